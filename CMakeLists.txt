@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.22)
+project(opbench VERSION 0.1.0 LANGUAGES CXX)
+
+option(OPBENCH_TUNING "Let auto mode choose its threads; if off, auto means always" ON)
+option(OPBENCH_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "opbench needs GCC 12 or later; set CXX=g++-12")
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# Public headers are included as <opbench/...> here just as they are once installed.
+set(OPBENCH_INCLUDE "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${OPBENCH_INCLUDE}/ops/opbench")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/ops" "${OPBENCH_INCLUDE}/ops/opbench/ops" SYMBOLIC)
+
+# What the project's own targets share, and pass on to nobody.
+add_library(opbench_internal INTERFACE)
+target_include_directories(opbench_internal INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(opbench_internal INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${OPBENCH_WERROR}>:-Werror>
+  # GCC 12 warns falsely of these inside its own std::string and std::optional.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+
+if(BUILD_TESTING)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+# opbench_add_tests(NAME LABEL label SOURCES file... LIBRARIES target... [NEEDS target...])
+function(opbench_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SOURCES;LIBRARIES;NEEDS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} opbench_internal GTest::gmock_main GTest::gmock)
+  # The tests' own code is not what is timed, and compiles twice as fast so.
+  target_compile_options(${name} PRIVATE -O1)
+  target_compile_definitions(${name} PRIVATE
+    OPBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OPBENCH_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  if(arg_NEEDS)
+    add_dependencies(${name} ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)
+endfunction()
+
+add_subdirectory(ops)
+add_subdirectory(results)
+add_subdirectory(harness)
+add_subdirectory(suites)

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# What the scripts beside this file share: installing packages, and building. Everything here writes
+# to standard error, so that a script's standard output is opbench's alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${OPBENCH_BUILD_DIR:-$root/build}
+
+build_packages=(
+  g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
+  libfmt-dev libsqlite3-dev libssl-dev libtomlplusplus-dev rapidjson-dev
+)
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Installs those of the Debian packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. If the build fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local missing=() package sudo=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    sudo=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, though the others may well have the packages.
+  "${sudo[@]}" apt-get update -qq >&2 || true
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs what every build needs, and the packages given.
+install_for_build() {
+  install_packages "${build_packages[@]}" "$@" || return
+  if [[ -z ${CXX:-} ]] && command -v g++ >/dev/null && (($(g++ -dumpversion | cut -d. -f1) < 12)); then
+    install_packages g++-12 || return
+    export CXX=g++-12
+  fi
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$1 options=("${@:2}")
+  if command -v ccache >/dev/null; then
+    # Lets checkouts in different places share the cache.
+    export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+    options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  fi
+  [[ -e $folder/CMakeCache.txt ]] || options+=(-G Ninja)
+  cmake -S "$root" -B "$folder" --log-level=WARNING "${options[@]}" |
+    sed '/^-- /d' >&2
+}
+
+# compile FOLDER [TARGET]
+compile() {
+  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" >&2
+}

@@ -1,0 +1,42 @@
+find_package(benchmark REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(tomlplusplus REQUIRED)
+find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
+
+# What both sides of the library interface use.
+add_library(opbench_interface STATIC opbench/exact.cc opbench/layout.cc)
+file(MAKE_DIRECTORY "${OPBENCH_INCLUDE}/library")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/opbench" "${OPBENCH_INCLUDE}/library/opbench" SYMBOLIC)
+target_include_directories(opbench_interface PUBLIC "$<BUILD_INTERFACE:${OPBENCH_INCLUDE}/library>")
+target_link_libraries(opbench_interface PUBLIC opbench_ops_base PRIVATE $<BUILD_INTERFACE:opbench_internal>)
+
+# What operator libraries link.
+add_library(opbench_library STATIC opbench/definition.cc opbench/export.cc opbench/library.cc)
+add_library(opbench::library ALIAS opbench_library)
+target_link_libraries(opbench_library
+  PUBLIC opbench_interface opbench_ops_core opbench_kernel_flags
+  PRIVATE $<BUILD_INTERFACE:opbench_internal>)
+include(opbench/add_library.cmake)
+
+add_library(opbench_harness STATIC
+  cases/expand.cc cases/quantities.cc cases/selection.cc cases/shapes.cc cases/suite.cc
+  cases/words.cc
+  cli/check.cc cli/list.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc cli/terminal.cc
+  load/abi_case.cc load/library.cc
+  measure/cores.cc measure/drift.cc measure/inputs.cc measure/output_check.cc measure/sampler.cc
+  measure/slices.cc measure/station.cc measure/workspace.cc
+  run/campaign.cc run/group_record.cc run/stored_run.cc run/worker_bench.cc run/workload.cc
+  system/git.cc system/machine.cc system/subprocess.cc
+  worker/messages.cc worker/serve.cc worker/worker.cc)
+target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
+target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
+target_link_libraries(opbench_harness
+  PUBLIC opbench_interface opbench_results Boost::program_options
+  PRIVATE benchmark::benchmark tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+
+add_executable(opbench cli/main.cc)
+add_executable(opbench::opbench ALIAS opbench)
+target_link_libraries(opbench PRIVATE opbench_harness)
+set_target_properties(opbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_dependencies(opbench opbench_builtin)
+install(TARGETS opbench RUNTIME DESTINATION bin)

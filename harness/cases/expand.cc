@@ -1,0 +1,220 @@
+#include "harness/cases/expand.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+#include "harness/cases/shapes.h"
+#include "harness/cases/words.h"
+
+namespace opbench::harness {
+namespace {
+
+constexpr std::size_t kMaxGroups = 1'000'000;
+
+bool contains(const Values& values, const std::string& value) {
+  return std::ranges::find(values, value) != values.end();
+}
+
+const Attribute* find_attribute(const OperatorInfo& op, const std::string& name) {
+  const auto found = std::ranges::find(op.attributes, name, &Attribute::name);
+  return found == op.attributes.end() ? nullptr : &*found;
+}
+
+void check_size(std::size_t groups) {
+  if (groups > kMaxGroups) throw InputError("the selection holds over a million cases; narrow it");
+}
+
+// Replaces each point with one for each value, which `assign` puts into it.
+template <class Assign>
+void vary(std::vector<Axes>& points, const Values& values, const Assign& assign) {
+  check_size(points.size() * values.size());
+  std::vector<Axes> varied;
+  for (const Axes& point : points) {
+    for (const std::string& value : values) assign(varied.emplace_back(point), value);
+  }
+  points = std::move(varied);
+}
+
+std::vector<Axes> points_of(const Selection& selection, const OperatorInfo& op) {
+  std::vector<Axes> points(1);
+  points[0].op = op.name;
+  const auto vary_text = [&](std::string_view axis, std::string Axes::*member) {
+    vary(points, selection.values(axis),
+         [&](Axes& axes, const std::string& v) { axes.*member = v; });
+  };
+  vary_text("pass", &Axes::pass);
+  vary_text("dtype", &Axes::dtype);
+  vary_text("request", &Axes::request);
+  std::erase_if(points, [&](const Axes& axes) {
+    return !contains(axes.pass == "forward" ? op.forward_dtypes : op.backward_dtypes, axes.dtype) ||
+           !contains(op.requests, axes.request);
+  });
+  vary(points, selection.values("shape"), [](Axes& axes, const std::string& shape) {
+    axes.shape = shape;
+    axes.elements = parse_shape(shape).elements();
+  });
+  vary(points, selection.values("threads"),
+       [](Axes& axes, const std::string& threads) { axes.threads = std::stoi(threads); });
+  vary_text("device", &Axes::device);
+  vary_text("alignment", &Axes::alignment);
+  vary_text("storage", &Axes::storage);
+  vary(points, selection.values("density"), [](Axes& axes, const std::string& density) {
+    if (axes.storage != "dense") axes.density = parse_number<double>(density).value();
+  });
+  vary_text("backend", &Axes::backend);
+  for (const auto& [name, values] : selection.attributes()) {
+    const Attribute* fallback = find_attribute(op, name);
+    if (fallback == nullptr) continue;
+    vary(points, values, [&](Axes& axes, const std::string& value) {
+      if (value != value_text(*fallback)) axes.attributes[fallback->name] = value;
+    });
+  }
+  return points;
+}
+
+std::vector<const OperatorInfo*> find_operators(const Description& library,
+                                                const std::string& pattern) {
+  std::vector<const OperatorInfo*> found;
+  std::vector<std::string_view> names;
+  const bool is_glob = pattern.find_first_of("*?[") != std::string::npos;
+  for (const OperatorInfo& op : library.operators) {
+    if (op.name == pattern) return {&op};
+    names.emplace_back(op.name);
+    const auto is_named = [&](const std::string& name) { return matches(pattern, name); };
+    if (is_named(op.name) || (!is_glob && std::ranges::any_of(op.aliases, is_named)))
+      found.push_back(&op);
+  }
+  if (!found.empty()) return found;
+  const std::string advice = fmt::format("`opbench list --ops` shows what {} has", library.name);
+  throw InputError(is_glob ? fmt::format("\"{}\" matches no operator; {}", pattern, advice)
+                           : "operator " + unknown(pattern, names, advice));
+}
+
+void check_attributes(const Selection& selection,
+                      const std::vector<const OperatorInfo*>& operators) {
+  std::vector<std::string_view> known;
+  for (const OperatorInfo* op : operators) {
+    for (const Attribute& attribute : op->attributes) {
+      if (std::ranges::find(known, attribute.name) == known.end())
+        known.emplace_back(attribute.name);
+    }
+  }
+  for (const auto& [name, values] : selection.attributes()) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    throw InputError("attribute " +
+                     unknown(name, known, known.empty() ? "the selected operators take none" : ""));
+  }
+}
+
+// A block with attributes is about the operators that take them, even when --op names others.
+bool takes_attributes(const Selection& block, const OperatorInfo& op) {
+  return std::ranges::all_of(block.attributes(), [&](const auto& entry) {
+    return find_attribute(op, entry.first) != nullptr;
+  });
+}
+
+class Groups {
+ public:
+  void add(const Axes& axes, const Values& modes) {
+    const auto [slot, is_new] = index_.emplace(case_name(axes), groups_.size());
+    if (is_new) groups_.push_back({axes, {}});
+    check_size(groups_.size());
+    Values& known = groups_[slot->second].modes;
+    for (const std::string& mode : modes) {
+      if (!contains(known, mode)) known.push_back(mode);
+    }
+  }
+
+  std::vector<Group> take() { return std::move(groups_); }
+
+ private:
+  std::unordered_map<std::string, std::size_t> index_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace
+
+Axes Group::with_mode(const std::string& mode) const {
+  Axes result = axes;
+  result.mode = mode;
+  return result;
+}
+
+std::vector<const OperatorInfo*> select_operators(const Description& library,
+                                                  const Selection& selection) {
+  std::vector<const OperatorInfo*> operators;
+  for (const std::string& pattern : selection.values("op")) {
+    for (const OperatorInfo* op : find_operators(library, pattern)) {
+      if (std::ranges::find(operators, op) == operators.end()) operators.push_back(op);
+    }
+  }
+  return operators;
+}
+
+std::vector<Group> expand(const Suite& suite, const Selection& selectors,
+                          const Description& library) {
+  const bool replaces_ops = selectors.has("op");
+  Groups groups;
+  std::vector<const OperatorInfo*> selected;
+  for (const Selection& block : suite.blocks) {
+    const Selection selection = block.overridden_by(selectors);
+    const auto operators = at(replaces_ops ? "--op" : "suite " + suite.name, [&] {
+      auto found = select_operators(library, selection);
+      if (!replaces_ops) check_attributes(block, found);
+      return found;
+    });
+    for (const OperatorInfo* op : operators) {
+      selected.push_back(op);
+      if (replaces_ops && suite.blocks.size() > 1 && !takes_attributes(block, *op)) continue;
+      for (const Axes& axes : points_of(selection, *op)) {
+        const bool has_modes = op->parallel && axes.device == "cpu";
+        groups.add(axes, has_modes ? selection.values("mode") : Values{"auto"});
+      }
+    }
+  }
+  at("--set", [&] { check_attributes(selectors, selected); });
+  std::vector<Group> result = groups.take();
+  if (result.empty()) {
+    throw InputError(fmt::format(
+        "the selection matches no case: {} has no kernel for these operators with this pass, dtype "
+        "and request; `opbench list --ops` shows what it has",
+        library.name));
+  }
+  return result;
+}
+
+std::vector<Axes> cases_of(const std::vector<Group>& groups) {
+  std::vector<Axes> cases;
+  for (const Group& group : groups) {
+    for (const std::string& mode : group.modes) cases.push_back(group.with_mode(mode));
+  }
+  return cases;
+}
+
+bool would_select(const Suite& suite, const Selection& selectors, const Axes& axes) {
+  return std::ranges::any_of(suite.blocks, [&](const Selection& block) {
+    const Selection selection = block.overridden_by(selectors);
+    const auto has = [&](std::string_view axis, const std::string& value) {
+      return contains(selection.values(axis), value);
+    };
+    const auto has_attribute = [&](const auto& attribute) {
+      const auto found = selection.attributes().find(attribute.first);
+      return found != selection.attributes().end() && contains(found->second, attribute.second);
+    };
+    return has("dtype", axes.dtype) && has("shape", axes.shape) && has("pass", axes.pass) &&
+           has("mode", axes.mode) && has("threads", std::to_string(axes.threads)) &&
+           has("request", axes.request) && has("device", axes.device) &&
+           has("alignment", axes.alignment) && has("storage", axes.storage) &&
+           has("backend", axes.backend) &&
+           (axes.storage == "dense" || has("density", fmt::to_string(axes.density))) &&
+           axes.attributes.size() == selection.attributes().size() &&
+           std::ranges::all_of(axes.attributes, has_attribute) &&
+           std::ranges::any_of(selection.values("op"), [&](const std::string& pattern) {
+             return matches(pattern, axes.op);
+           });
+  });
+}
+
+}  // namespace opbench::harness

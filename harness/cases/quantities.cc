@@ -1,0 +1,44 @@
+#include "harness/cases/quantities.h"
+
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "harness/cases/words.h"
+
+namespace opbench::harness {
+namespace {
+
+// The number is NaN if there is none that is finite.
+std::pair<double, std::string> number_and_unit(const std::string& text) {
+  const std::size_t end = text.find_last_of("0123456789.") + 1;
+  return {parse_number<double>(trim(text.substr(0, end))).value_or(NAN),
+          lower(trim(text.substr(end)))};
+}
+
+}  // namespace
+
+double parse_threshold(const std::string& text) {
+  const auto [number, unit] = number_and_unit(text);
+  if (number > 0 && unit == "%") return number / 100;
+  throw InputError(fmt::format("\"{}\" is not a percentage above zero; write it like 3%", text));
+}
+
+double parse_tolerance(const std::string& text) {
+  const auto [number, unit] = number_and_unit(text);
+  if (number >= 1 && (unit.empty() || unit == "x")) return number;
+  throw InputError(fmt::format("\"{}\" is not a ratio of 1 or more; write it like 1.25", text));
+}
+
+double parse_seconds(const std::string& text) {
+  const std::map<std::string, double> units{{"ms", 1e-3}, {"", 1},     {"s", 1},
+                                            {"m", 60},    {"min", 60}, {"h", 3600}};
+  const auto [number, unit] = number_and_unit(text);
+  if (number > 0 && units.contains(unit)) return number * units.at(unit);
+  throw InputError(
+      fmt::format("\"{}\" is not a time above zero; write it like 500ms, 60s or 5m", text));
+}
+
+}  // namespace opbench::harness

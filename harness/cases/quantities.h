@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+// Quantities with their units, as options and suites give them. Each throws InputError.
+namespace opbench::harness {
+
+// "3%" is 0.03. A bare number could mean either, so it is refused.
+double parse_threshold(const std::string& text);
+
+// A ratio of at least 1.
+double parse_tolerance(const std::string& text);
+
+// "500ms", "60s", "45m", "2h", or bare seconds.
+double parse_seconds(const std::string& text);
+
+}  // namespace opbench::harness

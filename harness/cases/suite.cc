@@ -1,0 +1,109 @@
+#include "harness/cases/suite.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "harness/cases/words.h"
+
+namespace opbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+Values texts_of(const toml::node& node) {
+  if (const auto* text = node.as_string()) return {text->get()};
+  if (const auto* integer = node.as_integer()) return {std::to_string(integer->get())};
+  if (const auto* real = node.as_floating_point()) return {value_text({"", real->get()})};
+  const toml::array* list = node.as_array();
+  if (list == nullptr) throw InputError("give text, a number, or a list of those");
+  Values texts;
+  for (const toml::node& item : *list) {
+    if (item.is_array()) throw InputError(R"(lists do not nest; a shape is written "1x3x28x28")");
+    texts.push_back(texts_of(item)[0]);
+  }
+  return texts;
+}
+
+void read_key(Selection& selection, const std::string& key, const toml::node& node, bool top) {
+  const auto axes = all_axes();
+  if (const auto axis = std::ranges::find(axes, key, &Axis::name); axis != axes.end()) {
+    at(key, [&] { selection.set_axis(*axis, texts_of(node)); });
+  } else if (key == "set") {
+    if (!node.is_table()) throw InputError("set: write it as a table, like set = { scalar = 2 }");
+    for (const auto& entry : *node.as_table()) {
+      const std::string name = lower(entry.first.str());
+      at("set." + name, [&] { selection.set_attribute(name, texts_of(entry.second)); });
+    }
+  } else if (key == "cases" && top) {
+    if (!node.is_array_of_tables()) throw InputError("cases: start each block with [[cases]]");
+  } else if (key != "description") {
+    std::vector<std::string_view> keys;
+    for (const Axis& known : axes) keys.push_back(known.name);
+    keys.insert(keys.end(), {"set", "description"});
+    if (top) keys.emplace_back("cases");
+    throw InputError("key " + unknown(key, keys));
+  }
+}
+
+Selection read_block(const toml::table& table, const std::string& name, bool top) {
+  Selection selection;
+  std::set<std::string> seen;
+  for (const auto& entry : table) {
+    at(fmt::format("{}:{}", name, entry.second.source().begin.line), [&] {
+      const std::string key = lower(entry.first.str());
+      if (!seen.insert(key).second) throw InputError("key " + key + " is given twice");
+      read_key(selection, key, entry.second, top);
+    });
+  }
+  return selection;
+}
+
+std::string read_file(const fs::path& file) {
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(fmt::format("suite {}: {}", file.string(), std::strerror(errno)));
+  return (std::ostringstream() << stream.rdbuf()).str();
+}
+
+}  // namespace
+
+Suite parse_suite(std::string_view text, const std::string& name) {
+  toml::table table;
+  try {
+    table = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError(
+        fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
+  }
+  const Selection top = read_block(table, name, true);
+  Suite suite{name, {}};
+  for (const auto& [key, node] : table) {
+    if (lower(key.str()) != "cases") continue;
+    for (const toml::node& block : *node.as_array()) {
+      suite.blocks.push_back(top.overridden_by(read_block(*block.as_table(), name, false)));
+    }
+  }
+  if (suite.blocks.empty()) suite.blocks.push_back(top);
+  return suite;
+}
+
+Suite load_suite(const std::string& name, const fs::path& folder) {
+  std::set<std::string> shipped;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".toml") shipped.insert(entry.path().stem());
+  }
+  if (const std::string key = lower(name); shipped.contains(key)) {
+    return parse_suite(read_file(folder / (key + ".toml")), key);
+  }
+  if (fs::exists(name) && !fs::is_directory(name)) return parse_suite(read_file(name), name);
+  throw InputError(
+      "suite " + unknown(name, std::vector<std::string_view>(shipped.begin(), shipped.end()),
+                         fmt::format("name a TOML file, or one of {}", fmt::join(shipped, ", "))));
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/cases/selection.h"
+
+namespace opbench::harness {
+
+// The union of some selections.
+struct Suite {
+  std::string name;
+  std::vector<Selection> blocks;
+};
+
+// The keys at the top of the TOML text are one block; or, if it has [[cases]] tables, each of those
+// is one, and inherits the top's keys. Throws InputError with the line.
+Suite parse_suite(std::string_view text, const std::string& name);
+
+// One of the suites in `folder` by its name, or else a file.
+Suite load_suite(const std::string& name, const std::filesystem::path& folder);
+
+}  // namespace opbench::harness

@@ -1,0 +1,33 @@
+#include "harness/cli/options.h"
+#include "results/store/reader.h"
+#include "results/store/schema.h"
+
+namespace opbench::harness {
+namespace {
+
+Status run(const Arguments& arguments) {
+  const results::ReportOptions report = report_options_of(arguments);
+  std::optional<std::int64_t> number;
+  if (!arguments.operands.empty()) number = parse_positive(arguments.operands[0], "a run's number");
+  auto database = open_database(database_of(arguments), results::Database::Access::kRead);
+  const results::Run stored = read_run(database, number);
+  print(render(stored, report));
+  return summarise(stored).status;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {"check",
+          "[RUN]",
+          0,
+          1,
+          "show the verdicts of a stored run, and exit as it did",
+          "RUN is a number from `opbench runs`; the default is the latest. Nothing is measured.",
+          "  opbench check\n"
+          "  opbench check 7 --format json\n",
+          declare_report,
+          run};
+}
+
+}  // namespace opbench::harness

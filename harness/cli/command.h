@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <boost/program_options/variables_map.hpp>
+
+#include "results/judge/summary.h"
+
+namespace opbench::harness {
+
+using Options = boost::program_options::options_description;
+using results::Status;
+
+// A command's line, parsed.
+struct Arguments {
+  std::string program;  // As it was called.
+  std::vector<std::string> operands;
+  boost::program_options::variables_map options;
+
+  bool has(const std::string& option) const { return options.count(option) > 0; }
+
+  // Every use of an option, in order.
+  std::vector<std::string> all(const std::string& option) const {
+    return has(option) ? options[option].as<std::vector<std::string>>()
+                       : std::vector<std::string>();
+  }
+
+  // The last use, so that a script's caller can override what the script passes.
+  std::optional<std::string> last(const std::string& option) const {
+    return has(option) ? std::optional(all(option).back()) : std::nullopt;
+  }
+};
+
+// Declares an option with a value, which help shows under `name`.
+inline auto* value(const char* name) {
+  return boost::program_options::value<std::vector<std::string>>()->value_name(name);
+}
+
+struct Command {
+  std::string_view name;
+  std::string_view operands;  // As in the usage line.
+  std::size_t min_operands;
+  std::size_t max_operands;
+  std::string_view summary;
+  std::string_view details;
+  std::string_view examples;
+  void (*declare)(Options& options);
+  Status (*run)(const Arguments& arguments);
+};
+
+// Each is defined in the file of its name.
+Command run_command();
+Command list_command();
+Command check_command();
+Command runs_command();
+
+}  // namespace opbench::harness

@@ -1,0 +1,74 @@
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "harness/cli/options.h"
+#include "opbench/ops/dtype.h"
+#include "results/report/run_tables.h"
+
+namespace opbench::harness {
+namespace {
+
+void declare(Options& options) {
+  declare_selectors(options);
+  options.add_options()("ops", "list the library's operators instead of cases");
+}
+
+results::Table operator_table(const Description& library, const Selection& selectors,
+                              bool for_people) {
+  const auto words = [](const Values& values) { return fmt::to_string(fmt::join(values, ",")); };
+  results::Table table{{"op", "passes", "dtypes", "backends", "devices", "attributes", "aliases"}};
+  for (const OperatorInfo* op : select_operators(library, selectors)) {
+    Values passes;
+    if (!op->forward_dtypes.empty()) passes.emplace_back("forward");
+    if (!op->backward_dtypes.empty()) passes.emplace_back("backward");
+    const Values& dtypes = op->forward_dtypes.empty() ? op->backward_dtypes : op->forward_dtypes;
+    Values attributes;
+    for (const Attribute& a : op->attributes) attributes.push_back(a.name + "=" + value_text(a));
+    const bool has_all = for_people && dtypes.size() == ops::kDTypes.size();
+    table.rows.push_back({op->name, words(passes), has_all ? "all" : words(dtypes),
+                          words(op->backends), words(op->devices), words(attributes),
+                          words(op->aliases)});
+  }
+  return table;
+}
+
+Status run(const Arguments& arguments) {
+  const results::Format format = format_of(arguments);
+  const Target target =
+      target_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0]);
+  if (arguments.has("ops")) {
+    const Worker worker(target.library, {});
+    print(render(
+        operator_table(worker.description(), target.selectors, format == results::Format::kTable),
+        "operators", format));
+    return Status::kClean;
+  }
+  // The cases may be meant for a machine with more memory.
+  const std::vector<Axes> cases = cases_of(plan_workload(target, {}, HUGE_VAL).groups);
+  if (format == results::Format::kTable) {
+    std::string names;
+    for (const Axes& axes : cases) names += case_name(axes) + '\n';
+    print(names);
+  } else {
+    print(render(results::axes_table(cases), "cases", format));
+  }
+  return Status::kClean;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {"list",
+          "[SUITE]",
+          0,
+          1,
+          "name the cases of a suite, or the operators of a library",
+          "It measures nothing, and takes the same suites and selectors as run.",
+          "  opbench list tuning --op relu --dtype int8\n"
+          "  opbench list --ops\n",
+          declare,
+          run};
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cstdio>
+#include <sstream>
+
+#include <boost/program_options/errors.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <fmt/format.h>
+
+#include "harness/cases/words.h"
+#include "harness/cli/options.h"
+#include "harness/worker/messages.h"
+#include "harness/worker/serve.h"
+
+namespace opbench::harness {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned kHelpColumns = 100;
+
+std::vector<Command> all_commands() {
+  return {run_command(), list_command(), check_command(), runs_command()};
+}
+
+std::string overview() {
+  std::string text =
+      "opbench times tensor operators, and flags slowdowns and wrong OpenMP decisions.\n\n"
+      "Usage: opbench COMMAND [OPTIONS]\n\n";
+  for (const Command& command : all_commands())
+    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+  return text +
+         "\n`opbench COMMAND --help` shows a command's options, with examples.\n"
+         "Exit status: 0 clean, 1 a slowdown or wrong decision, 2 bad usage or input, 3 a broken "
+         "run.\n";
+}
+
+std::string help(const Command& command, const Options& options) {
+  std::ostringstream text;
+  text << fmt::format("opbench {}: {}\n\nUsage: opbench {} [OPTIONS]\n\n{}\n\nExamples:\n{}\n",
+                      command.name, command.summary,
+                      trim(fmt::format("{} {}", command.name, command.operands)), command.details,
+                      command.examples)
+       << options;
+  return text.str();
+}
+
+[[noreturn]] void reject_option(const std::string& word, const Command& command,
+                                const Options& options) {
+  std::vector<std::string> names;
+  for (const auto& option : options.options()) names.push_back("--" + option->long_name());
+  throw InputError("option " + unknown(split(word, "=")[0],
+                                       std::vector<std::string_view>(names.begin(), names.end()),
+                                       fmt::format("see `opbench {} --help`", command.name)));
+}
+
+Arguments parse(const Command& command, const Options& options,
+                const std::vector<std::string>& words) {
+  Arguments arguments;
+  try {
+    // An abbreviation that works today would break a script once a similar option is added.
+    const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+    const po::parsed_options parsed =
+        po::command_line_parser(words).options(options).style(style).run();
+    arguments.operands = po::collect_unrecognized(parsed.options, po::include_positional);
+    po::store(parsed, arguments.options);
+  } catch (const po::unknown_option& error) {
+    reject_option(error.get_option_name(), command, options);
+  } catch (const po::error& error) {
+    throw InputError(error.what());
+  }
+  return arguments;
+}
+
+void check_operands(const Command& command, const std::vector<std::string>& operands) {
+  const std::string usage = trim(fmt::format("opbench {} {}", command.name, command.operands));
+  if (operands.size() > command.max_operands) {
+    throw InputError(fmt::format("\"{}\" is one word too many for `{}`; lists are joined by commas",
+                                 operands[command.max_operands], usage));
+  }
+  if (operands.size() < command.min_operands)
+    throw InputError(fmt::format("too few words for `{}`", usage));
+}
+
+Status dispatch(const std::string& program, std::vector<std::string> words) {
+  if (words.empty()) {
+    std::fputs(overview().c_str(), stderr);
+    return Status::kBadInput;
+  }
+  if (words[0] == "help" && words.size() > 1) words = {words[1], "--help"};
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
+    print(words[0] == "--version" ? "opbench " OPBENCH_VERSION "\n" : overview());
+    return Status::kClean;
+  }
+  const std::vector<Command> commands = all_commands();
+  std::vector<std::string_view> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &Command::name);
+  const auto command = std::ranges::find(commands, words[0], &Command::name);
+  if (command == commands.end()) throw InputError("command " + unknown(words[0], names));
+
+  Options options(kHelpColumns);
+  command->declare(options);
+  declare_common(options);
+  Arguments arguments = parse(*command, options, {words.begin() + 1, words.end()});
+  arguments.program = program;
+  if (arguments.has("help")) {
+    print(help(*command, options));
+    return Status::kClean;
+  }
+  check_operands(*command, arguments.operands);
+  return command->run(arguments);
+}
+
+int fail(const std::exception& error, Status status) {
+  std::fprintf(stderr, "opbench: %s\n", results::printable(error.what()).c_str());
+  return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace opbench::harness
+
+int main(int argc, char** argv) {
+  using namespace opbench::harness;
+  try {
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 2 && words[0] == kWorkerCommand) return serve(words[1]);
+    return static_cast<int>(dispatch(argv[0], words));
+  } catch (const InputError& error) {
+    return fail(error, Status::kBadInput);
+  } catch (const std::exception& error) {
+    return fail(error, Status::kBroken);
+  }
+}

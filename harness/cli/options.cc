@@ -1,0 +1,146 @@
+#include "harness/cli/options.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "harness/cases/quantities.h"
+#include "harness/cases/words.h"
+#include "harness/cli/terminal.h"
+#include "harness/system/install.h"
+
+namespace opbench::harness {
+namespace {
+
+constexpr const char* kDefaultDatabase = "opbench.db";
+
+template <class T, class Parse>
+T parse_option(const Arguments& arguments, const std::string& option, T fallback,
+               const Parse& parse) {
+  const auto text = arguments.last(option);
+  return text ? at("--" + option, [&] { return static_cast<T>(parse(*text)); }) : fallback;
+}
+
+std::string file_name(const std::string& text) {
+  if (text.empty()) throw InputError("the file name is empty");
+  return text;
+}
+
+Selection selectors_of(const Arguments& arguments) {
+  Selection selectors;
+  for (const Axis& axis : all_axes()) {
+    const std::string name(axis.name);
+    if (arguments.has(name))
+      at("--" + name, [&] { selectors.set_axis(axis, arguments.all(name)); });
+  }
+  std::map<std::string, Values> attributes;
+  for (const std::string& setting : arguments.all("set")) {
+    const std::vector<std::string> sides = split(setting, "=");
+    if (sides.size() != 2) {
+      throw InputError(fmt::format("--set: \"{}\" is not NAME=VALUES, like scalar=2", setting));
+    }
+    attributes[lower(sides[0])].push_back(sides[1]);
+  }
+  for (const auto& entry : attributes) {
+    at("--set " + entry.first, [&] { selectors.set_attribute(entry.first, entry.second); });
+  }
+  return selectors;
+}
+
+}  // namespace
+
+void declare_common(Options& options) {
+  Options group("Common options");
+  group.add_options()("db", value("FILE"), "the database (default: $OPBENCH_DB, else opbench.db)");
+  group.add_options()("lib", value("FILE"), "the operator library (default: the built-in one)");
+  group.add_options()("format", value("FORMAT"), "table (default), json, csv or markdown");
+  group.add_options()("help,h", "show this help");
+  options.add(group);
+}
+
+std::filesystem::path database_of(const Arguments& arguments) {
+  const char* variable = std::getenv("OPBENCH_DB");
+  const std::string fallback =
+      variable != nullptr && *variable != '\0' ? variable : kDefaultDatabase;
+  return parse_option(arguments, "db", fallback, file_name);
+}
+
+std::filesystem::path library_of(const Arguments& arguments) {
+  return parse_option(arguments, "lib", builtin_library(), file_name);
+}
+
+results::Format format_of(const Arguments& arguments) {
+  return parse_option(arguments, "format", results::Format::kTable,
+                      [](const std::string& text) { return choose(text, results::kFormatNames); });
+}
+
+void declare_selectors(Options& options) {
+  Options group("Selectors (comma lists; each replaces that axis of the suite)");
+  for (const Axis& axis : all_axes()) {
+    group.add_options()(std::string(axis.name).c_str(), value("LIST"),
+                        std::string(axis.help).c_str());
+  }
+  group.add_options()("set", value("NAME=LIST"), "an attribute of the operators that have it");
+  options.add(group);
+}
+
+Target target_of(const Arguments& arguments, const std::string& suite) {
+  return {library_of(arguments), load_suite(suite, suites_folder()), selectors_of(arguments)};
+}
+
+void declare_measuring(Options& options) {
+  Options group("Measuring");
+  group.add_options()("label", value("TEXT"), "a name for this run");
+  group.add_options()("threshold", value("PERCENT"), "the least change that counts (default: 3%)");
+  group.add_options()("omp-tolerance", value("RATIO"),
+                      "the greatest regret that passes (default: 1.25)");
+  group.add_options()("timeout", value("TIME"), "fail a case that stalls this long (default: 60s)");
+  options.add(group);
+}
+
+results::Limits limits_of(const Arguments& arguments) {
+  const results::Limits defaults;
+  return {parse_option(arguments, "threshold", defaults.threshold, parse_threshold),
+          parse_option(arguments, "omp-tolerance", defaults.omp_tolerance, parse_tolerance)};
+}
+
+WorkerOptions workers_of(const Arguments& arguments) {
+  WorkerOptions options;
+  options.timeout_seconds =
+      parse_option(arguments, "timeout", options.timeout_seconds, parse_seconds);
+  return options;
+}
+
+void declare_report(Options& options) {
+  Options group("Report");
+  group.add_options()("all", "show every finding and every case");
+  options.add(group);
+}
+
+results::ReportOptions report_options_of(const Arguments& arguments) {
+  const std::string database = database_of(arguments);
+  return {.format = format_of(arguments),
+          .colour = terminal_of(STDOUT_FILENO).colour,
+          .all = arguments.has("all"),
+          .invocation = {arguments.program, database == kDefaultDatabase ? "" : database}};
+}
+
+std::int64_t parse_positive(const std::string& text, const std::string& what) {
+  const std::int64_t number = parse_number<std::int64_t>(trim(text)).value_or(0);
+  if (number < 1)
+    throw InputError(fmt::format("\"{}\" is not {}; use a whole number from 1 up", text, what));
+  return number;
+}
+
+void print(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the results");
+  }
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,69 @@
+#include "harness/cli/progress.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include "results/report/units.h"
+
+namespace opbench::harness {
+
+using results::format_count;
+
+ProgressDisplay::ProgressDisplay()
+    : ProgressDisplay(std::cerr, terminal_of(STDERR_FILENO), steady_ns) {}
+
+void ProgressDisplay::show(const Progress& progress) {
+  const double now = clock_() / 1e9;
+  if (progress.done == 0) pass_started_ = now;
+  const double elapsed = now - pass_started_;
+  // Drawing wakes the terminal, which takes a core from the kernels; a long log helps nobody.
+  const double interval = terminal_.interactive ? 0.2 : std::clamp(elapsed / 4, 10.0, 120.0);
+  if (progress.done > 0 && now - shown_at_ < interval) return;
+  shown_at_ = now;
+
+  const std::string time_left =
+      elapsed < 0.5
+          ? ""
+          : results::format_duration(elapsed * std::max(1 / progress.share - 1, 0.0)) + " left";
+  if (terminal_.interactive) {
+    draw_bar(progress, time_left);
+  } else if (progress.done > 0) {
+    out_ << fmt::format("{} of {} cases, about {}\n", format_count(progress.done),
+                        format_count(progress.total), time_left);
+  } else if (progress.pass == 0) {
+    out_ << fmt::format("measuring {}\n", results::count_of(progress.total, "case"));
+  } else {
+    out_ << fmt::format("rechecking {} in fresh process {}\n",
+                        results::count_of(progress.total, "case"), progress.pass);
+  }
+  out_.flush();
+}
+
+void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time_left) {
+  const std::string before =
+      progress.pass == 0 ? "measuring " : fmt::format("recheck {} ", progress.pass);
+  const std::string total = format_count(progress.total);
+  const std::string after = fmt::format(" {:>{}}/{}  {:<16}", format_count(progress.done),
+                                        total.size(), total, time_left);
+  const int text_columns = static_cast<int>(before.size() + after.size());
+  const int width = std::clamp(terminal_.columns - 1 - text_columns, 0, 40);
+  const int filled = std::min(width, static_cast<int>(progress.share * width + 0.5));
+  std::string bar = fmt::format("{:█>{}}{:░>{}}", "", filled, "", width - filled);
+  if (terminal_.colour) bar = fmt::format(fg(fmt::terminal_color::cyan), "{}", bar);
+  drawn_columns_ = std::min(text_columns + width, terminal_.columns - 1);
+  out_ << '\r'
+       << (width > 0 ? before + bar + after
+                     : (before + after).substr(0, static_cast<std::size_t>(drawn_columns_)));
+}
+
+void ProgressDisplay::clear() {
+  if (drawn_columns_ > 0)
+    out_ << fmt::format("\r{:{}}\r", "", std::exchange(drawn_columns_, 0)) << std::flush;
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,50 @@
+#include "harness/load/abi_case.h"
+
+#include <algorithm>
+
+#include "harness/cases/shapes.h"
+#include "harness/cases/words.h"
+#include "opbench/ops/engine.h"
+#include "opbench/sized.h"
+
+namespace opbench::harness {
+
+AbiCase::AbiCase(const Axes& axes, const Tensors& tensors) : case_(make_sized<opbench_case>()) {
+  const auto code = [](const std::string& name, std::span<const std::string_view> names) {
+    return static_cast<std::int32_t>(choose(name, names));
+  };
+  case_.op = axes.op.c_str();
+  case_.pass = code(axes.pass, ops::kPassNames);
+  case_.dtype = code(axes.dtype, ops::kDTypeNames);
+  const Shape shape = parse_shape(axes.shape);
+  case_.rank = static_cast<std::int32_t>(shape.rank());
+  std::ranges::copy(shape.extents(), std::begin(case_.shape));
+  case_.request = code(axes.request, ops::kRequestNames);
+  case_.mode = axes.mode.empty() ? OPBENCH_NEVER : code(axes.mode, ops::kModeNames);
+  case_.threads = axes.threads;
+  case_.device = code(axes.device, kDeviceNames);
+  case_.backend = axes.backend.c_str();
+  case_.storage = axes.storage.c_str();
+  case_.density = axes.density;
+
+  for (const auto& [name, text] : axes.attributes)
+    attributes_.push_back(parse_attribute(name, text));
+  abi_attributes_ = to_abi(attributes_);
+  attribute_list_ = pointers_to(abi_attributes_);
+  case_.attributes = attribute_list_.data();
+  case_.attribute_count = static_cast<std::uint32_t>(attribute_list_.size());
+
+  for (std::size_t k = 0; k < tensors.inputs.size(); ++k) {
+    operands_.emplace_back(to_abi(tensors.layout.inputs[k])).data = tensors.inputs[k];
+  }
+  for (std::size_t k = 0; k < tensors.outputs.size(); ++k) {
+    operands_.emplace_back(to_abi(tensors.layout.outputs[k])).data = tensors.outputs[k];
+  }
+  operand_list_ = pointers_to(operands_);
+  case_.inputs = operand_list_.data();
+  case_.input_count = static_cast<std::uint32_t>(tensors.inputs.size());
+  case_.outputs = operand_list_.data() + tensors.inputs.size();
+  case_.output_count = static_cast<std::uint32_t>(tensors.outputs.size());
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,147 @@
+#include "harness/load/library.h"
+
+#include <dlfcn.h>
+
+#include "harness/cases/words.h"
+#include "harness/load/abi_case.h"
+#include "opbench/sized.h"
+
+namespace opbench::harness {
+namespace {
+
+std::string text_of(const char* text) { return text == nullptr ? "" : text; }
+
+void check(const opbench_outcome& outcome) {
+  if (outcome.status != OPBENCH_OK) throw Refusal(outcome.status, text_of(outcome.reason));
+}
+
+Values members(std::uint32_t set, std::span<const std::string_view> names) {
+  Values values;
+  for (std::size_t bit = 0; bit < names.size(); ++bit) {
+    if ((set >> bit & 1) != 0) values.emplace_back(names[bit]);
+  }
+  return values;
+}
+
+OperatorInfo read_operator(const opbench_operator& op) {
+  return {.name = text_of(op.name),
+          .aliases = Values(op.aliases, op.aliases + op.alias_count),
+          .parallel = op.parallel != 0,
+          .forward_dtypes = members(op.forward_dtypes, ops::kDTypeNames),
+          .backward_dtypes = members(op.backward_dtypes, ops::kDTypeNames),
+          .requests = members(op.requests, ops::kRequestNames),
+          .devices = members(op.devices, kDeviceNames),
+          .backends = Values(op.backends, op.backends + op.backend_count),
+          .attributes = from_abi(op.attributes, op.attribute_count)};
+}
+
+Description read_description(const opbench_library& calls) {
+  auto outcome = make_sized<opbench_outcome>();
+  const opbench_description* theirs = calls.describe(&outcome);
+  if (outcome.status != OPBENCH_OK)
+    throw InputError("it failed to register: " + text_of(outcome.reason));
+  const opbench_description raw = read_sized(theirs);
+  Description description{.name = text_of(raw.name),
+                          .compiler = text_of(raw.compiler),
+                          .flags = text_of(raw.flags),
+                          .isa = text_of(raw.isa)};
+  for (std::uint32_t i = 0; i < raw.operator_count; ++i) {
+    description.operators.push_back(read_operator(read_sized(raw.operators[i])));
+  }
+  return description;
+}
+
+void check_in_place(const Layout& layout) {
+  for (const Operand& output : layout.outputs) {
+    const auto input = static_cast<std::size_t>(output.input);
+    if (output.request == Request::kInplace &&
+        (input >= layout.inputs.size() || layout.inputs[input].bytes() != output.bytes())) {
+      throw Refusal(OPBENCH_FAILED, "the layout puts an output in place of no input of its size");
+    }
+  }
+}
+
+}  // namespace
+
+void Kernel::run(std::int64_t iterations) {
+  last_ = make_sized<opbench_outcome>();
+  calls_->run(handle_.get(), iterations, &last_);
+  check(last_);
+}
+
+std::optional<opbench_estimate> Kernel::estimate() const {
+  if (calls_->estimate == nullptr) return std::nullopt;
+  auto estimate = make_sized<opbench_estimate>();
+  auto outcome = make_sized<opbench_outcome>();
+  calls_->estimate(handle_.get(), &estimate, &outcome);
+  return outcome.status == OPBENCH_OK ? std::optional(estimate) : std::nullopt;
+}
+
+// RTLD_LOCAL keeps one build's symbols from the next; an absolute path keeps dlopen from searching.
+LoadedLibrary::LoadedLibrary(const std::filesystem::path& file)
+    : handle_(dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  if (handle_ == nullptr) {
+    std::string reason = dlerror();
+    const std::string prefix = std::filesystem::absolute(file).string() + ": ";
+    throw InputError(reason.starts_with(prefix) ? reason.erase(0, prefix.size()) : reason);
+  }
+  const auto entry = reinterpret_cast<decltype(&opbench_library_v1)>(symbol(OPBENCH_ENTRY_NAME));
+  if (entry == nullptr) throw InputError("it does not export " OPBENCH_ENTRY_NAME);
+  calls_ = read_sized(entry());
+  if (calls_.describe == nullptr || calls_.layout == nullptr || calls_.prepare == nullptr ||
+      calls_.run == nullptr || calls_.release == nullptr) {
+    throw InputError("it lacks one of describe, layout, prepare, run and release");
+  }
+  description_ = read_description(calls_);
+  Dl_info runtime{};
+  if (void* max_threads = symbol("omp_get_max_threads"); dladdr(max_threads, &runtime) != 0) {
+    description_.openmp_runtime = std::filesystem::path(runtime.dli_fname).filename();
+    description_.openmp_threads = reinterpret_cast<int (*)()>(max_threads)();
+  }
+}
+
+void* LoadedLibrary::symbol(const char* name) const { return dlsym(handle_, name); }
+
+Layout LoadedLibrary::layout(const Axes& axes) const {
+  auto outcome = make_sized<opbench_outcome>();
+  const opbench_layout* theirs = calls_.layout(AbiCase(axes).get(), &outcome);
+  check(outcome);
+  const opbench_layout raw = read_sized(theirs);
+  Layout layout{{}, {}, raw.bytes_moved};
+  for (std::uint32_t k = 0; k < raw.input_count; ++k) {
+    layout.inputs.push_back(from_abi(read_sized(raw.inputs[k])));
+  }
+  for (std::uint32_t k = 0; k < raw.output_count; ++k) {
+    layout.outputs.push_back(from_abi(read_sized(raw.outputs[k])));
+  }
+  check_in_place(layout);
+  return layout;
+}
+
+Kernel LoadedLibrary::prepare(const Axes& axes, const Tensors& tensors) const {
+  auto outcome = make_sized<opbench_outcome>();
+  void* handle = calls_.prepare(AbiCase(axes, tensors).get(), &outcome);
+  check(outcome);
+  return {calls_, handle};
+}
+
+std::optional<std::vector<Expected>> LoadedLibrary::reference(
+    const Axes& axes, const Tensors& tensors, std::size_t output,
+    std::span<const std::int64_t> indices) const {
+  if (calls_.reference == nullptr) return std::nullopt;
+  std::vector<opbench_expected> answers(indices.size(), make_sized<opbench_expected>());
+  std::vector<opbench_expected*> list;
+  list.reserve(answers.size());
+  for (opbench_expected& answer : answers) list.push_back(&answer);
+  auto outcome = make_sized<opbench_outcome>();
+  calls_.reference(AbiCase(axes, tensors).get(), static_cast<std::uint32_t>(output), indices.data(),
+                   list.data(), std::ssize(indices), &outcome);
+  if (outcome.status == OPBENCH_SKIPPED) return std::nullopt;
+  check(outcome);
+  std::vector<Expected> expected;
+  expected.reserve(answers.size());
+  for (const opbench_expected& a : answers) expected.push_back({a.value, a.low, a.high, a.unit});
+  return expected;
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "opbench/layout.h"
+
+namespace opbench::harness {
+
+// Fills a tensor with values from the operand's range. The same seed gives the same values, and a
+// shorter tensor gets the start of a longer one's. An integer dtype gets the integers in the range,
+// or those around it if it holds none.
+void fill_typical(void* data, const Operand& operand, std::uint64_t seed);
+
+}  // namespace opbench::harness

@@ -1,0 +1,151 @@
+#include "harness/measure/output_check.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include <fmt/format.h>
+
+namespace opbench::harness {
+namespace {
+
+std::vector<std::int64_t> pick_indices(std::int64_t count, std::int64_t budget) {
+  std::vector<std::int64_t> indices(static_cast<std::size_t>(std::min(count, budget)));
+  std::iota(indices.begin(), indices.end(), 0);
+  if (count <= budget) return indices;
+  const std::int64_t quarter = budget / 4;
+  std::mt19937_64 random(static_cast<std::uint64_t>(count));
+  for (std::int64_t& index : indices) {
+    if (index >= 3 * quarter) {
+      index += count - budget;
+    } else if (index >= 2 * quarter) {
+      index = static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(count));
+    } else if (index >= quarter) {
+      index += count / 2 - 3 * quarter / 2;
+    }
+  }
+  return indices;
+}
+
+std::string show(DType dtype, Exact value) {
+  if (!is_float(dtype)) return fmt::format("{:.0f}", value);
+  if (dtype == DType::kFloat64) return fmt::to_string(static_cast<double>(value));
+  return fmt::to_string(static_cast<float>(value));
+}
+
+}  // namespace
+
+OutputCheck::OutputCheck(const LoadedLibrary& referee, const Axes& axes, const Operands& operands,
+                         std::int64_t budget)
+    : operands_(operands) {
+  const Tensors& tensors = operands.tensors();
+  operands.restore();
+  for (std::size_t k = 0; k < tensors.outputs.size(); ++k) {
+    const Operand& output = tensors.layout.outputs[k];
+    // Many outputs share the budget.
+    const std::int64_t share =
+        std::max<std::int64_t>(16, 2 * budget / (std::ssize(tensors.outputs) + 1));
+    Sample& sample =
+        samples_.emplace_back(Sample{pick_indices(output.shape.elements(), share), {}});
+    if (output.request == Request::kNull) {
+      for (const std::int64_t index : sample.indices) {
+        sample.expected.push_back(
+            exactly(output.dtype, load(output.dtype, tensors.outputs[k], index)));
+      }
+    } else if (auto expected = referee.reference(axes, tensors, k, sample.indices)) {
+      sample.expected = std::move(*expected);
+    } else {
+      sample.indices.clear();
+    }
+  }
+}
+
+// Buffers are shared, so a kernel that wrote nothing would otherwise pass on another's results.
+void OutputCheck::spoil_outputs() const {
+  const Tensors& tensors = operands_.tensors();
+  for (std::size_t k = 0; k < samples_.size(); ++k) {
+    const Operand& output = tensors.layout.outputs[k];
+    if (output.request != Request::kWrite) continue;
+    for (std::size_t i = 0; i < samples_[k].indices.size(); ++i) {
+      const Exact far =
+          samples_[k].expected[i].value > 64 ? lowest(output.dtype) : highest(output.dtype);
+      store(output.dtype, tensors.outputs[k], samples_[k].indices[i], far);
+    }
+  }
+}
+
+// The first and last bytes of each input; none for one that is also an output.
+std::vector<std::string> OutputCheck::input_edges() const {
+  const Tensors& tensors = operands_.tensors();
+  std::vector<std::string> edges(tensors.inputs.size());
+  for (std::size_t k = 0; k < edges.size(); ++k) {
+    if (std::ranges::count(tensors.outputs, tensors.inputs[k]) > 0) continue;
+    const auto bytes = static_cast<std::size_t>(tensors.layout.inputs[k].bytes());
+    const auto* start = static_cast<const char*>(tensors.inputs[k]);
+    const std::size_t edge = std::min<std::size_t>(bytes, 4096);
+    edges[k].append(start, edge).append(start + bytes - edge, edge);
+  }
+  return edges;
+}
+
+std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t position,
+                                           Exact actual) const {
+  const Tensors& tensors = operands_.tensors();
+  const Operand& operand = tensors.layout.outputs[output];
+  const std::int64_t index = samples_[output].indices[position];
+  const Expected& expected = samples_[output].expected[position];
+  std::string text =
+      fmt::format("out{}[{}] is {}, expected {}", samples_.size() > 1 ? std::to_string(output) : "",
+                  index, show(operand.dtype, actual), show(operand.dtype, expected.value));
+  const Exact error = expected.ulp_error(actual);
+  if (is_float(operand.dtype) && error > 0 && error < 1e4) {
+    const Exact limit =
+        std::max(expected.ulp_error(expected.low), expected.ulp_error(expected.high));
+    text += fmt::format(": {:.1f} ULP off (limit {:.1f})", error, limit);
+  }
+  // The inputs at the same index say most, where the operator is elementwise.
+  operands_.restore();
+  std::vector<std::string> inputs;
+  for (std::size_t k = 0; k < tensors.inputs.size(); ++k) {
+    const Operand& input = tensors.layout.inputs[k];
+    if (input.shape != operand.shape) return text;
+    inputs.push_back(show(input.dtype, load(input.dtype, tensors.inputs[k], index)));
+  }
+  return inputs.empty() ? text : fmt::format("{}, for {}", text, fmt::join(inputs, ", "));
+}
+
+CheckReport OutputCheck::run(Kernel& kernel) const {
+  const Tensors& tensors = operands_.tensors();
+  operands_.restore();
+  spoil_outputs();
+  const std::vector<std::string> inputs_before = input_edges();
+  kernel.run(1);
+
+  if (const auto output = operands_.find_overrun()) {
+    return {fmt::format("it wrote outside output {}", *output)};
+  }
+  const std::vector<std::string> inputs_after = input_edges();
+  if (const auto changed = std::ranges::mismatch(inputs_before, inputs_after).in1;
+      changed != inputs_before.end()) {
+    return {fmt::format("it changed input {}", changed - inputs_before.begin())};
+  }
+  CheckReport report;
+  for (std::size_t k = 0; k < samples_.size(); ++k) {
+    for (std::size_t i = 0; i < samples_[k].indices.size(); ++i) {
+      const Expected& expected = samples_[k].expected[i];
+      const Exact actual =
+          load(tensors.layout.outputs[k].dtype, tensors.outputs[k], samples_[k].indices[i]);
+      ++report.checked;
+      if (!expected.admits(actual)) {
+        report.mismatch = describe_mismatch(k, i, actual);
+        return report;
+      }
+      report.worst_ulp =
+          std::max(report.worst_ulp, static_cast<double>(expected.ulp_error(actual)));
+    }
+  }
+  return report;
+}
+
+}  // namespace opbench::harness

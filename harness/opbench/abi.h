@@ -1,0 +1,195 @@
+/* The C interface between opbench and an operator library.
+ *
+ * A library is a shared object that exports one function, opbench_library_v1. Archived libraries
+ * must load for good, so this file only grows:
+ *
+ *  - Every struct starts with its size as its writer compiled it. Fields are only ever appended,
+ *    zero means "not given", and nobody reads or writes past `size`.
+ *  - Lists are arrays of pointers, so that their elements can grow.
+ *  - Enumerations only gain values. A library answers one it does not know with OPBENCH_SKIPPED.
+ *
+ * What a library returns stays valid until the next call into it; a description stays valid for
+ * good. Calls come from one thread. No exception crosses this interface.
+ */
+#ifndef OPBENCH_ABI_H_
+#define OPBENCH_ABI_H_
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming): this header is C. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OPBENCH_ENTRY_NAME "opbench_library_v1"
+
+enum { OPBENCH_MAX_RANK = 8 };
+
+enum opbench_dtype {
+  OPBENCH_FLOAT16,
+  OPBENCH_BFLOAT16,
+  OPBENCH_FLOAT32,
+  OPBENCH_FLOAT64,
+  OPBENCH_INT8,
+  OPBENCH_UINT8,
+  OPBENCH_INT32,
+  OPBENCH_INT64
+};
+enum opbench_pass { OPBENCH_FORWARD, OPBENCH_BACKWARD };
+enum opbench_request { OPBENCH_NULL, OPBENCH_WRITE, OPBENCH_INPLACE, OPBENCH_ADD };
+enum opbench_mode { OPBENCH_ALWAYS, OPBENCH_AUTO, OPBENCH_NEVER };
+enum opbench_device { OPBENCH_CPU, OPBENCH_CUDA };
+enum opbench_storage { OPBENCH_DENSE, OPBENCH_ROW_SPARSE, OPBENCH_CSR };
+enum opbench_value_kind { OPBENCH_INTEGER, OPBENCH_REAL, OPBENCH_TEXT };
+
+enum opbench_status {
+  OPBENCH_OK,
+  OPBENCH_SKIPPED, /* The case makes sense, but this library or machine cannot run it. */
+  OPBENCH_FAILED,
+  OPBENCH_INVALID /* The case makes no sense: the user must change it. */
+};
+
+typedef struct opbench_attribute {
+  uint32_t size;
+  int32_t kind; /* opbench_value_kind: which of the three values holds. */
+  const char* name;
+  int64_t integer;
+  double real;
+  const char* text;
+} opbench_attribute;
+
+typedef struct opbench_operator {
+  uint32_t size;
+  uint32_t parallel; /* Not zero: it follows the OpenMP mode, and has a decision to judge. */
+  const char* name;
+  const char* const* aliases;
+  uint32_t alias_count;
+  /* Sets, with bit (1 << value) for each member. */
+  uint32_t forward_dtypes;
+  uint32_t backward_dtypes;
+  uint32_t requests;
+  uint32_t devices;
+  uint32_t storages;
+  const char* const* backends;
+  const opbench_attribute* const* attributes; /* Those it takes, with their defaults. */
+  uint32_t backend_count;
+  uint32_t attribute_count;
+} opbench_operator;
+
+typedef struct opbench_description {
+  uint32_t size;
+  uint32_t operator_count;
+  const opbench_operator* const* operators;
+  const char* name; /* Keys the library's baselines and history. */
+  const char* compiler;
+  const char* flags;
+  const char* isa; /* The instruction set that it chose on this processor. */
+} opbench_description;
+
+/* The library's `layout` fills the first group of fields; the harness adds the memory. */
+typedef struct opbench_operand {
+  uint32_t size;
+  int32_t dtype;
+  int32_t storage;
+  int32_t rank;
+  int64_t shape[OPBENCH_MAX_RANK];
+  double low; /* An input's values are drawn from [low, high]. */
+  double high;
+  int32_t request; /* Of an output. */
+  int32_t input;   /* Under OPBENCH_INPLACE: the input whose memory this output is. */
+
+  /* All on the case's device. */
+  void* data;       /* Dense: every element, row-major. Sparse: the stored ones. */
+  int64_t* indices; /* row_sparse: sorted rows. csr: columns, sorted within each row. */
+  int64_t* offsets; /* csr: where each row starts, then the end. */
+  int64_t* stored;  /* Sparse, on the host: the number of indices. A kernel sets an output's. */
+  int64_t capacity; /* Sparse: the number of indices that there is room for. */
+} opbench_operand;
+
+typedef struct opbench_case {
+  uint32_t size;
+  int32_t pass;
+  const char* op;
+  int32_t dtype;
+  int32_t rank;
+  int64_t shape[OPBENCH_MAX_RANK];
+  int32_t request;
+  int32_t mode;
+  int32_t threads; /* The team's size; 0 leaves it to the library. */
+  int32_t device;
+  void* stream;        /* The cudaStream_t to queue work on. */
+  const char* policy;  /* The rule by which auto decides; null is the library's own. */
+  const char* backend; /* "native", "onednn", ... */
+  const char* storage; /* Of the inputs, joined by '+': "dense", "dense+csr", ... */
+  double density;      /* The stored share of a sparse input. */
+  const opbench_attribute* const* attributes; /* Those set; the rest keep their defaults. */
+  const opbench_operand* const* inputs;       /* Absent in a call to `layout`, as are outputs. */
+  const opbench_operand* const* outputs;
+  uint32_t attribute_count;
+  uint32_t input_count;
+  uint32_t output_count;
+} opbench_case;
+
+typedef struct opbench_outcome {
+  uint32_t size;
+  int32_t status;
+  const char* reason; /* Unless the status is OPBENCH_OK. */
+  /* From `run`: */
+  const char* route; /* Which implementation ran: "dense", "sparse", "fallback", "onednn", ... */
+  int32_t threads_used;
+} opbench_outcome;
+
+typedef struct opbench_layout {
+  uint32_t size;
+  uint32_t input_count;
+  const opbench_operand* const* inputs;
+  const opbench_operand* const* outputs;
+  int64_t bytes_moved; /* By one call; 0 means each operand once. */
+  uint32_t output_count;
+} opbench_layout;
+
+/* What one element of an output must hold after one call. A NaN `value` asks for a NaN; bounds of
+ * -infinity and +infinity let anything pass. */
+typedef struct opbench_expected {
+  uint32_t size;
+  long double value; /* Exact. */
+  long double low;   /* The least and greatest results that pass; -0 is less than +0. */
+  long double high;
+  long double unit; /* The size of an error of 1 ULP. */
+} opbench_expected;
+
+/* What the library's tuner believes about a prepared case. */
+typedef struct opbench_estimate {
+  uint32_t size;
+  double serial_ns;
+  double overhead_ns;
+} opbench_estimate;
+
+typedef struct opbench_library {
+  uint32_t size;
+  const opbench_description* (*describe)(opbench_outcome* outcome);
+  /* The operands that a case needs. Cheap: it allocates and computes nothing. */
+  const opbench_layout* (*layout)(const opbench_case* request, opbench_outcome* outcome);
+  /* All set-up and calibration, which is not timed. It leaves the operands as they are, and keeps
+   * no pointer into `request` other than the operands' memory. */
+  void* (*prepare)(const opbench_case* request, opbench_outcome* outcome);
+  /* The timed part. A GPU case only queues its work on the stream. */
+  void (*run)(void* prepared, int64_t iterations, opbench_outcome* outcome);
+  void (*release)(void* prepared);
+
+  /* The rest may be null, and may answer OPBENCH_SKIPPED. */
+
+  /* Called before `run`, with host operands. Fills *expected[i] for each row-major indices[i]. */
+  void (*reference)(const opbench_case* request, uint32_t output, const int64_t* indices,
+                    opbench_expected* const* expected, int64_t count, opbench_outcome* outcome);
+  void (*estimate)(void* prepared, opbench_estimate* estimate, opbench_outcome* outcome);
+} opbench_library;
+
+__attribute__((visibility("default"))) const opbench_library* opbench_library_v1(void);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,readability-identifier-naming) */
+
+#endif /* OPBENCH_ABI_H_ */

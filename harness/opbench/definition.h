@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "opbench/attribute.h"
+#include "opbench/exact.h"
+#include "opbench/layout.h"
+#include "opbench/ops/engine.h"
+
+// An operator in full, for those that `elementwise` and `kernel` in library.h cannot express.
+namespace opbench {
+
+// Throw this for a case that makes sense but cannot run here. std::invalid_argument from a layout
+// tells the user to change the case; any other exception fails it.
+class Skip : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// What the harness asks of an operator.
+struct Case {
+  Pass pass = Pass::kForward;
+  DType dtype = DType::kFloat32;
+  Shape shape;
+  Request request = Request::kWrite;
+  ops::Mode mode = ops::Mode::kAuto;
+  int threads = 0;
+  Attributes attributes;  // All of the operator's, in its order.
+  // Empty until the layout is known.
+  std::vector<ops::ConstView> inputs;
+  std::vector<ops::Output> outputs;
+
+  // Each throws std::invalid_argument if the attribute is of another type.
+  ops::Scalar scalar(std::string_view name) const;
+  std::int64_t integer(std::string_view name) const;
+  const std::string& text(std::string_view name) const;
+
+  Exact input(std::size_t operand, std::int64_t index) const {
+    return load(inputs[operand].dtype, inputs[operand].data, index);
+  }
+};
+
+// A case that is ready to be timed.
+struct Prepared {
+  // Makes so many calls, and returns the threads that each used.
+  std::function<int(std::int64_t iterations)> run;
+  std::function<ops::Tuner::Estimate()> estimate = {};
+  std::string route = "dense";
+};
+
+struct Definition {
+  std::string name;
+  std::vector<std::string> aliases = {};
+  std::vector<DType> forward_dtypes = {};
+  std::vector<DType> backward_dtypes = {};
+  std::vector<Request> requests = {Request::kWrite};
+  bool parallel = false;
+  Attributes attributes = {};  // With their defaults.
+
+  std::function<Layout(const Case&)> layout = {};
+  // The engine has the case's mode and threads, and the library's tuner.
+  std::function<Prepared(const Case&, const ops::Engine&)> prepare = {};
+  // Optional. For a case, the function from an output and an index to what one call leaves there.
+  using Reference = std::function<Expected(std::size_t output, std::int64_t index)>;
+  std::function<Reference(const Case&)> reference = {};
+};
+
+// Gives every output the case's request. Under `inplace`, the first output that can be an input
+// becomes it and the others are written; if none can, the case is skipped.
+Layout with_request(Layout layout, Request request);
+
+Prepared prepare_plan(ops::Plan plan, const ops::Engine& engine);
+
+}  // namespace opbench

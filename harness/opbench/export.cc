@@ -1,0 +1,269 @@
+// The C interface of abi.h, over a Library.
+
+#include <algorithm>
+#include <exception>
+#include <list>
+#include <optional>
+#include <stdexcept>
+
+#include "opbench/library.h"
+#include "opbench/sized.h"
+
+namespace opbench {
+namespace {
+
+template <class Enum>
+std::uint32_t set_of(const std::vector<Enum>& members) {
+  std::uint32_t set = 0;
+  for (const Enum member : members) set |= 1U << static_cast<unsigned>(member);
+  return set;
+}
+
+// One name's entry in the description, with the lists that it points to.
+class DescribedOperator {
+ public:
+  explicit DescribedOperator(const Definition& first)
+      : attributes_(to_abi(first.attributes)), attribute_list_(pointers_to(attributes_)) {
+    for (const std::string& alias : first.aliases) aliases_.push_back(alias.c_str());
+    entry_.name = first.name.c_str();
+    entry_.parallel = first.parallel ? 1 : 0;
+    entry_.aliases = aliases_.data();
+    entry_.alias_count = static_cast<std::uint32_t>(aliases_.size());
+    entry_.devices = 1U << OPBENCH_CPU;
+    entry_.storages = 1U << OPBENCH_DENSE;
+    entry_.backends = &kNative;
+    entry_.backend_count = 1;
+    entry_.attributes = attribute_list_.data();
+    entry_.attribute_count = static_cast<std::uint32_t>(attribute_list_.size());
+  }
+
+  void include(const Definition& definition) {
+    entry_.forward_dtypes |= set_of(definition.forward_dtypes);
+    entry_.backward_dtypes |= set_of(definition.backward_dtypes);
+    entry_.requests |= set_of(definition.requests);
+  }
+
+  const opbench_operator& entry() const { return entry_; }
+
+ private:
+  static constexpr const char* kNative = "native";
+
+  std::vector<const char*> aliases_;
+  std::vector<opbench_attribute> attributes_;
+  std::vector<const opbench_attribute*> attribute_list_;
+  opbench_operator entry_ = make_sized<opbench_operator>();
+};
+
+// A layout in the interface's form, with the lists that it points to.
+class DescribedLayout {
+ public:
+  explicit DescribedLayout(const Layout& layout) {
+    for (const Operand& input : layout.inputs) operands_.push_back(to_abi(input));
+    for (const Operand& output : layout.outputs) operands_.push_back(to_abi(output));
+    list_ = pointers_to(operands_);
+    entry_.inputs = list_.data();
+    entry_.input_count = static_cast<std::uint32_t>(layout.inputs.size());
+    entry_.outputs = list_.data() + layout.inputs.size();
+    entry_.output_count = static_cast<std::uint32_t>(layout.outputs.size());
+    entry_.bytes_moved = layout.bytes_moved;
+  }
+
+  const opbench_layout& entry() const { return entry_; }
+
+ private:
+  std::vector<opbench_operand> operands_;
+  std::vector<const opbench_operand*> list_;
+  opbench_layout entry_ = make_sized<opbench_layout>();
+};
+
+// Everything that the shared object remembers between calls.
+struct Exported {
+  void (*define)(Library&) = nullptr;
+  BuildInfo build{};
+  Library library;
+  ops::Engine engine;
+  std::string isa;
+  std::list<DescribedOperator> operators;
+  std::vector<const opbench_operator*> operator_list;
+  opbench_description description{};
+  std::optional<DescribedLayout> layout;
+  std::string reason;
+};
+
+Exported& exported() {
+  static Exported state;
+  return state;
+}
+
+// Runs `work`, and turns what it throws into the outcome.
+template <class Work>
+void guarded(opbench_outcome* theirs, const Work& work) {
+  opbench_outcome outcome{};
+  const auto refuse = [&](opbench_status status, const char* reason) {
+    outcome.status = status;
+    outcome.reason = (exported().reason = reason).c_str();
+  };
+  try {
+    work(outcome);
+  } catch (const Skip& skip) {
+    refuse(OPBENCH_SKIPPED, skip.what());
+  } catch (const std::invalid_argument& error) {
+    refuse(OPBENCH_INVALID, error.what());
+  } catch (const std::exception& error) {
+    refuse(OPBENCH_FAILED, error.what());
+  } catch (...) {
+    refuse(OPBENCH_FAILED, "an exception that is no std::exception");
+  }
+  write_sized(theirs, outcome);
+}
+
+void define_operators(Exported& state) {
+  state.define(state.library);
+  for (const Definition& definition : state.library.definitions()) {
+    auto described = std::ranges::find_if(state.operators, [&](const DescribedOperator& other) {
+      return definition.name == other.entry().name;
+    });
+    if (described == state.operators.end()) {
+      described = state.operators.emplace(described, definition);
+      state.operator_list.push_back(&described->entry());
+    }
+    described->include(definition);
+  }
+  state.isa = name_of(state.engine.isa());
+  state.description = {.size = sizeof(opbench_description),
+                       .operator_count = static_cast<std::uint32_t>(state.operator_list.size()),
+                       .operators = state.operator_list.data(),
+                       .name = state.build.name,
+                       .compiler = state.build.compiler,
+                       .flags = state.build.flags,
+                       .isa = state.isa.c_str()};
+}
+
+void skip_unless_plain(const opbench_case& request) {
+  const auto require = [](const char* axis, const char* value, std::string_view plain) {
+    if (value == nullptr || value == plain) return;
+    throw Skip(std::string("the library has no ") + value + " " + axis + " for this operator");
+  };
+  if (request.device != OPBENCH_CPU) throw Skip("the library has no GPU kernel for this operator");
+  require("back end", request.backend, "native");
+  require("storage", request.storage, "dense");
+  require("policy", request.policy, "");
+}
+
+const Definition& find_definition(const opbench_case& request) {
+  skip_unless_plain(request);
+  for (const Definition& definition : exported().library.definitions()) {
+    const auto& dtypes =
+        request.pass == OPBENCH_FORWARD ? definition.forward_dtypes : definition.backward_dtypes;
+    if (definition.name == request.op && (set_of(dtypes) >> request.dtype & 1) != 0 &&
+        (set_of(definition.requests) >> request.request & 1) != 0) {
+      return definition;
+    }
+  }
+  throw Skip("the library has no such kernel");
+}
+
+Case read_case(const opbench_case& request, const Definition& definition) {
+  Case result;
+  result.pass = static_cast<Pass>(request.pass);
+  result.dtype = static_cast<DType>(request.dtype);
+  result.shape = shape_from_abi(request.shape, request.rank);
+  result.request = static_cast<Request>(request.request);
+  result.mode = static_cast<ops::Mode>(request.mode);
+  result.threads = request.threads;
+  result.attributes = definition.attributes;
+  for (const Attribute& given : from_abi(request.attributes, request.attribute_count)) {
+    const auto slot = std::ranges::find(result.attributes, given.name, &Attribute::name);
+    if (slot == result.attributes.end()) throw Skip("the operator has no attribute " + given.name);
+    *slot = given;
+  }
+  const auto view_of = [](const opbench_operand* theirs) {
+    const opbench_operand raw = read_sized(theirs);
+    const Operand operand = from_abi(raw);
+    return ops::Output({raw.data, operand.dtype, operand.shape}, operand.request);
+  };
+  for (std::uint32_t k = 0; k < request.input_count; ++k) {
+    result.inputs.push_back(view_of(request.inputs[k]));
+  }
+  for (std::uint32_t k = 0; k < request.output_count; ++k) {
+    result.outputs.push_back(view_of(request.outputs[k]));
+  }
+  return result;
+}
+
+// Calls `work(definition, case)`.
+template <class Work>
+void with_case(const opbench_case* theirs, opbench_outcome* outcome, const Work& work) {
+  guarded(outcome, [&](opbench_outcome& /*ours*/) {
+    const opbench_case request = read_sized(theirs);
+    const Definition& definition = find_definition(request);
+    work(definition, read_case(request, definition));
+  });
+}
+
+const opbench_description* describe(opbench_outcome* outcome) {
+  guarded(outcome, [](opbench_outcome& /*ours*/) {
+    if (exported().description.size == 0) define_operators(exported());
+  });
+  return &exported().description;
+}
+
+const opbench_layout* layout(const opbench_case* theirs, opbench_outcome* outcome) {
+  const opbench_layout* result = nullptr;
+  with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
+    result = &exported().layout.emplace(definition.layout(request)).entry();
+  });
+  return result;
+}
+
+void* prepare(const opbench_case* theirs, opbench_outcome* outcome) {
+  Prepared* result = nullptr;
+  with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
+    const auto engine = exported().engine.with({.mode = request.mode, .threads = request.threads});
+    result = new Prepared(definition.prepare(request, engine));
+  });
+  return result;
+}
+
+void run(void* handle, std::int64_t iterations, opbench_outcome* outcome) {
+  guarded(outcome, [&](opbench_outcome& ours) {
+    const auto& prepared = *static_cast<Prepared*>(handle);
+    ours.threads_used = prepared.run(iterations);
+    ours.route = prepared.route.c_str();
+  });
+}
+
+void release(void* handle) { delete static_cast<Prepared*>(handle); }
+
+void reference(const opbench_case* theirs, std::uint32_t output, const std::int64_t* indices,
+               opbench_expected* const* expected, std::int64_t count, opbench_outcome* outcome) {
+  with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
+    if (!definition.reference) throw Skip("the operator has no reference");
+    const Definition::Reference expect = definition.reference(request);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const auto [value, low, high, unit] = expect(output, indices[i]);
+      write_sized(expected[i], {0, value, low, high, unit});
+    }
+  });
+}
+
+void estimate(void* handle, opbench_estimate* theirs, opbench_outcome* outcome) {
+  guarded(outcome, [&](opbench_outcome& /*ours*/) {
+    const auto& prepared = *static_cast<Prepared*>(handle);
+    if (!prepared.estimate) throw Skip("the operator has no tuner");
+    const auto [serial_ns, overhead_ns] = prepared.estimate();
+    write_sized(theirs, {0, serial_ns, overhead_ns});
+  });
+}
+
+}  // namespace
+
+const opbench_library* export_library(void (*define)(Library&), const BuildInfo& build) {
+  static constexpr opbench_library kLibrary{
+      sizeof(opbench_library), describe, layout, prepare, run, release, reference, estimate};
+  exported().define = define;
+  exported().build = build;
+  return &kLibrary;
+}
+
+}  // namespace opbench

@@ -1,0 +1,42 @@
+#include "opbench/layout.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "opbench/sized.h"
+
+namespace opbench {
+
+static_assert(static_cast<int>(DType::kInt64) == OPBENCH_INT64 &&
+              static_cast<int>(Request::kAdd) == OPBENCH_ADD &&
+              static_cast<int>(Pass::kBackward) == OPBENCH_BACKWARD &&
+              Shape::kMaxRank == OPBENCH_MAX_RANK);
+
+opbench_operand to_abi(const Operand& operand) {
+  auto result = make_sized<opbench_operand>();
+  result.dtype = static_cast<std::int32_t>(operand.dtype);
+  result.rank = static_cast<std::int32_t>(operand.shape.rank());
+  std::ranges::copy(operand.shape.extents(), std::begin(result.shape));
+  result.low = operand.range.low;
+  result.high = operand.range.high;
+  result.request = static_cast<std::int32_t>(operand.request);
+  result.input = operand.input;
+  return result;
+}
+
+Operand from_abi(const opbench_operand& operand) {
+  if (operand.dtype < 0 || operand.dtype > OPBENCH_INT64 || operand.storage != OPBENCH_DENSE) {
+    throw std::runtime_error("an operand has a dtype or storage that this version does not know");
+  }
+  return {.dtype = static_cast<DType>(operand.dtype),
+          .shape = shape_from_abi(operand.shape, operand.rank),
+          .range = {operand.low, operand.high},
+          .request = static_cast<Request>(operand.request),
+          .input = operand.input};
+}
+
+Shape shape_from_abi(const std::int64_t* extents, std::int32_t rank) {
+  return Shape(std::span(extents, static_cast<std::size_t>(rank)));
+}
+
+}  // namespace opbench

@@ -1,0 +1,73 @@
+#include "harness/run/campaign.h"
+
+#include <random>
+
+namespace opbench::harness {
+namespace {
+
+// A shared machine changes its mood about once a second, so two looks any closer count as one.
+constexpr double kSpacingSeconds = 1;
+
+struct OpenGroup {
+  GroupRecord record;
+  std::vector<JobCase> cases;
+  double measured_at = -kSpacingSeconds;
+};
+
+// In any unit. Short calls fill a slice whatever their size; long ones are a slice each.
+double expected_cost(const OpenGroup& group) {
+  return static_cast<double>(group.cases.size()) *
+         (2.5e5 + static_cast<double>(group.record.axes().elements));
+}
+
+Effort effort_for(const Campaign& campaign, int pass, std::uint64_t seed) {
+  Effort effort{.limits = campaign.limits, .seed = seed};
+  if (pass > 0) {
+    effort.min_rounds = 10;
+    effort.max_rounds = 80;
+    effort.budget_ns = 1e9;
+  }
+  return effort;
+}
+
+}  // namespace
+
+void conduct(const Campaign& campaign, const std::vector<Group>& groups, Bench& bench) {
+  std::mt19937_64 random(campaign.seed);
+  std::vector<OpenGroup> open;
+  for (const Group& group : groups) {
+    const GroupRecord record(group, campaign.pairing_of);
+    open.push_back({record, record.judge(campaign.limits).pending});
+  }
+  for (int pass = 0; !open.empty(); ++pass) {
+    Progress progress{.pass = pass};
+    double total_cost = 0;
+    for (const OpenGroup& group : open) {
+      progress.total += std::ssize(group.cases);
+      total_cost += expected_cost(group);
+    }
+    campaign.progress(progress);
+    bench.refresh();
+    std::vector<OpenGroup> still_open;
+    for (OpenGroup& waiting : open) {
+      OpenGroup group = std::move(waiting);
+      if (const double wait = group.measured_at + kSpacingSeconds - bench.seconds(); wait > 0)
+        bench.sleep(wait);
+      const Job job{group.record.axes(), group.cases, pass, effort_for(campaign, pass, random())};
+      group.measured_at = bench.seconds();
+      group.record.add(job.cases, bench.measure(job));
+      const GroupVerdicts verdicts = group.record.judge(campaign.limits);
+      campaign.report(verdicts);
+
+      progress.done += std::ssize(job.cases);
+      progress.share += expected_cost(group) / total_cost;
+      campaign.progress(progress);
+      group.cases = verdicts.pending;
+      if (!group.cases.empty()) still_open.push_back(std::move(group));
+    }
+    open = std::move(still_open);
+  }
+  bench.refresh();
+}
+
+}  // namespace opbench::harness

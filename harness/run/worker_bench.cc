@@ -1,0 +1,88 @@
+#include "harness/run/worker_bench.h"
+
+#include <chrono>
+#include <random>
+#include <thread>
+
+#include "results/error.h"
+#include "results/judge/estimate.h"
+
+namespace opbench::harness {
+
+std::vector<Outcome> WorkerBench::measure(const Job& job) {
+  Job together = job;
+  for (JobCase& item : together.cases) {
+    if (item.apart) item.baseline.clear();
+  }
+  std::vector<Outcome> outcomes = measure_together(together);
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (job.cases[i].apart && outcomes[i].status == Outcome::Status::kTimed) {
+      pair_apart(job, job.cases[i], outcomes[i]);
+    }
+  }
+  return outcomes;
+}
+
+std::vector<Outcome> WorkerBench::measure_together(Job job) {
+  try {
+    if (!worker_) worker_.emplace(library_, options_);
+    return worker_->measure(job);
+  } catch (const WorkerLost& lost) {
+    worker_.reset();
+    const Outcome failure{Outcome::Status::kFailed, lost.what()};
+    const auto index = static_cast<std::size_t>(lost.culprit().index);
+    if (index >= job.cases.size()) return std::vector(job.cases.size(), failure);
+
+    if (lost.culprit().baseline && !job.cases[index].baseline.empty()) {
+      job.cases[index].baseline.clear();
+      std::vector<Outcome> outcomes = measure_together(job);
+      outcomes[index].baseline_problem = lost.what();
+      return outcomes;
+    }
+    job.cases.erase(job.cases.begin() + lost.culprit().index);
+    std::vector<Outcome> outcomes;
+    if (!job.cases.empty()) outcomes = measure_together(job);
+    outcomes.insert(outcomes.begin() + lost.culprit().index, failure);
+    return outcomes;
+  }
+}
+
+// Each sample is the median of a process of its own, and the two builds take turns. No other worker
+// lives meanwhile, since an idle team spins.
+void WorkerBench::pair_apart(const Job& job, const JobCase& item, Outcome& outcome) {
+  refresh();
+  Job single{job.axes, {{item.mode}}, job.process, job.effort};
+  single.effort.max_rounds = single.effort.min_rounds;
+  results::Trial paired = outcome.trial;
+  paired.candidate.ns.clear();
+  std::mt19937_64 random(job.effort.seed);
+  for (std::size_t round = 0; round < job.effort.min_rounds; ++round) {
+    const bool baseline_first = random() % 2 == 0;
+    for (const bool is_baseline : {baseline_first, !baseline_first}) {
+      Outcome one;
+      try {
+        one = WorkerBench(is_baseline ? item.baseline : library_.string(), options_)
+                  .measure(single)[0];
+      } catch (const results::InputError& error) {
+        one = {Outcome::Status::kFailed, error.what()};
+      }
+      if (one.status != Outcome::Status::kTimed) {
+        if (is_baseline) outcome.baseline_problem = one.reason;
+        if (!is_baseline) outcome = one;
+        return;
+      }
+      results::Series& series = is_baseline ? paired.baseline : paired.candidate;
+      series.ns.push_back(results::median(one.trial.candidate.ns));
+      series.threads = one.trial.candidate.threads;
+    }
+  }
+  outcome.trial = paired;
+}
+
+double WorkerBench::seconds() { return steady_ns() / 1e9; }
+
+void WorkerBench::sleep(double seconds) {
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace opbench::harness

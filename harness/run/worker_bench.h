@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "harness/run/bench.h"
+#include "harness/worker/worker.h"
+
+namespace opbench::harness {
+
+// Measures in worker processes. A crash or a hang costs only the case, or the baseline, to blame.
+class WorkerBench : public Bench {
+ public:
+  WorkerBench(std::filesystem::path library, WorkerOptions options)
+      : library_(std::move(library)), options_(std::move(options)) {}
+
+  std::vector<Outcome> measure(const Job& job) override;
+  void refresh() override { worker_.reset(); }
+  double seconds() override;
+  void sleep(double seconds) override;
+
+ private:
+  std::vector<Outcome> measure_together(Job job);
+  void pair_apart(const Job& job, const JobCase& item, Outcome& outcome);
+
+  std::filesystem::path library_;
+  WorkerOptions options_;
+  std::optional<Worker> worker_;
+};
+
+}  // namespace opbench::harness

@@ -1,0 +1,32 @@
+#include "harness/run/workload.h"
+
+#include <fmt/format.h>
+
+#include "harness/cases/words.h"
+#include "results/report/units.h"
+
+namespace opbench::harness {
+
+Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes) {
+  Worker worker(target.library, options);
+  Workload workload{worker.description(),
+                    expand(target.suite, target.selectors, worker.description())};
+  std::vector<Axes> cases;
+  for (const Group& group : workload.groups) cases.push_back(group.axes);
+  const std::vector<Need> needs = worker.survey(cases);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Axes& axes = cases[i];
+    if (!needs[i].objection.empty()) {
+      throw InputError(fmt::format("{} on shape {}: {}", axes.op, axes.shape, needs[i].objection));
+    }
+    if (needs[i].bytes > memory_bytes) {
+      throw InputError(
+          fmt::format("shape {} is too large: {} on {} needs {} of memory, and {} is available",
+                      axes.shape, axes.op, axes.dtype, results::format_bytes(needs[i].bytes),
+                      results::format_bytes(memory_bytes)));
+    }
+  }
+  return workload;
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "harness/cases/expand.h"
+#include "harness/worker/worker.h"
+
+namespace opbench::harness {
+
+// What a command was asked to work on.
+struct Target {
+  std::filesystem::path library;
+  Suite suite;
+  Selection selectors;
+};
+
+struct Workload {
+  Description library;
+  std::vector<Group> groups;
+};
+
+// Asks the library what it has and what the cases need. Throws InputError if the file is no
+// library, nothing is selected, or a case makes no sense or needs more than `memory_bytes`.
+Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes);
+
+}  // namespace opbench::harness

@@ -1,0 +1,79 @@
+#include "harness/worker/serve.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <cstdio>
+#include <optional>
+
+#include "harness/measure/station.h"
+#include "harness/worker/messages.h"
+#include "opbench/ops/quota.h"
+
+namespace opbench::harness {
+namespace {
+
+Need need_of(const LoadedLibrary& library, const Axes& axes) {
+  try {
+    return {Workspace::bytes_for(library.layout(axes))};
+  } catch (const Refusal& refusal) {
+    // Any other refusal becomes the case's verdict when its turn comes.
+    return {0, refusal.status() == OPBENCH_INVALID ? refusal.what() : ""};
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+void settle_in() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // If the kernels take all memory, this is the process to kill.
+  if (std::FILE* score = std::fopen("/proc/self/oom_score_adj", "we")) {
+    std::fputs("500", score);
+    std::fclose(score);
+  }
+  fcntl(kSocketDescriptor, F_SETFD, FD_CLOEXEC);
+  // A worker ends by being killed, which flushes nothing that a kernel printed.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+}
+
+}  // namespace
+
+int serve(const std::string& library) {
+  settle_in();
+  void* shared =
+      mmap(nullptr, sizeof(Activity), PROT_READ | PROT_WRITE, MAP_SHARED, kActivityDescriptor, 0);
+  if (shared == MAP_FAILED) return 2;
+  auto& activity = *static_cast<Activity*>(shared);
+  const auto announce = [&](Culprit culprit) {
+    activity.culprit.store(culprit, std::memory_order_relaxed);
+    activity.steps.fetch_add(1, std::memory_order_relaxed);
+  };
+
+  // Before the library loads: under OMP_PROC_BIND its runtime pins this thread to one CPU.
+  const int usable_cpus = ops::usable_cpus();
+  std::optional<LoadedLibrary> loaded;
+  try {
+    loaded.emplace(library);
+  } catch (const std::exception& error) {
+    send(kSocketDescriptor, Reply(Rejection{error.what()}));
+    return 2;
+  }
+  Station station(*loaded, usable_cpus, announce);
+  Reply reply = loaded->description();
+  for (Order order; send(kSocketDescriptor, reply) && receive(kSocketDescriptor, order);) {
+    if (const auto* job = std::get_if<Job>(&order)) {
+      reply = station.measure(*job);
+    } else {
+      auto& needs = reply.emplace<std::vector<Need>>();
+      for (const Axes& axes : std::get<Survey>(order).cases) {
+        announce({});
+        needs.push_back(need_of(*loaded, axes));
+      }
+    }
+  }
+  return 0;
+}
+
+}  // namespace opbench::harness

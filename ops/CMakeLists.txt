@@ -1,0 +1,30 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+# Tensors and the machine's limits: no kernels and no OpenMP, so the harness may link it.
+add_library(opbench_ops_base STATIC quota.cc shape.cc tensor.cc)
+target_include_directories(opbench_ops_base PUBLIC
+  "$<BUILD_INTERFACE:${OPBENCH_INCLUDE}/ops>" $<INSTALL_INTERFACE:include>)
+target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
+
+# Loops, modes and the tuner, for the catalog's functors and for users' alike.
+add_library(opbench_ops_core STATIC
+  checks.cc cpu/isa.cc cpu/runner.cc cpu/transfer.cc engine.cc families/elementwise.cc probes.cc
+  tuner.cc)
+target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
+target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
+
+# Alignment keeps code that merely moved from changing speed. The floating-point options let loops
+# vectorise, and give the same bits wherever an element lies; none of them changes IEEE results.
+add_library(opbench_kernel_flags INTERFACE)
+target_compile_options(opbench_kernel_flags INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
+
+add_library(opbench_ops STATIC families/binary.cc families/unary.cc ops.cc)
+add_library(opbench::ops ALIAS opbench_ops)
+target_link_libraries(opbench_ops PUBLIC opbench_ops_core)
+
+foreach(target opbench_ops_base opbench_ops_core opbench_ops)
+  target_link_libraries(${target} PRIVATE
+    $<BUILD_INTERFACE:opbench_internal> $<BUILD_INTERFACE:opbench_kernel_flags>)
+endforeach()

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "opbench/ops/dtype.h"
+#include "opbench/ops/portable.h"
+
+namespace opbench::ops {
+
+// The integer for a result that was computed in floating point: the nearest one if it lies within
+// the error of a library function (so the cube root of 27 is 3), else the truncation. It saturates,
+// and NaN becomes 0.
+template <std::integral T, std::floating_point Real>
+OPBENCH_INLINE T to_integer(Real value) {
+  constexpr int kDigits = std::numeric_limits<T>::digits;
+  constexpr T kMax = static_cast<T>((std::uint64_t{1} << kDigits) - 1);
+  constexpr T kMin = std::is_signed_v<T> ? static_cast<T>(-kMax - 1) : T{0};
+  constexpr Real kEpsilon = sizeof(Real) == 4 ? Real{0x1p-23} : Real{0x1p-52};
+  // The largest real that converts; for int64 it is below kMax.
+  constexpr Real kTop = sizeof(T) == 8 ? Real{0x1p63} * (1 - kEpsilon / 2) : Real{1} * kMax;
+  constexpr Real kBottom = kMin;
+
+  // Adding 1/epsilon rounds away the fraction, where there is one.
+  const Real magnitude = value < 0 ? -value : value;
+  const Real nearest = (magnitude + 1 / kEpsilon) - 1 / kEpsilon;
+  const bool snaps = (magnitude < 1 / kEpsilon) & (nearest > magnitude) &
+                     (nearest - magnitude <= 4 * kEpsilon * nearest);
+  const Real snapped = snaps ? nearest : magnitude;
+  Real result = value < 0 ? -snapped : snapped;
+  result = value == value ? result : Real{0};
+  result = result < kTop ? result : kTop;
+  result = result > kBottom ? result : kBottom;
+  if constexpr (sizeof(T) == 8) {
+    return value > kTop ? kMax : static_cast<T>(result);
+  } else {
+    return static_cast<T>(static_cast<std::int32_t>(result));
+  }
+}
+
+// One element as another dtype. Reals round to nearest even; integers wrap into narrower ones.
+template <class To, class From>
+OPBENCH_INLINE To convert(From value) {
+  if constexpr (std::is_same_v<To, From>) {
+    return value;
+  } else if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
+    return to_integer<To>(static_cast<NativeOf<From>>(value));
+  } else {
+    return static_cast<To>(static_cast<NativeOf<To>>(static_cast<NativeOf<From>>(value)));
+  }
+}
+
+}  // namespace opbench::ops

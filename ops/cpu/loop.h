@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "opbench/ops/cpu/kernel.h"
+#include "opbench/ops/wrapping.h"
+
+namespace opbench::ops {
+namespace detail {
+
+// A function of its own: variables declared inside an `omp simd` loop become arrays, one per lane.
+template <class Function, class T, class... Inputs>
+OPBENCH_INLINE void apply_at(const Function& function, std::int64_t i, T* first, T* second,
+                             const Inputs*... inputs) {
+  const auto result = function(inputs[i]...);
+  if constexpr (requires { result.second; }) {
+    first[i] = result.first;
+    second[i] = result.second;
+  } else {
+    first[i] = static_cast<T>(result);
+  }
+}
+
+template <class Function, class T, class... Inputs>
+OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count, T* first,
+                                    T* second, const Inputs*... inputs) {
+  constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
+  for (std::int64_t block = 0; block < count; block += kLanes) {
+#pragma omp simd
+    for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+      apply_at(function, block + lane, first, second, inputs...);
+    }
+  }
+}
+
+template <class Function, class T, std::size_t... I>
+OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64_t count) {
+  // A local copy stays in registers; through the pointer it could alias an output.
+  using Local = std::conditional_t<std::is_trivially_copyable_v<Function> && sizeof(Function) <= 64,
+                                   const Function, const Function&>;
+  Local function = *static_cast<const Function*>(state);
+  apply_to_blocks(function, count, static_cast<T*>(pointers.out[0]),
+                  static_cast<T*>(pointers.out[1]), static_cast<const T*>(pointers.in[I])...);
+}
+
+}  // namespace detail
+
+// The loops that apply a function object to `Inputs` arrays of T.
+template <class Function, class T, std::size_t Inputs>
+constexpr std::array<Loop, kIsaCount> loops_of() {
+  return []<std::size_t... I>(std::index_sequence<I...>) {
+    return kForEachIsa<&detail::loop<Function, T, I...>>;
+  }
+  (std::make_index_sequence<Inputs>());
+}
+
+// A body's kernel for elements stored as T. 16-bit floats, and integers that the body does not
+// take, borrow the loops of the float32 or float64 kernel.
+template <class Body, class T>
+constexpr Kernel kernel_of() {
+  using Compute = std::conditional_t<Body::kTakesIntegers, NativeOf<T>, RealOf<T>>;
+  return {.loops = loops_of<WithScalars<Body, Compute>, Compute, Body::kInputs>(),
+          .compute = dtype_of<Compute>(),
+          .inputs = Body::kInputs,
+          .outputs = Body::kOutputs,
+          .domains = Body::kDomains};
+}
+
+template <class Body>
+constexpr KernelTable kernels_of() {
+  KernelTable table{};
+  for (const DType dtype : kDTypes) {
+    table[index_of(dtype)] = with_dtype(dtype, []<class T>() { return kernel_of<Body, T>(); });
+  }
+  return table;
+}
+
+}  // namespace opbench::ops

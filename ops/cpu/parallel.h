@@ -1,0 +1,42 @@
+#pragma once
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace opbench::ops {
+
+struct Range {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+};
+
+// Threads meet at multiples of this many elements: on aligned tensors they share no cache line.
+inline constexpr std::int64_t kGrain = 64;
+
+// The `part`-th of `parts` near-equal runs of [0, count), cut at multiples of `grain`.
+constexpr Range share(std::int64_t count, std::int64_t grain, int parts, int part) {
+  const std::int64_t grains = (count + grain - 1) / grain;
+  const auto start = [&](std::int64_t index) {
+    return std::min(count, (grains / parts * index + std::min(index, grains % parts)) * grain);
+  };
+  return {start(part), start(part + 1)};
+}
+
+// Calls `work(begin, end)` on non-empty runs that cover [0, count), one for each thread.
+template <class Work>
+void parallel_for(int threads, std::int64_t count, std::int64_t grain, const Work& work) {
+  if (threads <= 1) {
+    if (count > 0) work(std::int64_t{0}, count);
+    return;
+  }
+#pragma omp parallel num_threads(threads)
+  {
+    // The runtime may grant fewer threads than were asked for.
+    const Range range = share(count, grain, omp_get_num_threads(), omp_get_thread_num());
+    if (range.begin < range.end) work(range.begin, range.end);
+  }
+}
+
+}  // namespace opbench::ops

@@ -1,0 +1,100 @@
+#include "opbench/ops/cpu/runner.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace opbench::ops {
+namespace {
+
+// Fills a block with copies of a real element, so that its spare lanes take no slow path that the
+// data would not have taken.
+void pad(void* block, const void* element, std::int64_t size) {
+  std::uint64_t word = 0;
+  if (size == 8) {
+    std::memcpy(&word, element, 8);
+  } else if (size == 4) {
+    std::uint32_t half = 0;
+    std::memcpy(&half, element, 4);
+    word = half * 0x100000001U;
+  } else {
+    word = *static_cast<const std::uint8_t*>(element) * 0x0101010101010101U;
+  }
+  for (std::int64_t offset = 0; offset < kBlockBytes; offset += 8) {
+    std::memcpy(advance(block, offset), &word, 8);
+  }
+}
+
+}  // namespace
+
+Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, Isa isa)
+    : kernel_(&kernel),
+      state_(state),
+      binding_(binding),
+      loop_(kernel.loops[static_cast<std::size_t>(isa)]),
+      compute_size_(size_of(kernel.compute)),
+      block_(kBlockBytes / compute_size_),
+      chunk_(kChunkBytes / compute_size_),
+      load_(find_conversion(kernel.compute, binding.input, isa)),
+      direct_(binding.input == kernel.compute) {
+  for (std::size_t k = 0; k < kernel.outputs; ++k) {
+    if (binding.requests[k] == Request::kAdd) {
+      stores_[k] = find_accumulation(binding.output, kernel.compute, isa);
+    } else if (binding.requests[k] != Request::kNull) {
+      stores_[k] = find_conversion(binding.output, kernel.compute, isa);
+      writes_directly_[k] = binding.output == kernel.compute;
+    }
+    direct_ = direct_ && writes_directly_[k];
+  }
+}
+
+void Runner::run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
+  const std::int64_t whole = begin + ((end - begin) & -block_);
+  if (direct_) {
+    if (begin < whole) loop_(state_, begin == 0 ? pointers : at(pointers, begin), whole - begin);
+  } else {
+    for (; begin < whole; begin += chunk_) {
+      run_chunk(at(pointers, begin), std::min(chunk_, whole - begin));
+    }
+  }
+  if (whole < end) run_chunk(at(pointers, whole), end - whole);
+}
+
+Pointers Runner::at(const Pointers& pointers, std::int64_t element) const {
+  Pointers moved;
+  for (std::size_t k = 0; k < kMaxInputs; ++k) {
+    if (k < kernel_->inputs)
+      moved.in[k] = advance(pointers.in[k], element * size_of(binding_.input));
+  }
+  for (std::size_t k = 0; k < kMaxOutputs; ++k) {
+    if (stores_[k] != nullptr) {
+      moved.out[k] = advance(pointers.out[k], element * size_of(binding_.output));
+    }
+  }
+  return moved;
+}
+
+// `count` is whole blocks, or less than one block.
+void Runner::run_chunk(const Pointers& pointers, std::int64_t count) const {
+  std::array<Chunk, kMaxInputs> inputs;
+  std::array<Chunk, kMaxOutputs> outputs;
+  const bool ragged = count < block_;
+  Pointers staged = pointers;
+  if (ragged || binding_.input != kernel_->compute) {
+    for (std::size_t k = 0; k < kernel_->inputs; ++k) {
+      load_(&inputs[k], pointers.in[k], count);
+      if (ragged) pad(advance(&inputs[k], count * compute_size_), &inputs[k], compute_size_);
+      staged.in[k] = &inputs[k];
+    }
+  }
+  for (std::size_t k = 0; k < kernel_->outputs; ++k) {
+    if (ragged || !writes_directly_[k]) staged.out[k] = &outputs[k];
+  }
+  loop_(state_, staged, ragged ? block_ : count);
+  for (std::size_t k = 0; k < kernel_->outputs; ++k) {
+    if (stores_[k] != nullptr && staged.out[k] != pointers.out[k]) {
+      stores_[k](pointers.out[k], &outputs[k], count);
+    }
+  }
+}
+
+}  // namespace opbench::ops

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "opbench/ops/call.h"
+#include "opbench/ops/cpu/kernel.h"
+#include "opbench/ops/cpu/transfer.h"
+
+namespace opbench::ops {
+
+// Scratch space for one operand. A handful of them fit the level-1 cache together.
+inline constexpr std::int64_t kChunkBytes = 2048;
+
+struct alignas(kBlockBytes) Chunk {
+  std::array<std::byte, kChunkBytes> bytes;
+};
+
+inline const void* advance(const void* data, std::int64_t bytes) {
+  return static_cast<const std::byte*>(data) + bytes;
+}
+
+inline void* advance(void* data, std::int64_t bytes) {
+  return static_cast<std::byte*>(data) + bytes;
+}
+
+// How a kernel's operands are stored, and what to do with its results.
+struct Binding {
+  DType input = DType::kFloat32;
+  DType output = DType::kFloat32;
+  std::array<Request, kMaxOutputs> requests{Request::kWrite, Request::kWrite};
+};
+
+// Runs a kernel over any number of elements. It adds what the loops leave out: ragged ends, write
+// requests, and dtypes other than the one they compute in.
+class Runner {
+ public:
+  // The kernel and the loop's state must outlive the runner.
+  Runner(const Kernel& kernel, const void* state, const Binding& binding, Isa isa);
+
+  // Computes elements [begin, end).
+  void run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
+
+  const Kernel& kernel() const { return *kernel_; }
+  const Binding& binding() const { return binding_; }
+  Loop loop() const { return loop_; }
+
+ private:
+  Pointers at(const Pointers& pointers, std::int64_t element) const;
+  void run_chunk(const Pointers& pointers, std::int64_t count) const;
+
+  const Kernel* kernel_;
+  const void* state_;
+  Binding binding_;
+  Loop loop_;
+  std::int64_t compute_size_;
+  std::int64_t block_;  // In elements, as is chunk_.
+  std::int64_t chunk_;
+  Transfer load_;
+  std::array<Transfer, kMaxOutputs> stores_{};  // Null for a null request.
+  std::array<bool, kMaxOutputs> writes_directly_{};
+  bool direct_;  // The loop can work on the tensors themselves.
+};
+
+}  // namespace opbench::ops

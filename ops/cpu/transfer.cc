@@ -1,0 +1,108 @@
+#include "opbench/ops/cpu/transfer.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include <cstring>
+#include <string>
+#include <type_traits>
+
+#include "opbench/ops/convert.h"
+#include "opbench/ops/error.h"
+#include "opbench/ops/wrapping.h"
+
+namespace opbench::ops {
+namespace {
+
+template <class To, class From>
+OPBENCH_INLINE To sum(To old, From term) {
+  return convert<To>(unwrap(wrap(convert<NativeOf<To>>(old)) + wrap(convert<NativeOf<To>>(term))));
+}
+
+template <class To, class From>
+OPBENCH_INLINE void convert_all(void* to, const void* from, std::int64_t count) {
+  if constexpr (std::is_same_v<To, From>) {
+    std::memcpy(to, from, static_cast<std::size_t>(count) * sizeof(To));
+  } else {
+    auto* __restrict out = static_cast<To*>(to);
+    const auto* __restrict in = static_cast<const From*>(from);
+    for (std::int64_t i = 0; i < count; ++i) out[i] = convert<To>(in[i]);
+  }
+}
+
+template <class To, class From>
+OPBENCH_INLINE void accumulate_all(void* to, const void* from, std::int64_t count) {
+  auto* __restrict out = static_cast<To*>(to);
+  const auto* __restrict in = static_cast<const From*>(from);
+  for (std::int64_t i = 0; i < count; ++i) out[i] = sum(out[i], in[i]);
+}
+
+#ifdef __x86_64__
+// Compilers do not find the F16C instructions by themselves.
+
+__attribute__((target(OPBENCH_AVX2))) void widen_f16c(void* to, const void* from,
+                                                      std::int64_t count) {
+  auto* out = static_cast<float*>(to);
+  const auto* in = static_cast<const Float16*>(from);
+  std::int64_t i = 0;
+#pragma GCC unroll 4
+  for (; i + 8 <= count; i += 8) {
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(in + i));
+    _mm256_storeu_ps(out + i, _mm256_cvtph_ps(halves));
+  }
+  for (; i < count; ++i) out[i] = _cvtsh_ss(in[i].bits);
+}
+
+template <bool Accumulate>
+__attribute__((target(OPBENCH_AVX2))) void narrow_f16c(void* to, const void* from,
+                                                       std::int64_t count) {
+  auto* out = static_cast<Float16*>(to);
+  const auto* in = static_cast<const float*>(from);
+  std::int64_t i = 0;
+#pragma GCC unroll 4
+  for (; i + 8 <= count; i += 8) {
+    auto* halves = reinterpret_cast<__m128i*>(out + i);
+    __m256 values = _mm256_loadu_ps(in + i);
+    if constexpr (Accumulate) values = _mm256_cvtph_ps(_mm_loadu_si128(halves)) + values;
+    _mm_storeu_si128(halves, _mm256_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT));
+  }
+  for (; i < count; ++i) out[i] = Accumulate ? sum(out[i], in[i]) : Float16(in[i]);
+}
+#endif
+
+template <class Stored, class Compute>
+constexpr bool kComputesIn = kIsOneOf<Compute, NativeOf<Stored>, RealOf<Stored>> ||
+                             (std::is_integral_v<Stored> && std::is_same_v<Compute, double>);
+
+template <bool Accumulate>
+Transfer find(DType to, DType from, Isa isa) {
+#ifdef __x86_64__
+  if (isa != Isa::kBaseline) {
+    if (to == DType::kFloat16 && from == DType::kFloat32) return narrow_f16c<Accumulate>;
+    if (to == DType::kFloat32 && from == DType::kFloat16 && !Accumulate) return widen_f16c;
+  }
+#endif
+  const auto index = static_cast<std::size_t>(isa);
+  return with_dtype(to, [&]<class To>() {
+    return with_dtype(from, [&]<class From>() -> Transfer {
+      if constexpr (Accumulate && kComputesIn<To, From>) {
+        return kForEachIsa<&accumulate_all<To, From>>[index];
+      } else if constexpr (!Accumulate && (kComputesIn<To, From> || kComputesIn<From, To> ||
+                                           std::is_same_v<To, From>)) {
+        return kForEachIsa<&convert_all<To, From>>[index];
+      } else {
+        throw Error("no conversion from " + std::string(name_of(from)) + " to " +
+                    std::string(name_of(to)));
+      }
+    });
+  });
+}
+
+}  // namespace
+
+Transfer find_conversion(DType to, DType from, Isa isa) { return find<false>(to, from, isa); }
+
+Transfer find_accumulation(DType to, DType from, Isa isa) { return find<true>(to, from, isa); }
+
+}  // namespace opbench::ops

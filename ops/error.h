@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace opbench::ops {
+
+// A call that breaks an operator's rules. It is thrown before any output is written.
+class Error : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+}  // namespace opbench::ops

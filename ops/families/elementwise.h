@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "opbench/ops/cpu/loop.h"
+#include "opbench/ops/operator.h"
+
+// Operators whose operands all have one shape, and whose elements do not mix.
+namespace opbench::ops {
+
+// A task for any kernel; the catalog's and a user's alike. `state` is what its loop expects.
+std::unique_ptr<Task> elementwise_task(const Kernel& kernel, std::shared_ptr<const void> state,
+                                       const Call& call, Isa isa);
+
+std::unique_ptr<Task> bind_elementwise(const Operator& op, const Call& call, Isa isa);
+
+template <class F, std::size_t Arity>
+constexpr Operator elementwise() {
+  Operator op{.info = F::info, .bind = bind_elementwise};
+  op.kernels[0] = kernels_of<Forward<F, Arity>>();
+  if constexpr (Differentiable<F>) op.kernels[1] = kernels_of<Backward<F, Arity>>();
+  return op;
+}
+
+template <std::size_t Arity, class... F>
+constexpr std::array<Operator, sizeof...(F)> elementwise(List<F...> /*functors*/) {
+  return {elementwise<F, Arity>()...};
+}
+
+}  // namespace opbench::ops

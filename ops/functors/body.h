@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include "opbench/ops/functors/info.h"
+#include "opbench/ops/portable.h"
+#include "opbench/ops/wrapping.h"
+
+// A body is one pass of a functor in the form that every back end's loop takes: counts of inputs,
+// scalars and outputs, and `apply(inputs..., scalars...)`, which returns a number or a Pair.
+//
+// A functor has `info` and `forward(inputs..., scalars...)`. For a backward pass it adds either
+// `gradient(taken, scalars...)`, the factor on the incoming gradient, or
+// `backward(g, taken..., scalars...)`, the finished result.
+namespace opbench::ops {
+
+inline constexpr std::size_t kMaxInputs = 3;
+inline constexpr std::size_t kMaxOutputs = 2;
+
+template <class F, std::size_t Inputs, std::size_t Outputs = 1>
+struct Forward {
+  static constexpr std::size_t kInputs = Inputs;
+  static constexpr std::size_t kOutputs = Outputs;
+  static constexpr std::size_t kScalars = F::info.parameter_count();
+  static constexpr bool kTakesIntegers = F::info.integers != Integers::kNever;
+  static constexpr std::array<Domain, kMaxInputs> kDomains{
+      F::info.domain, F::info.second_domain.value_or(F::info.domain), F::info.domain};
+
+  template <class T, class... Numbers>
+  OPBENCH_INLINE static auto apply(Numbers... numbers) {
+    return F::forward(numbers...);
+  }
+};
+
+// `Arity` is the number of inputs of the forward pass.
+template <class F, std::size_t Arity>
+struct Backward {
+  static constexpr std::size_t kInputs = F::info.takes == Takes::kNothing ? 1 : 1 + Arity;
+  static constexpr std::size_t kOutputs = Arity;
+  static constexpr std::size_t kScalars = F::info.parameter_count();
+  static constexpr bool kTakesIntegers = F::info.integers == Integers::kAlways;
+  static constexpr std::array<Domain, kMaxInputs> kDomains{
+      Domain{-4, 4}, F::info.range.value_or(F::info.domain),
+      F::info.second_domain.value_or(F::info.domain)};
+
+  template <class T, class... Numbers>
+  OPBENCH_INLINE static auto apply(T g, Numbers... numbers) {
+    if constexpr (requires { F::backward(g, numbers...); }) {
+      return F::backward(g, numbers...);
+    } else {
+      return g * F::gradient(numbers...);
+    }
+  }
+};
+
+// A body with its scalars, as a function of elements stored as T.
+template <class Body, class T>
+struct WithScalars {
+  T scalars[kMaxScalars];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code.
+
+  template <class... Elements>
+  OPBENCH_INLINE auto operator()(Elements... elements) const {
+    const auto result = apply(std::make_index_sequence<Body::kScalars>(), elements...);
+    if constexpr (Body::kOutputs == 2) {
+      return Pair<T>{unwrap(result.first), unwrap(result.second)};
+    } else {
+      return unwrap(result);
+    }
+  }
+
+  template <std::size_t... S, class... Elements>
+  OPBENCH_INLINE auto apply(std::index_sequence<S...> /*scalars*/, Elements... elements) const {
+    return Body::template apply<decltype(wrap(T{}))>(wrap(elements)..., wrap(scalars[S])...);
+  }
+};
+
+template <class F>
+concept Differentiable = requires(float x) {
+  F::gradient(x);
+}
+|| requires(float x) { F::gradient(x, x); }
+|| requires(float x) { F::backward(x); }
+|| requires(float x) { F::backward(x, x); }
+|| requires(float x) { F::backward(x, x, x); }
+|| requires(float x) { F::backward(x, x, x, x); };
+
+}  // namespace opbench::ops

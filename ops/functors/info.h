@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "opbench/ops/scalar.h"
+
+namespace opbench::ops {
+
+// Typical values of an input: where the operator is defined and takes no slow path.
+struct Domain {
+  double low = -8;
+  double high = 8;
+};
+
+inline constexpr Domain kPositive{0.125, 8};
+
+// What a unary operator's backward pass reads beside the incoming gradient.
+enum class Takes { kNothing, kInput, kOutput };
+
+// In which passes a functor sees integers as they are. In the others it sees them as reals, and its
+// result is converted back.
+enum class Integers { kNever, kForward, kAlways };
+
+// A scalar attribute, with the value that suites give it.
+struct Parameter {
+  std::string_view name;
+  Scalar example;
+};
+
+inline constexpr std::size_t kMaxScalars = 5;
+
+// Everything about an operator other than its arithmetic.
+struct Info {
+  std::string_view name;
+  std::string_view aliases = {};  // Separated by spaces.
+  Domain domain = {};
+  std::optional<Domain> second_domain = {};  // Of a second input, where it differs.
+  Takes takes = Takes::kInput;
+  std::optional<Domain> range = {};  // Of the output, if backward takes it and it differs.
+  Integers integers = Integers::kNever;
+  // Error bounds in float32 and float64. 0.5 is correct rounding. The 16-bit floats are within 1.
+  double max_ulp = 0.5;
+  double gradient_ulp = 0.5;
+  std::array<Parameter, kMaxScalars> parameters = {};
+
+  constexpr std::size_t parameter_count() const {
+    std::size_t count = 0;
+    while (count < kMaxScalars && !parameters[count].name.empty()) ++count;
+    return count;
+  }
+};
+
+// The two results of a binary backward pass.
+template <class T>
+struct Pair {
+  T first;
+  T second;
+};
+
+template <class... Functors>
+struct List {};
+
+}  // namespace opbench::ops

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "opbench/ops/call.h"
+#include "opbench/ops/cpu/kernel.h"
+#include "opbench/ops/functors/info.h"
+#include "opbench/ops/task.h"
+
+namespace opbench::ops {
+
+// An entry of the catalog.
+struct Operator {
+  Info info;
+  // By pass and dtype. The operator runs wherever it has a kernel.
+  std::array<KernelTable, 2> kernels{};
+  // Checks what is particular to the operator's family, and throws Error if the call breaks it.
+  std::unique_ptr<Task> (*bind)(const Operator&, const Call&, Isa) = nullptr;
+
+  constexpr const Kernel& kernel(Pass pass, DType dtype) const {
+    return kernels[static_cast<std::size_t>(pass)][index_of(dtype)];
+  }
+};
+
+}  // namespace opbench::ops

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "opbench/ops/call.h"
+#include "opbench/ops/engine.h"
+#include "opbench/ops/error.h"
+#include "opbench/ops/operator.h"
+#include "opbench/ops/tensor.h"
+
+// The operator library. A call that breaks a rule throws Error, which names the operator and the
+// values, and leaves the outputs untouched.
+namespace opbench::ops {
+
+const std::vector<const Operator*>& catalog();
+
+// By name or alias.
+const Operator& find_operator(std::string_view name);
+
+// Checks a call and chooses its threads once, for running it many times.
+Plan plan(const Engine& engine, const Operator& op, const Call& call);
+
+void forward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,
+             const std::vector<Output>& outputs, const std::vector<Scalar>& scalars = {});
+
+// The inputs are the incoming gradient, then the values that the operator's backward pass takes.
+void backward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,
+              const std::vector<Output>& gradients, const std::vector<Scalar>& scalars = {});
+
+// The words of Info::aliases.
+std::vector<std::string_view> aliases_of(const Operator& op);
+
+}  // namespace opbench::ops

@@ -1,0 +1,21 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(SQLite3 REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
+
+add_library(opbench_results STATIC
+  axes.cc
+  judge/decision.cc judge/estimate.cc judge/slowdown.cc judge/summary.cc
+  report/csv.cc report/digest.cc report/findings.cc report/format.cc report/json.cc
+  report/markdown.cc report/run_list.cc report/run_report.cc report/run_tables.cc report/table.cc
+  report/units.cc
+  run.cc
+  store/archive.cc store/migrations.cc store/reader.cc store/schema.cc store/sqlite.cc
+  store/writer.cc)
+target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
+target_link_libraries(opbench_results
+  PUBLIC fmt::fmt opbench_internal
+  PRIVATE Boost::headers OpenSSL::Crypto SQLite::SQLite3)
+# Only kernels gain from -O3; this builds faster.
+target_compile_options(opbench_results PUBLIC $<$<CONFIG:Release>:-O1>)

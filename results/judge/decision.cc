@@ -1,0 +1,116 @@
+#include "results/judge/decision.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "results/judge/slowdown.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr int kAgreeingProcesses = 4;
+constexpr int kSpareProcesses = 1;
+constexpr int kSpareProcessesForSuspects = 3;
+
+const Series& faster_mode(const ModeTrials& modes) {
+  const Series& always = modes.always.candidate;
+  const Series& never = modes.never.candidate;
+  return paired_ratio(always.ns, never.ns).estimate < 1 ? always : never;
+}
+
+// Auto against the mode whose thread count it did not take. Absent if it took both.
+std::optional<Interval> against_alternative(const ModeTrials& modes) {
+  const Series& automatic = modes.automatic.candidate;
+  const Series& always = modes.always.candidate;
+  const Series& never = modes.never.candidate;
+  if (always.threads == never.threads) return std::nullopt;
+  if (automatic.threads == never.threads) return paired_ratio(automatic.ns, always.ns);
+  if (automatic.threads == always.threads) return paired_ratio(automatic.ns, never.ns);
+  return paired_ratio(automatic.ns, faster_mode(modes).ns);
+}
+
+// What one process says.
+Ruling read(const ModeTrials& modes, double tolerance) {
+  const auto regret = against_alternative(modes);
+  if (!regret || !modes.automatic.distrust.empty()) return Ruling::kInconclusive;
+  if (regret->estimate <= tolerance ||
+      modes.automatic.candidate.threads == faster_mode(modes).threads) {
+    return Ruling::kRight;
+  }
+  return regret->low > 1 ? Ruling::kWrong : Ruling::kInconclusive;
+}
+
+Decision summarise(std::span<const ModeTrials> processes, Ruling verdict, std::string note) {
+  const auto time_of = [&](Trial ModeTrials::*mode) {
+    std::vector<Trial> trials;
+    for (const ModeTrials& modes : processes) trials.push_back(modes.*mode);
+    return typical_ns(trials);
+  };
+  Decision decision;
+  decision.always_ns = time_of(&ModeTrials::always);
+  decision.auto_ns = time_of(&ModeTrials::automatic);
+  decision.never_ns = time_of(&ModeTrials::never);
+  decision.threads_used = processes.back().automatic.candidate.threads;
+  decision.verdict = verdict;
+  decision.note = std::move(note);
+
+  std::vector<Interval> trusted;
+  std::vector<Interval> all;
+  for (const ModeTrials& modes : processes) {
+    all.push_back(paired_ratio(modes.automatic.candidate.ns, faster_mode(modes).ns));
+    if (modes.automatic.distrust.empty() && against_alternative(modes))
+      trusted.push_back(all.back());
+  }
+  // The regret is the ratio of the reported times; the pairs say how sure it is.
+  const Interval paired = across_processes(trusted.empty() ? all : trusted);
+  const double regret = decision.auto_ns / std::min(decision.always_ns, decision.never_ns);
+  decision.regret = {regret, std::min(paired.low, regret), std::max(paired.high, regret)};
+  if (!trusted.empty()) {
+    decision.success = is_success(decision.always_ns, decision.auto_ns, decision.never_ns);
+  }
+  return decision;
+}
+
+}  // namespace
+
+bool is_clear(const ModeTrials& modes, double tolerance) {
+  const auto regret = against_alternative(modes);
+  return !regret || regret->high < tolerance || regret->low > tolerance;
+}
+
+DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance) {
+  int wrong = 0;
+  int unclear = 0;
+  for (std::size_t i = 0; i < processes.size(); ++i) {
+    const ModeTrials& modes = processes[i];
+    const auto settle = [&](Ruling verdict, const std::string& note = "") {
+      return DecisionState{summarise(processes.first(i + 1), verdict, note)};
+    };
+    if (!against_alternative(modes)) {
+      return settle(Ruling::kInconclusive, "always and never used the same number of threads");
+    }
+    const std::string& distrust = modes.automatic.distrust;
+    switch (read(modes, tolerance)) {
+      case Ruling::kRight:
+        return wrong == 0 ? settle(Ruling::kRight)
+                          : settle(Ruling::kInconclusive, "fresh processes disagreed");
+      case Ruling::kWrong:
+        if (++wrong == kAgreeingProcesses) return settle(Ruling::kWrong);
+        break;
+      case Ruling::kInconclusive:
+        if (++unclear <= (wrong > 0 ? kSpareProcessesForSuspects : kSpareProcesses)) break;
+        return settle(Ruling::kInconclusive,
+                      distrust.empty() ? "the timings were too noisy" : distrust);
+    }
+  }
+  const char* note = wrong > 0 ? "seemed wrong, not confirmed yet" : "not measured again yet";
+  return {summarise(processes, Ruling::kInconclusive, note), true};
+}
+
+bool is_success(double always_ns, double auto_ns, double never_ns) {
+  const auto [faster, slower] = std::minmax(always_ns, never_ns);
+  return auto_ns <= 1.25 * faster || std::abs(auto_ns - faster) < std::abs(auto_ns - slower);
+}
+
+}  // namespace opbench::results

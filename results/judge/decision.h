@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "results/run.h"
+#include "results/trial.h"
+
+namespace opbench::results {
+
+// The three modes of one case, interleaved in one process.
+struct ModeTrials {
+  Trial always;
+  Trial automatic;
+  Trial never;
+};
+
+// Whether more rounds in this process could change what it says about auto's choice.
+bool is_clear(const ModeTrials& modes, double tolerance);
+
+struct DecisionState {
+  Decision decision;     // Without its name and axes.
+  bool pending = false;  // Another fresh process is needed. Until then it is inconclusive.
+};
+
+// Judges auto's choice on one or more processes, oldest first; those after the verdict fell are
+// ignored. It is wrong when it is not the faster mode's thread count, the regret exceeds the
+// tolerance, and three fresh processes agree with the one that saw it.
+DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance);
+
+// MXNet's score: auto is within 25% of the faster mode, or nearer to it than to the slower.
+bool is_success(double always_ns, double auto_ns, double never_ns);
+
+}  // namespace opbench::results

@@ -1,0 +1,73 @@
+#include "results/judge/estimate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace opbench::results {
+namespace {
+
+// How many pairwise means the interval leaves out at each end, or -1 if even none is too many.
+std::ptrdiff_t trimmed_means(std::size_t n) {
+  // chance[w] becomes the probability that the ranks of the positive values sum to w.
+  std::vector<double> chance(n * (n + 1) / 4 + 1);
+  chance[0] = 1;
+  for (std::size_t rank = 1; rank <= n; ++rank) {
+    for (std::size_t w = chance.size(); w-- > 0;) {
+      chance[w] = (chance[w] + (w >= rank ? chance[w - rank] : 0)) / 2;
+    }
+  }
+  std::ptrdiff_t trimmed = -1;
+  for (double tail = 0; const double next : chance) {
+    tail += next;
+    if (tail > 0.025) break;
+    ++trimmed;
+  }
+  return trimmed;
+}
+
+}  // namespace
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return values.size() % 2 == 1 ? *middle
+                                : (*middle + *std::max_element(values.begin(), middle)) / 2;
+}
+
+Interval hodges_lehmann(std::span<const double> values) {
+  std::vector<double> means;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t j = i; j < values.size(); ++j) means.push_back((values[i] + values[j]) / 2);
+  }
+  std::ranges::sort(means);
+  const double estimate = median(means);
+  const std::ptrdiff_t trimmed = trimmed_means(values.size());
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  if (trimmed < 0) return {estimate, -kInfinity, kInfinity};
+  return {estimate, means.begin()[trimmed], means.rbegin()[trimmed]};
+}
+
+Interval paired_ratio(std::span<const double> over, std::span<const double> under) {
+  std::vector<double> logs(std::min(over.size(), under.size()));
+  for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = std::log(over[i] / under[i]);
+  const auto [estimate, low, high] = hodges_lehmann(logs);
+  return {std::exp(estimate), std::exp(low), std::exp(high)};
+}
+
+Interval across_processes(std::span<const Interval> ratios) {
+  const auto median_of = [&](double Interval::*member) {
+    std::vector<double> values;
+    for (const Interval& ratio : ratios) values.push_back(ratio.*member);
+    return median(values);
+  };
+  Interval result{median_of(&Interval::estimate), median_of(&Interval::low),
+                  median_of(&Interval::high)};
+  for (const Interval& ratio : ratios) {
+    result.low = std::min(result.low, ratio.estimate);
+    result.high = std::max(result.high, ratio.estimate);
+  }
+  return result;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "results/judge/estimate.h"
+#include "results/trial.h"
+#include "results/verdict.h"
+
+namespace opbench::results {
+
+// Whether more rounds in this process could change what it says about a ratio.
+bool is_clear(const Interval& ratio, double threshold);
+
+struct Comparison {
+  Verdict verdict = Verdict::kInconclusive;
+  std::optional<Interval> ratio = {};
+  std::string note = {};
+  bool pending = false;  // Another fresh process is needed. Until then the verdict is inconclusive.
+};
+
+// Judges a case on its paired trials, oldest first; those after the verdict fell are ignored.
+// A change needs the process that saw it, three fresh ones that agree and one more at the end.
+// One clear process that disagrees is enough to stop it.
+Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
+
+// The time of one call: the median sample, of the trusted trials if there are any.
+double typical_ns(std::span<const Trial> trials);
+
+}  // namespace opbench::results

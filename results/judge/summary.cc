@@ -1,0 +1,53 @@
+#include "results/judge/summary.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace opbench::results {
+namespace {
+
+std::vector<OmpScore> score(const std::vector<Decision>& decisions) {
+  std::vector<OmpScore> scores;
+  for (const Decision& decision : decisions) {
+    auto score = std::ranges::find(scores, decision.axes.dtype, &OmpScore::dtype);
+    if (score == scores.end()) score = scores.insert(score, {.dtype = decision.axes.dtype});
+    ++score->decisions;
+    score->wrong += decision.verdict == Ruling::kWrong ? 1 : 0;
+    score->inconclusive += decision.verdict == Ruling::kInconclusive ? 1 : 0;
+    if (!decision.success) continue;
+    ++score->scored;
+    score->success_rate += *decision.success ? 1 : 0;
+    score->mean_regret += std::log(decision.regret.estimate);
+    score->worst_regret = std::max(score->worst_regret, decision.regret.estimate);
+  }
+  for (OmpScore& score : scores) {
+    if (score.scored == 0) continue;
+    score.success_rate /= score.scored;
+    score.mean_regret = std::exp(score.mean_regret / score.scored);
+  }
+  return scores;
+}
+
+}  // namespace
+
+std::int64_t Summary::count(Verdict verdict) const {
+  const auto found = verdicts.find(verdict);
+  return found == verdicts.end() ? 0 : found->second;
+}
+
+Summary summarise(const Run& run) {
+  Summary summary;
+  for (const CaseResult& result : run.cases) ++summary.verdicts[result.verdict];
+  summary.wrong_decisions = std::ranges::count(run.decisions, Ruling::kWrong, &Decision::verdict);
+  summary.omp = score(run.decisions);
+  summary.status = status_of(run.info, summary);
+  return summary;
+}
+
+Status status_of(const RunInfo& info, const Summary& summary) {
+  if (summary.count(Verdict::kFailed) > 0 || info.finished.empty()) return Status::kBroken;
+  return summary.count(Verdict::kSlower) + summary.wrong_decisions > 0 ? Status::kFindings
+                                                                       : Status::kClean;
+}
+
+}  // namespace opbench::results

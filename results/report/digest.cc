@@ -1,0 +1,151 @@
+#include "results/report/digest.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+#include "results/report/findings.h"
+#include "results/report/units.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr std::size_t kMaxReasons = 5;
+
+// Names of cases, by the reason that they share.
+using Reasons = std::map<std::string, std::vector<std::string>>;
+
+void add_remarks(std::vector<std::string>& lines, const std::string& noun, std::string_view verdict,
+                 const Reasons& reasons) {
+  std::vector<const Reasons::value_type*> order;
+  for (const auto& entry : reasons) order.push_back(&entry);
+  std::ranges::stable_sort(order, std::greater(),
+                           [](const auto* entry) { return entry->second.size(); });
+  std::int64_t rest = 0;
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const auto& [reason, names] = *order[i];
+    if (i >= kMaxReasons) {
+      rest += std::ssize(names);
+      continue;
+    }
+    lines.push_back(fmt::format("{} {}: {} ({}{})", count_of(std::ssize(names), noun), verdict,
+                                reason, names[0], names.size() > 1 ? ", …" : ""));
+  }
+  if (rest > 0)
+    lines.push_back(fmt::format("{} {} for other reasons", count_of(rest, noun), verdict));
+}
+
+void add_speedups(std::vector<std::string>& lines, const Run& run) {
+  const CaseResult* best = nullptr;
+  std::int64_t count = 0;
+  for (const CaseResult& c : run.cases) {
+    if (c.verdict != Verdict::kFaster) continue;
+    ++count;
+    if (best == nullptr || c.ratio.value().estimate < best->ratio.value().estimate) best = &c;
+  }
+  if (best == nullptr) return;
+  lines.push_back(fmt::format("{} faster; the most: {}  {}  {}", count_of(count, "case"),
+                              best->name, format_ratio(best->ratio.value()),
+                              describe_change(*best)));
+}
+
+std::string tally(const Run& run, const Summary& summary) {
+  std::vector<std::string> counts;
+  for (const auto& [verdict, count] : summary.verdicts) {
+    counts.push_back(fmt::format("{} {}", format_count(count), name_of(verdict)));
+  }
+  const std::string cases = count_of(std::ssize(run.cases), "case");
+  return counts.empty() ? cases : fmt::format("{}: {}", cases, fmt::join(counts, ", "));
+}
+
+}  // namespace
+
+Headline headline(const Run& run, const Summary& summary) {
+  std::vector<std::string> parts;
+  const auto mention = [&](std::int64_t count, const std::string& noun) {
+    if (count > 0) parts.push_back(count_of(count, noun));
+  };
+  if (run.info.finished.empty()) {
+    parts.push_back(fmt::format("the run did not finish ({} planned)",
+                                count_of(run.info.planned_cases, "case")));
+  }
+  mention(summary.count(Verdict::kFailed), "failed case");
+  mention(summary.count(Verdict::kSlower), "slowdown");
+  mention(summary.wrong_decisions, "wrong OpenMP decision");
+  if (parts.empty()) {
+    const bool compared =
+        std::ranges::any_of(run.cases, [](const auto& c) { return c.ratio.has_value(); });
+    parts.emplace_back(compared ? "no slowdown" : "nothing to compare with yet");
+    if (!run.decisions.empty()) parts.emplace_back("no wrong OpenMP decision");
+  }
+  const std::string text = fmt::format("{}. {}.", fmt::join(parts, ", "), tally(run, summary));
+  if (summary.status == Status::kClean) return {"PASS", text};
+  return {summary.status == Status::kFindings ? "FAIL" : "BROKEN", text};
+}
+
+std::vector<std::string> context_lines(const RunInfo& info) {
+  std::string run = fmt::format("Run {}: suite {}", info.number, info.suite);
+  if (!info.label.empty()) run += ", label " + info.label;
+  run += fmt::format(", library {} {:.8} ({})", info.build.library, info.build.hash, info.isa);
+  if (!info.git_commit.empty()) {
+    run += fmt::format(", commit {:.8}{}", info.git_commit, info.git_dirty ? " with changes" : "");
+  }
+  if (!info.finished.empty()) run += ", " + format_duration(info.seconds);
+  return {run, "Machine: " + info.machine.kind()};
+}
+
+std::vector<std::string> remarks(const Run& run) {
+  std::vector<std::string> lines;
+  add_speedups(lines, run);
+  for (const Verdict verdict : {Verdict::kEnvironment, Verdict::kInconclusive, Verdict::kNew,
+                                Verdict::kMissing, Verdict::kSkipped}) {
+    Reasons reasons;
+    for (const CaseResult& c : run.cases) {
+      if (c.verdict == verdict && !c.note.empty()) reasons[c.note].push_back(c.name);
+    }
+    add_remarks(lines, "case", name_of(verdict), reasons);
+  }
+  Reasons undecided;
+  for (const Decision& d : run.decisions) {
+    if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(d.name);
+  }
+  add_remarks(lines, "decision", "inconclusive", undecided);
+  return lines;
+}
+
+Table readable_scores(const std::vector<OmpScore>& scores) {
+  Table table{{"OpenMP", "decisions", "wrong", "inconclusive", "success", "mean regret", "worst"}};
+  for (const OmpScore& s : scores) {
+    const auto figure = [&](double value, int decimals) {
+      return s.scored > 0 ? Cell(fmt::format("{:.{}f}", value, decimals)) : Cell();
+    };
+    table.rows.push_back({s.dtype, std::int64_t{s.decisions}, std::int64_t{s.wrong},
+                          std::int64_t{s.inconclusive}, figure(s.success_rate, 2),
+                          figure(s.mean_regret, 3), figure(s.worst_regret, 2)});
+  }
+  return table;
+}
+
+Table readable_cases(const Run& run) {
+  std::unordered_map<std::string, std::string> choices;
+  for (const Decision& d : run.decisions) {
+    choices[d.name] = fmt::format("{}, regret {:.2f}", name_of(d.verdict), d.regret.estimate);
+  }
+  Table table{{"case", "time", "GB/s", "threads", "change", "verdict", "decision", "note"}};
+  for (const CaseResult& c : run.cases) {
+    std::vector<Cell> row{c.name,          {},    {}, {}, {}, std::string(name_of(c.verdict)),
+                          choices[c.name], c.note};
+    if (c.time_ns) {
+      row[1] = format_time(*c.time_ns);
+      row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns);
+      row[3] = std::int64_t{c.threads_used};
+    }
+    if (c.ratio) row[4] = format_ratio(*c.ratio);
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,92 @@
+#include "results/report/findings.h"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+
+#include <fmt/format.h>
+
+#include "results/report/units.h"
+
+namespace opbench::results {
+namespace {
+
+std::string option(const std::string& name, const std::string& value) {
+  // A value with a leading dash would be taken for an option, unless it is joined on.
+  return fmt::format(" --{}{}{}", name, value.starts_with('-') ? "=" : " ", shell_word(value));
+}
+
+std::string reproduce(const Axes& axes, const RunInfo& info, const Invocation& invocation) {
+  const Limits defaults;
+  std::string command = shell_word(invocation.program) + " run" + selectors_for(axes);
+  if (info.limits.threshold != defaults.threshold) {
+    command += option("threshold", fmt::format("{:g}%", 100 * info.limits.threshold));
+  }
+  if (info.limits.omp_tolerance != defaults.omp_tolerance) {
+    command += option("omp-tolerance", fmt::to_string(info.limits.omp_tolerance));
+  }
+  if (!info.library_path.empty()) command += option("lib", info.library_path);
+  if (!invocation.database.empty()) command += option("db", invocation.database);
+  return command;
+}
+
+std::string describe_choice(const Decision& decision) {
+  const bool serial_wins = decision.never_ns < decision.always_ns;
+  return fmt::format("auto took {} on {}, {} {}{}{}", format_time(decision.auto_ns),
+                     count_of(decision.threads_used, "thread"), serial_wins ? "never" : "always",
+                     format_time(serial_wins ? decision.never_ns : decision.always_ns),
+                     decision.note.empty() ? "" : "; ", decision.note);
+}
+
+}  // namespace
+
+std::string selectors_for(const Axes& axes) {
+  std::string words = option("op", axes.op) + option("pass", axes.pass) +
+                      option("dtype", axes.dtype) + option("shape", axes.shape);
+  if (!axes.mode.empty()) words += option("mode", axes.mode);
+  for (const auto& [axis, value] : unusual_axes(axes)) words += option(axis, value);
+  for (const auto& [name, value] : axes.attributes) {
+    words += option("set", fmt::format("{}={}", name, value));
+  }
+  return words;
+}
+
+std::string describe_change(const CaseResult& result) {
+  const double ns = result.time_ns.value();
+  return format_time(ns / result.ratio.value().estimate) + " → " + format_time(ns);
+}
+
+std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation) {
+  std::vector<OperatorFindings> groups;
+  const auto add = [&](const Axes& axes, Finding finding) {
+    auto group = std::ranges::find(groups, axes.op, &OperatorFindings::op);
+    if (group == groups.end()) group = groups.insert(group, {axes.op, {}});
+    finding.command = reproduce(axes, run.info, invocation);
+    group->findings.push_back(std::move(finding));
+  };
+  for (const CaseResult& c : run.cases) {
+    if (c.verdict == Verdict::kFailed) {
+      add(c.axes, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()});
+    } else if (c.verdict == Verdict::kSlower) {
+      add(c.axes,
+          {"slower", c.name, format_ratio(c.ratio.value()),
+           describe_change(c) + (c.note.empty() ? "" : "; " + c.note), "", c.ratio->estimate});
+    }
+  }
+  for (const Decision& d : run.decisions) {
+    if (d.verdict != Ruling::kWrong) continue;
+    Axes every_mode = d.axes;
+    every_mode.mode.clear();
+    add(every_mode,
+        {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate});
+  }
+  for (OperatorFindings& group : groups) {
+    std::ranges::stable_sort(group.findings, std::greater(), &Finding::severity);
+  }
+  std::ranges::stable_sort(groups, std::greater(), [](const OperatorFindings& group) {
+    return group.findings[0].severity;
+  });
+  return groups;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/run.h"
+
+namespace opbench::results {
+
+// How to call opbench so that it works on the same database.
+struct Invocation {
+  std::string program = "opbench";
+  std::string database = {};  // Empty if it is the default one.
+};
+
+// A case or decision that makes a run fail.
+struct Finding {
+  std::string verdict;  // "failed", "slower" or "wrong"
+  std::string name;
+  std::string size;  // With its uncertainty.
+  std::string detail;
+  std::string command;  // Reproduces it.
+  double severity = 0;
+};
+
+struct OperatorFindings {
+  std::string op;
+  std::vector<Finding> findings;
+};
+
+// Grouped by operator. The worst group comes first, as does the worst finding in each.
+std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation);
+
+// The selectors for exactly these axes, as shell words. An empty mode selects every mode.
+std::string selectors_for(const Axes& axes);
+
+// "41.2 µs → 46.0 µs", for a case that has a time and a ratio.
+std::string describe_change(const CaseResult& result);
+
+}  // namespace opbench::results

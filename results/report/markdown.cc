@@ -1,0 +1,33 @@
+#include <string_view>
+
+#include "results/report/table.h"
+
+namespace opbench::results {
+namespace {
+
+template <class Row>
+std::string line(const Row& row) {
+  std::string text = "|";
+  for (const auto& value : row) text += ' ' + escape_markdown(to_text(Cell(value))) + " |";
+  return text + '\n';
+}
+
+}  // namespace
+
+std::string escape_markdown(const std::string& text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_[]<>|&~#$").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string to_markdown(const Table& table) {
+  std::string text =
+      line(table.columns) + line(std::vector<std::string>(table.columns.size(), "---"));
+  for (const auto& row : table.rows) text += line(row);
+  return text;
+}
+
+}  // namespace opbench::results

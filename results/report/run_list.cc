@@ -1,0 +1,66 @@
+#include "results/report/run_list.h"
+
+#include <fmt/format.h>
+
+#include "results/report/run_tables.h"
+#include "results/report/units.h"
+
+namespace opbench::results {
+namespace {
+
+std::int64_t case_count(const Summary& summary) {
+  std::int64_t total = 0;
+  for (const auto& [verdict, count] : summary.verdicts) total += count;
+  return total;
+}
+
+std::string result_of(const RunOverview& run) {
+  std::vector<std::string> parts;
+  const auto mention = [&](std::int64_t count, const char* word) {
+    if (count > 0) parts.push_back(fmt::format("{} {}", format_count(count), word));
+  };
+  if (run.info.finished.empty()) parts.emplace_back("unfinished");
+  mention(run.summary.count(Verdict::kFailed), "failed");
+  mention(run.summary.count(Verdict::kSlower), "slower");
+  mention(run.summary.wrong_decisions, "wrong");
+  return parts.empty() ? "pass" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+Table for_people(const std::vector<RunOverview>& runs) {
+  Table table{{"run", "started", "suite", "library", "commit", "cases", "result", "label"}};
+  for (const RunOverview& run : runs) {
+    const RunInfo& info = run.info;
+    table.rows.push_back({info.number, info.started, info.suite,
+                          fmt::format("{} {:.8}", info.build.library, info.build.hash),
+                          fmt::format("{:.8}{}", info.git_commit, info.git_dirty ? "+" : ""),
+                          format_count(case_count(run.summary)), result_of(run), info.label});
+  }
+  return table;
+}
+
+Table for_programs(const std::vector<RunOverview>& runs) {
+  const auto members_of = [](const RunOverview& run) {
+    std::vector<Member> members = run_members(run.info, run.summary);
+    members.emplace_back("cases", case_count(run.summary));
+    members.emplace_back("failed", run.summary.count(Verdict::kFailed));
+    members.emplace_back("slower", run.summary.count(Verdict::kSlower));
+    members.emplace_back("wrong", run.summary.wrong_decisions);
+    return members;
+  };
+  Table table;
+  for (const auto& [name, value] : members_of({})) table.columns.push_back(name);
+  for (const RunOverview& run : runs) {
+    auto& row = table.rows.emplace_back();
+    for (const auto& [name, value] : members_of(run)) row.push_back(std::get<Cell>(value));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string render(const std::vector<RunOverview>& runs, Format format) {
+  const bool exact = format == Format::kJson || format == Format::kCsv;
+  return render(exact ? for_programs(runs) : for_people(runs), "runs", format);
+}
+
+}  // namespace opbench::results

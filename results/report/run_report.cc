@@ -1,0 +1,122 @@
+#include "results/report/run_report.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include "results/report/digest.h"
+#include "results/report/run_tables.h"
+#include "results/report/units.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr std::size_t kMaxOperators = 20;
+constexpr std::size_t kMaxFindingsEach = 18;
+
+struct Shortlist {
+  std::vector<OperatorFindings> groups;
+  std::string omitted;  // A sentence, if some were left out.
+};
+
+Shortlist shortlist(const Run& run, const ReportOptions& options) {
+  Shortlist list{find_findings(run, options.invocation), ""};
+  if (options.all) return list;
+  // The more operators there are, the less each gets to say.
+  const std::size_t each =
+      std::max<std::size_t>(2 * kMaxFindingsEach / std::max<std::size_t>(list.groups.size(), 2), 2);
+  std::size_t omitted = 0;
+  for (std::size_t i = 0; i < list.groups.size(); ++i) {
+    auto& findings = list.groups[i].findings;
+    const std::size_t kept = std::min(findings.size(), i < kMaxOperators ? each : 0);
+    omitted += findings.size() - kept;
+    findings.resize(kept);
+  }
+  list.groups.resize(std::min(list.groups.size(), kMaxOperators));
+  if (omitted > 0) {
+    list.omitted = fmt::format("… and {}; --all shows them.",
+                               count_of(static_cast<std::int64_t>(omitted), "smaller finding"));
+  }
+  return list;
+}
+
+std::string text_report(const Run& run, const Summary& summary, const ReportOptions& options) {
+  const auto paint = [&](fmt::text_style style, const std::string& text) {
+    return options.colour ? fmt::format(style, "{}", printable(text)) : printable(text);
+  };
+  const auto [word, sentence] = headline(run, summary);
+  const auto tint =
+      summary.status == Status::kClean ? fmt::terminal_color::green : fmt::terminal_color::red;
+  std::string out = paint(fmt::emphasis::bold | fg(tint), word) + "  " + sentence + '\n';
+
+  const Shortlist list = shortlist(run, options);
+  for (const auto& [op, findings] : list.groups) {
+    out += '\n' + paint(fmt::emphasis::bold, op) + '\n';
+    Table table{std::vector<std::string>(4)};
+    for (const Finding& f : findings) table.rows.push_back({f.verdict, f.name, f.size, f.detail});
+    std::istringstream lines(to_text(table, "  "));
+    for (const Finding& finding : findings) {
+      std::string line;
+      std::getline(lines, line);
+      out += line + "\n      " + paint(fmt::emphasis::faint, finding.command) + '\n';
+    }
+  }
+  if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';
+  if (options.all) out += '\n' + to_text(readable_cases(run));
+  if (!summary.omp.empty()) out += '\n' + to_text(readable_scores(summary.omp));
+  out += '\n';
+  for (const std::string& line : remarks(run)) out += printable(line) + '\n';
+  for (const std::string& line : context_lines(run.info))
+    out += paint(fmt::emphasis::faint, line) + '\n';
+  return out;
+}
+
+std::string markdown_report(const Run& run, const Summary& summary, const ReportOptions& options) {
+  const auto [word, sentence] = headline(run, summary);
+  std::string out = fmt::format("**{}** {}\n", word, escape_markdown(sentence));
+  const Shortlist list = shortlist(run, options);
+  Table table{{"verdict", "case", "size", "detail", "reproduce"}};
+  for (const OperatorFindings& group : list.groups) {
+    for (const Finding& f : group.findings) {
+      table.rows.push_back({f.verdict, f.name, f.size, f.detail, f.command});
+    }
+  }
+  if (!table.rows.empty()) out += '\n' + to_markdown(table);
+  if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';
+  if (options.all) out += '\n' + to_markdown(readable_cases(run));
+  if (!summary.omp.empty()) out += '\n' + to_markdown(readable_scores(summary.omp));
+  out += '\n';
+  for (const auto& lines : {remarks(run), context_lines(run.info)}) {
+    for (const std::string& line : lines) out += "- " + escape_markdown(line) + '\n';
+  }
+  return out;
+}
+
+std::string json_report(const Run& run, const Summary& summary) {
+  std::vector<Member> members = run_members(run.info, summary);
+  members.emplace_back("cases", case_table(run.cases));
+  members.emplace_back("omp", decision_table(run.decisions));
+  members.emplace_back("omp_summary", score_table(summary.omp));
+  return to_json(members);
+}
+
+}  // namespace
+
+std::string render(const Run& run, const ReportOptions& options) {
+  const Summary summary = summarise(run);
+  switch (options.format) {
+    case Format::kJson:
+      return json_report(run, summary);
+    case Format::kCsv:
+      return to_csv(flat_table(run));
+    case Format::kMarkdown:
+      return markdown_report(run, summary, options);
+    case Format::kTable:
+      break;
+  }
+  return text_report(run, summary, options);
+}
+
+}  // namespace opbench::results

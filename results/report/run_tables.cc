@@ -1,0 +1,128 @@
+#include "results/report/run_tables.h"
+
+#include <unordered_map>
+
+namespace opbench::results {
+namespace {
+
+template <class T>
+std::vector<T> operator+(std::vector<T> left, const std::vector<T>& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+using Names = std::vector<std::string>;
+using Cells = std::vector<Cell>;
+
+Cell integer(std::int64_t value) { return value; }
+Cell word(Named auto value) { return std::string(name_of(value)); }
+Cell when(bool condition, const Cell& value) { return condition ? value : Cell(); }
+
+Names axis_columns() {
+  return {"case",   "op",        "pass",    "dtype",   "shape",   "elements", "mode",
+          "device", "alignment", "threads", "request", "storage", "density",  "backend"};
+}
+
+Cells axis_cells(const std::string& name, const Axes& a) {
+  return {name,
+          a.op,
+          a.pass,
+          a.dtype,
+          a.shape,
+          a.elements,
+          a.mode,
+          a.device,
+          a.alignment,
+          integer(a.threads),
+          a.request,
+          a.storage,
+          when(a.density > 0, a.density),
+          a.backend};
+}
+
+}  // namespace
+
+Table axes_table(const std::vector<Axes>& cases) {
+  Table table{axis_columns()};
+  for (const Axes& axes : cases) table.rows.push_back(axis_cells(case_name(axes), axes));
+  return table;
+}
+
+Table case_table(const std::vector<CaseResult>& cases) {
+  Table table{axis_columns() + Names{"time_ns", "ratio", "ratio_low", "ratio_high", "verdict",
+                                     "evidence", "threads_used", "route", "gb_per_s", "note"}};
+  for (const CaseResult& c : cases) {
+    const bool timed = c.time_ns.has_value();
+    const bool compared = c.ratio.has_value();
+    const Interval ratio = c.ratio.value_or(Interval{});
+    table.rows.push_back(
+        axis_cells(c.name, c.axes) +
+        Cells{cell(c.time_ns), when(compared, ratio.estimate), when(compared, ratio.low),
+              when(compared, ratio.high), word(c.verdict), word(c.evidence),
+              when(timed, integer(c.threads_used)), cell(c.route),
+              when(timed, static_cast<double>(c.bytes) / c.time_ns.value_or(1)), cell(c.note)});
+  }
+  return table;
+}
+
+Table decision_table(const std::vector<Decision>& decisions) {
+  Table table{{"case", "op", "pass", "dtype", "shape", "elements", "always_ns", "auto_ns",
+               "never_ns", "threads_used", "regret", "regret_low", "regret_high", "verdict",
+               "success", "note"}};
+  for (const Decision& d : decisions) {
+    table.rows.push_back({d.name, d.axes.op, d.axes.pass, d.axes.dtype, d.axes.shape,
+                          d.axes.elements, d.always_ns, d.auto_ns, d.never_ns,
+                          integer(d.threads_used), d.regret.estimate, d.regret.low, d.regret.high,
+                          word(d.verdict), cell(d.success), cell(d.note)});
+  }
+  return table;
+}
+
+Table score_table(const std::vector<OmpScore>& scores) {
+  Table table{{"dtype", "decisions", "wrong", "inconclusive", "success_rate", "mean_regret",
+               "worst_regret"}};
+  for (const OmpScore& s : scores) {
+    const bool scored = s.scored > 0;
+    table.rows.push_back({s.dtype, integer(s.decisions), integer(s.wrong), integer(s.inconclusive),
+                          when(scored, s.success_rate), when(scored, s.mean_regret),
+                          when(scored, s.worst_regret)});
+  }
+  return table;
+}
+
+Table flat_table(const Run& run) {
+  std::unordered_map<std::string, Cells> decisions;
+  for (const Decision& d : run.decisions) decisions[d.name] = {d.regret.estimate, word(d.verdict)};
+  Table table = case_table(run.cases);
+  table.columns = Names{"run"} + table.columns + Names{"regret", "omp_verdict"};
+  for (std::size_t i = 0; i < run.cases.size(); ++i) {
+    const auto found = decisions.find(run.cases[i].name);
+    table.rows[i] = Cells{run.info.number} + table.rows[i] +
+                    (found == decisions.end() ? Cells(2) : found->second);
+  }
+  return table;
+}
+
+std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
+  return {{"run", info.number},
+          {"status", integer(static_cast<int>(summary.status))},
+          {"started", info.started},
+          {"finished", cell(info.finished)},
+          {"seconds", when(!info.finished.empty(), info.seconds)},
+          {"command", info.command},
+          {"suite", info.suite},
+          {"label", cell(info.label)},
+          {"git_commit", cell(info.git_commit)},
+          {"git_dirty", when(!info.git_commit.empty(), info.git_dirty)},
+          {"machine", info.machine.kind()},
+          {"library", info.build.library},
+          {"library_hash", info.build.hash},
+          {"compiler", info.build.compiler},
+          {"flags", info.build.flags},
+          {"isa", info.isa},
+          {"openmp_runtime", cell(info.build.openmp_runtime)},
+          {"openmp_settings", info.openmp_settings},
+          {"uuid", info.uuid}};
+}
+
+}  // namespace opbench::results

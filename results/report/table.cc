@@ -1,0 +1,70 @@
+#include "results/report/table.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+namespace opbench::results {
+namespace {
+
+std::size_t width_of(const std::string& text) {
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+bool is_numeric(const Table& table, std::size_t column) {
+  return std::ranges::all_of(table.rows, [&](const std::vector<Cell>& row) {
+    const auto* text = std::get_if<std::string>(&row[column]);
+    if (text == nullptr) return true;
+    // A quantity with its unit, such as "41.2 µs" or "+3%"; not a shape or a date.
+    return text->find_first_of("0123456789") <= 1 &&
+           (text->ends_with('s') || text->ends_with('%') ||
+            text->find_first_not_of("0123456789.,") == std::string::npos);
+  });
+}
+
+}  // namespace
+
+std::string to_text(const Cell& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return fmt::to_string(*integer);
+  if (const auto* real = std::get_if<double>(&value)) {
+    return *real >= 1e5 && *real < 1e15 ? fmt::format("{:.0f}", *real)
+                                        : fmt::format("{:.6g}", *real);
+  }
+  return "";
+}
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return text;
+}
+
+std::string to_text(const Table& table, const std::string& indent) {
+  std::vector<std::vector<std::string>> lines;
+  if (!std::ranges::all_of(table.columns, &std::string::empty)) lines.push_back(table.columns);
+  for (const auto& row : table.rows) {
+    auto& line = lines.emplace_back();
+    for (const Cell& value : row) line.push_back(printable(to_text(value)));
+  }
+  std::vector<std::string> out(lines.size(), indent);
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::size_t width = 0;
+    for (const auto& line : lines) width = std::max(width, width_of(line[column]));
+    if (width == 0) continue;
+    const bool right = is_numeric(table, column);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const std::string& text = lines[i][column];
+      const std::string padding(width - width_of(text), ' ');
+      out[i].append(right ? padding : text).append(right ? text : padding).append("  ");
+    }
+  }
+  std::string text;
+  for (std::string& line : out) text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  return text;
+}
+
+}  // namespace opbench::results

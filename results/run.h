@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/axes.h"
+#include "results/judge/estimate.h"
+#include "results/trial.h"
+#include "results/verdict.h"
+
+namespace opbench::results {
+
+// A kind of machine. Host names and clock speeds are left out: CI runners change them nightly.
+struct Machine {
+  std::string processor;
+  std::string caches;
+  int cores = 0;  // Usable ones.
+  std::string gpu;
+
+  std::string kind() const;
+};
+
+// One build of an operator library.
+struct Build {
+  std::string library;
+  std::string hash;  // Of its file.
+  std::string compiler = {};
+  std::string flags = {};
+  std::string openmp_runtime = {};  // Empty if it uses none.
+};
+
+struct Limits {
+  double threshold = 0.03;      // The least change that counts.
+  double omp_tolerance = 1.25;  // The greatest regret that passes.
+};
+
+struct RunInfo {
+  std::int64_t number = 0;
+  std::string uuid;
+  std::string started;   // UTC, ISO 8601.
+  std::string finished;  // Empty until every case has its verdict.
+  double seconds = 0;
+  std::string command = "run";
+  std::string suite;
+  std::string label;
+  std::string git_commit;
+  bool git_dirty = false;
+  Machine machine;
+  Build build;
+  std::string library_path;  // Empty for the built-in library.
+  std::string isa;
+  std::string openmp_settings;
+  Limits limits;
+  std::int64_t planned_cases = 0;
+  std::string version;  // Of opbench.
+};
+
+struct CaseResult {
+  std::string name;
+  Axes axes;
+  Verdict verdict = Verdict::kNew;
+  Evidence evidence = Evidence::kNone;
+  std::string note = {};  // The reason for a verdict that needs one.
+  std::optional<double> time_ns = {};
+  int threads_used = 0;
+  std::string route = {};
+  std::int64_t bytes = 0;              // Moved by one call.
+  std::optional<Interval> ratio = {};  // Of this build's time to the baseline's.
+  std::string baseline = {};           // That build's hash.
+  std::vector<Trial> trials = {};      // Stored, but not read back with a run.
+};
+
+// The choice that auto made in one case, against always and never.
+struct Decision {
+  std::string name;  // Of the auto case, as are the axes.
+  Axes axes;
+  double always_ns = 0;
+  double auto_ns = 0;
+  double never_ns = 0;
+  int threads_used = 1;
+  Interval regret = {};
+  Ruling verdict = Ruling::kInconclusive;
+  std::optional<bool> success = {};  // By MXNet's rule; absent if the cores were not trusted.
+  std::string note = {};
+};
+
+struct Run {
+  RunInfo info;
+  std::vector<CaseResult> cases;
+  std::vector<Decision> decisions;
+};
+
+}  // namespace opbench::results

@@ -1,0 +1,65 @@
+#include "results/store/archive.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+namespace opbench::results {
+namespace {
+
+namespace fs = std::filesystem;
+
+void flush_to_disk(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
+  if (descriptor >= 0) close(descriptor);
+  if (error != 0) throw std::system_error(error, std::generic_category(), file.string());
+}
+
+}  // namespace
+
+std::string hash_file(const fs::path& file) {
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw std::system_error(errno, std::generic_category(), file.string());
+  const std::string bytes = (std::ostringstream() << stream.rdbuf()).str();
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+Archive::Archive(const fs::path& database) : folder_(fs::absolute(database) += ".libraries") {}
+
+std::string Archive::add(const fs::path& library) const {
+  if (std::string hash = hash_file(library); problem(hash).empty()) return hash;
+  fs::create_directories(folder_);
+  // The copy is what gets hashed, in case a build replaces the original meanwhile.
+  const fs::path copy = folder_ / fmt::format("incoming-{}", getpid());
+  try {
+    fs::copy_file(library, copy, fs::copy_options::overwrite_existing);
+    flush_to_disk(copy);
+    std::string hash = hash_file(copy);
+    fs::rename(copy, path(hash));
+    return hash;
+  } catch (const std::system_error& error) {
+    fs::remove(copy);
+    throw std::runtime_error(fmt::format("cannot archive {} in {}: {}", library.string(),
+                                         folder_.string(), error.code().message()));
+  }
+}
+
+fs::path Archive::path(const std::string& hash) const { return folder_ / (hash + ".so"); }
+
+std::string Archive::problem(const std::string& hash) const {
+  if (!fs::is_regular_file(path(hash))) return "is missing from " + folder_.filename().string();
+  if (hash_file(path(hash)) != hash) return "is damaged in " + folder_.filename().string();
+  return "";
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,152 @@
+#include <array>
+
+#include "results/store/schema.h"
+
+namespace opbench::results {
+namespace {
+
+// The views are the interface; the tables behind them may change.
+constexpr std::string_view kVersion1 = R"sql(
+CREATE TABLE machine (
+  id INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL UNIQUE,
+  processor TEXT NOT NULL,
+  caches TEXT NOT NULL,
+  cores INTEGER NOT NULL,
+  gpu TEXT
+);
+
+CREATE TABLE build (
+  id INTEGER PRIMARY KEY,
+  hash TEXT NOT NULL UNIQUE,
+  library TEXT NOT NULL,
+  compiler TEXT NOT NULL,
+  flags TEXT NOT NULL,
+  openmp_runtime TEXT
+);
+
+CREATE TABLE run (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  uuid TEXT NOT NULL UNIQUE,
+  started TEXT NOT NULL,
+  finished TEXT,
+  seconds REAL,
+  command TEXT NOT NULL,
+  suite TEXT,
+  label TEXT,
+  git_commit TEXT,
+  git_dirty INTEGER,
+  machine_id INTEGER NOT NULL REFERENCES machine,
+  build_id INTEGER REFERENCES build,
+  library_path TEXT,
+  isa TEXT,
+  openmp_settings TEXT,
+  threshold REAL NOT NULL,
+  omp_tolerance REAL NOT NULL,
+  planned_cases INTEGER NOT NULL,
+  version TEXT NOT NULL
+);
+
+CREATE TABLE bench_case (
+  id INTEGER PRIMARY KEY,
+  library TEXT NOT NULL,
+  name TEXT NOT NULL,
+  op TEXT, pass TEXT, dtype TEXT, shape TEXT, elements INTEGER, mode TEXT, threads INTEGER,
+  request TEXT, device TEXT, alignment TEXT, storage TEXT, density REAL, backend TEXT,
+  attributes TEXT,  -- "key=value/key=value"
+  UNIQUE (name, library)
+);
+
+CREATE TABLE result (
+  run_id INTEGER NOT NULL REFERENCES run,
+  case_id INTEGER NOT NULL REFERENCES bench_case,
+  verdict TEXT NOT NULL,
+  evidence TEXT NOT NULL,
+  note TEXT,
+  time_ns REAL,
+  threads_used INTEGER,
+  route TEXT,
+  bytes INTEGER,
+  ratio REAL, ratio_low REAL, ratio_high REAL,
+  baseline_id INTEGER REFERENCES build,
+  PRIMARY KEY (run_id, case_id)
+) WITHOUT ROWID;
+
+CREATE TABLE trial (
+  run_id INTEGER NOT NULL,
+  case_id INTEGER NOT NULL,
+  process INTEGER NOT NULL,
+  iterations INTEGER NOT NULL,
+  threads INTEGER NOT NULL,
+  slices TEXT NOT NULL,  -- A JSON array: the nanoseconds that `iterations` calls took, by round.
+  baseline_threads INTEGER,
+  baseline_slices TEXT,
+  distrust TEXT,
+  PRIMARY KEY (run_id, case_id, process),
+  FOREIGN KEY (run_id, case_id) REFERENCES result ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE TABLE decision (
+  run_id INTEGER NOT NULL,
+  case_id INTEGER NOT NULL,  -- The auto case.
+  always_ns REAL NOT NULL, auto_ns REAL NOT NULL, never_ns REAL NOT NULL,
+  threads_used INTEGER NOT NULL,
+  regret REAL NOT NULL, regret_low REAL NOT NULL, regret_high REAL NOT NULL,
+  verdict TEXT NOT NULL,
+  success INTEGER,
+  note TEXT,
+  PRIMARY KEY (run_id, case_id),
+  FOREIGN KEY (run_id, case_id) REFERENCES result ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- Every move of a baseline. A case's newest row that applies to a machine is in force there.
+CREATE TABLE baseline (
+  id INTEGER PRIMARY KEY,
+  case_id INTEGER NOT NULL REFERENCES bench_case,
+  machine_id INTEGER REFERENCES machine,  -- NULL: every machine.
+  build_id INTEGER NOT NULL REFERENCES build,
+  run_id INTEGER NOT NULL REFERENCES run,
+  cause TEXT NOT NULL
+);
+CREATE INDEX baseline_by_case ON baseline (case_id);
+
+CREATE VIEW runs AS
+SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finished, seconds,
+       command, suite, git_dirty, build.library, build.hash AS library_hash, library_path, compiler,
+       flags, isa, openmp_runtime, openmp_settings, processor, caches, cores, gpu, threshold,
+       omp_tolerance, planned_cases, uuid, version
+FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id;
+
+CREATE VIEW timings AS
+SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
+       device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
+       bytes, bytes / time_ns AS gb_per_s, library
+FROM result JOIN bench_case ON bench_case.id = case_id
+WHERE time_ns IS NOT NULL;
+
+CREATE VIEW verdicts AS
+SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ratio_high, time_ns,
+       build.hash AS baseline_hash, note, op, pass, dtype, shape, elements, mode, bench_case.library
+FROM result JOIN bench_case ON bench_case.id = case_id LEFT JOIN build ON build.id = baseline_id;
+
+CREATE VIEW omp_decisions AS
+SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
+       never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library
+FROM decision JOIN bench_case ON bench_case.id = case_id;
+
+CREATE VIEW samples AS
+SELECT run_id AS run, name AS case_name, process, slice.key AS round, iterations,
+       1.0 * slice.value / iterations AS time_ns,
+       1.0 * json_extract(baseline_slices, '$[' || slice.key || ']') / iterations AS baseline_ns,
+       distrust
+FROM trial JOIN bench_case ON bench_case.id = case_id, json_each(slices) AS slice
+)sql";
+
+}  // namespace
+
+std::span<const std::string_view> migrations() {
+  static constexpr std::array kSteps{kVersion1};
+  return kSteps;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,129 @@
+#include "results/store/writer.h"
+
+#include <cmath>
+
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <fmt/format.h>
+
+namespace opbench::results {
+namespace {
+
+std::int64_t store_machine(Database& database, const Machine& machine) {
+  database.run("INSERT OR IGNORE INTO machine VALUES (NULL, ?, ?, ?, ?, ?)", machine.kind(),
+               machine.processor, machine.caches, machine.cores, or_null(machine.gpu));
+  return database.value<std::int64_t>("SELECT id FROM machine WHERE kind = ?", machine.kind())
+      .value();
+}
+
+std::int64_t store_build(Database& database, const Build& build) {
+  database.run("INSERT OR IGNORE INTO build VALUES (NULL, ?, ?, ?, ?, ?)", build.hash,
+               build.library, build.compiler, build.flags, or_null(build.openmp_runtime));
+  return database.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", build.hash).value();
+}
+
+std::optional<std::string> slices_of(const Series& series, std::int64_t iterations) {
+  if (series.ns.empty()) return std::nullopt;
+  std::vector<std::int64_t> slices;
+  for (const double ns : series.ns)
+    slices.push_back(std::llround(ns * static_cast<double>(iterations)));
+  return fmt::format("[{}]", fmt::join(slices, ","));
+}
+
+template <class T>
+std::optional<T> when(bool condition, T value) {
+  return condition ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+RunWriter::RunWriter(Database& database, const RunInfo& info)
+    : database_(database), library_(info.build.library), moves_baselines_(info.command == "run") {
+  database.transaction([&] {
+    machine_id_ = store_machine(database, info.machine);
+    build_id_ = store_build(database, info.build);
+    database.run(
+        "INSERT INTO run (uuid, started, command, suite, label, git_commit, git_dirty, machine_id,"
+        " build_id, library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases,"
+        " version)"
+        " VALUES (?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        to_string(boost::uuids::random_generator()()), info.command, info.suite,
+        or_null(info.label), or_null(info.git_commit),
+        when(!info.git_commit.empty(), info.git_dirty), machine_id_, build_id_,
+        or_null(info.library_path), info.isa, info.openmp_settings, info.limits.threshold,
+        info.limits.omp_tolerance, info.planned_cases, info.version);
+    run_id_ = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
+  });
+}
+
+void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decision> decisions) {
+  database_.transaction([&] {
+    for (const CaseResult& result : cases) write_case(result);
+    for (const Decision& d : decisions) {
+      database_.run("INSERT OR REPLACE INTO decision VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    run_id_, case_id(d.name, d.axes), d.always_ns, d.auto_ns, d.never_ns,
+                    d.threads_used, d.regret.estimate, d.regret.low, d.regret.high, d.verdict,
+                    d.success, or_null(d.note));
+    }
+  });
+}
+
+void RunWriter::finish(double seconds) {
+  database_.run(
+      "UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ'), seconds = ? WHERE id = ?", seconds,
+      run_id_);
+}
+
+std::int64_t RunWriter::case_id(const std::string& name, const Axes& axes) {
+  std::vector<std::string> attributes;
+  for (const auto& [key, value] : axes.attributes)
+    attributes.push_back(fmt::format("{}={}", key, value));
+  database_.run(
+      "INSERT OR IGNORE INTO bench_case VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?)",
+      library_, name, axes.op, axes.pass, axes.dtype, axes.shape, axes.elements, axes.mode,
+      axes.threads, axes.request, axes.device, axes.alignment, axes.storage,
+      when(axes.density > 0, axes.density), axes.backend,
+      or_null(fmt::to_string(fmt::join(attributes, "/"))));
+  return database_
+      .value<std::int64_t>("SELECT id FROM bench_case WHERE name = ? AND library = ?", name,
+                           library_)
+      .value();
+}
+
+void RunWriter::write_case(const CaseResult& result) {
+  const std::int64_t id = case_id(result.name, result.axes);
+  const bool timed = result.time_ns.has_value();
+  const bool compared = result.ratio.has_value();
+  const Interval ratio = result.ratio.value_or(Interval{});
+  database_.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run_id_, id);
+  database_.run(
+      "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+      " (SELECT id FROM build WHERE hash = ?))",
+      run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
+      when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
+      when(compared, ratio.estimate), when(compared, ratio.low), when(compared, ratio.high),
+      result.baseline);
+  for (const Trial& trial : result.trials) {
+    database_.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run_id_, id,
+                  trial.process, trial.iterations, trial.candidate.threads,
+                  slices_of(trial.candidate, trial.iterations),
+                  when(!trial.baseline.ns.empty(), trial.baseline.threads),
+                  slices_of(trial.baseline, trial.iterations), or_null(trial.distrust));
+  }
+  if (moves_baselines_) move_baseline(id, result);
+}
+
+void RunWriter::move_baseline(std::int64_t case_id, const CaseResult& result) {
+  // A later process may have taken back what an earlier one stored.
+  database_.run(
+      "DELETE FROM baseline WHERE case_id = ? AND run_id = ? AND cause IN ('new', 'faster')",
+      case_id, run_id_);
+  if (result.verdict != Verdict::kNew && result.verdict != Verdict::kFaster) return;
+  // A baseline that this machine could not use may still serve the others.
+  const bool first = result.verdict == Verdict::kNew && result.baseline.empty();
+  database_.run("INSERT INTO baseline VALUES (NULL, ?, ?, ?, ?, ?)", case_id,
+                when(!first, machine_id_), build_id_, run_id_, result.verdict);
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "results/run.h"
+#include "results/store/sqlite.h"
+
+namespace opbench::results {
+
+// Stores one run as it goes. Each call is one transaction.
+class RunWriter {
+ public:
+  // Stores the run as unfinished. Its number, UUID and start are given here.
+  RunWriter(Database& database, const RunInfo& info);
+
+  // A case that was stored before is replaced, and its decision dropped unless given again.
+  // In a `run`, a new case takes this build as its baseline, and a faster one does so for this kind
+  // of machine.
+  void write(std::span<const CaseResult> cases, std::span<const Decision> decisions);
+
+  void finish(double seconds);
+
+  std::int64_t number() const { return run_id_; }
+
+ private:
+  std::int64_t case_id(const std::string& name, const Axes& axes);
+  void write_case(const CaseResult& result);
+  void move_baseline(std::int64_t case_id, const CaseResult& result);
+
+  Database& database_;
+  std::string library_;
+  bool moves_baselines_;
+  std::int64_t machine_id_ = 0;
+  std::int64_t build_id_ = 0;
+  std::int64_t run_id_ = 0;
+};
+
+}  // namespace opbench::results

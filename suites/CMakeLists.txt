@@ -1,0 +1,22 @@
+opbench_add_library(opbench_builtin
+  builtin/layouts.cc
+  builtin/library.cc
+  builtin/reference/binary.cc
+  builtin/reference/reference.cc
+  builtin/reference/rounding.cc
+  builtin/reference/unary.cc)
+target_link_libraries(opbench_builtin PRIVATE opbench::ops opbench_internal)
+set_target_properties(opbench_builtin PROPERTIES
+  OPBENCH_NAME builtin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+install(TARGETS opbench_builtin LIBRARY DESTINATION lib/opbench)
+
+foreach(suite quick tuning)
+  configure_file(${suite}.toml "${PROJECT_BINARY_DIR}/share/opbench/suites/${suite}.toml" COPYONLY)
+  install(FILES ${suite}.toml DESTINATION share/opbench/suites)
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  opbench_add_library(scalar_libm benchmarks/scalar_libm.cc)
+  target_link_libraries(scalar_libm PRIVATE opbench::ops opbench_internal)
+  set_target_properties(scalar_libm PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+endif()
