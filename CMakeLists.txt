@@ -39,6 +39,7 @@ if(BUILD_TESTING)
   enable_testing()
   find_package(GTest REQUIRED)
   include(GoogleTest)
+  add_custom_target(unit_tests)
 endif()
 
 # opbench_add_tests(NAME LABEL label SOURCES file... LIBRARIES target... [NEEDS target...])
@@ -46,12 +47,15 @@ function(opbench_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SOURCES;LIBRARIES;NEEDS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} opbench_internal GTest::gmock_main GTest::gmock)
-  # The tests' own code is not what is timed, and compiles twice as fast so.
-  target_compile_options(${name} PRIVATE -O1)
+  # The tests' own code is not what is timed, and compiles far faster so.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
   target_compile_definitions(${name} PRIVATE
     OPBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OPBENCH_BINARY_DIR="${PROJECT_BINARY_DIR}")
   if(arg_NEEDS)
     add_dependencies(${name} ${arg_NEEDS})
+  endif()
+  if(arg_LABEL STREQUAL unit)
+    add_dependencies(unit_tests ${name})
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)

@@ -29,6 +29,7 @@ add_library(opbench_harness STATIC
   system/git.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
+target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
@@ -40,3 +41,25 @@ target_link_libraries(opbench PRIVATE opbench_harness)
 set_target_properties(opbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_dependencies(opbench opbench_builtin)
 install(TARGETS opbench RUNTIME DESTINATION bin)
+
+if(BUILD_TESTING)
+  foreach(version 1 2)
+    opbench_add_library(fixture_${version} testing/versions.cc)
+    target_compile_definitions(fixture_${version} PRIVATE FIXTURE_VERSION=${version})
+    target_link_libraries(fixture_${version} PRIVATE opbench_internal)
+    set_target_properties(fixture_${version} PROPERTIES OPBENCH_NAME fixture)
+  endforeach()
+  opbench_add_library(faulty testing/faulty.cc)
+  target_link_libraries(faulty PRIVATE opbench_internal)
+
+  opbench_add_tests(harness_tests LABEL unit
+    SOURCES cases/expand_test.cc cli/progress_test.cc load/library_test.cc measure/cores_test.cc
+      measure/sampler_test.cc measure/workspace_test.cc opbench/exact_test.cc run/campaign_test.cc
+      system/machine_test.cc
+    LIBRARIES opbench_harness
+    NEEDS fixture_1 fixture_2)
+  opbench_add_tests(program_tests LABEL end-to-end
+    SOURCES cli/main_test.cc cli/run_test.cc run/worker_bench_test.cc
+    LIBRARIES opbench_harness
+    NEEDS opbench fixture_1 fixture_2 faulty)
+endif()

@@ -28,3 +28,18 @@ foreach(target opbench_ops_base opbench_ops_core opbench_ops)
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:opbench_internal> $<BUILD_INTERFACE:opbench_kernel_flags>)
 endforeach()
+
+if(BUILD_TESTING)
+  opbench_add_tests(ops_tests LABEL unit
+    SOURCES convert_test.cc cpu/parallel_test.cc half_test.cc quota_test.cc tensor_test.cc
+      tuner_test.cc
+    LIBRARIES opbench::ops)
+  target_compile_definitions(ops_tests PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
+
+  find_program(OPBENCH_NVCC nvcc)
+  if(OPBENCH_NVCC)
+    add_test(NAME Functors.CompileForCuda
+      COMMAND "${OPBENCH_NVCC}" -std=c++20 --Werror all-warnings --ptx "-I${OPBENCH_INCLUDE}/ops"
+        "${CMAKE_CURRENT_SOURCE_DIR}/functors/cuda_test.cu" -o functors.ptx)
+  endif()
+endif()

@@ -18,4 +18,12 @@ target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal
   PRIVATE Boost::headers OpenSSL::Crypto SQLite::SQLite3)
 # Only kernels gain from -O3; this builds faster.
-target_compile_options(opbench_results PUBLIC $<$<CONFIG:Release>:-O1>)
+target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
+
+if(BUILD_TESTING)
+  opbench_add_tests(results_tests LABEL unit
+    SOURCES judge/decision_test.cc judge/estimate_test.cc judge/slowdown_test.cc
+      report/run_report_test.cc report/table_test.cc
+      store/archive_test.cc store/schema_test.cc store/writer_test.cc
+    LIBRARIES opbench_results)
+endif()

@@ -23,7 +23,7 @@ void ProgressDisplay::show(const Progress& progress) {
   const double elapsed = now - pass_started_;
   // Drawing wakes the terminal, which takes a core from the kernels; a long log helps nobody.
   const double interval = terminal_.interactive ? 0.2 : std::clamp(elapsed / 4, 10.0, 120.0);
-  if (progress.done > 0 && now - shown_at_ < interval) return;
+  if (progress.done > 0 && (now - shown_at_ < interval || progress.done == progress.total)) return;
   shown_at_ = now;
 
   const std::string time_left =

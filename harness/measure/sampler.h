@@ -35,7 +35,7 @@ struct Drift {
 };
 
 struct Effort {
-  results::Limits limits;
+  results::Limits limits = {};
   std::size_t min_rounds = results::kMinPairs;
   std::size_t max_rounds = 40;
   double budget_ns = 3e8;  // No rounds are added once this is spent.

@@ -22,7 +22,7 @@ struct Sigmoid {
   static constexpr Info info{.name = "sigmoid",
                              .takes = Takes::kOutput,
                              .range = Domain{0.01, 0.99},
-                             .max_ulp = 6,
+                             .max_ulp = 4,
                              .gradient_ulp = 3};
   // e^-|x| cannot overflow, so the result fades through the denormals as it should.
   template <class T>

@@ -1,0 +1,159 @@
+#include "harness/testing/program.h"
+#include "opbench/ops/quota.h"
+
+namespace opbench::harness {
+namespace {
+
+using testing::_;
+using testing::AllOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::Pair;
+using testing::SizeIs;
+
+using RunCommand = Program;
+
+TEST_F(RunCommand, UnchangedCodeIsNotSlower) {
+  const std::string run = "opbench run --op relu,sigmoid,add --omp-tolerance 1000 --format json";
+  EXPECT_THAT(shell(run).by_case("verdict"), AllOf(SizeIs(54), Each(Pair(_, "new"))));
+  const Ending second = shell(run);
+  EXPECT_EQ(second.status, 0);
+  EXPECT_THAT(second.by_case("verdict"), AllOf(SizeIs(54), Each(Pair(_, "same"))));
+  EXPECT_THAT(second.by_case("evidence"), Each(Pair(_, "paired")));
+  EXPECT_THAT(second.by_case("verdict", "omp"), SizeIs(18));
+  EXPECT_EQ(shell("opbench check --format json").out, second.out);
+  EXPECT_EQ(shell("opbench runs --format json").json()["runs"].Size(), 2U);
+}
+
+TEST_F(RunCommand, AKernelThatDoesMoreWorkIsNamedAndStaysRed) {
+  // The same path, as after a rebuild. Noise reaches neither down from 10× nor up to the threshold.
+  const std::string run =
+      "opbench run --lib 'my lib.so' --op scale,steady --shape 784,4096 --threshold 100%";
+  ASSERT_EQ(shell("cp $V1 'my lib.so'; " + run).status, 0);
+  const Ending slower = shell("cp $V2 'my lib.so'; " + run);
+  EXPECT_EQ(slower.status, 1);
+  EXPECT_THAT(slower.out, AllOf(testing::StartsWith("FAIL  2 slowdowns"),
+                                HasSubstr("slower  scale/forward/float32/784/auto"),
+                                HasSubstr("slower  scale/forward/float32/4096/auto")));
+  EXPECT_EQ(shell("opbench check").status, 1);
+  EXPECT_EQ(shell("opbench check 1").status, 0);
+
+  const std::size_t start = slower.out.find("opbench run");
+  const Ending again =
+      shell(slower.out.substr(start, slower.out.find('\n', start) - start) + " --format json");
+  EXPECT_EQ(again.status, 1);
+  EXPECT_THAT(again.by_case("verdict"), ElementsAre(Pair(HasSubstr("scale/"), "slower")));
+}
+
+TEST_F(RunCommand, ASpeedUpBecomesTheBaseline) {
+  const std::string run = "opbench run --op scale --shape 784 --format json --lib ";
+  shell(run + "$V2");
+  EXPECT_THAT(shell(run + "$V1").by_case("verdict"), ElementsAre(Pair(_, "faster")));
+  EXPECT_THAT(shell(run + "$V2").by_case("verdict"), ElementsAre(Pair(_, "slower")));
+}
+
+TEST_F(RunCommand, GoingParallelOnEightElementsIsAWrongDecision) {
+  if (ops::usable_cpus() < 2) GTEST_SKIP() << "needs two CPUs";
+  // On a busy machine the right answer is "inconclusive", so the test waits for a quiet spell.
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    const Ending run =
+        shell("opbench run --lib $FAULTY --op eager --shape 8 --threads 2 --format json");
+    const std::string verdict = run.by_case("verdict", "omp").begin()->second;
+    if (verdict == "inconclusive") continue;
+    EXPECT_EQ(verdict, "wrong");
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(shell("opbench check").out, HasSubstr("wrong  eager/forward/float32/8/auto"));
+    return;
+  }
+  GTEST_SKIP() << "the machine stayed busy";
+}
+
+TEST_F(RunCommand, TooFewCpusMakeADecisionInconclusive) {
+  const std::string threads = std::to_string(ops::usable_cpus() + 1);
+  const Ending run =
+      shell("opbench run --lib $FAULTY --op eager --shape 8 --format json --threads " + threads);
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.by_case("note", "omp"), ElementsAre(Pair(_, HasSubstr("usable CPU"))));
+}
+
+TEST_F(RunCommand, AFaultyKernelCostsOnlyItsOwnCase) {
+  const Ending run = shell(
+      "opbench run --lib $FAULTY --op crashes,hangs,tires,overruns,scribbles,idle,chatters --shape "
+      "100"
+      " --timeout 2s --format json");
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.by_case("note"),
+              ElementsAre(Pair(HasSubstr("chatters"), ""),
+                          Pair("crashes/forward/float32/100/always", HasSubstr("SIGSEGV")),
+                          Pair("crashes/forward/float32/100/auto", ""),
+                          Pair("crashes/forward/float32/100/never", ""),
+                          Pair(HasSubstr("hangs"), HasSubstr("timed out")),
+                          Pair(HasSubstr("idle"), HasSubstr("wrong output: out[0]")),
+                          Pair(HasSubstr("overruns"), HasSubstr("wrote outside")),
+                          Pair(HasSubstr("scribbles"), HasSubstr("changed input 0")),
+                          Pair(HasSubstr("tires"), "enough")));
+  EXPECT_THAT(run.err, HasSubstr("hello"));
+}
+
+TEST_F(RunCommand, BaselinesThatCannotServeAreSaidAloud) {
+  const std::string run =
+      "opbench run --op 'brittle,dr*,resh*' --shape 100 --format json --lib $V1";
+  ASSERT_EQ(shell(run).status, 0);
+  const Ending next =
+      shell("FIXTURE_BREAK=1 opbench run --op '[bdr]*' --shape 100 --format json --lib $V2");
+  EXPECT_EQ(next.status, 0);
+  EXPECT_THAT(next.by_case("verdict"),
+              ElementsAre(Pair(_, "new"), Pair(HasSubstr("dropped"), "missing"), Pair(_, "new")));
+  EXPECT_THAT(next.by_case("note"),
+              ElementsAre(Pair(_, HasSubstr("SIGABRT")), _, Pair(_, HasSubstr("not the same"))));
+}
+
+TEST_F(RunCommand, ADamagedArchiveIsNeverLoaded) {
+  const std::string run = "opbench run --op scale --shape 100 --format json --lib ";
+  shell(run + "$V1; for f in opbench.db.libraries/*; do echo >> $f; done");
+  const Ending next = shell(run + "$V2");
+  EXPECT_THAT(next.by_case("verdict"), ElementsAre(Pair(_, "inconclusive")));
+  EXPECT_THAT(next.by_case("note"), ElementsAre(Pair(_, HasSubstr("damaged"))));
+}
+
+TEST_F(RunCommand, EveryRequestAndAlignmentIsCheckedAndTimed) {
+  const Ending run = shell(
+      "opbench run --op mul --dtype float16,int8,float64 --shape 1001 --mode never --format json"
+      " --request inplace,add,null --alignment aligned,shifted,mixed");
+  EXPECT_THAT(run.by_case("verdict"), AllOf(SizeIs(54), Each(Pair(_, "new"))));
+}
+
+TEST_F(RunCommand, WhatCannotRunHereIsSkippedWithTheReason) {
+  const Ending run = shell("opbench run --lib $V1 --op cube --shape 8 --device cuda --format json");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.by_case("verdict"),
+              ElementsAre(Pair("cube/forward/float32/8/auto/device=cuda", "skipped")));
+}
+
+TEST_F(RunCommand, GoogleBenchmarksVariablesChangeNothing) {
+  const Ending run = shell(
+      "BENCHMARK_FILTER=none BENCHMARK_REPETITIONS=3 BENCHMARK_LIST_TESTS=1 BENCHMARK_OUT=out"
+      " OPBENCH_DB=other.db opbench run --lib $V1 --op cube --shape 8 --mode never && LC_ALL=C ls");
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("1 new"), testing::EndsWith("\nother.db\nother.db.libraries\n"),
+                    Not(HasSubstr("\x1b"))));
+}
+
+TEST_F(RunCommand, TheCommitIsRecorded) {
+  const Ending run = shell(
+      "git init -q . && git -c user.name=t -c user.email=t@example.org commit -q --allow-empty -m "
+      "start &&"
+      " git rev-parse HEAD > head && cp $V1 lib.so && opbench run --lib lib.so --op scale --shape "
+      "8 --format json");
+  EXPECT_EQ(run.json()["git_commit"].GetString() + std::string("\n"),
+            results::contents(folder / "head"));
+}
+
+TEST_F(RunCommand, ADatabaseThatCannotBeWrittenBreaksTheRun) {
+  EXPECT_EQ(shell("opbench run --op relu --db no/such/folder/x.db").status, 3);
+}
+
+}  // namespace
+}  // namespace opbench::harness

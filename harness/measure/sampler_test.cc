@@ -1,0 +1,92 @@
+#include "harness/measure/sampler.h"
+
+#include <cmath>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "results/judge/estimate.h"
+
+namespace opbench::harness {
+namespace {
+
+// Time passes only when an arm is called.
+class ScriptedSampler : public testing::Test {
+ protected:
+  Arm arm(double ns, int threads = 1) {
+    return {[this, ns](std::int64_t iterations) {
+              now += static_cast<double>(iterations) * ns * weather();
+            },
+            threads};
+  }
+
+  std::vector<results::Trial> run(const std::vector<Contestant>& contestants,
+                                  const Drift& drift = {}) {
+    return sample(contestants, drift, {.seed = 5}, [this] { return now; });
+  }
+
+  static results::Interval ratio(const results::Trial& trial) {
+    return results::paired_ratio(trial.candidate.ns, trial.baseline.ns);
+  }
+
+  double now = 0;
+  std::function<double()> weather = [] { return 1.0; };
+};
+
+TEST_F(ScriptedSampler, SpendsFewRoundsOfShortSlicesOnAClearCase) {
+  const results::Trial trial = run({{"never", arm(50), arm(50)}})[0];
+  EXPECT_EQ(trial.iterations, 2000);
+  ASSERT_EQ(trial.candidate.ns.size(), 6U);
+  EXPECT_NEAR(trial.candidate.ns[0], 50, 1e-9);
+}
+
+TEST_F(ScriptedSampler, PairsCancelAMachineThatDrifts) {
+  weather = [this] { return 1.5 + 0.5 * std::sin(now / 3e6); };
+  EXPECT_NEAR(ratio(run({{"never", arm(110), arm(100)}})[0]).estimate, 1.1, 0.02);
+}
+
+TEST_F(ScriptedSampler, NoiseEarnsMoreRoundsUpToALimit) {
+  weather = [random = std::mt19937_64(1)]() mutable {
+    return 1 + static_cast<double>(random() % 100) / 100;
+  };
+  EXPECT_EQ(run({{"never", arm(100), arm(100)}})[0].candidate.ns.size(), 40U);
+  EXPECT_EQ(run({{"never", arm(1e8), arm(1e8)}})[0].candidate.ns.size(), 6U);
+}
+
+TEST_F(ScriptedSampler, WhatASwitchOfBuildCostsIsNotTimed) {
+  int last = 0;
+  const auto cold = [&](int id) {
+    return Arm{[&, id](std::int64_t n) {
+      now += 1000.0 * static_cast<double>(n) + (std::exchange(last, id) == id ? 0 : 5e4);
+    }};
+  };
+  const results::Trial trial = run({{"never", cold(1), cold(2)}})[0];
+  for (const double ns : trial.candidate.ns) EXPECT_NEAR(ns, 1000, 1e-6);
+}
+
+TEST_F(ScriptedSampler, ModesAreInterleavedRoundByRound) {
+  const auto trials = run({{"always", arm(2000, 2)}, {"auto", arm(40)}, {"never", arm(40)}});
+  EXPECT_EQ(trials[0].iterations, 50);
+  EXPECT_EQ(trials[0].candidate.threads, 2);
+  EXPECT_EQ(trials[0].candidate.ns.size(), trials[2].candidate.ns.size());
+  EXPECT_TRUE(trials[1].baseline.ns.empty());
+}
+
+TEST_F(ScriptedSampler, DriftingValuesAreRestoredInTimeAndOffTheClock) {
+  std::int64_t calls = 0;
+  std::int64_t most = 0;
+  const Arm drifting{[&](std::int64_t n) {
+    most = std::max(most, calls += n);
+    now += 100.0 * static_cast<double>(n);
+  }};
+  const Drift drift{[&] {
+                      calls = 0;
+                      now += 1e4;
+                    },
+                    [](std::int64_t) { return 8; }};
+  EXPECT_NEAR(run({{"never", drifting}}, drift)[0].candidate.ns[0], 100, 1e-9);
+  EXPECT_EQ(most, 8);
+}
+
+}  // namespace
+}  // namespace opbench::harness

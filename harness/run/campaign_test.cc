@@ -1,0 +1,113 @@
+#include "harness/run/campaign.h"
+
+#include <map>
+#include <random>
+
+#include <gtest/gtest.h>
+
+namespace opbench::harness {
+namespace {
+
+using results::Verdict;
+
+// A machine that follows a script. A job takes 10 ms.
+class ScriptedBench : public Bench {
+ public:
+  std::vector<Outcome> measure(const Job& job) override {
+    looks[job.axes.op].emplace_back(processes, now);
+    now += 0.01;
+    std::vector<Outcome> outcomes;
+    for (const JobCase& item : job.cases) outcomes.push_back({.trial = script(job, item)});
+    return outcomes;
+  }
+  void refresh() override { ++processes; }
+  double seconds() override { return now; }
+  void sleep(double seconds) override { now += seconds; }
+
+  std::function<results::Trial(const Job&, const JobCase&)> script;
+  std::map<std::string, std::vector<std::pair<int, double>>> looks;
+  int processes = 0;
+  double now = 0;
+};
+
+results::Trial steady(const JobCase& item, double ns, int threads = 1) {
+  return {.candidate = {threads, std::vector(6, ns)},
+          .baseline = {threads, std::vector(item.baseline.empty() ? 0 : 6, 100.0)}};
+}
+
+class Campaigns : public testing::Test {
+ protected:
+  void run(const Values& ops, const Values& modes = {"never"}) {
+    std::vector<Group> groups;
+    for (const std::string& op : ops)
+      groups.push_back({{op, "forward", "float32", "8", 8, ""}, modes});
+    conduct({{},
+             1,
+             [&](const Axes&) { return pairing; },
+             [&](const GroupVerdicts& verdicts) { latest[verdicts.cases[0].axes.op] = verdicts; }},
+            groups, bench);
+  }
+
+  Pairing pairing{"hash", "path"};
+  ScriptedBench bench;
+  std::map<std::string, GroupVerdicts> latest;
+};
+
+TEST_F(Campaigns, OnlySuspectsAreMeasuredAgainInFreshProcessesSpreadInTime) {
+  bench.script = [](const Job& job, const JobCase& item) {
+    return steady(item,
+                  job.axes.op == "slow" || (job.axes.op == "blip" && job.process == 0) ? 110 : 100);
+  };
+  run({"slow", "fine", "blip"});
+  EXPECT_EQ(latest["slow"].cases[0].verdict, Verdict::kSlower);
+  EXPECT_EQ(latest["blip"].cases[0].verdict, Verdict::kSame);
+  EXPECT_EQ(bench.looks["fine"].size(), 1U);
+  EXPECT_EQ(bench.looks["blip"].size(), 2U);
+  const auto& looks = bench.looks["slow"];
+  ASSERT_EQ(looks.size(), 5U);
+  for (std::size_t i = 1; i < looks.size(); ++i) {
+    EXPECT_GT(looks[i].first, looks[i - 1].first);
+    EXPECT_GE(looks[i].second - looks[i - 1].second, 0.999);
+  }
+}
+
+TEST_F(Campaigns, ProcessesThatEachHaveATiltRaiseNoAlarm) {
+  std::mt19937_64 random(3);
+  std::normal_distribution<double> tilt(100, 1.5);
+  bench.script = [&](const Job&, const JobCase& item) { return steady(item, tilt(random)); };
+  Values ops;
+  for (int i = 0; i < 5000; ++i) ops.push_back(std::to_string(i));
+  run(ops);
+  int suspects = 0;
+  for (const auto& [op, verdicts] : latest) {
+    ASSERT_NE(verdicts.cases[0].verdict, Verdict::kSlower);
+    suspects += bench.looks[op].size() > 1 ? 1 : 0;
+  }
+  EXPECT_GT(suspects, 100);
+}
+
+TEST_F(Campaigns, AutoWithOtherThreadsThanItsBaselineIsJudgedByRegret) {
+  bench.script = [](const Job&, const JobCase& item) {
+    results::Trial trial =
+        steady(item, item.mode == "auto" ? 110 : 100, item.mode == "never" ? 1 : 2);
+    if (item.mode == "auto") trial.baseline.threads = 1;
+    return trial;
+  };
+  run({"op"}, {"auto", "always", "never"});
+  EXPECT_EQ(latest["op"].cases[0].evidence, results::Evidence::kRegret);
+  EXPECT_EQ(latest["op"].cases[0].verdict, Verdict::kSame);
+}
+
+TEST_F(Campaigns, AWrongDecisionIsConfirmedWithoutAnyBaseline) {
+  pairing = {};
+  bench.script = [](const Job&, const JobCase& item) {
+    return item.mode == "never" ? steady(item, 10) : steady(item, 900, 2);
+  };
+  run({"op"}, {"always", "auto", "never"});
+  EXPECT_EQ(latest["op"].decision->verdict, results::Ruling::kWrong);
+  EXPECT_EQ(latest["op"].cases[1].verdict, Verdict::kNew);
+  EXPECT_EQ(bench.looks["op"].size(), 4U);
+}
+
+}  // namespace
+}  // namespace opbench::harness

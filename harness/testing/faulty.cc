@@ -1,0 +1,61 @@
+// Kernels that each do one thing wrong, for tests.
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include <opbench/library.h>
+
+namespace {
+
+using Call = opbench::Call<float>;
+
+opbench::Definition idle() {
+  return {.name = "idle",
+          .forward_dtypes = {opbench::DType::kFloat32},
+          .layout =
+              [](const opbench::Case& request) {
+                return opbench::Layout{{{request.dtype, request.shape}},
+                                       {{request.dtype, request.shape}}};
+              },
+          .prepare =
+              [](const auto& /*request*/, const auto& /*engine*/) {
+                return opbench::Prepared{[](std::int64_t /*iterations*/) { return 1; }};
+              },
+          .reference =
+              [](const opbench::Case& request) {
+                return [&](std::size_t /*output*/, std::int64_t /*index*/) {
+                  return opbench::exactly(request.dtype, 0);
+                };
+              }};
+}
+
+}  // namespace
+
+OPBENCH_LIBRARY(lib) {
+  lib.kernel<float>("eager", {.parallel = true}, [](const Call& call) {
+    const float* x = call.input(0);
+    float* y = call.output(0);
+    if (call.parallel(true)) {
+#pragma omp parallel for
+      for (std::int64_t i = 0; i < call.size(); ++i) y[i] = 2 * x[i];
+    } else {
+      for (std::int64_t i = 0; i < call.size(); ++i) y[i] = 2 * x[i];
+    }
+  });
+  lib.kernel<float>("crashes", {.parallel = true}, [](const Call& call) {
+    if (call.parallel(false)) std::raise(SIGSEGV);
+  });
+  lib.kernel<float>("hangs", {}, [](const Call& /*call*/) { pause(); });
+  lib.kernel<float>("tires", {}, [calls = 0](const Call& /*call*/) mutable {
+    if (++calls > 100) throw std::runtime_error("enough");
+  });
+  lib.kernel<float>("overruns", {}, [](const Call& call) { call.output(0)[call.size()] = 1; });
+  lib.kernel<float>("scribbles", {},
+                    [](const Call& call) { ++*const_cast<float*>(call.input(0)); });
+  lib.kernel<float>("chatters", {}, [said = false](const Call& /*call*/) mutable {
+    if (!std::exchange(said, true)) std::puts("hello");
+  });
+  lib.add(idle());
+}

@@ -1,0 +1,47 @@
+// Two builds of one library, for tests: FIXTURE_VERSION is 1 or 2.
+
+#include <cstdlib>
+
+#include <opbench/library.h>
+
+// Visible and inline, so that with default linking both builds would share the first one's.
+__attribute__((visibility("default"), noinline)) inline int fixture_version() {
+  return FIXTURE_VERSION;
+}
+
+__attribute__((visibility("default"))) inline int& fixture_calls() {
+  static int calls = 0;
+  return calls;
+}
+
+namespace {
+
+using Call = opbench::Call<float>;
+
+void scale(const Call& call, int passes) {
+  for (int pass = 0; pass < passes; ++pass) {
+    const float* x = call.input(0);
+    float* y = call.output(0);
+    for (std::int64_t i = 0; i < call.size(); ++i) y[i] = 2 * x[i];
+    asm volatile("" ::: "memory");
+  }
+}
+
+}  // namespace
+
+OPBENCH_LIBRARY(lib) {
+  constexpr bool kFirst = FIXTURE_VERSION == 1;
+  lib.kernel<float>("scale", {}, [](const Call& call) { scale(call, kFirst ? 1 : 10); });
+  lib.kernel<float>("steady", {}, [](const Call& call) { scale(call, 1); });
+  lib.kernel<float>("reshaped", {.inputs = FIXTURE_VERSION},
+                    [](const Call& call) { scale(call, 1); });
+  if (kFirst) lib.kernel<float>("dropped", {}, [](const Call& call) { scale(call, 1); });
+  lib.kernel<float>("brittle", {}, [](const Call& call) {
+    if (kFirst && std::getenv("FIXTURE_BREAK") != nullptr) std::abort();
+    scale(call, 1);
+  });
+  lib.kernel<float>("identify", {}, [](const Call& call) {
+    call.output(0)[0] = static_cast<float>(100 * fixture_version() + ++fixture_calls());
+  });
+  lib.elementwise<float, double, opbench::ops::Float16>("cube", [](auto x) { return x * x * x; });
+}

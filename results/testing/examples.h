@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+
+#include "results/run.h"
+
+// Invented records for tests.
+namespace opbench::results {
+
+inline Axes example_axes(const std::string& op, const std::string& mode) {
+  return {op, "forward", "float32", "28800", 28800, mode};
+}
+
+inline CaseResult example_case(const std::string& op, const std::string& mode, Verdict verdict,
+                               double ratio = 1) {
+  CaseResult result{case_name(example_axes(op, mode)), example_axes(op, mode), verdict};
+  if (verdict == Verdict::kFailed || verdict == Verdict::kSkipped) return result;
+  result.time_ns = 41200 * ratio;
+  result.threads_used = 1;
+  result.bytes = 230400;
+  if (verdict != Verdict::kNew) {
+    result.evidence = Evidence::kPaired;
+    result.ratio = Interval{ratio, ratio - 0.008, ratio + 0.008};
+  }
+  return result;
+}
+
+inline Decision example_decision(const std::string& op, Ruling verdict, double regret) {
+  const Axes axes = example_axes(op, "auto");
+  return {case_name(axes),
+          axes,
+          2000 * regret,
+          2000 * regret,
+          2000,
+          2,
+          {regret, regret - 0.05, regret + 0.05},
+          verdict,
+          regret < 1.25};
+}
+
+inline RunInfo example_info(const std::string& hash = "0123456789abcdef") {
+  RunInfo info;
+  info.number = 7;
+  info.started = "2026-01-02T03:04:05Z";
+  info.finished = "2026-01-02T03:04:17Z";
+  info.seconds = 12;
+  info.suite = "quick";
+  info.git_commit = "fedcba9876543210";
+  info.machine = {"Example CPU", "L1 32K", 2, ""};
+  info.build = {"builtin", hash, "GCC 12", "-O3", "libgomp.so.1"};
+  info.isa = "avx2";
+  return info;
+}
+
+}  // namespace opbench::results
