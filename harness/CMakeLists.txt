@@ -21,10 +21,11 @@ include(opbench/add_library.cmake)
 add_library(opbench_harness STATIC
   cases/expand.cc cases/quantities.cc cases/selection.cc cases/shapes.cc cases/suite.cc
   cases/words.cc
-  cli/check.cc cli/list.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc cli/terminal.cc
+  cli/check.cc cli/eval.cc cli/list.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc
+  cli/terminal.cc cli/verify.cc
   load/abi_case.cc load/library.cc
   measure/cores.cc measure/drift.cc measure/inputs.cc measure/output_check.cc measure/sampler.cc
-  measure/slices.cc measure/station.cc measure/workspace.cc
+  measure/slices.cc measure/station.cc measure/verification.cc measure/workspace.cc
   run/campaign.cc run/group_record.cc run/stored_run.cc run/worker_bench.cc run/workload.cc
   system/git.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)

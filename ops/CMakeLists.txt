@@ -9,7 +9,7 @@ target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
   checks.cc cpu/isa.cc cpu/runner.cc cpu/transfer.cc engine.cc families/elementwise.cc probes.cc
-  tuner.cc)
+  promotion.cc tuner.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 
@@ -20,7 +20,13 @@ target_compile_options(opbench_kernel_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
   "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 
-add_library(opbench_ops STATIC families/binary.cc families/unary.cc ops.cc)
+add_library(opbench_ops STATIC
+  families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
+  families/broadcast.cc families/broadcast_backward.cc families/composite.cc
+  families/exponential.cc families/gamma.cc families/other.cc families/scalar.cc families/split.cc
+  families/stretch.cc families/trigonometric.cc ops.cc)
+# No formula in this file depends on how its products are rounded, so it may use fused multiply-adds.
+set_source_files_properties(families/exponential.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 add_library(opbench::ops ALIAS opbench_ops)
 target_link_libraries(opbench_ops PUBLIC opbench_ops_core)
 

@@ -46,7 +46,8 @@ OPBENCH_INLINE To convert(From value) {
   if constexpr (std::is_same_v<To, From>) {
     return value;
   } else if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
-    return to_integer<To>(static_cast<NativeOf<From>>(value));
+    using Real = std::conditional_t<sizeof(To) == 1, NativeOf<From>, double>;
+    return to_integer<To>(static_cast<Real>(static_cast<NativeOf<From>>(value)));
   } else {
     return static_cast<To>(static_cast<NativeOf<To>>(static_cast<NativeOf<From>>(value)));
   }

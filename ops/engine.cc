@@ -19,13 +19,23 @@ int default_team() {
   return std::clamp(static_cast<int>(read_quota().cpus.value_or(threads)), 1, threads);
 }
 
+Isa default_isa() {
+  const char* name = std::getenv("OPBENCH_ISA");
+  if (name == nullptr || *name == '\0') return best_isa();
+  std::string names;
+  for (const Isa isa : runnable_isas()) {
+    if (name_of(isa) == name) return isa;
+    names.append(names.empty() ? "" : ", ").append(name_of(isa));
+  }
+  throw Error("OPBENCH_ISA is \"" + std::string(name) + "\", but this processor runs " + names);
+}
+
 }  // namespace
 
 Engine::Engine(const Settings& settings, std::shared_ptr<Tuner> tuner)
     : settings_(settings), tuner_(std::move(tuner)) {
-  if (settings.isa > best_isa()) {
-    throw Error("this processor cannot run " + std::string(name_of(settings.isa)));
-  }
+  if (!settings.isa) settings_.isa = default_isa();
+  if (isa() > best_isa()) throw Error("this processor cannot run " + std::string(name_of(isa())));
   if (settings.threads < 0) {
     throw Error("threads must be 0 or more, not " + std::to_string(settings.threads));
   }

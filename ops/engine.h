@@ -20,8 +20,8 @@ inline constexpr std::array<std::string_view, 3> kModeNames{"always", "auto", "n
 
 struct Settings {
   Mode mode = Mode::kAuto;
-  int threads = 0;  // The team's size. 0 is OpenMP's default, cut to the CPU quota.
-  Isa isa = best_isa();
+  int threads = 0;              // The team's size. 0 is OpenMP's default, cut to the CPU quota.
+  std::optional<Isa> isa = {};  // By default the best, or the one that OPBENCH_ISA names.
 };
 
 // A call that has been checked and given its threads, to be run any number of times by one caller
@@ -51,7 +51,7 @@ class Engine {
 
   Plan plan(std::unique_ptr<Task> task) const;
 
-  Isa isa() const { return settings_.isa; }
+  Isa isa() const { return *settings_.isa; }
   int team() const { return settings_.threads; }
   Tuner& tuner() const { return *tuner_; }
 

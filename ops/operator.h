@@ -10,10 +10,15 @@
 
 namespace opbench::ops {
 
+// Operators of one family have their operands in the same relation.
+enum class Family { kElementwise, kArange, kAddN, kBroadcast, kSplit };
+
 // An entry of the catalog.
 struct Operator {
   Info info;
-  // By pass and dtype. The operator runs wherever it has a kernel.
+  Family family = Family::kElementwise;
+  // By pass and dtype. The operator runs wherever it has a kernel. Outside the elementwise
+  // family, these are the kernels that it is built from.
   std::array<KernelTable, 2> kernels{};
   // Checks what is particular to the operator's family, and throws Error if the call breaks it.
   std::unique_ptr<Task> (*bind)(const Operator&, const Call&, Isa) = nullptr;

@@ -6,6 +6,7 @@
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/families/families.h"
+#include "opbench/ops/promotion.h"
 
 namespace opbench::ops {
 namespace {
@@ -32,7 +33,9 @@ void check_support(const Operator& op, const Call& call) {
 const std::vector<const Operator*>& catalog() {
   static const auto operators = [] {
     std::vector<const Operator*> all;
-    for (const auto family : {unary_operators(), binary_operators()}) {
+    for (const auto family : {algebraic_operators(), exponential_operators(),
+                              trigonometric_operators(), gamma_operators(), binary_operators(),
+                              scalar_operators(), other_operators(), composite_operators()}) {
       for (const Operator& op : family) all.push_back(&op);
     }
     return all;
@@ -71,6 +74,11 @@ Plan plan(const Engine& engine, const Operator& op, const Call& call) {
     throw Error(std::string(op.info.name) + (call.pass == Pass::kBackward ? " backward: " : ": ") +
                 error.what());
   }
+}
+
+DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars) {
+  return op.family == Family::kElementwise ? promote(op.info, Pass::kForward, input, scalars).output
+                                           : input;
 }
 
 void forward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <initializer_list>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +21,16 @@ const Operator& find_operator(std::string_view name);
 
 // Checks a call and chooses its threads once, for running it many times.
 Plan plan(const Engine& engine, const Operator& op, const Call& call);
+
+// The dtype of a forward pass's outputs: the input's, except that mul_scalar and power_scalar turn
+// an integer tensor and a real scalar into float64.
+DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars);
+
+// The shape of a broadcast operator's result, by NumPy's rules.
+Shape broadcast_shape(const Shape& a, const Shape& b);
+
+// The shape of each output of split. A negative axis counts from the last.
+Shape slice_shape(const Shape& whole, const Scalar& along, std::int64_t slices);
 
 void forward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,
              const std::vector<Output>& outputs, const std::vector<Scalar>& scalars = {});

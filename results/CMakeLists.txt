@@ -7,7 +7,7 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 add_library(opbench_results STATIC
   axes.cc
   judge/decision.cc judge/estimate.cc judge/slowdown.cc judge/summary.cc
-  report/csv.cc report/digest.cc report/findings.cc report/format.cc report/json.cc
+  report/accuracy.cc report/csv.cc report/digest.cc report/findings.cc report/format.cc report/json.cc
   report/markdown.cc report/run_list.cc report/run_report.cc report/run_tables.cc report/table.cc
   report/units.cc
   run.cc

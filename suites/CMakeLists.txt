@@ -1,16 +1,21 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
+
 opbench_add_library(opbench_builtin
   builtin/layouts.cc
   builtin/library.cc
   builtin/reference/binary.cc
+  builtin/reference/composite.cc
+  builtin/reference/evaluate.cc
   builtin/reference/reference.cc
   builtin/reference/rounding.cc
-  builtin/reference/unary.cc)
-target_link_libraries(opbench_builtin PRIVATE opbench::ops opbench_internal)
+  builtin/reference/unary.cc
+  builtin/stretches.cc)
+target_link_libraries(opbench_builtin PRIVATE Boost::headers opbench::ops opbench_internal)
 set_target_properties(opbench_builtin PROPERTIES
   OPBENCH_NAME builtin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
 install(TARGETS opbench_builtin LIBRARY DESTINATION lib/opbench)
 
-foreach(suite quick tuning)
+foreach(suite accuracy nightly quick tuning)
   configure_file(${suite}.toml "${PROJECT_BINARY_DIR}/share/opbench/suites/${suite}.toml" COPYONLY)
   install(FILES ${suite}.toml DESTINATION share/opbench/suites)
 endforeach()

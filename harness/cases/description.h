@@ -19,6 +19,7 @@ struct OperatorInfo {
   Values devices = {};
   Values backends = {};
   Attributes attributes = {};  // With their defaults.
+  bool takes_any_input = false;
 };
 
 struct Description {

@@ -57,6 +57,8 @@ struct Command {
 // Each is defined in the file of its name.
 Command run_command();
 Command list_command();
+Command verify_command();
+Command eval_command();
 Command check_command();
 Command runs_command();
 

@@ -19,7 +19,8 @@ namespace po = boost::program_options;
 constexpr unsigned kHelpColumns = 100;
 
 std::vector<Command> all_commands() {
-  return {run_command(), list_command(), check_command(), runs_command()};
+  return {run_command(),  list_command(),  verify_command(),
+          eval_command(), check_command(), runs_command()};
 }
 
 std::string overview() {

@@ -31,27 +31,6 @@ std::string file_name(const std::string& text) {
   return text;
 }
 
-Selection selectors_of(const Arguments& arguments) {
-  Selection selectors;
-  for (const Axis& axis : all_axes()) {
-    const std::string name(axis.name);
-    if (arguments.has(name))
-      at("--" + name, [&] { selectors.set_axis(axis, arguments.all(name)); });
-  }
-  std::map<std::string, Values> attributes;
-  for (const std::string& setting : arguments.all("set")) {
-    const std::vector<std::string> sides = split(setting, "=");
-    if (sides.size() != 2) {
-      throw InputError(fmt::format("--set: \"{}\" is not NAME=VALUES, like scalar=2", setting));
-    }
-    attributes[lower(sides[0])].push_back(sides[1]);
-  }
-  for (const auto& entry : attributes) {
-    at("--set " + entry.first, [&] { selectors.set_attribute(entry.first, entry.second); });
-  }
-  return selectors;
-}
-
 }  // namespace
 
 void declare_common(Options& options) {
@@ -87,6 +66,27 @@ void declare_selectors(Options& options) {
   }
   group.add_options()("set", value("NAME=LIST"), "an attribute of the operators that have it");
   options.add(group);
+}
+
+Selection selectors_of(const Arguments& arguments) {
+  Selection selectors;
+  for (const Axis& axis : all_axes()) {
+    const std::string name(axis.name);
+    if (arguments.has(name))
+      at("--" + name, [&] { selectors.set_axis(axis, arguments.all(name)); });
+  }
+  std::map<std::string, Values> attributes;
+  for (const std::string& setting : arguments.all("set")) {
+    const std::vector<std::string> sides = split(setting, "=");
+    if (sides.size() != 2) {
+      throw InputError(fmt::format("--set: \"{}\" is not NAME=VALUES, like scalar=2", setting));
+    }
+    attributes[lower(sides[0])].push_back(sides[1]);
+  }
+  for (const auto& entry : attributes) {
+    at("--set " + entry.first, [&] { selectors.set_attribute(entry.first, entry.second); });
+  }
+  return selectors;
 }
 
 Target target_of(const Arguments& arguments, const std::string& suite) {

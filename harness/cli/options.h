@@ -18,6 +18,7 @@ std::filesystem::path library_of(const Arguments& arguments);
 results::Format format_of(const Arguments& arguments);
 
 void declare_selectors(Options& options);
+Selection selectors_of(const Arguments& arguments);
 Target target_of(const Arguments& arguments, const std::string& suite);
 
 // --threshold, --omp-tolerance, --timeout and --label.

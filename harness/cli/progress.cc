@@ -14,8 +14,8 @@ namespace opbench::harness {
 
 using results::format_count;
 
-ProgressDisplay::ProgressDisplay()
-    : ProgressDisplay(std::cerr, terminal_of(STDERR_FILENO), steady_ns) {}
+ProgressDisplay::ProgressDisplay(std::string activity)
+    : ProgressDisplay(std::move(activity), std::cerr, terminal_of(STDERR_FILENO), steady_ns) {}
 
 void ProgressDisplay::show(const Progress& progress) {
   const double now = clock_() / 1e9;
@@ -36,7 +36,7 @@ void ProgressDisplay::show(const Progress& progress) {
     out_ << fmt::format("{} of {} cases, about {}\n", format_count(progress.done),
                         format_count(progress.total), time_left);
   } else if (progress.pass == 0) {
-    out_ << fmt::format("measuring {}\n", results::count_of(progress.total, "case"));
+    out_ << fmt::format("{} {}\n", activity_, results::count_of(progress.total, "case"));
   } else {
     out_ << fmt::format("rechecking {} in fresh process {}\n",
                         results::count_of(progress.total, "case"), progress.pass);
@@ -46,7 +46,7 @@ void ProgressDisplay::show(const Progress& progress) {
 
 void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time_left) {
   const std::string before =
-      progress.pass == 0 ? "measuring " : fmt::format("recheck {} ", progress.pass);
+      progress.pass == 0 ? activity_ + " " : fmt::format("recheck {} ", progress.pass);
   const std::string total = format_count(progress.total);
   const std::string after = fmt::format(" {:>{}}/{}  {:<16}", format_count(progress.done),
                                         total.size(), total, time_left);

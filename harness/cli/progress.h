@@ -12,9 +12,9 @@ namespace opbench::harness {
 class ProgressDisplay {
  public:
   // On standard error.
-  ProgressDisplay();
-  ProgressDisplay(std::ostream& out, Terminal terminal, Clock clock)
-      : out_(out), terminal_(terminal), clock_(std::move(clock)) {}
+  explicit ProgressDisplay(std::string activity);
+  ProgressDisplay(std::string activity, std::ostream& out, Terminal terminal, Clock clock)
+      : activity_(std::move(activity)), out_(out), terminal_(terminal), clock_(std::move(clock)) {}
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay() { clear(); }
@@ -25,6 +25,7 @@ class ProgressDisplay {
  private:
   void draw_bar(const Progress& progress, const std::string& time_left);
 
+  std::string activity_;  // "measuring"
   std::ostream& out_;
   Terminal terminal_;
   Clock clock_;

@@ -11,7 +11,7 @@ std::string shown(Terminal terminal) {
   std::ostringstream out;
   double seconds = 0;
   {
-    ProgressDisplay display(out, terminal, [&] { return seconds * 1e9; });
+    ProgressDisplay display("measuring", out, terminal, [&] { return seconds * 1e9; });
     display.show({0, 0, 1200, 0});
     seconds = 0.1;
     display.show({0, 3, 1200, 0.001});

@@ -13,7 +13,7 @@ void declare(Options& options) {
 
 Status run(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
-  ProgressDisplay display;
+  ProgressDisplay display("measuring");
   const results::Run made = make_run({
       .target = target_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0]),
       .database = database_of(arguments),

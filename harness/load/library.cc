@@ -32,7 +32,8 @@ OperatorInfo read_operator(const opbench_operator& op) {
           .requests = members(op.requests, ops::kRequestNames),
           .devices = members(op.devices, kDeviceNames),
           .backends = Values(op.backends, op.backends + op.backend_count),
-          .attributes = from_abi(op.attributes, op.attribute_count)};
+          .attributes = from_abi(op.attributes, op.attribute_count),
+          .takes_any_input = op.takes_any_input != 0};
 }
 
 Description read_description(const opbench_library& calls) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <random>
+#include <vector>
 
 #include "opbench/exact.h"
 #include "opbench/ops/convert.h"
@@ -38,6 +40,35 @@ void draw(T* values, std::int64_t count, const Operand& operand, std::mt19937_64
   }
 }
 
+std::vector<Exact> special_values(DType dtype) {
+  const Exact most = highest(dtype);
+  if (!is_float(dtype))
+    return {0,
+            1,
+            -1,
+            2,
+            -2,
+            3,
+            -3,
+            7,
+            8,
+            27,
+            64,
+            100,
+            most,
+            most - 1,
+            lowest(dtype),
+            lowest(dtype) + 1};
+  const Exact least = ulp(dtype, 0);
+  std::vector<Exact> values{NAN};
+  for (const Exact size :
+       {0.0L, 1.0L, Exact{INFINITY}, 0.5L, 2.0L, 2.5L, 3.0L, 1 + ulp(dtype, 1), 1 - ulp(dtype, 0.5),
+        0.5L - ulp(dtype, 0.25), least, least / ulp(dtype, 1), most, 100.0L}) {
+    values.insert(values.end(), {size, -size});
+  }
+  return values;
+}
+
 }  // namespace
 
 void fill_typical(void* data, const Operand& operand, std::uint64_t seed) {
@@ -50,6 +81,36 @@ void fill_typical(void* data, const Operand& operand, std::uint64_t seed) {
       std::copy_n(values, std::min(kPeriod, count - done), values + done);
     }
   });
+}
+
+void fill_extreme(void* data, const Operand& operand, std::size_t position, bool exhaustive,
+                  std::uint64_t seed) {
+  std::mt19937_64 random(seed * 1'000'003 + position);
+  const std::int64_t count = operand.shape.elements();
+  const std::int64_t size = size_of(operand.dtype);
+  const auto set_bits = [&](std::int64_t index, std::uint64_t bits) {
+    std::memcpy(static_cast<char*>(data) + index * size, &bits, static_cast<std::size_t>(size));
+  };
+  // Random bits are nearly all huge or tiny, so most values are drawn from nearer to 1.
+  for (std::int64_t i = 0; i < count; ++i) {
+    const double fraction = static_cast<double>(random() >> 11) * 0x1p-52 - 1;
+    const int exponent =
+        static_cast<int>(random() % 4 == 0 ? random() % 64 : 24 + random() % 11) - 24;
+    store(operand.dtype, data, i, std::ldexp(fraction, exponent));
+    if (random() % 4 == 0) set_bits(i, random());
+  }
+  const std::vector<Exact> specials = special_values(operand.dtype);
+  const std::int64_t kinds = std::ssize(specials);
+  for (std::int64_t i = 0; i < std::min(count, kinds * kinds); ++i) {
+    // The first two inputs meet in every pair; the others meet each of them so too.
+    const std::int64_t choice =
+        position == 0 ? i : i / kinds + static_cast<std::int64_t>(position - 1) * i;
+    store(operand.dtype, data, i, specials[static_cast<std::size_t>(choice % kinds)]);
+  }
+  const std::int64_t patterns = exhaustive && size <= 2 ? std::int64_t{1} << (8 * size) : 0;
+  for (std::int64_t i = 0; patterns <= count && i < patterns; ++i) {
+    set_bits(count - patterns + i, static_cast<std::uint64_t>(i));
+  }
 }
 
 }  // namespace opbench::harness

@@ -11,4 +11,10 @@ namespace opbench::harness {
 // or those around it if it holds none.
 void fill_typical(void* data, const Operand& operand, std::uint64_t seed);
 
+// Fills the `position`-th input of an operator with values from its dtype's whole range. The inputs
+// start with all combinations of special values, as far as they have room. If `exhaustive`, and
+// there is room, an 8- or 16-bit input ends with every bit pattern.
+void fill_extreme(void* data, const Operand& operand, std::size_t position, bool exhaustive,
+                  std::uint64_t seed);
+
 }  // namespace opbench::harness

@@ -43,6 +43,12 @@ void Operands::restore() const {
   }
 }
 
+void* Operands::source_of(std::size_t input) const {
+  const auto twin = std::ranges::find(tensors_.outputs, tensors_.inputs[input]);
+  return twin == tensors_.outputs.end() ? tensors_.inputs[input]
+                                        : first_values_.begin()[twin - tensors_.outputs.begin()];
+}
+
 void Operands::set_guards(std::size_t output) const {
   auto* start = static_cast<std::byte*>(tensors_.outputs[output]);
   std::fill_n(start - kGuardBytes, kGuardBytes, kGuard);
@@ -121,7 +127,7 @@ Operands Workspace::bind(const Layout& layout, const std::string& alignment, std
   for (std::size_t k = 0; k < layout.outputs.size(); ++k) {
     const Operand& output = layout.outputs[k];
     void* data = outputs_[k].place(output, shift_of(alignment, input_count + k));
-    const void* first_values = nullptr;
+    void* first_values = nullptr;
     if (output.request == Request::kInplace) {
       first_values = std::exchange(tensors.inputs[static_cast<std::size_t>(output.input)], data);
     } else if (reads_old_values(output)) {

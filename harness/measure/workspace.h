@@ -23,6 +23,9 @@ class Operands {
   // Gives such outputs, and those with a null request, their first values again.
   void restore() const;
 
+  // Where an input's values may be replaced. The workspace must then bind nothing more.
+  void* source_of(std::size_t input) const;
+
   // The output whose surrounding bytes have changed since it was bound or last asked about, if any.
   std::optional<std::size_t> find_overrun() const;
 
@@ -32,7 +35,7 @@ class Operands {
   void set_guards(std::size_t output) const;
 
   Tensors tensors_;
-  std::vector<const void*> first_values_;  // By output; null for a plain write.
+  std::vector<void*> first_values_;  // By output; null for a plain write.
 };
 
 // Memory for operands. It is kept from case to case, with the inputs already in it.

@@ -74,6 +74,7 @@ typedef struct opbench_operator {
   const opbench_attribute* const* attributes; /* Those it takes, with their defaults. */
   uint32_t backend_count;
   uint32_t attribute_count;
+  uint64_t takes_any_input; /* Not zero: its reference holds outside its inputs' ranges too. */
 } opbench_operator;
 
 typedef struct opbench_description {
@@ -128,6 +129,7 @@ typedef struct opbench_case {
   uint32_t attribute_count;
   uint32_t input_count;
   uint32_t output_count;
+  uint32_t reserved; /* No struct ends in padding, which a later field could be taken for. */
 } opbench_case;
 
 typedef struct opbench_outcome {
@@ -137,6 +139,7 @@ typedef struct opbench_outcome {
   /* From `run`: */
   const char* route; /* Which implementation ran: "dense", "sparse", "fallback", "onednn", ... */
   int32_t threads_used;
+  uint32_t reserved;
 } opbench_outcome;
 
 typedef struct opbench_layout {
@@ -146,6 +149,7 @@ typedef struct opbench_layout {
   const opbench_operand* const* outputs;
   int64_t bytes_moved; /* By one call; 0 means each operand once. */
   uint32_t output_count;
+  uint32_t reserved;
 } opbench_layout;
 
 /* What one element of an output must hold after one call. A NaN `value` asks for a NaN; bounds of

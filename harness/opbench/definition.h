@@ -60,6 +60,8 @@ struct Definition {
   std::vector<DType> backward_dtypes = {};
   std::vector<Request> requests = {Request::kWrite};
   bool parallel = false;
+  bool takes_any_input =
+      false;                   // `verify` also tries special values, and those outside the ranges.
   Attributes attributes = {};  // With their defaults.
 
   std::function<Layout(const Case&)> layout = {};

@@ -27,6 +27,7 @@ class DescribedOperator {
     for (const std::string& alias : first.aliases) aliases_.push_back(alias.c_str());
     entry_.name = first.name.c_str();
     entry_.parallel = first.parallel ? 1 : 0;
+    entry_.takes_any_input = first.takes_any_input ? 1 : 0;
     entry_.aliases = aliases_.data();
     entry_.alias_count = static_cast<std::uint32_t>(aliases_.size());
     entry_.devices = 1U << OPBENCH_CPU;

@@ -40,7 +40,7 @@ namespace opbench::harness {
 template <class Archive>
 void serialize(Archive& archive, OperatorInfo& x) {
   archive(x.name, x.aliases, x.parallel, x.forward_dtypes, x.backward_dtypes, x.requests, x.devices,
-          x.backends, x.attributes);
+          x.backends, x.attributes, x.takes_any_input);
 }
 
 template <class Archive>
@@ -77,6 +77,16 @@ void serialize(Archive& archive, Need& x) {
 template <class Archive>
 void serialize(Archive& archive, Rejection& x) {
   archive(x.reason);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Verification& x) {
+  archive(x.axes, x.seed);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Verified& x) {
+  archive(x.skipped, x.report.mismatch, x.report.checked, x.report.worst_ulp);
 }
 
 namespace {

@@ -8,6 +8,7 @@
 
 #include "harness/cases/description.h"
 #include "harness/measure/job.h"
+#include "harness/measure/verification.h"
 
 // What the program and its workers say to each other. Both are the same executable.
 namespace opbench::harness {
@@ -31,10 +32,11 @@ struct Rejection {
   std::string reason;
 };
 
-using Order = std::variant<Survey, Job>;
+using Order = std::variant<Survey, Job, Verification>;
 
 // A worker opens with a Description or a Rejection, then answers each order.
-using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>>;
+using Reply =
+    std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>, Verified>;
 
 // Memory that both share. It outlives a crash, and costs the worker no system call.
 struct Activity {

@@ -65,6 +65,9 @@ int serve(const std::string& library) {
   for (Order order; send(kSocketDescriptor, reply) && receive(kSocketDescriptor, order);) {
     if (const auto* job = std::get_if<Job>(&order)) {
       reply = station.measure(*job);
+    } else if (const auto* verification = std::get_if<Verification>(&order)) {
+      announce({});
+      reply = verify(*loaded, *verification);
     } else {
       auto& needs = reply.emplace<std::vector<Need>>();
       for (const Axes& axes : std::get<Survey>(order).cases) {

@@ -78,6 +78,10 @@ std::vector<Outcome> Worker::measure(const Job& job) {
   return std::get<std::vector<Outcome>>(ask(job));
 }
 
+Verified Worker::verify(const Verification& verification) {
+  return std::get<Verified>(ask(verification));
+}
+
 Reply Worker::ask(const Order& order) {
   // If the worker is gone, await() finds out how.
   send(socket_.get(), order);

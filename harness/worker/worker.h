@@ -36,9 +36,10 @@ class Worker {
 
   const Description& description() const { return description_; }
 
-  // Both throw WorkerLost.
+  // These throw WorkerLost.
   std::vector<Need> survey(const std::vector<results::Axes>& cases);
   std::vector<Outcome> measure(const Job& job);
+  Verified verify(const Verification& verification);
 
  private:
   Worker(const std::filesystem::path& library, const WorkerOptions& options,

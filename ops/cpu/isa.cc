@@ -28,4 +28,9 @@ std::string_view name_of(Isa /*isa*/) { return "baseline"; }
 
 #endif
 
+std::span<const Isa> runnable_isas() {
+  static constexpr std::array kAll{Isa::kBaseline, Isa::kAvx2, Isa::kAvx512};
+  return {kAll.data(), static_cast<std::size_t>(best_isa()) + 1};
+}
+
 }  // namespace opbench::ops

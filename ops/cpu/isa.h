@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string_view>
 
 namespace opbench::ops {
@@ -13,6 +14,9 @@ inline constexpr std::size_t kIsaCount = 3;
 
 // The widest that this processor runs.
 Isa best_isa();
+
+// Those up to the best.
+std::span<const Isa> runnable_isas();
 
 std::string_view name_of(Isa isa);
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -25,11 +26,26 @@ OPBENCH_INLINE void apply_at(const Function& function, std::int64_t i, T* first,
 }
 
 template <class Function, class T, class... Inputs>
+OPBENCH_INLINE bool apply_if_rare(const Function& function, std::int64_t count, T* out,
+                                  const Inputs*... inputs) {
+  std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t> found = 0;
+#pragma omp simd reduction(| : found)
+  for (std::int64_t i = 0; i < count; ++i) found |= function.is_rare(inputs[i]...) ? 1 : 0;
+  if (found == 0) return false;
+  for (std::int64_t i = 0; i < count; ++i) out[i] = function.rare(inputs[i]...);
+  return true;
+}
+
+template <class Function, class T, class... Inputs>
 OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count, T* first,
                                     T* second, const Inputs*... inputs) {
   constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
   for (std::int64_t block = 0; block < count; block += kLanes) {
-#pragma omp simd
+    if constexpr (requires { requires Function::kHasRare; }) {
+      if (apply_if_rare(function, kLanes, first + block, (inputs + block)...)) continue;
+    }
+    // A whole block at once interleaves its vectors, which hides the latency of long formulas.
+#pragma omp simd simdlen(kLanes)
     for (std::int64_t lane = 0; lane < kLanes; ++lane) {
       apply_at(function, block + lane, first, second, inputs...);
     }
@@ -38,12 +54,18 @@ OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count
 
 template <class Function, class T, std::size_t... I>
 OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64_t count) {
-  // A local copy stays in registers; through the pointer it could alias an output.
-  using Local = std::conditional_t<std::is_trivially_copyable_v<Function> && sizeof(Function) <= 64,
-                                   const Function, const Function&>;
-  Local function = *static_cast<const Function*>(state);
-  apply_to_blocks(function, count, static_cast<T*>(pointers.out[0]),
-                  static_cast<T*>(pointers.out[1]), static_cast<const T*>(pointers.in[I])...);
+  const auto run = [&](const Function& function) __attribute__((always_inline)) {
+    apply_to_blocks(function, count, static_cast<T*>(pointers.out[0]),
+                    static_cast<T*>(pointers.out[1]), static_cast<const T*>(pointers.in[I])...);
+  };
+  if constexpr (std::is_trivially_copyable_v<Function> && sizeof(Function) <= 64) {
+    // A local copy stays in registers; through the pointer it could alias an output.
+    std::array<std::byte, sizeof(Function)> bytes{};
+    std::memcpy(bytes.data(), state, sizeof bytes);
+    run(ops::bit_cast<Function>(bytes));
+  } else {
+    run(*static_cast<const Function*>(state));
+  }
 }
 
 }  // namespace detail

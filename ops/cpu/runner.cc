@@ -37,12 +37,10 @@ Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, 
       load_(find_conversion(kernel.compute, binding.input, isa)),
       direct_(binding.input == kernel.compute) {
   for (std::size_t k = 0; k < kernel.outputs; ++k) {
-    if (binding.requests[k] == Request::kAdd) {
-      stores_[k] = find_accumulation(binding.output, kernel.compute, isa);
-    } else if (binding.requests[k] != Request::kNull) {
-      stores_[k] = find_conversion(binding.output, kernel.compute, isa);
-      writes_directly_[k] = binding.output == kernel.compute;
-    }
+    const Request request = binding.requests[k];
+    stores_[k] = find_store(binding.output, kernel.compute, request, isa);
+    writes_directly_[k] = binding.output == kernel.compute &&
+                          (request == Request::kWrite || request == Request::kInplace);
     direct_ = direct_ && writes_directly_[k];
   }
 }

@@ -73,7 +73,8 @@ __attribute__((target(OPBENCH_AVX2))) void narrow_f16c(void* to, const void* fro
 
 template <class Stored, class Compute>
 constexpr bool kComputesIn = kIsOneOf<Compute, NativeOf<Stored>, RealOf<Stored>> ||
-                             (std::is_integral_v<Stored> && std::is_same_v<Compute, double>);
+                             (std::is_integral_v<Stored> &&
+                              kIsOneOf<Compute, double, std::int64_t>);
 
 template <bool Accumulate>
 Transfer find(DType to, DType from, Isa isa) {
@@ -103,6 +104,9 @@ Transfer find(DType to, DType from, Isa isa) {
 
 Transfer find_conversion(DType to, DType from, Isa isa) { return find<false>(to, from, isa); }
 
-Transfer find_accumulation(DType to, DType from, Isa isa) { return find<true>(to, from, isa); }
+Transfer find_store(DType to, DType from, Request request, Isa isa) {
+  if (request == Request::kNull) return nullptr;
+  return request == Request::kAdd ? find<true>(to, from, isa) : find<false>(to, from, isa);
+}
 
 }  // namespace opbench::ops

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "opbench/ops/call.h"
 #include "opbench/ops/cpu/isa.h"
 #include "opbench/ops/dtype.h"
 
@@ -10,12 +11,13 @@ namespace opbench::ops {
 // Moves any number of elements between a tensor and a loop's scratch space. The two do not overlap.
 using Transfer = void (*)(void* to, const void* from, std::int64_t count);
 
-// In both functions one dtype is the other's native_of() or real_of(), or float64.
+// One of the dtypes is the other's native_of() or real_of(); or, beside an integer, a 64-bit one.
 
 // to[i] = from[i]
 Transfer find_conversion(DType to, DType from, Isa isa);
 
-// to[i] += from[i]. A 16-bit float rounds once, after the addition; an integer wraps.
-Transfer find_accumulation(DType to, DType from, Isa isa);
+// As the request asks: null for `null`, and for `add`, to[i] += from[i]. There a 16-bit float
+// rounds once, after the addition, and an integer wraps.
+Transfer find_store(DType to, DType from, Request request, Isa isa);
 
 }  // namespace opbench::ops

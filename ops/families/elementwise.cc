@@ -1,32 +1,37 @@
 #include "opbench/ops/families/elementwise.h"
 
-#include <algorithm>
-
 #include "opbench/ops/checks.h"
 #include "opbench/ops/convert.h"
 #include "opbench/ops/cpu/parallel.h"
+#include "opbench/ops/promotion.h"
 
 namespace opbench::ops {
 namespace {
 
-Binding binding_of(const Call& call) {
-  Binding binding;
-  binding.input = binding.output = leading_operand(call).dtype;
-  for (std::size_t k = 0; k < call.outputs.size(); ++k) {
-    binding.requests[k] = call.outputs[k].request;
+// Laid out as WithScalars is.
+template <class T>
+std::shared_ptr<const void> make_state(const Info& info, DType dtype,
+                                       std::span<const Scalar> scalars) {
+  const auto state = std::make_shared<std::array<T, kMaxScalars>>();
+  for (std::size_t k = 0; k < scalars.size(); ++k) {
+    const auto as = [&]<class Stored>() {
+      const Scalar& s = scalars[k];
+      return convert<T>(s.is_integer() ? convert<Stored>(s.integer()) : convert<Stored>(s.real()));
+    };
+    (*state)[k] = with_dtype(info.scalars == Scalars::kConverted ? dtype : dtype_of<T>(), as);
   }
-  return binding;
+  return state;
 }
 
 class ElementwiseTask : public Task {
  public:
   ElementwiseTask(const Kernel& kernel, std::shared_ptr<const void> state, const Call& call,
-                  Isa isa)
-      : state_(std::move(state)), runner_(kernel, state_.get(), binding_of(call), isa) {
+                  const Binding& binding, Isa isa)
+      : state_(std::move(state)), runner_(kernel, state_.get(), binding, isa) {
     for (std::size_t k = 0; k < kernel.inputs; ++k) pointers_.in[k] = call.inputs[k].data;
     for (std::size_t k = 0; k < kernel.outputs; ++k) {
       pointers_.out[k] = call.outputs[k].data;
-      if (call.outputs[k].request != Request::kNull) count_ = call.outputs[k].shape.elements();
+      if (binding.requests[k] != Request::kNull) count_ = call.outputs[k].shape.elements();
     }
   }
 
@@ -45,21 +50,38 @@ class ElementwiseTask : public Task {
   std::int64_t count_ = 0;
 };
 
+Binding check(const Kernel& kernel, const Call& call, DType output) {
+  check_counts(call, kernel.inputs, kernel.outputs);
+  const ConstView first = leading_operand(call);
+  check_dtypes(call, first.dtype, output);
+  check_equal_shapes(call, first.shape);
+  check_memory(call);
+  Binding binding{first.dtype, output};
+  for (std::size_t k = 0; k < kernel.outputs; ++k) binding.requests[k] = call.outputs[k].request;
+  return binding;
+}
+
 }  // namespace
 
 std::unique_ptr<Task> elementwise_task(const Kernel& kernel, std::shared_ptr<const void> state,
                                        const Call& call, Isa isa) {
-  check_counts(call, kernel.inputs, kernel.outputs);
-  const ConstView first = leading_operand(call);
-  check_dtypes(call, first.dtype, first.dtype);
-  check_equal_shapes(call, first.shape);
-  check_memory(call);
-  return std::make_unique<ElementwiseTask>(kernel, std::move(state), call, isa);
+  const Binding binding = check(kernel, call, leading_operand(call).dtype);
+  return std::make_unique<ElementwiseTask>(kernel, std::move(state), call, binding, isa);
 }
 
 std::unique_ptr<Task> bind_elementwise(const Operator& op, const Call& call, Isa isa) {
-  const Kernel& kernel = op.kernel(call.pass, leading_operand(call).dtype);
-  return elementwise_task(kernel, std::make_shared<std::array<double, kMaxScalars>>(), call, isa);
+  const DType dtype = leading_operand(call).dtype;
+  const Promotion promotion = promote(op.info, call.pass, dtype, call.scalars);
+  const Kernel& kernel = op.kernel(call.pass, promotion.kernel);
+  Binding binding = check(kernel, call, promotion.output);
+  for (std::size_t k = 0; call.pass == Pass::kBackward && k < op.info.passed_gradients; ++k) {
+    if (call.outputs[k].data == call.inputs[0].data && binding.requests[k] != Request::kAdd) {
+      binding.requests[k] = Request::kNull;
+    }
+  }
+  auto state = with_dtype(kernel.compute,
+                          [&]<class T>() { return make_state<T>(op.info, dtype, call.scalars); });
+  return std::make_unique<ElementwiseTask>(kernel, std::move(state), call, binding, isa);
 }
 
 }  // namespace opbench::ops

@@ -13,7 +13,11 @@
 //
 // A functor has `info` and `forward(inputs..., scalars...)`. For a backward pass it adds either
 // `gradient(taken, scalars...)`, the factor on the incoming gradient, or
-// `backward(g, taken..., scalars...)`, the finished result.
+// `backward(g, taken..., scalars...)`, the finished result. One without inputs has just `kValue`.
+//
+// Where no vector code is right for all inputs, a functor of two numbers may add `is_rare(a, b)`
+// and `rare(a, b)`: scalar code that is right for all, and gives forward's bits wherever that is
+// right.
 namespace opbench::ops {
 
 inline constexpr std::size_t kMaxInputs = 3;
@@ -30,8 +34,19 @@ struct Forward {
 
   template <class T, class... Numbers>
   OPBENCH_INLINE static auto apply(Numbers... numbers) {
-    return F::forward(numbers...);
+    if constexpr (sizeof...(Numbers) == 0) {
+      return T(F::kValue);
+    } else {
+      return F::forward(numbers...);
+    }
   }
+
+  template <class T>
+  static constexpr bool kHasRare = requires(T x) {
+    F::is_rare(x, x);
+  };
+  OPBENCH_INLINE static bool is_rare(auto a, auto b) { return F::is_rare(a, b); }
+  OPBENCH_INLINE static auto rare(auto a, auto b) { return F::rare(a, b); }
 };
 
 // `Arity` is the number of inputs of the forward pass.
@@ -70,6 +85,14 @@ struct WithScalars {
     }
   }
 
+  static constexpr bool kHasRare = requires {
+    requires Body::template kHasRare<decltype(wrap(T{}))>;
+  };
+  OPBENCH_INLINE bool is_rare(auto a) const { return Body::is_rare(a, scalars[0]); }
+  OPBENCH_INLINE bool is_rare(auto a, auto b) const { return Body::is_rare(a, b); }
+  OPBENCH_INLINE T rare(auto a) const { return Body::rare(a, scalars[0]); }
+  OPBENCH_INLINE T rare(auto a, auto b) const { return Body::rare(a, b); }
+
   template <std::size_t... S, class... Elements>
   OPBENCH_INLINE auto apply(std::index_sequence<S...> /*scalars*/, Elements... elements) const {
     return Body::template apply<decltype(wrap(T{}))>(wrap(elements)..., wrap(scalars[S])...);
@@ -77,13 +100,6 @@ struct WithScalars {
 };
 
 template <class F>
-concept Differentiable = requires(float x) {
-  F::gradient(x);
-}
-|| requires(float x) { F::gradient(x, x); }
-|| requires(float x) { F::backward(x); }
-|| requires(float x) { F::backward(x, x); }
-|| requires(float x) { F::backward(x, x, x); }
-|| requires(float x) { F::backward(x, x, x, x); };
+concept Differentiable = F::info.takes != Takes::kNoBackward;
 
 }  // namespace opbench::ops

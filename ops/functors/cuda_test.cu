@@ -1,9 +1,14 @@
 // Every functor, on every type that it computes in, as device code. The test is that this compiles.
 
 #include "opbench/ops/convert.h"
+#include "opbench/ops/functors/algebraic.h"
 #include "opbench/ops/functors/binary.h"
 #include "opbench/ops/functors/body.h"
-#include "opbench/ops/functors/unary.h"
+#include "opbench/ops/functors/exponential.h"
+#include "opbench/ops/functors/gamma.h"
+#include "opbench/ops/functors/other.h"
+#include "opbench/ops/functors/scalar.h"
+#include "opbench/ops/functors/trigonometric.h"
 
 namespace opbench::ops {
 
@@ -41,7 +46,14 @@ void launch_all(List<F...> /*functors*/) {
 }
 
 void launch_catalog() {
-  launch_all<1>(UnaryFunctors{});
+  launch_all<1>(AlgebraicFunctors{});
+  launch_all<1>(ExponentialFunctors{});
+  launch_all<1>(TrigonometricFunctors{});
+  launch_all<1>(GammaFunctors{});
+  launch_all<1>(ScalarFunctors{});
+  launch_all<0>(List<Zeros, Ones>{});
+  launch_passes<Clip, 1>();
+  launch_on<Forward<SgdMomUpdate, 3, 2>, Float16, double>();
   launch_all<2>(BinaryFunctors{});
 }
 

@@ -16,13 +16,21 @@ struct Domain {
 };
 
 inline constexpr Domain kPositive{0.125, 8};
+inline constexpr Domain kInsideUnit{-0.96875, 0.96875};
 
-// What a unary operator's backward pass reads beside the incoming gradient.
-enum class Takes { kNothing, kInput, kOutput };
+// What an operator's backward pass reads beside the incoming gradient.
+enum class Takes { kNothing, kInput, kOutput, kNoBackward };
 
 // In which passes a functor sees integers as they are. In the others it sees them as reals, and its
 // result is converted back.
 enum class Integers { kNever, kForward, kAlways };
+
+// What becomes of an operator's scalars.
+enum class Scalars {
+  kConverted,  // They take the tensor's dtype.
+  kKept,       // They keep their precision. A real one makes an integer tensor's result float64.
+  kExponent,   // Likewise; and a negative one has no integer result.
+};
 
 // A scalar attribute, with the value that suites give it.
 struct Parameter {
@@ -44,7 +52,10 @@ struct Info {
   // Error bounds in float32 and float64. 0.5 is correct rounding. The 16-bit floats are within 1.
   double max_ulp = 0.5;
   double gradient_ulp = 0.5;
+  // So many of the first gradients equal the incoming one, and cost nothing in place.
+  std::size_t passed_gradients = 0;
   std::array<Parameter, kMaxScalars> parameters = {};
+  Scalars scalars = Scalars::kConverted;
 
   constexpr std::size_t parameter_count() const {
     std::size_t count = 0;

@@ -28,13 +28,40 @@
 
 namespace opbench::ops::math {
 
-namespace libm {
-OPBENCH_LIBM_1(exp)
-}  // namespace libm
+OPBENCH_LIBM_1(acos)
+OPBENCH_LIBM_1(acosh)
+OPBENCH_LIBM_1(asin)
+OPBENCH_LIBM_1(asinh)
+OPBENCH_LIBM_1(atan)
+OPBENCH_LIBM_1(atanh)
+OPBENCH_LIBM_1(cbrt)
+OPBENCH_LIBM_1(cos)
+OPBENCH_LIBM_1(cosh)
+OPBENCH_LIBM_1(expm1)
+OPBENCH_LIBM_1(log)
+OPBENCH_LIBM_1(log10)
+OPBENCH_LIBM_1(log1p)
+OPBENCH_LIBM_1(log2)
+OPBENCH_LIBM_1(sin)
+OPBENCH_LIBM_1(sinh)
+OPBENCH_LIBM_1(tan)
+OPBENCH_LIBM_1(tanh)
+OPBENCH_LIBM_2(hypot)
+OPBENCH_LIBM_2(pow)
 
+using std::ceil;
 using std::copysign;
 using std::fabs;
+using std::floor;
+using std::rint;
 using std::sqrt;
+using std::trunc;
+
+template <class T>
+concept Real = std::floating_point<T>;
+
+inline constexpr double kInfinity = __builtin_huge_val();
+inline constexpr double kNan = __builtin_nan("");
 
 // `condition ? a : b` that never becomes a branch around the computation of a or b.
 template <std::floating_point T>
@@ -44,33 +71,26 @@ OPBENCH_INLINE T select(bool condition, T a, std::type_identity_t<T> b) {
   return bit_cast<T>((bit_cast<Bits>(a) & mask) | (bit_cast<Bits>(b) & ~mask));
 }
 
-OPBENCH_INLINE double exp(double x) { return libm::exp(x); }
-
-// Within 1 ULP. Being inline, it is faster than libmvec's, and it has no slow path at either end.
-OPBENCH_INLINE float exp(float x) {
-#ifdef __CUDA_ARCH__
-  return libm::exp(x);
-#else
-  x = select(x < -104, -104.0F, select(x > 89, 89.0F, x));
-  // x = n ln 2 + r. Adding kShift leaves n, rounded, in the low bits.
-  constexpr float kShift = 0x1.8p23F;
-  const float shifted = x * 1.44269504F + kShift;
-  const float n = shifted - kShift;
-  const float r = (x - n * 0x1.62e4p-1F) - n * 1.42860682e-6F;
-  const float r2 = r * r;
-  const float curve =
-      (0.5F + r * 0.166665770F) + r2 * ((0.0416665547F + r * 0.00836317418F) + r2 * 0.00139261775F);
-  // 2^n in two factors, so that the result can overflow or be denormal.
-  const auto bits = bit_cast<std::uint32_t>(shifted);
-  const auto power = [](std::uint32_t exponent) { return bit_cast<float>((exponent + 127) << 23); };
-  return (1 + (r + r2 * curve)) * power(bits >> 1) * power(bits - (bits >> 1));
-#endif
+// c0 + x (c1 + x (c2 + ...))
+template <class... Rest>
+OPBENCH_INLINE double polynomial(double x, double first, Rest... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return first;
+  } else {
+    return first + x * polynomial(x, rest...);
+  }
 }
 
 // 1 if the condition holds, else 0.
 template <class T>
 OPBENCH_INLINE T indicator(bool condition) {
   return condition ? T(1) : T(0);
+}
+
+// -1, 0 or 1; NaN stays.
+template <class T>
+OPBENCH_INLINE T sign(T x) {
+  return x == x ? indicator<T>(x > 0) - indicator<T>(x < 0) : x;
 }
 
 }  // namespace opbench::ops::math

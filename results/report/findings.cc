@@ -11,11 +11,6 @@
 namespace opbench::results {
 namespace {
 
-std::string option(const std::string& name, const std::string& value) {
-  // A value with a leading dash would be taken for an option, unless it is joined on.
-  return fmt::format(" --{}{}{}", name, value.starts_with('-') ? "=" : " ", shell_word(value));
-}
-
 std::string reproduce(const Axes& axes, const RunInfo& info, const Invocation& invocation) {
   const Limits defaults;
   std::string command = shell_word(invocation.program) + " run" + selectors_for(axes);
@@ -39,6 +34,11 @@ std::string describe_choice(const Decision& decision) {
 }
 
 }  // namespace
+
+std::string option(const std::string& name, const std::string& value) {
+  // A value with a leading dash would be taken for an option, unless it is joined on.
+  return fmt::format(" --{}{}{}", name, value.starts_with('-') ? "=" : " ", shell_word(value));
+}
 
 std::string selectors_for(const Axes& axes) {
   std::string words = option("op", axes.op) + option("pass", axes.pass) +

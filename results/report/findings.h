@@ -31,6 +31,9 @@ struct OperatorFindings {
 // Grouped by operator. The worst group comes first, as does the worst finding in each.
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation);
 
+// " --name value", as shell words.
+std::string option(const std::string& name, const std::string& value);
+
 // The selectors for exactly these axes, as shell words. An empty mode selects every mode.
 std::string selectors_for(const Axes& axes);
 

@@ -16,7 +16,7 @@ std::size_t width_of(const std::string& text) {
 bool is_numeric(const Table& table, std::size_t column) {
   return std::ranges::all_of(table.rows, [&](const std::vector<Cell>& row) {
     const auto* text = std::get_if<std::string>(&row[column]);
-    if (text == nullptr) return true;
+    if (text == nullptr || text->empty()) return true;
     // A quantity with its unit, such as "41.2 µs" or "+3%"; not a shape or a date.
     return text->find_first_of("0123456789") <= 1 &&
            (text->ends_with('s') || text->ends_with('%') ||

@@ -1,6 +1,92 @@
 #include "suites/builtin/layouts.h"
 
+#include <opbench/ops/ops.h>
+
+#include "suites/builtin/stretches.h"
+
 namespace opbench::builtin {
+namespace {
+
+constexpr std::int64_t kMaxOperands = 4096;
+
+std::size_t operand_count(std::int64_t count, const std::string& name) {
+  if (count < 1 || count > kMaxOperands) {
+    throw std::invalid_argument(name + " must be from 1 to 4096, not " + std::to_string(count));
+  }
+  return static_cast<std::size_t>(count);
+}
+
+Layout reversed_if_backward(Layout forward, const Case& request) {
+  if (request.pass == Pass::kBackward) std::swap(forward.inputs, forward.outputs);
+  return forward;
+}
+
+Layout elementwise_layout(const ops::Operator& op, const Case& request) {
+  const ops::Kernel& kernel = op.kernel(request.pass, request.dtype);
+  Layout layout;
+  for (std::size_t k = 0; k < kernel.inputs; ++k) {
+    layout.inputs.push_back({request.dtype, request.shape, kernel.domains[k]});
+  }
+  const DType result = result_dtype(op, request.dtype, scalars_of(op, request));
+  layout.outputs.assign(kernel.outputs,
+                        {request.pass == Pass::kForward ? result : request.dtype, request.shape});
+  return layout;
+}
+
+Layout add_n_layout(const Case& request) {
+  const Operand operand{request.dtype, request.shape};
+  return reversed_if_backward(
+      {std::vector(operand_count(request.integer("inputs"), "inputs"), operand), {operand}},
+      request);
+}
+
+Layout broadcast_layout(const ops::Operator& op, const Case& request) {
+  const auto [a, b] = stretched_shapes(request.shape, request.text("stretch"));
+  const Shape result = ops::broadcast_shape(a, b);
+  const bool forward = request.pass == Pass::kForward;
+  Layout layout = elementwise_layout(op, request);
+  const std::array shapes{result, a, b};
+  for (std::size_t k = 0; k < layout.inputs.size(); ++k)
+    layout.inputs[k].shape = shapes.at(forward ? k + 1 : k);
+  for (std::size_t k = 0; k < layout.outputs.size(); ++k)
+    layout.outputs[k].shape = shapes.at(forward ? k : k + 1);
+  return layout;
+}
+
+// With slices = 0, as few as divide the axis, so that every shape has a case.
+Layout split_layout(const Case& request) {
+  const ops::Scalar axis = request.scalar("axis");
+  std::int64_t slices = request.integer("slices");
+  if (slices == 0) {
+    const auto rank = static_cast<std::int64_t>(ops::slice_shape(request.shape, axis, 1).rank());
+    const std::int64_t extent =
+        request.shape[static_cast<std::size_t>((axis.integer() + rank) % rank)];
+    for (slices = 2; slices <= kMaxOperands && extent % slices != 0;) ++slices;
+    if (slices > kMaxOperands) slices = 1;
+  }
+  const Operand slice{request.dtype, ops::slice_shape(request.shape, axis, slices)};
+  return reversed_if_backward(
+      {{{request.dtype, request.shape}}, std::vector(operand_count(slices, "slices"), slice)},
+      request);
+}
+
+Layout layout_by_family(const ops::Operator& op, const Case& request) {
+  switch (op.family) {
+    case ops::Family::kArange:
+      return {{}, {{request.dtype, request.shape}}};
+    case ops::Family::kAddN:
+      return add_n_layout(request);
+    case ops::Family::kBroadcast:
+      return broadcast_layout(op, request);
+    case ops::Family::kSplit:
+      return split_layout(request);
+    case ops::Family::kElementwise:
+      break;
+  }
+  return elementwise_layout(op, request);
+}
+
+}  // namespace
 
 Attributes attributes_of(const ops::Operator& op) {
   Attributes attributes;
@@ -9,6 +95,9 @@ Attributes attributes_of(const ops::Operator& op) {
     Attribute& attribute = attributes.emplace_back(Attribute{std::string(name), example.real()});
     if (example.is_integer()) attribute.value = example.integer();
   }
+  if (op.family == ops::Family::kAddN) attributes.push_back({"inputs", std::int64_t{4}});
+  if (op.family == ops::Family::kBroadcast) attributes.push_back({"stretch", "MKL+M1L"});
+  if (op.family == ops::Family::kSplit) attributes.push_back({"slices", std::int64_t{0}});
   return attributes;
 }
 
@@ -21,13 +110,7 @@ std::vector<ops::Scalar> scalars_of(const ops::Operator& op, const Case& request
 }
 
 Layout layout_of(const ops::Operator& op, const Case& request) {
-  const ops::Kernel& kernel = op.kernel(request.pass, request.dtype);
-  Layout layout;
-  for (std::size_t k = 0; k < kernel.inputs; ++k) {
-    layout.inputs.push_back({request.dtype, request.shape, kernel.domains[k]});
-  }
-  layout.outputs.assign(kernel.outputs, {request.dtype, request.shape});
-  return with_request(layout, request.request);
+  return with_request(layout_by_family(op, request), request.request);
 }
 
 }  // namespace opbench::builtin

@@ -14,7 +14,13 @@ Definition define(const ops::Operator& op) {
       .name = std::string(op.info.name),
       .requests = {Request::kNull, Request::kWrite, Request::kInplace, Request::kAdd},
       .parallel = true,
+      .takes_any_input = true,
       .attributes = attributes_of(op)};
+  // These have no input of their output's shape.
+  if (op.family == ops::Family::kSplit || op.family == ops::Family::kArange ||
+      op.kernel(Pass::kForward, DType::kFloat32).inputs == 0) {
+    std::erase(definition.requests, Request::kInplace);
+  }
   for (const std::string_view alias : aliases_of(op)) definition.aliases.emplace_back(alias);
   for (const DType dtype : ops::kDTypes) {
     if (op.kernel(Pass::kForward, dtype).exists()) definition.forward_dtypes.push_back(dtype);

@@ -3,55 +3,119 @@
 #include <algorithm>
 #include <cmath>
 
-#include "suites/builtin/reference/rounding.h"
+#include "suites/builtin/reference/evaluate.h"
 
 namespace opbench::builtin {
 namespace {
 
-bool is_moderate(DType working, Exact value) { return is_ordinary(working, value * value * value); }
+using Reference = Definition::Reference;
 
-Expected forward(const ops::Info& info, const Rule& rule, const Case& request, std::int64_t index) {
-  const ops::Output& output = request.outputs[0];
-  const Exact a = request.input(0, index);
-  const Exact b = request.inputs.size() > 1 ? request.input(1, index) : 0;
-  if (!is_float(output.dtype) && rule.forward.whole != nullptr) {
-    return stored(output, index, rule.forward.whole(whole(a), whole(b)));
-  }
-  const DType working = working_dtype(output.dtype);
-  const Exact value = rule.forward.real(round_to(working, a), round_to(working, b));
-  return stored(output, index, bounded(working, value, info.max_ulp));
+// How a rule's two numbers come from a case.
+struct Reading {
+  const Rule* rule = nullptr;
+  std::optional<Exact> scalar = {};
+  bool scalar_first = false;
+  DType dtype = DType::kFloat32;  // The rule is applied as to a tensor of this dtype.
+};
+
+const Rule* find(const Rules& rules, std::string_view name) {
+  return rules.contains(name) ? &rules.at(name) : nullptr;
 }
 
-Expected backward(const ops::Info& info, const Rule& rule, const Case& request, std::size_t which,
-                  std::int64_t index) {
-  const ops::Output& output = request.outputs[which];
-  const Formula& formula = which == 0 ? rule.first_factor : rule.second_factor;
-  Exact g = request.input(0, index);
-  Exact a = request.inputs.size() > 1 ? request.input(1, index) : 0;
-  Exact b = request.inputs.size() > 2 ? request.input(2, index) : 0;
-  if (!is_float(output.dtype) && formula.whole != nullptr) {
-    return stored(output, index,
-                  whole(g) * whole(wrap_to(DType::kInt64, formula.whole(whole(a), whole(b)))));
+Reading reading_of(std::string_view name, const Case& request) {
+  for (const Rules* rules : {&unary_rules(), &binary_rules()}) {
+    if (const Rule* rule = find(*rules, name)) return {.rule = rule, .dtype = request.dtype};
   }
-  const DType working = working_dtype(output.dtype);
-  for (Exact* operand : {&g, &a, &b}) {
-    *operand = round_to(working, *operand);
-    if (rule.moderate_only && !is_moderate(working, *operand)) return anything();
+  const std::string_view binary = name.substr(0, name.rfind("_scalar"));
+  Reading reading{.rule = find(scalar_rules(), name), .dtype = request.dtype};
+  if (reading.rule == nullptr) reading.rule = find(binary_rules(), binary);
+  if (reading.rule == nullptr) {
+    reading.rule = find(binary_rules(), binary.substr(1));
+    reading.scalar_first = true;
   }
-  const Exact factor = formula.real(a, b);
-  if (info.gradient_ulp > 0.5 && !is_ordinary(working, factor)) return anything();
-  return stored(output, index, bounded(working, g * factor, info.gradient_ulp));
+  if (reading.rule == nullptr) throw std::logic_error("the operator has no reference");
+
+  const ops::Scalar scalar = request.scalar("scalar");
+  reading.scalar = converted(request.dtype, scalar);
+  if (name == "mul_scalar" || name == "power_scalar") {
+    reading.scalar = scalar.is_integer() ? static_cast<Exact>(scalar.integer()) : scalar.real();
+    if (!is_float(request.dtype) && !scalar.is_integer()) reading.dtype = DType::kFloat64;
+  }
+  return reading;
+}
+
+Reference rule_reference(const ops::Info& info, const Case& request) {
+  return [&info, &request, reading = reading_of(info.name, request)](std::size_t output,
+                                                                     std::int64_t index) {
+    const bool forward = request.pass == Pass::kForward;
+    const auto operand = [&](std::size_t k) {
+      k += forward ? 0 : 1;
+      return k < request.inputs.size() ? request.input(k, index) : 0;
+    };
+    Point point{operand(0), reading.scalar.value_or(operand(1)),
+                forward ? 1 : request.input(0, index), working_dtype(reading.dtype)};
+    if (reading.scalar_first) std::swap(point.a, point.b);
+    const Rule& rule = *reading.rule;
+    const Formula& factor =
+        output == 1 || reading.scalar_first ? rule.second_factor : rule.first_factor;
+    return stored(request.outputs[output], index,
+                  forward ? forward_result(rule.forward, info, reading.dtype, point)
+                          : backward_result(rule, factor, info, reading.dtype, point));
+  };
+}
+
+Reference fill_reference(std::string_view name, const Case& request) {
+  return [name, &request](std::size_t /*output*/, std::int64_t index) {
+    const std::int64_t value = name == "arange" ? index : name == "ones" ? 1 : 0;
+    return stored(request.outputs[0], index, unchanged(request.dtype, static_cast<Exact>(value)));
+  };
+}
+
+Reference clip_reference(const Case& request) {
+  const Exact low = converted(request.dtype, request.scalar("low"));
+  const Exact high = converted(request.dtype, request.scalar("high"));
+  return [=, &request](std::size_t /*output*/, std::int64_t index) {
+    const Exact x = request.input(request.inputs.size() - 1, index);
+    const Exact passed = x < low || x > high ? 0 : request.input(0, index);
+    const Exact result = request.pass == Pass::kForward ? std::min(std::max(x, low), high) : passed;
+    return stored(request.outputs[0], index, unchanged(request.dtype, result));
+  };
+}
+
+Reference sgd_reference(const ops::Info& info, const Case& request) {
+  return [&info, &request](std::size_t output, std::int64_t index) {
+    const DType working = working_dtype(request.dtype);
+    const auto scalar = [&](const char* name) { return converted(working, request.scalar(name)); };
+    const Exact weight = request.input(0, index);
+    const Exact limit = scalar("clip_gradient");
+    const Exact scaled = scalar("rescale_grad") * request.input(1, index);
+    const Exact step = limit >= 0 ? std::clamp(scaled, -limit, limit) : scaled;
+    Exact sum = 0;
+    Exact size = 0;
+    for (const Exact term : {scalar("momentum") * request.input(2, index), -scalar("lr") * step,
+                             -scalar("lr") * scalar("wd") * weight, output == 0 ? weight : 0}) {
+      sum += term;
+      size += std::fabs(term);
+    }
+    const bool in_range =
+        is_ordinary(working, step) && is_ordinary(working, weight) && is_ordinary(working, size);
+    return stored(
+        request.outputs[output], index,
+        in_range ? bounded(working, sum, info.max_ulp, size + ulp(working, 0)) : unspecified());
+  };
 }
 
 }  // namespace
 
-Definition::Reference reference_of(const ops::Info& info, const Case& request) {
-  const Rules& rules = unary_rules().contains(info.name) ? unary_rules() : binary_rules();
-  if (!rules.contains(info.name)) throw std::logic_error("the operator has no reference");
-  return [&info, &request, &rule = rules.at(info.name)](std::size_t output, std::int64_t index) {
-    return request.pass == Pass::kForward ? forward(info, rule, request, index)
-                                          : backward(info, rule, request, output, index);
-  };
+Reference reference_of(const ops::Info& info, const Case& request) {
+  const std::string_view name = info.name;
+  if (name == "zeros" || name == "ones" || name == "arange") return fill_reference(name, request);
+  if (name == "clip") return clip_reference(request);
+  if (name == "sgd_mom_update") return sgd_reference(info, request);
+  if (name == "add_n") return add_n_reference(request);
+  if (name == "split") return split_reference(request);
+  if (name.starts_with("broadcast_")) return broadcast_reference(info, request);
+  return rule_reference(info, request);
 }
 
 }  // namespace opbench::builtin

@@ -1,0 +1,39 @@
+#include "harness/measure/verification.h"
+
+#include <algorithm>
+
+#include "harness/measure/inputs.h"
+
+namespace opbench::harness {
+
+Verified verify(const LoadedLibrary& library, const Verification& verification) {
+  const Axes& axes = verification.axes;
+  try {
+    Workspace workspace;
+    const Layout layout = library.layout(axes);
+    const Operands operands = workspace.bind(layout, axes.alignment, verification.seed);
+    Kernel kernel = library.prepare(axes, operands.tensors());
+    const std::int64_t budget =
+        std::min<std::int64_t>(axes.elements, 1 << 16) * (layout.outputs.size() > 1 ? 2 : 1);
+    const CheckReport typical = OutputCheck(library, axes, operands, budget).run(kernel);
+    const auto op =
+        std::ranges::find(library.description().operators, axes.op, &OperatorInfo::name);
+    if (!typical.mismatch.empty() || !op->takes_any_input) return {"", typical};
+
+    for (std::size_t k = 0; k < layout.inputs.size(); ++k) {
+      fill_extreme(operands.source_of(k), layout.inputs[k], k, k + 1 == layout.inputs.size(),
+                   verification.seed);
+    }
+    const CheckReport extreme = OutputCheck(library, axes, operands, budget).run(kernel);
+    return {"",
+            {extreme.mismatch, typical.checked + extreme.checked,
+             std::max(typical.worst_ulp, extreme.worst_ulp)}};
+  } catch (const Refusal& refusal) {
+    return refusal.status() == OPBENCH_SKIPPED ? Verified{refusal.what()}
+                                               : Verified{"", {refusal.what()}};
+  } catch (const std::exception& error) {
+    return {"", {error.what()}};
+  }
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "opbench/ops/checks.h"
+#include "opbench/ops/families/composite.h"
+#include "opbench/ops/families/stretch.h"
+#include "opbench/ops/ops.h"
+
+namespace opbench::ops {
+namespace {
+
+// Spells a stretched operand out a chunk at a time, so that the loop is the elementwise one however
+// short the rows are.
+class BroadcastTask : public Task {
+ public:
+  BroadcastTask(const Kernel& kernel, const Call& call, const Shape& shape, Isa isa)
+      : inputs_{call.inputs[0].data, call.inputs[1].data},
+        stretches_{Stretch(call.inputs[0].shape, shape), Stretch(call.inputs[1].shape, shape)},
+        output_(call.outputs[0].data),
+        dtype_(call.inputs[0].dtype),
+        count_(call.outputs[0].request == Request::kNull ? 0 : shape.elements()),
+        isa_(isa),
+        runner_(kernel, &kNoScalars, {dtype_, dtype_, {call.outputs[0].request}}, isa) {}
+
+  void run(int threads) override {
+    parallel_for(threads, count_, kGrain, [this](std::int64_t begin, std::int64_t end) {
+      std::array<Chunk, 2> scratch;
+      for (const std::int64_t chunk = kChunkBytes / size_of(dtype_); begin < end; begin += chunk) {
+        const std::int64_t count = std::min(chunk, end - begin);
+        Pointers pointers{{}, {advance(output_, begin * size_of(dtype_))}};
+        for (std::size_t k = 0; k < 2; ++k) {
+          pointers.in[k] = stretches_[k].fetch(inputs_[k], dtype_, begin, count, scratch[k], isa_);
+        }
+        runner_.run(pointers, 0, count);
+      }
+    });
+  }
+
+  Workload workload() const override { return {&runner_, count_}; }
+
+ private:
+  std::array<const void*, 2> inputs_;
+  std::array<Stretch, 2> stretches_;
+  void* output_;
+  DType dtype_;
+  std::int64_t count_;
+  Isa isa_;
+  Runner runner_;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> bind_broadcast(const Operator& op, const Call& call, Isa isa) {
+  if (call.pass == Pass::kBackward) return bind_broadcast_backward(op, call, isa);
+  check_counts(call, 2, 1);
+  const DType dtype = call.inputs[0].dtype;
+  check_dtypes(call, dtype, dtype);
+  const Shape shape = broadcast_shape(call.inputs[0].shape, call.inputs[1].shape);
+  if (call.outputs[0].request != Request::kNull)
+    check_shape("output", 0, call.outputs[0].shape, shape);
+  check_memory(call);
+  return std::make_unique<BroadcastTask>(op.kernel(call.pass, dtype), call, shape, isa);
+}
+
+}  // namespace opbench::ops

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "opbench/ops/operator.h"
+
+// Operators that move their operands through the kernels of elementwise ones.
+namespace opbench::ops {
+
+// The state of a loop that reads no scalars.
+inline constexpr std::array<double, kMaxScalars> kNoScalars{};
+
+std::unique_ptr<Task> bind_arange(const Operator& op, const Call& call, Isa isa);
+std::unique_ptr<Task> bind_add_n(const Operator& op, const Call& call, Isa isa);
+std::unique_ptr<Task> bind_broadcast(const Operator& op, const Call& call, Isa isa);
+std::unique_ptr<Task> bind_broadcast_backward(const Operator& op, const Call& call, Isa isa);
+std::unique_ptr<Task> bind_split(const Operator& op, const Call& call, Isa isa);
+
+}  // namespace opbench::ops

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "opbench/ops/cpu/parallel.h"
+#include "opbench/ops/cpu/runner.h"
+
+namespace opbench::ops {
+
+// Where the elements of a broadcast result come from in one operand. Neighbouring axes that are
+// alike, stretched or not, count as one; the last is the row.
+class Stretch {
+ public:
+  // Throws Error unless `operand` broadcasts to `result`.
+  Stretch(const Shape& operand, const Shape& result);
+
+  bool is_stretched() const { return rank_ > 1 || repeats_in_row(); }
+  bool repeats_in_row() const { return strides_[0] == 0; }
+
+  // Calls `visit(offset, done, length)` for each piece of a row among the result's elements
+  // [begin, begin + count), in order: it starts `done` elements in, and at `offset` in the operand.
+  template <class Visit>
+  OPBENCH_INLINE void for_each_row(std::int64_t begin, std::int64_t count,
+                                   const Visit& visit) const {
+    Axes index{};
+    std::int64_t offset = locate(begin, index);
+    std::int64_t length = std::min(count, extents_[0] - index[0]);
+    visit(offset, std::int64_t{0}, length);
+    offset -= index[0] * strides_[0];
+    for (std::int64_t done = length; done < count; done += length) {
+      std::size_t axis = 1;
+      for (; ++index[axis] == extents_[axis]; ++axis) {
+        offset -= (extents_[axis] - 1) * strides_[axis];
+        index[axis] = 0;
+      }
+      offset += strides_[axis];
+      length = std::min(count - done, extents_[0]);
+      visit(offset, done, length);
+    }
+  }
+
+  // The operand's values for those elements, one after another: where they lie if they already are,
+  // else copied into `scratch`, which they must fit.
+  const void* fetch(const void* data, DType dtype, std::int64_t begin, std::int64_t count,
+                    Chunk& scratch, Isa isa) const;
+
+  // Offsets in the operand that include all those of the result's elements in a non-empty range.
+  Range reach(Range elements) const;
+
+ private:
+  using Axes = std::array<std::int64_t, Shape::kMaxRank>;  // The row first.
+
+  std::int64_t locate(std::int64_t element, Axes& index) const;
+
+  std::size_t rank_ = 0;
+  Axes extents_{1};
+  Axes strides_{1};  // 0 where the operand is stretched.
+};
+
+}  // namespace opbench::ops

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "opbench/ops/functors/math.h"
+
+// The exponential. On the CPU it is our own: being inline it is faster than libmvec's, it has no
+// slow path at either end, and at about 1 ULP it leaves room for the formulas built on it.
+namespace opbench::ops::math {
+namespace detail {
+
+template <class T>
+struct ExpTraits {
+  static constexpr bool kSingle = sizeof(T) == 4;
+  using Bits = std::conditional_t<kSingle, std::uint32_t, std::uint64_t>;
+  static constexpr int kFractionBits = kSingle ? 23 : 52;
+  static constexpr int kBias = kSingle ? 127 : 1023;
+  // Beyond this, on either side, the result is zero or infinite.
+  static constexpr T kLimit = kSingle ? 104 : 746;
+  // ln 2 in two parts. The first is so short that its multiples are exact.
+  static constexpr T kLn2High = T(kSingle ? 0x1.62e4p-1 : 0x1.62e42feep-1);
+  static constexpr T kLn2Low = T(kSingle ? 1.42860682e-6 : 0x1.a39ef35793c76p-33);
+};
+
+// (e^r - 1 - r) / r^2, for |r| <= ln(2) / 2.
+OPBENCH_INLINE float curve(float r, float r2) {
+  return (0.5F + r * 0.166665770F) +
+         r2 * ((0.0416665547F + r * 0.00836317418F) + r2 * 0.00139261775F);
+}
+
+OPBENCH_INLINE double curve(double r, double r2) {
+  return polynomial(r2, 1. / 2, 1. / 24, 1. / 720, 1. / 40320, 1. / 3628800, 1. / 479001600) +
+         r * polynomial(r2, 1. / 6, 1. / 120, 1. / 5040, 1. / 362880, 1. / 39916800,
+                        1. / 6227020800);
+}
+
+// e^x = fraction * 2^n, where `biased` holds n + Bias in its low bits.
+template <class T>
+struct Reduced {
+  T fraction;
+  typename ExpTraits<T>::Bits biased;
+};
+
+template <int Bias, class T>
+OPBENCH_INLINE Reduced<T> reduce(T x) {
+  using Traits = ExpTraits<T>;
+  // A number of this size has no fraction, so the addition rounds to an integer.
+  constexpr T kShift = T(1.5) * T(std::uint64_t{1} << Traits::kFractionBits) + Bias;
+  const T shifted = x * T(1.4426950408889634) + kShift;
+  const T n = shifted - kShift;
+  const T r = (x - n * Traits::kLn2High) - n * Traits::kLn2Low;
+  const T r2 = r * r;
+  return {1 + (r + r2 * curve(r, r2)), bit_cast<typename Traits::Bits>(shifted)};
+}
+
+template <class T>
+OPBENCH_INLINE T from_exponent(typename ExpTraits<T>::Bits biased) {
+  return bit_cast<T>(biased << ExpTraits<T>::kFractionBits);
+}
+
+// |x|, up to the limit; NaN stays.
+template <class T>
+OPBENCH_INLINE T limited(T x) {
+  constexpr T kLimit = ExpTraits<T>::kLimit;
+  return select(fabs(x) > kLimit, kLimit, fabs(x));
+}
+
+}  // namespace detail
+
+template <Real T>
+OPBENCH_INLINE T exp(T x) {
+#ifdef __CUDA_ARCH__
+  return std::exp(x);
+#else
+  // 2^n comes in two halves, so that the result can overflow or be denormal.
+  const auto [fraction, biased] =
+      detail::reduce<2 * detail::ExpTraits<T>::kBias>(copysign(detail::limited(x), x));
+  return fraction * detail::from_exponent<T>(biased >> 1) *
+         detail::from_exponent<T>(biased - (biased >> 1));
+#endif
+}
+
+// e^-|x|, which cannot overflow.
+template <Real T>
+OPBENCH_INLINE T decay(T x) {
+#ifdef __CUDA_ARCH__
+  return std::exp(-fabs(x));
+#else
+  const auto [fraction, biased] =
+      detail::reduce<detail::ExpTraits<T>::kBias + 64>(-detail::limited(x));
+  return fraction * detail::from_exponent<T>(biased) * T(0x1p-64);
+#endif
+}
+
+}  // namespace opbench::ops::math

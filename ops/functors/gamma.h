@@ -1,0 +1,25 @@
+#pragma once
+
+#include "opbench/ops/functors/gamma_functions.h"
+#include "opbench/ops/functors/info.h"
+
+namespace opbench::ops {
+
+struct Gamma {
+  static constexpr Info info{
+      .name = "gamma", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 24};
+  // Near the zeros of digamma and gammaln the bounds are absolute; docs/operators.md gives them.
+  OPBENCH_INLINE static auto forward(auto x) { return math::gamma(x); }
+  OPBENCH_INLINE static auto gradient(auto x) { return math::gamma(x) * math::digamma(x); }
+};
+
+struct Gammaln {
+  static constexpr Info info{
+      .name = "gammaln", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 16};
+  OPBENCH_INLINE static auto forward(auto x) { return math::gammaln(x); }
+  OPBENCH_INLINE static auto gradient(auto x) { return math::digamma(x); }
+};
+
+using GammaFunctors = List<Gamma, Gammaln>;
+
+}  // namespace opbench::ops

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "opbench/ops/convert.h"
+#include "opbench/ops/functors/math.h"
+#include "opbench/ops/wrapping.h"
+
+// a^b, and g times its derivatives by a and by b.
+namespace opbench::ops::math {
+
+template <Real T>
+OPBENCH_INLINE T power(T a, T b) {
+  return pow(a, b);
+}
+
+template <Real T>
+OPBENCH_INLINE T power_by_base(T g, T a, T b) {
+  return g * select(b == 0, T(0), b * pow(a, b - 1));
+}
+
+template <Real T>
+OPBENCH_INLINE T power_by_exponent(T g, T a, T b) {
+  return g * select((a == 0) & (b >= 0), T(0), pow(a, b) * log(a));
+}
+
+namespace detail {
+
+// By repeated squaring, for b >= 0. It wraps.
+template <class T>
+OPBENCH_INLINE Wrapping<T> whole_power(Wrapping<T> a, Wrapping<T> b) {
+  Wrapping<T> result = 1;
+  if constexpr (sizeof(T) == 1) {
+    // A fixed number of steps vectorises. For wider types it would be too many.
+#ifndef __CUDACC__
+#pragma GCC unroll 8
+#endif
+    for (int bit = 0; bit < 8; ++bit, a = a * a)
+      result = result * ((b.value & 1 << bit) != 0 ? a.value : T{1});
+  } else {
+    for (T rest = b.value; rest > 0; rest /= 2, a = a * a)
+      result = result * (rest % 2 != 0 ? a.value : T{1});
+  }
+  return result;
+}
+
+template <class T>
+OPBENCH_INLINE RealOf<T> real(Wrapping<T> number) {
+  return static_cast<RealOf<T>>(number.value);
+}
+
+}  // namespace detail
+
+template <class T>
+OPBENCH_INLINE Wrapping<T> power(Wrapping<T> a, Wrapping<T> b) {
+  // What a negative power truncates or saturates to.
+  const T of_minus_one = static_cast<T>(1 - 2 * (b.value & 1));
+  const T of_zero = to_integer<T>(RealOf<T>(kInfinity));
+  const T fraction = a == 1 ? T{1} : a == -1 ? of_minus_one : a == 0 ? of_zero : T{0};
+  const T whole = detail::whole_power(a, b).value;
+  return b < 0 ? fraction : whole;
+}
+
+template <class T>
+OPBENCH_INLINE Wrapping<T> power_by_base(Wrapping<T> g, Wrapping<T> a, Wrapping<T> b) {
+  if (b < 0) return to_integer<T>(power_by_base(detail::real(g), detail::real(a), detail::real(b)));
+  return g * b * detail::whole_power(a, b - 1);
+}
+
+template <class T>
+OPBENCH_INLINE Wrapping<T> power_by_exponent(Wrapping<T> g, Wrapping<T> a, Wrapping<T> b) {
+  return to_integer<T>(power_by_exponent(detail::real(g), detail::real(a), detail::real(b)));
+}
+
+}  // namespace opbench::ops::math

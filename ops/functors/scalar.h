@@ -1,0 +1,170 @@
+#pragma once
+
+#include "opbench/ops/functors/binary.h"
+
+namespace opbench::ops {
+
+// A binary operator's info, for its form with a scalar as the second operand.
+constexpr Info scalar_form(Info info, std::string_view name, std::string_view aliases,
+                           Scalars scalars = Scalars::kConverted) {
+  info.name = name;
+  info.aliases = aliases;
+  info.passed_gradients = info.passed_gradients > 0 ? 1 : 0;
+  info.parameters[0] = {"scalar", 2};
+  info.scalars = scalars;
+  return info;
+}
+
+// Likewise, with the scalar as the first operand.
+constexpr Info reversed_form(const Info& binary, std::string_view name, std::string_view aliases) {
+  Info info = scalar_form(binary, name, aliases);
+  info.domain = binary.second_domain.value_or(binary.domain);
+  info.passed_gradients = 0;
+  return info;
+}
+
+constexpr Info taking(Takes takes, Info info) {
+  info.takes = takes;
+  return info;
+}
+
+// F(x, s)
+template <class F>
+struct ScalarSecond : F {
+  OPBENCH_INLINE static auto backward(auto g, auto /*s*/) { return F::backward(g).first; }
+  OPBENCH_INLINE static auto backward(auto g, auto x, auto s) { return F::backward(g, x, s).first; }
+};
+
+// F(s, x)
+template <class F>
+struct ScalarFirst {
+  OPBENCH_INLINE static auto forward(auto x, auto s) { return F::forward(s, x); }
+  OPBENCH_INLINE static auto backward(auto g, auto /*s*/) { return F::backward(g).second; }
+  OPBENCH_INLINE static auto backward(auto g, auto x, auto s) {
+    return F::backward(g, s, x).second;
+  }
+};
+
+struct AddScalar : ScalarSecond<Add> {
+  static constexpr Info info = scalar_form(Add::info, "add_scalar", "_plus_scalar _PlusScalar");
+};
+
+struct SubScalar : ScalarSecond<Sub> {
+  static constexpr Info info = scalar_form(Sub::info, "sub_scalar", "_minus_scalar _MinusScalar");
+};
+
+struct MulScalar : ScalarSecond<Mul> {
+  static constexpr Info info =
+      taking(Takes::kNothing,
+             scalar_form(Mul::info, "mul_scalar", "_mul_scalar _MulScalar", Scalars::kKept));
+  OPBENCH_INLINE static auto backward(auto g, auto s) { return g * s; }
+};
+
+struct DivScalar : ScalarSecond<Div> {
+  static constexpr Info info =
+      taking(Takes::kNothing, scalar_form(Div::info, "div_scalar", "_div_scalar _DivScalar"));
+  OPBENCH_INLINE static auto backward(auto g, auto s) { return g / s; }
+};
+
+struct ModScalar : ScalarSecond<Mod> {
+  static constexpr Info info = scalar_form(Mod::info, "mod_scalar", "_mod_scalar _ModScalar");
+};
+
+struct PowerScalar : ScalarSecond<Power> {
+  static constexpr Info info =
+      scalar_form(Power::info, "power_scalar", "_power_scalar _PowerScalar", Scalars::kExponent);
+};
+
+struct MaximumScalar : ScalarSecond<Maximum> {
+  static constexpr Info info =
+      scalar_form(Maximum::info, "maximum_scalar", "_maximum_scalar _MaximumScalar");
+};
+
+struct MinimumScalar : ScalarSecond<Minimum> {
+  static constexpr Info info =
+      scalar_form(Minimum::info, "minimum_scalar", "_minimum_scalar _MinimumScalar");
+};
+
+struct HypotScalar : ScalarSecond<Hypot> {
+  static constexpr Info info =
+      scalar_form(Hypot::info, "hypot_scalar", "_hypot_scalar _HypotScalar");
+};
+
+struct EqualScalar : ScalarSecond<Equal> {
+  static constexpr Info info = scalar_form(Equal::info, "equal_scalar", "_equal_scalar");
+};
+
+struct NotEqualScalar : ScalarSecond<NotEqual> {
+  static constexpr Info info = scalar_form(NotEqual::info, "not_equal_scalar", "_not_equal_scalar");
+};
+
+struct LessScalar : ScalarSecond<Less> {
+  static constexpr Info info = scalar_form(Less::info, "less_scalar", "_lesser_scalar");
+};
+
+struct LessEqualScalar : ScalarSecond<LessEqual> {
+  static constexpr Info info =
+      scalar_form(LessEqual::info, "less_equal_scalar", "_lesser_equal_scalar");
+};
+
+struct GreaterScalar : ScalarSecond<Greater> {
+  static constexpr Info info = scalar_form(Greater::info, "greater_scalar", "_greater_scalar");
+};
+
+struct GreaterEqualScalar : ScalarSecond<GreaterEqual> {
+  static constexpr Info info =
+      scalar_form(GreaterEqual::info, "greater_equal_scalar", "_greater_equal_scalar");
+};
+
+struct RsubScalar : ScalarFirst<Sub> {
+  static constexpr Info info =
+      reversed_form(Sub::info, "rsub_scalar", "_rminus_scalar _RMinusScalar");
+};
+
+struct RdivScalar : ScalarFirst<Div> {
+  static constexpr Info info = reversed_form(Div::info, "rdiv_scalar", "_rdiv_scalar _RDivScalar");
+};
+
+struct RmodScalar : ScalarFirst<Mod> {
+  static constexpr Info info = reversed_form(Mod::info, "rmod_scalar", "_rmod_scalar _RModScalar");
+  OPBENCH_INLINE static bool is_rare(math::Real auto x, math::Real auto s) {
+    return Mod::is_rare(s, x);
+  }
+  OPBENCH_INLINE static auto rare(auto x, auto s) { return Mod::rare(s, x); }
+};
+
+struct RpowerScalar {
+  static constexpr Info info{.name = "rpower_scalar",
+                             .aliases = "_rpower_scalar _RPowerScalar",
+                             .takes = Takes::kOutput,
+                             .range = kPositive,
+                             .integers = Integers::kForward,
+                             .max_ulp = 4,
+                             .gradient_ulp = 8,
+                             .parameters = {{{"scalar", 2}}}};
+  OPBENCH_INLINE static auto forward(auto x, auto s) { return math::power(s, x); }
+  OPBENCH_INLINE static auto gradient(auto y, auto s) { return y * math::log(s); }
+};
+
+struct SmoothL1 {
+  static constexpr Info info{.name = "smooth_l1",
+                             .domain = {-2, 2},
+                             .max_ulp = 4,
+                             .gradient_ulp = 4,
+                             .parameters = {{{"scalar", 1}}}};
+  template <class T>
+  OPBENCH_INLINE static T forward(T x, T s) {
+    const T k = 1 / (s * s);
+    return math::select(math::fabs(x) <= k, s * x * (s * x / 2), math::fabs(x) - k / 2);
+  }
+  OPBENCH_INLINE static auto gradient(auto x, auto s) {
+    return math::select(math::fabs(x) <= 1 / (s * s), s * (s * x), math::sign(x));
+  }
+};
+
+using ScalarFunctors = List<AddScalar, SubScalar, MulScalar, DivScalar, ModScalar, PowerScalar,
+                            MaximumScalar, MinimumScalar, HypotScalar, EqualScalar, NotEqualScalar,
+                            LessScalar, LessEqualScalar, GreaterScalar, GreaterEqualScalar,
+                            RsubScalar, RdivScalar, RmodScalar, RpowerScalar, SmoothL1>;
+
+}  // namespace opbench::ops
