@@ -60,7 +60,8 @@ if(BUILD_TESTING)
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(program_tests LABEL end-to-end
-    SOURCES cli/main_test.cc cli/run_test.cc run/worker_bench_test.cc
+    SOURCES cli/eval_test.cc cli/main_test.cc cli/run_test.cc cli/verify_test.cc
+      run/worker_bench_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench fixture_1 fixture_2 faulty)
 endif()

@@ -37,10 +37,21 @@ endforeach()
 
 if(BUILD_TESTING)
   opbench_add_tests(ops_tests LABEL unit
-    SOURCES convert_test.cc cpu/parallel_test.cc half_test.cc quota_test.cc tensor_test.cc
-      tuner_test.cc
+    SOURCES convert_test.cc cpu/parallel_test.cc cpu/runner_test.cc families/composite_test.cc
+      functors/gradient_test.cc half_test.cc ops_test.cc quota_test.cc tensor_test.cc tuner_test.cc
     LIBRARIES opbench::ops)
   target_compile_definitions(ops_tests PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
+
+  # The example in the manual, as it stands there.
+  set(manual "${PROJECT_SOURCE_DIR}/docs/ops-library.md")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
+  file(READ "${manual}" example)
+  string(REGEX REPLACE "^.*```cpp\n([^`]*)```.*$" "\\1" example "${example}")
+  file(CONFIGURE OUTPUT example.cc CONTENT "@example@" @ONLY)
+  add_executable(ops_example "${CMAKE_CURRENT_BINARY_DIR}/example.cc")
+  target_link_libraries(ops_example PRIVATE opbench::ops)
+  add_test(NAME Manual.OpsExample COMMAND ops_example)
+  set_tests_properties(Manual.OpsExample PROPERTIES PASS_REGULAR_EXPRESSION "^0 0 22 23 0 46 \n$")
 
   find_program(OPBENCH_NVCC nvcc)
   if(OPBENCH_NVCC)

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
 
 #include "opbench/ops/dtype.h"
+#include "opbench/ops/functors/math.h"
 #include "opbench/ops/portable.h"
 
 namespace opbench::ops {
@@ -24,17 +26,16 @@ OPBENCH_INLINE T to_integer(Real value) {
   constexpr Real kBottom = kMin;
 
   // Adding 1/epsilon rounds away the fraction, where there is one.
-  const Real magnitude = value < 0 ? -value : value;
+  const Real magnitude = std::fabs(value);
   const Real nearest = (magnitude + 1 / kEpsilon) - 1 / kEpsilon;
-  const bool snaps = (magnitude < 1 / kEpsilon) & (nearest > magnitude) &
-                     (nearest - magnitude <= 4 * kEpsilon * nearest);
-  const Real snapped = snaps ? nearest : magnitude;
-  Real result = value < 0 ? -snapped : snapped;
-  result = value == value ? result : Real{0};
-  result = result < kTop ? result : kTop;
-  result = result > kBottom ? result : kBottom;
+  const bool snaps = (nearest > magnitude) & (nearest - magnitude <= 4 * kEpsilon * nearest) &
+                     (sizeof(T) < 8 || magnitude < 1 / kEpsilon);
+  Real result = std::copysign(math::select(snaps, nearest, magnitude), value);
+  result = math::select(value == value, result, 0);
+  result = math::select(result < kTop, result, kTop);
+  result = math::select(result > kBottom, result, kBottom);
   if constexpr (sizeof(T) == 8) {
-    return value > kTop ? kMax : static_cast<T>(result);
+    return static_cast<T>(result) | (value > kTop ? kMax : 0);
   } else {
     return static_cast<T>(static_cast<std::int32_t>(result));
   }

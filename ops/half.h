@@ -33,6 +33,8 @@ struct Float16 {
     const auto denormal = bit_cast<std::int32_t>(static_cast<float>(magnitude) * 0x1p-24F);
     std::int32_t result = magnitude < 0x400 ? denormal : (magnitude << 13) + kRebias;
     result = magnitude >= 0x7c00 ? result | 0x7f800000 : result;
+    // A signalling NaN comes out quiet, as it does from the processor's own conversion.
+    result = magnitude > 0x7c00 ? result | 0x400000 : result;
     return bit_cast<float>(static_cast<std::uint32_t>(result) | ((bits & 0x8000U) << 16));
   }
 

@@ -97,7 +97,10 @@ void fill_extreme(void* data, const Operand& operand, std::size_t position, bool
     const int exponent =
         static_cast<int>(random() % 4 == 0 ? random() % 64 : 24 + random() % 11) - 24;
     store(operand.dtype, data, i, std::ldexp(fraction, exponent));
-    if (random() % 4 == 0) set_bits(i, random());
+    if (random() % 4 != 0) continue;
+    set_bits(i, random());
+    // This quiets a signalling NaN, for which pow and hypot may answer either way.
+    store(operand.dtype, data, i, load(operand.dtype, data, i));
   }
   const std::vector<Exact> specials = special_values(operand.dtype);
   const std::int64_t kinds = std::ssize(specials);

@@ -20,8 +20,10 @@ Verified verify(const LoadedLibrary& library, const Verification& verification) 
         std::ranges::find(library.description().operators, axes.op, &OperatorInfo::name);
     if (!typical.mismatch.empty() || !op->takes_any_input) return {"", typical};
 
+    const std::size_t last = layout.inputs.size() - 1;
+    const bool is_unary = last <= (axes.pass == "forward" ? 0U : 1U);
     for (std::size_t k = 0; k < layout.inputs.size(); ++k) {
-      fill_extreme(operands.source_of(k), layout.inputs[k], k, k + 1 == layout.inputs.size(),
+      fill_extreme(operands.source_of(k), layout.inputs[k], k, k == last && is_unary,
                    verification.seed);
     }
     const CheckReport extreme = OutputCheck(library, axes, operands, budget).run(kernel);

@@ -82,7 +82,7 @@ struct Exported {
   void (*define)(Library&) = nullptr;
   BuildInfo build{};
   Library library;
-  ops::Engine engine;
+  std::optional<ops::Engine> engine;  // Made late, where what it throws can be reported.
   std::string isa;
   std::list<DescribedOperator> operators;
   std::vector<const opbench_operator*> operator_list;
@@ -130,7 +130,7 @@ void define_operators(Exported& state) {
     }
     described->include(definition);
   }
-  state.isa = name_of(state.engine.isa());
+  state.isa = name_of(state.engine.emplace().isa());
   state.description = {.size = sizeof(opbench_description),
                        .operator_count = static_cast<std::uint32_t>(state.operator_list.size()),
                        .operators = state.operator_list.data(),
@@ -220,7 +220,7 @@ const opbench_layout* layout(const opbench_case* theirs, opbench_outcome* outcom
 void* prepare(const opbench_case* theirs, opbench_outcome* outcome) {
   Prepared* result = nullptr;
   with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
-    const auto engine = exported().engine.with({.mode = request.mode, .threads = request.threads});
+    const auto engine = exported().engine->with({.mode = request.mode, .threads = request.threads});
     result = new Prepared(definition.prepare(request, engine));
   });
   return result;
