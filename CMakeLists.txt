@@ -34,7 +34,9 @@ target_include_directories(opbench_internal INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(opbench_internal INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${OPBENCH_WERROR}>:-Werror>
   # GCC 12 warns falsely of these inside its own std::string and std::optional.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  # Functors join conditions with & and |, since a branch would keep their loops from vectorising.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -3,6 +3,7 @@
 # to standard error, so that a script's standard output is opbench's alone.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034  # The scripts that source this use it.
 build=${OPBENCH_BUILD_DIR:-$root/build}
 
 build_packages=(
@@ -39,13 +40,18 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Installs what every build needs, and the packages given.
+# Installs what every build needs.
 install_for_build() {
-  install_packages "${build_packages[@]}" "$@" || return
+  install_packages "${build_packages[@]}" || return
   if [[ -z ${CXX:-} ]] && command -v g++ >/dev/null && (($(g++ -dumpversion | cut -d. -f1) < 12)); then
     install_packages g++-12 || return
     export CXX=g++-12
   fi
+}
+
+# Installs what the tests need too.
+install_for_tests() {
+  install_for_build && install_packages libgtest-dev libgmock-dev
 }
 
 # configure FOLDER [CMAKE_OPTION...]

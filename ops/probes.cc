@@ -10,7 +10,6 @@ namespace opbench::ops {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using std::chrono_literals::operator""ms;
 
 // The lower quartile of several timings, which a few preempted ones do not move.
 template <class Work>
@@ -29,7 +28,7 @@ double typical_ns(std::size_t samples, Clock::duration budget, const Work& work)
 
 double fork_join_ns(int threads) {
   constexpr int kRegions = 4;
-  const double ns = typical_ns(64, 10ms, [&] {
+  const double ns = typical_ns(64, std::chrono::milliseconds(10), [&] {
     for (int i = 0; i < kRegions; ++i) {
       parallel_for(threads, threads, 1, [](std::int64_t, std::int64_t) { asm volatile(""); });
     }
@@ -66,7 +65,8 @@ double element_ns(const Runner& runner) {
   for (std::size_t k = 0; k < kernel.outputs; ++k) {
     pointers.out[k] = View(tensors.emplace_back(runner.binding().output, Shape{count})).data;
   }
-  return typical_ns(12, 1ms, [&] { runner.run(pointers, 0, count); }) / static_cast<double>(count);
+  return typical_ns(12, std::chrono::milliseconds(1), [&] { runner.run(pointers, 0, count); }) /
+         static_cast<double>(count);
 }
 
 }  // namespace

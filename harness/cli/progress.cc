@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include <fmt/color.h>
@@ -52,7 +53,7 @@ void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time
                                         total.size(), total, time_left);
   const int text_columns = static_cast<int>(before.size() + after.size());
   const int width = std::clamp(terminal_.columns - 1 - text_columns, 0, 40);
-  const int filled = std::min(width, static_cast<int>(progress.share * width + 0.5));
+  const int filled = std::min(width, static_cast<int>(std::lround(progress.share * width)));
   std::string bar = fmt::format("{:█>{}}{:░>{}}", "", filled, "", width - filled);
   if (terminal_.colour) bar = fmt::format(fg(fmt::terminal_color::cyan), "{}", bar);
   drawn_columns_ = std::min(text_columns + width, terminal_.columns - 1);

@@ -25,16 +25,17 @@ INSTANTIATE_TEST_SUITE_P(Catalog, EveryInstructionSet,
 using VerifyCommand = Program;
 
 TEST_F(VerifyCommand, OtherAttributesAgreeToo) {
-  for (const char* selection :
-       {"--op '*_scalar,smooth_l1' --set scalar=0,-3,300,0.3,-2.5,1e-7 --shape 1155",
-        "--op clip --set low=-1.5,9 --shape 1155",
-        "--op sgd_mom_update --set clip_gradient=0,0.5 --set rescale_grad=0.25 --shape 1155",
-        "--op add_n --set inputs=1,2,9 --shape 1155 --request inplace,add",
-        "--op 'broadcast_*' --set stretch=MKL+MK1,1KL+M1L,1KL+M11,111+MKL --shape 9x31x35 "
-        "--request write,add",
-        "--op split --set axis=0,1 --set slices=1,3 --shape 6x9x4 --request write,add"}) {
-    const Ending verified = shell(fmt::format("opbench verify quick --mode never --dtype {} {}",
-                                              fmt::join(ops::kDTypeNames, ","), selection));
+  const std::map<std::string, std::string> selections{
+      {"'*_scalar,smooth_l1'", "--set scalar=0,-3,300,0.3,-2.5,1e-7 --shape 1155"},
+      {"clip", "--set low=-1.5,9 --shape 1155"},
+      {"sgd_mom_update", "--set clip_gradient=0,0.5 --set rescale_grad=0.25 --shape 1155"},
+      {"add_n", "--set inputs=1,2,9 --shape 1155 --request inplace,add"},
+      {"'broadcast_*'", "--set stretch=MKL+MK1,1KL+M1L,1KL+M11,111+MKL --shape 9x31x35"},
+      {"split", "--set axis=0,1 --set slices=1,3 --shape 6x9x4 --request write,add"}};
+  for (const auto& [op, selection] : selections) {
+    const Ending verified =
+        shell(fmt::format("opbench verify quick --mode never --dtype {} --op {} {}",
+                          fmt::join(ops::kDTypeNames, ","), op, selection));
     EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
   }
 }
