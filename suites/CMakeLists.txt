@@ -1,6 +1,6 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 
-opbench_add_library(opbench_builtin
+set(builtin_sources
   builtin/layouts.cc
   builtin/library.cc
   builtin/reference/binary.cc
@@ -10,6 +10,7 @@ opbench_add_library(opbench_builtin
   builtin/reference/rounding.cc
   builtin/reference/unary.cc
   builtin/stretches.cc)
+opbench_add_library(opbench_builtin ${builtin_sources})
 target_link_libraries(opbench_builtin PRIVATE Boost::headers opbench::ops opbench_internal)
 set_target_properties(opbench_builtin PROPERTIES
   OPBENCH_NAME builtin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
@@ -24,4 +25,8 @@ if(PROJECT_IS_TOP_LEVEL)
   opbench_add_library(scalar_libm benchmarks/scalar_libm.cc)
   target_link_libraries(scalar_libm PRIVATE opbench::ops opbench_internal)
   set_target_properties(scalar_libm PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+
+  opbench_add_library(shifted benchmarks/padding.cc ${builtin_sources})
+  target_link_libraries(shifted PRIVATE Boost::headers opbench::ops opbench_internal)
+  set_target_properties(shifted PROPERTIES OPBENCH_NAME builtin EXCLUDE_FROM_ALL ON)
 endif()

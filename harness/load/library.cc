@@ -1,6 +1,9 @@
 #include "harness/load/library.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
+
+#include <random>
 
 #include "harness/cases/words.h"
 #include "harness/load/abi_case.h"
@@ -62,6 +65,18 @@ void check_in_place(const Layout& layout) {
   }
 }
 
+// RTLD_LOCAL keeps one build's symbols from the next; an absolute path keeps dlopen from searching.
+void* open_library(const std::filesystem::path& file) {
+  // Address randomisation moves all libraries together. Their distance decides which branches share
+  // a predictor entry, and without this gap it would favour the same build in every process.
+  constexpr std::size_t kPage = 4096;
+  const std::size_t gap = (1024 + std::random_device()() % 4096) * kPage;
+  void* spacer = mmap(nullptr, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (spacer != MAP_FAILED) munmap(spacer, gap);
+  return handle;
+}
+
 }  // namespace
 
 void Kernel::run(std::int64_t iterations) {
@@ -78,9 +93,7 @@ std::optional<opbench_estimate> Kernel::estimate() const {
   return outcome.status == OPBENCH_OK ? std::optional(estimate) : std::nullopt;
 }
 
-// RTLD_LOCAL keeps one build's symbols from the next; an absolute path keeps dlopen from searching.
-LoadedLibrary::LoadedLibrary(const std::filesystem::path& file)
-    : handle_(dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL)) {
+LoadedLibrary::LoadedLibrary(const std::filesystem::path& file) : handle_(open_library(file)) {
   if (handle_ == nullptr) {
     std::string reason = dlerror();
     const std::string prefix = std::filesystem::absolute(file).string() + ": ";

@@ -13,6 +13,7 @@ namespace opbench::harness {
 struct JobCase {
   std::string mode;
   std::string baseline = {};  // The path of the library to pair with, if any.
+  bool identical = false;     // It is this very library, so the pair earns no extra rounds.
   bool apart = false;         // That library cannot share a process with this one.
 };
 

@@ -128,7 +128,8 @@ class Sampler {
 
   bool is_clear() const {
     const auto pair_is_clear = [&](const Trial& trial) {
-      return trial.baseline.ns.empty() || trial.baseline.threads != trial.candidate.threads ||
+      return trial.baseline.ns.empty() || contestants_.begin()[&trial - trials_.data()].identical ||
+             trial.baseline.threads != trial.candidate.threads ||
              results::is_clear(results::paired_ratio(trial.candidate.ns, trial.baseline.ns),
                                effort_.limits.threshold);
     };

@@ -24,7 +24,8 @@ struct Arm {
 struct Contestant {
   std::string mode;
   Arm candidate;
-  Arm baseline = {};  // Without `run` if there is none.
+  Arm baseline = {};       // Without `run` if there is none.
+  bool identical = false;  // The baseline is the candidate, so there is nothing to make clear.
 };
 
 // For kernels that read their own output, and so drift from their first values.

@@ -139,8 +139,8 @@ class Station::Session {
       Entry* entry = find(i, false);
       if (entry == nullptr) continue;
       timed.push_back(entry);
-      contestants.push_back(
-          {job_.cases[static_cast<std::size_t>(i)].mode, arm_of(entry), arm_of(find(i, true))});
+      const JobCase& item = job_.cases[static_cast<std::size_t>(i)];
+      contestants.push_back({item.mode, arm_of(entry), arm_of(find(i, true)), item.identical});
       team = std::max(team, contestants.back().candidate.threads);
     }
     if (timed.empty()) return true;

@@ -111,7 +111,8 @@ GroupVerdicts GroupRecord::judge(const results::Limits& limits) const {
     CaseResult& result =
         verdicts.cases.emplace_back(CaseResult{case_name(record.axes), record.axes});
     if (judge_case(record, limits.threshold, result)) {
-      verdicts.pending.push_back({record.axes.mode, record.pairing.path, record.pairing.apart});
+      verdicts.pending.push_back(
+          {record.axes.mode, record.pairing.path, record.pairing.identical, record.pairing.apart});
     } else if (decision_is_open) {
       verdicts.pending.push_back({record.axes.mode});
     }

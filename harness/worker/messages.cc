@@ -50,7 +50,7 @@ void serialize(Archive& archive, Description& x) {
 
 template <class Archive>
 void serialize(Archive& archive, JobCase& x) {
-  archive(x.mode, x.baseline, x.apart);
+  archive(x.mode, x.baseline, x.identical, x.apart);
 }
 
 template <class Archive>

@@ -22,6 +22,15 @@ Verdict read(const Interval& ratio, double threshold) {
   return ratio.high < twice && ratio.low > 1 / twice ? Verdict::kSame : Verdict::kInconclusive;
 }
 
+// Where a kernel lands in memory can tilt it by a few percent in every process. Such kernels are
+// also the restless ones, so a change must clear the threshold by more than its own uncertainty.
+Comparison conclude(Verdict suspicion, std::span<const Interval> agreeing, double threshold) {
+  const Interval ratio = across_processes(agreeing);
+  if (is_clear(ratio, threshold)) return {suspicion, ratio};
+  return {Verdict::kInconclusive, ratio,
+          fmt::format("seemed {}, but not clearly beyond the threshold", name_of(suspicion))};
+}
+
 }  // namespace
 
 bool is_clear(const Interval& ratio, double threshold) {
@@ -51,7 +60,7 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
     }
     suspicion = reading;
     agreeing.push_back(ratio);
-    if (agreeing.size() == kAgreeingProcesses) return {suspicion, across_processes(agreeing)};
+    if (agreeing.size() == kAgreeingProcesses) return conclude(suspicion, agreeing, threshold);
   }
   return {.ratio = all.empty() ? std::nullopt : std::optional(across_processes(all)),
           .note = agreeing.empty()

@@ -22,7 +22,8 @@ struct Comparison {
 
 // Judges a case on its paired trials, oldest first; those after the verdict fell are ignored.
 // A change needs the process that saw it, three fresh ones that agree and one more at the end.
-// One clear process that disagrees is enough to stop it.
+// Their joint interval must lie beyond the threshold. One clear process that disagrees is enough to
+// stop it.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
 
 // The time of one call: the median sample, of the trusted trials if there are any.

@@ -35,6 +35,13 @@ TEST(Slowdown, AChangeNeedsThreeFreshProcessesAndALastLook) {
   EXPECT_EQ(judge({0.9, 0.9, 0.9, 0.9, 0.9}).verdict, Verdict::kFaster);
 }
 
+TEST(Slowdown, AChangeWithinItsUncertaintyOfTheThresholdIsInconclusive) {
+  const Comparison marginal = judge({1.035, 1.035, 1.035, 1.035, 1.035});
+  EXPECT_EQ(marginal.verdict, Verdict::kInconclusive);
+  EXPECT_FALSE(marginal.pending);
+  EXPECT_EQ(judge({1.05, 1.05, 1.05, 1.05, 1.05}).verdict, Verdict::kSlower);
+}
+
 TEST(Slowdown, OneDissenterStopsIt) {
   EXPECT_EQ(judge({1.5, 1.0}).verdict, Verdict::kSame);
   for (const Comparison& stopped : {judge({1.5, 1.5, 1.5, 1.5, 1.0}), judge({1.5, 0.5})}) {
