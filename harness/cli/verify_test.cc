@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/testing/program.h"
 #include "opbench/ops/dtype.h"
