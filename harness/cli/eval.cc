@@ -55,14 +55,15 @@ class Evaluator {
         hex_(hex) {}
 
   std::string evaluate(const Values& words) {
-    const Layout layout = library_.layout(axes_for(words));
+    const Axes axes = axes_for(words);
+    const Layout layout = library_.layout(axes);
     const Operands operands = workspace_.bind(layout, "aligned");
     const Tensors& tensors = operands.tensors();
     for (std::size_t k = 0; k < layout.inputs.size(); ++k) {
       store(layout.inputs[k].dtype, tensors.inputs[k], 0,
             parse_operand(words[k], layout.inputs[k].dtype));
     }
-    library_.prepare(axes_for(words), tensors).run(1);
+    library_.prepare(axes, tensors).run(1);
     Values results;
     for (std::size_t k = 0; k < layout.outputs.size(); ++k) {
       results.push_back(show(load(layout.outputs[k].dtype, tensors.outputs[k], 0),
