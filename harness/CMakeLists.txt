@@ -11,23 +11,26 @@ target_include_directories(opbench_interface PUBLIC "$<BUILD_INTERFACE:${OPBENCH
 target_link_libraries(opbench_interface PUBLIC opbench_ops_base PRIVATE $<BUILD_INTERFACE:opbench_internal>)
 
 # What operator libraries link.
-add_library(opbench_library STATIC opbench/definition.cc opbench/export.cc opbench/library.cc)
+add_library(opbench_library STATIC opbench/definition.cc opbench/export.cc opbench/library.cc
+  opbench/options.cc)
 add_library(opbench::library ALIAS opbench_library)
 target_link_libraries(opbench_library
   PUBLIC opbench_interface opbench_ops_core opbench_kernel_flags
   PRIVATE $<BUILD_INTERFACE:opbench_internal>)
-include(opbench/add_library.cmake)
+include(package/add_library.cmake)
 
 add_library(opbench_harness STATIC
-  cases/expand.cc cases/quantities.cc cases/selection.cc cases/shapes.cc cases/suite.cc
-  cases/words.cc
-  cli/check.cc cli/eval.cc cli/list.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc
-  cli/terminal.cc cli/verify.cc
-  load/abi_case.cc load/library.cc
+  bisect/search.cc bisect/worktree.cc
+  cases/expand.cc cases/membership.cc cases/quantities.cc cases/selection.cc cases/shapes.cc
+  cases/suite.cc cases/words.cc
+  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/list.cc
+  cli/mute.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc cli/terminal.cc cli/verify.cc
+  load/abi_case.cc load/library.cc load/shared_object.cc
   measure/cores.cc measure/drift.cc measure/inputs.cc measure/output_check.cc measure/sampler.cc
   measure/slices.cc measure/station.cc measure/verification.cc measure/workspace.cc
-  run/campaign.cc run/group_record.cc run/stored_run.cc run/worker_bench.cc run/workload.cc
-  system/git.cc system/machine.cc system/subprocess.cc
+  run/baseline_run.cc run/campaign.cc run/case_record.cc run/comparison_run.cc run/contender.cc
+  run/group_record.cc run/recording.cc run/shelf.cc run/side.cc run/worker_bench.cc run/workload.cc
+  system/git.cc system/interrupt.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -40,8 +43,8 @@ add_executable(opbench cli/main.cc)
 add_executable(opbench::opbench ALIAS opbench)
 target_link_libraries(opbench PRIVATE opbench_harness)
 set_target_properties(opbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-add_dependencies(opbench opbench_builtin)
-install(TARGETS opbench RUNTIME DESTINATION bin)
+add_dependencies(opbench opbench_builtin opbench_control opbench_control_slower)
+include(package/install.cmake)
 
 if(BUILD_TESTING)
   foreach(version 1 2)

@@ -16,6 +16,7 @@ target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBE
 # Alignment keeps code that merely moved from changing speed. The floating-point options let loops
 # vectorise, and give the same bits wherever an element lies; none of them changes IEEE results.
 add_library(opbench_kernel_flags INTERFACE)
+add_library(opbench::kernel_flags ALIAS opbench_kernel_flags)
 target_compile_options(opbench_kernel_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
   "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")

@@ -6,13 +6,13 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
   axes.cc
-  judge/decision.cc judge/estimate.cc judge/slowdown.cc judge/summary.cc
-  report/accuracy.cc report/csv.cc report/digest.cc report/findings.cc report/format.cc report/json.cc
-  report/markdown.cc report/run_list.cc report/run_report.cc report/run_tables.cc report/table.cc
-  report/units.cc
+  judge/decision.cc judge/estimate.cc judge/history.cc judge/slowdown.cc judge/summary.cc
+  report/accuracy.cc report/bisection.cc report/csv.cc report/diagnosis.cc report/digest.cc
+  report/findings.cc report/format.cc report/json.cc report/markdown.cc report/run_list.cc
+  report/run_report.cc report/run_tables.cc report/table.cc report/units.cc
   run.cc
-  store/archive.cc store/migrations.cc store/reader.cc store/schema.cc store/sqlite.cc
-  store/writer.cc)
+  store/archive.cc store/baselines.cc store/builds.cc store/migrations.cc store/reader.cc
+  store/schema.cc store/sqlite.cc store/waivers.cc store/writer.cc)
 target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal

@@ -9,4 +9,9 @@ std::string Machine::kind() const {
                      caches.empty() ? "" : ", ", caches, gpu.empty() ? "" : ", ", gpu);
 }
 
+bool CaseResult::is_blind() const {
+  if (evidence == Evidence::kHistory) return verdict != Verdict::kEnvironment;
+  return verdict == Verdict::kInconclusive && !ratio && !baseline.empty();
+}
+
 }  // namespace opbench::results

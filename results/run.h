@@ -31,6 +31,34 @@ struct Build {
   std::string openmp_runtime = {};  // Empty if it uses none.
 };
 
+// A shared library that an operator library loads, directly or not.
+struct Dependency {
+  std::string name;  // As it is asked for: "libm.so.6".
+  std::string path;
+  std::string hash = {};
+};
+
+// The two sides of a `compare`, as they were named.
+struct Compared {
+  std::string base;
+  std::string candidate;
+};
+
+// What someone said of a finding.
+struct Waiver {
+  enum class Kind { kAccepted, kMuted, kExpired };
+
+  Kind kind = Kind::kAccepted;
+  std::string who;
+  std::string reason;
+  std::string until = {};  // The last day of a mute.
+};
+
+// Whether a finding with this waiver leaves the run clean.
+inline bool holds(const std::optional<Waiver>& waiver) {
+  return waiver && waiver->kind != Waiver::Kind::kExpired;
+}
+
 struct Limits {
   double threshold = 0.03;      // The least change that counts.
   double omp_tolerance = 1.25;  // The greatest regret that passes.
@@ -55,6 +83,8 @@ struct RunInfo {
   Limits limits;
   std::int64_t planned_cases = 0;
   std::string version;  // Of opbench.
+  std::vector<Dependency> dependencies;
+  std::optional<Compared> compared;
 };
 
 struct CaseResult {
@@ -66,10 +96,15 @@ struct CaseResult {
   std::optional<double> time_ns = {};
   int threads_used = 0;
   std::string route = {};
-  std::int64_t bytes = 0;              // Moved by one call.
-  std::optional<Interval> ratio = {};  // Of this build's time to the baseline's.
-  std::string baseline = {};           // That build's hash.
-  std::vector<Trial> trials = {};      // Stored, but not read back with a run.
+  std::int64_t bytes = 0;                // Moved by one call.
+  std::optional<Interval> ratio = {};    // Of this build's time to the baseline's.
+  std::string baseline = {};             // That build's hash.
+  std::vector<Trial> trials = {};        // Stored, but not read back with a run.
+  std::optional<double> threshold = {};  // If it is not the run's.
+  std::optional<Waiver> waiver = {};
+
+  // It has a baseline, but no pair could give its verdict.
+  bool is_blind() const;
 };
 
 // The choice that auto made in one case, against always and never.
@@ -84,6 +119,7 @@ struct Decision {
   Ruling verdict = Ruling::kInconclusive;
   std::optional<bool> success = {};  // By MXNet's rule; absent if the cores were not trusted.
   std::string note = {};
+  std::optional<Waiver> waiver = {};
 };
 
 struct Run {

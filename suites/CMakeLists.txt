@@ -11,10 +11,22 @@ set(builtin_sources
   builtin/reference/unary.cc
   builtin/stretches.cc)
 opbench_add_library(opbench_builtin ${builtin_sources})
-target_link_libraries(opbench_builtin PRIVATE Boost::headers opbench::ops opbench_internal)
-set_target_properties(opbench_builtin PROPERTIES
-  OPBENCH_NAME builtin LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
-install(TARGETS opbench_builtin LIBRARY DESTINATION lib/opbench)
+target_link_libraries(opbench_builtin PRIVATE Boost::headers opbench::ops)
+set_target_properties(opbench_builtin PROPERTIES OPBENCH_NAME builtin)
+
+opbench_add_library(opbench_control control/kernels.cc)
+opbench_add_library(opbench_control_slower control/padding.cc control/kernels.cc)
+target_compile_definitions(opbench_control PRIVATE CONTROL_IS_SLOWER=0)
+target_compile_definitions(opbench_control_slower PRIVATE CONTROL_IS_SLOWER=1)
+set_target_properties(opbench_control opbench_control_slower PROPERTIES OPBENCH_NAME control)
+
+foreach(library opbench_builtin opbench_control opbench_control_slower)
+  target_link_libraries(${library} PRIVATE opbench_internal)
+  set_target_properties(${library} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+  install(TARGETS ${library} LIBRARY DESTINATION lib/opbench)
+endforeach()
+install(DIRECTORY example DESTINATION share/opbench)
 
 foreach(suite accuracy nightly quick tuning)
   configure_file(${suite}.toml "${PROJECT_BINARY_DIR}/share/opbench/suites/${suite}.toml" COPYONLY)
@@ -24,9 +36,12 @@ endforeach()
 if(PROJECT_IS_TOP_LEVEL)
   opbench_add_library(scalar_libm benchmarks/scalar_libm.cc)
   target_link_libraries(scalar_libm PRIVATE opbench::ops opbench_internal)
-  set_target_properties(scalar_libm PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+  opbench_add_library(example example/ops.cc)
+  target_link_libraries(example PRIVATE opbench_internal)
+  set_target_properties(scalar_libm example PROPERTIES
+    EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
 
-  opbench_add_library(shifted benchmarks/padding.cc ${builtin_sources})
+  opbench_add_library(shifted control/padding.cc ${builtin_sources})
   target_link_libraries(shifted PRIVATE Boost::headers opbench::ops opbench_internal)
   set_target_properties(shifted PROPERTIES OPBENCH_NAME builtin EXCLUDE_FROM_ALL ON)
 endif()

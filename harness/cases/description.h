@@ -5,6 +5,7 @@
 
 #include "harness/cases/selection.h"
 #include "opbench/attribute.h"
+#include "results/run.h"
 
 namespace opbench::harness {
 
@@ -30,6 +31,7 @@ struct Description {
   std::string isa = {};
   std::string openmp_runtime = {};  // Empty if it uses none.
   int openmp_threads = 1;
+  std::vector<results::Dependency> dependencies = {};  // Without their hashes.
 };
 
 }  // namespace opbench::harness

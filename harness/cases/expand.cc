@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,10 +13,6 @@ namespace opbench::harness {
 namespace {
 
 constexpr std::size_t kMaxGroups = 1'000'000;
-
-bool contains(const Values& values, const std::string& value) {
-  return std::ranges::find(values, value) != values.end();
-}
 
 const Attribute* find_attribute(const OperatorInfo& op, const std::string& name) {
   const auto found = std::ranges::find(op.attributes, name, &Attribute::name);
@@ -193,28 +190,13 @@ std::vector<Axes> cases_of(const std::vector<Group>& groups) {
   return cases;
 }
 
-bool would_select(const Suite& suite, const Selection& selectors, const Axes& axes) {
-  return std::ranges::any_of(suite.blocks, [&](const Selection& block) {
-    const Selection selection = block.overridden_by(selectors);
-    const auto has = [&](std::string_view axis, const std::string& value) {
-      return contains(selection.values(axis), value);
-    };
-    const auto has_attribute = [&](const auto& attribute) {
-      const auto found = selection.attributes().find(attribute.first);
-      return found != selection.attributes().end() && contains(found->second, attribute.second);
-    };
-    return has("dtype", axes.dtype) && has("shape", axes.shape) && has("pass", axes.pass) &&
-           has("mode", axes.mode) && has("threads", std::to_string(axes.threads)) &&
-           has("request", axes.request) && has("device", axes.device) &&
-           has("alignment", axes.alignment) && has("storage", axes.storage) &&
-           has("backend", axes.backend) &&
-           (axes.storage == "dense" || has("density", fmt::to_string(axes.density))) &&
-           axes.attributes.size() == selection.attributes().size() &&
-           std::ranges::all_of(axes.attributes, has_attribute) &&
-           std::ranges::any_of(selection.values("op"), [&](const std::string& pattern) {
-             return matches(pattern, axes.op);
-           });
-  });
+std::vector<Group> groups_of(const std::vector<Axes>& cases) {
+  Groups groups;
+  for (Axes axes : cases) {
+    const std::string mode = std::exchange(axes.mode, "");
+    groups.add(axes, {mode});
+  }
+  return groups.take();
 }
 
 }  // namespace opbench::harness

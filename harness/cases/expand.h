@@ -25,9 +25,7 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
                           const Description& library);
 
 std::vector<Axes> cases_of(const std::vector<Group>& groups);
-
-// Whether the suite would hold this case, had the library still got it.
-bool would_select(const Suite& suite, const Selection& selectors, const Axes& axes);
+std::vector<Group> groups_of(const std::vector<Axes>& cases);
 
 // The operators that the selection's names, aliases and globs stand for, each once. Throws
 // InputError for one that stands for none.

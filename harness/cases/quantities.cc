@@ -1,5 +1,6 @@
 #include "harness/cases/quantities.h"
 
+#include <chrono>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -39,6 +40,19 @@ double parse_seconds(const std::string& text) {
   if (number > 0 && units.contains(unit)) return number * units.at(unit);
   throw InputError(
       fmt::format("\"{}\" is not a time above zero; write it like 500ms, 60s or 5m", text));
+}
+
+std::string parse_date(const std::string& text) {
+  std::vector<int> parts;
+  for (const std::string& part : split(text, text.find('/') == std::string::npos ? "-" : "/")) {
+    parts.push_back(parse_number<int>(part).value_or(0));
+  }
+  if (parts.size() != 3 || parts[0] < 1970 || parts[0] > 9999 || parts[1] > 12 || parts[2] > 31 ||
+      !(std::chrono::year(parts[0]) / parts[1] / parts[2]).ok()) {
+    throw InputError(
+        fmt::format("\"{}\" is not a date; write it year first, like 2027-01-31", text));
+  }
+  return fmt::format("{}-{:02}-{:02}", parts[0], parts[1], parts[2]);
 }
 
 }  // namespace opbench::harness

@@ -14,4 +14,7 @@ double parse_tolerance(const std::string& text);
 // "500ms", "60s", "45m", "2h", or bare seconds.
 double parse_seconds(const std::string& text);
 
+// A day that exists, year first: "2026-1-31" and "2026/01/31" are "2026-01-31".
+std::string parse_date(const std::string& text);
+
 }  // namespace opbench::harness

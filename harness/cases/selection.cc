@@ -124,6 +124,31 @@ Values Selection::values(std::string_view axis) const {
   return split(std::ranges::find(kAxes, axis, &Axis::name)->fallback, ",");
 }
 
+Selection parse_case_name(const std::string& name) {
+  constexpr std::size_t kNamedAxes = 5;
+  const Values parts = split(name, "/");
+  const auto reject = [&] {
+    throw InputError(
+        fmt::format("\"{}\" is not a case's name, like relu/forward/float32/784/never; `opbench "
+                    "list` shows them",
+                    name));
+  };
+  if (parts.size() < kNamedAxes) reject();
+  Selection selection;
+  for (std::size_t i = 0; i < kNamedAxes; ++i) selection.set_axis(kAxes[i], {parts[i]});
+  for (std::size_t i = kNamedAxes; i < parts.size(); ++i) {
+    const Values sides = split(parts[i], "=");
+    if (sides.size() != 2) reject();
+    const std::string key = lower(sides[0]);
+    if (const auto* axis = std::ranges::find(kAxes, key, &Axis::name); axis != kAxes.end()) {
+      selection.set_axis(*axis, {sides[1]});
+    } else {
+      selection.set_attribute(key, {sides[1]});
+    }
+  }
+  return selection;
+}
+
 Attribute parse_attribute(const std::string& name, const std::string& text) {
   if (const auto integer = parse_number<std::int64_t>(text)) return {name, *integer};
   if (const auto real = parse_number<double>(text)) return {name, *real};

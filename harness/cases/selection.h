@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <span>
@@ -12,6 +13,10 @@
 namespace opbench::harness {
 
 using Values = std::vector<std::string>;
+
+inline bool contains(const Values& values, const std::string& value) {
+  return std::ranges::find(values, value) != values.end();
+}
 
 inline constexpr std::array<std::string_view, 2> kDeviceNames{"cpu", "cuda"};
 inline constexpr std::array<std::string_view, 3> kAlignmentNames{"aligned", "shifted", "mixed"};
@@ -38,6 +43,7 @@ class Selection {
   // This selection, with the axes and attributes that `other` has replaced.
   Selection overridden_by(const Selection& other) const;
 
+  bool empty() const { return axes_.empty() && attributes_.empty(); }
   bool has(std::string_view axis) const { return axes_.contains(axis); }
   // Its own values, or else the axis's fallback.
   Values values(std::string_view axis) const;
@@ -47,6 +53,9 @@ class Selection {
   std::map<std::string, Values, std::less<>> axes_;
   std::map<std::string, Values> attributes_;
 };
+
+// The selection of just the case with this name. Throws InputError.
+Selection parse_case_name(const std::string& name);
 
 // An integer if it reads as one, else a real, else text.
 Attribute parse_attribute(const std::string& name, const std::string& text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -10,6 +11,7 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include "harness/cases/quantities.h"
 #include "harness/cases/words.h"
 
 namespace opbench::harness {
@@ -43,20 +45,52 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
     }
   } else if (key == "cases" && top) {
     if (!node.is_array_of_tables()) throw InputError("cases: start each block with [[cases]]");
+  } else if (key == "threshold" || key == "thresholds") {
+    if (!top) {
+      throw InputError(
+          key + R"(: it does not belong in [[cases]]; put "PATTERN" = "10%" under [thresholds])");
+    }
   } else if (key != "description") {
     std::vector<std::string_view> keys;
     for (const Axis& known : axes) keys.push_back(known.name);
     keys.insert(keys.end(), {"set", "description"});
-    if (top) keys.emplace_back("cases");
+    if (top) keys.insert(keys.end(), {"cases", "threshold", "thresholds"});
     throw InputError("key " + unknown(key, keys));
   }
+}
+
+std::string place_of(const toml::node& node, const std::string& file) {
+  return fmt::format("{}:{}", file, node.source().begin.line);
+}
+
+double read_threshold(const toml::node& node, const std::string& file) {
+  return at(place_of(node, file), [&] {
+    if (!node.is_string()) throw InputError(R"(a threshold is a percentage in quotes, like "10%")");
+    return parse_threshold(node.as_string()->get());
+  });
+}
+
+std::vector<std::pair<std::string, double>> read_thresholds(const toml::node& node,
+                                                            const std::string& file) {
+  if (!node.is_table()) {
+    throw InputError(place_of(node, file) +
+                     R"(: start them with [thresholds], then "PATTERN" = "10%")");
+  }
+  // A table keeps its keys in alphabetical order.
+  std::map<toml::source_position, std::pair<std::string, double>> by_position;
+  for (const auto& [pattern, value] : *node.as_table()) {
+    by_position[value.source().begin] = {trim(pattern.str()), read_threshold(value, file)};
+  }
+  std::vector<std::pair<std::string, double>> thresholds;
+  for (const auto& entry : by_position) thresholds.push_back(entry.second);
+  return thresholds;
 }
 
 Selection read_block(const toml::table& table, const std::string& name, bool top) {
   Selection selection;
   std::set<std::string> seen;
   for (const auto& entry : table) {
-    at(fmt::format("{}:{}", name, entry.second.source().begin.line), [&] {
+    at(place_of(entry.second, name), [&] {
       const std::string key = lower(entry.first.str());
       if (!seen.insert(key).second) throw InputError("key " + key + " is given twice");
       read_key(selection, key, entry.second, top);
@@ -73,6 +107,14 @@ std::string read_file(const fs::path& file) {
 
 }  // namespace
 
+std::optional<double> Suite::threshold_for(const std::string& case_name) const {
+  std::optional<double> found;
+  for (const auto& [pattern, value] : thresholds) {
+    if (matches(pattern, case_name)) found = value;
+  }
+  return found;
+}
+
 Suite parse_suite(std::string_view text, const std::string& name) {
   toml::table table;
   try {
@@ -84,7 +126,10 @@ Suite parse_suite(std::string_view text, const std::string& name) {
   const Selection top = read_block(table, name, true);
   Suite suite{name, {}};
   for (const auto& [key, node] : table) {
-    if (lower(key.str()) != "cases") continue;
+    const std::string word = lower(key.str());
+    if (word == "threshold") suite.threshold = read_threshold(node, name);
+    if (word == "thresholds") suite.thresholds = read_thresholds(node, name);
+    if (word != "cases") continue;
     for (const toml::node& block : *node.as_array()) {
       suite.blocks.push_back(top.overridden_by(read_block(*block.as_table(), name, false)));
     }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "harness/cases/selection.h"
@@ -13,6 +15,11 @@ namespace opbench::harness {
 struct Suite {
   std::string name;
   std::vector<Selection> blocks;
+  std::optional<double> threshold = {};
+  std::vector<std::pair<std::string, double>> thresholds = {};  // By pattern, in the file's order.
+
+  // That of the last pattern which matches.
+  std::optional<double> threshold_for(const std::string& case_name) const;
 };
 
 // The keys at the top of the TOML text are one block; or, if it has [[cases]] tables, each of those

@@ -1,7 +1,5 @@
 #include "harness/cases/words.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cctype>
 #include <numeric>
@@ -67,10 +65,6 @@ std::size_t choose(std::string_view word, std::span<const std::string_view> choi
   const auto found = std::ranges::find(choices, lower(trim(word)));
   if (found == choices.end()) throw InputError(unknown(word, choices));
   return static_cast<std::size_t>(found - choices.begin());
-}
-
-bool matches(const std::string& pattern, const std::string& text) {
-  return pattern == text || fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
 }  // namespace opbench::harness

@@ -8,11 +8,13 @@
 #include <vector>
 
 #include "results/error.h"
+#include "results/pattern.h"
 
 // Words as people type them: in any letter case, with spaces around, and sometimes misspelt.
 namespace opbench::harness {
 
 using results::InputError;
+using results::matches;
 
 std::string lower(std::string_view text);
 std::string trim(std::string_view text);
@@ -47,8 +49,5 @@ auto at(const std::string& place, const Work& work) {
     throw InputError(place + ": " + error.what());
   }
 }
-
-// Whether a shell pattern matches, where `*` crosses `/`.
-bool matches(const std::string& pattern, const std::string& text);
 
 }  // namespace opbench::harness

@@ -22,8 +22,9 @@ Command check_command() {
           "[RUN]",
           0,
           1,
-          "show the verdicts of a stored run, and exit as it did",
-          "RUN is a number from `opbench runs`; the default is the latest. Nothing is measured.",
+          "show the verdicts of a stored run, and exit by them",
+          "RUN is a number from `opbench runs`; the default is the latest. Nothing is measured.\n"
+          "Findings that are accepted or muted by now do not count.",
           "  opbench check\n"
           "  opbench check 7 --format json\n",
           declare_report,

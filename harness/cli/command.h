@@ -10,6 +10,7 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/variables_map.hpp>
 
+#include "harness/cases/words.h"
 #include "results/judge/summary.h"
 
 namespace opbench::harness {
@@ -35,6 +36,13 @@ struct Arguments {
   std::optional<std::string> last(const std::string& option) const {
     return has(option) ? std::optional(all(option).back()) : std::nullopt;
   }
+
+  // The last use, which must not be blank. `purpose` ends the error: "--x is needed: ...".
+  std::string required(const std::string& option, const std::string& purpose) const {
+    std::string text = trim(last(option).value_or(""));
+    if (text.empty()) throw InputError("--" + option + " is needed: " + purpose);
+    return text;
+  }
 };
 
 // Declares an option with a value, which help shows under `name`.
@@ -56,10 +64,15 @@ struct Command {
 
 // Each is defined in the file of its name.
 Command run_command();
+Command compare_command();
 Command list_command();
 Command verify_command();
 Command eval_command();
 Command check_command();
+Command accept_command();
+Command mute_command();
+Command bisect_command();
 Command runs_command();
+Command doctor_command();
 
 }  // namespace opbench::harness

@@ -10,6 +10,7 @@
 
 #include "harness/cases/words.h"
 #include "harness/cli/options.h"
+#include "harness/measure/output_check.h"
 #include "harness/measure/workspace.h"
 
 namespace opbench::harness {
@@ -37,13 +38,10 @@ Exact parse_operand(const std::string& word, DType dtype) {
   return value;
 }
 
-// A decimal has the fewest digits that read back to the same float32 or float64.
 std::string show(Exact value, DType dtype, bool hex) {
-  if (!is_float(dtype)) return fmt::to_string(static_cast<std::int64_t>(value));
   if (std::isnan(value)) return "nan";
-  if (hex) return fmt::format("{:a}", static_cast<double>(value));
-  return dtype == DType::kFloat64 ? fmt::to_string(static_cast<double>(value))
-                                  : fmt::to_string(static_cast<float>(value));
+  return hex && is_float(dtype) ? fmt::format("{:a}", static_cast<double>(value))
+                                : show_value(dtype, value);
 }
 
 class Evaluator {
@@ -113,7 +111,7 @@ Axes the_case(const Arguments& arguments) {
   for (const Axis& axis : all_axes()) {
     if (fixed.contains(axis.name)) one.set_axis(axis, {fixed.at(axis.name)});
   }
-  const Worker worker(library_of(arguments), {});
+  const Worker worker({library_of(arguments)}, {});
   const std::vector<Axes> cases = cases_of(
       expand({"", {{}}}, one.overridden_by(selectors_of(arguments)), worker.description()));
   if (cases.size() > 1)
@@ -123,7 +121,7 @@ Axes the_case(const Arguments& arguments) {
 
 Status run(const Arguments& arguments) {
   const Axes axes = the_case(arguments);
-  const LoadedLibrary library(library_of(arguments));
+  const LoadedLibrary library(LibraryFile{library_of(arguments)});
   Evaluator evaluator(library, axes, arguments.has("hex"));
   std::int64_t number = 0;
   for (std::string line; std::getline(std::cin, line);) {

@@ -39,7 +39,7 @@ Status run(const Arguments& arguments) {
   const Target target =
       target_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0]);
   if (arguments.has("ops")) {
-    const Worker worker(target.library, {});
+    const Worker worker({target.library}, {});
     print(render(
         operator_table(worker.description(), target.selectors, format == results::Format::kTable),
         "operators", format));

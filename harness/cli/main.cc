@@ -8,6 +8,7 @@
 
 #include "harness/cases/words.h"
 #include "harness/cli/options.h"
+#include "harness/system/interrupt.h"
 #include "harness/worker/messages.h"
 #include "harness/worker/serve.h"
 
@@ -19,8 +20,9 @@ namespace po = boost::program_options;
 constexpr unsigned kHelpColumns = 100;
 
 std::vector<Command> all_commands() {
-  return {run_command(),  list_command(),  verify_command(),
-          eval_command(), check_command(), runs_command()};
+  return {run_command(),    compare_command(), list_command(),   verify_command(),
+          eval_command(),   check_command(),   accept_command(), mute_command(),
+          bisect_command(), runs_command(),    doctor_command()};
 }
 
 std::string overview() {
@@ -123,8 +125,10 @@ int main(int argc, char** argv) {
   using namespace opbench::harness;
   try {
     const std::vector<std::string> words(argv + 1, argv + argc);
-    if (words.size() == 2 && words[0] == kWorkerCommand) return serve(words[1]);
+    if (words.size() == 1 && words[0] == kWorkerCommand) return serve();
     return static_cast<int>(dispatch(argv[0], words));
+  } catch (const Interrupted& interrupted) {
+    interrupted.resume();
   } catch (const InputError& error) {
     return fail(error, Status::kBadInput);
   } catch (const std::exception& error) {

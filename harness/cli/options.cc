@@ -13,6 +13,7 @@
 #include "harness/cases/words.h"
 #include "harness/cli/terminal.h"
 #include "harness/system/install.h"
+#include "harness/system/machine.h"
 
 namespace opbench::harness {
 namespace {
@@ -93,19 +94,17 @@ Target target_of(const Arguments& arguments, const std::string& suite) {
   return {library_of(arguments), load_suite(suite, suites_folder()), selectors_of(arguments)};
 }
 
-void declare_measuring(Options& options) {
-  Options group("Measuring");
-  group.add_options()("label", value("TEXT"), "a name for this run");
-  group.add_options()("threshold", value("PERCENT"), "the least change that counts (default: 3%)");
-  group.add_options()("omp-tolerance", value("RATIO"),
-                      "the greatest regret that passes (default: 1.25)");
-  group.add_options()("timeout", value("TIME"), "fail a case that stalls this long (default: 60s)");
-  options.add(group);
+void declare_timing(Options& options) {
+  options.add_options()("threshold", value("PERCENT"),
+                        "the least change that counts (default: 3%)");
+  options.add_options()("timeout", value("TIME"),
+                        "fail a case that stalls this long (default: 60s)");
 }
 
-results::Limits limits_of(const Arguments& arguments) {
+results::Limits limits_of(const Arguments& arguments, const Suite& suite) {
   const results::Limits defaults;
-  return {parse_option(arguments, "threshold", defaults.threshold, parse_threshold),
+  return {parse_option(arguments, "threshold", suite.threshold.value_or(defaults.threshold),
+                       parse_threshold),
           parse_option(arguments, "omp-tolerance", defaults.omp_tolerance, parse_tolerance)};
 }
 
@@ -114,6 +113,49 @@ WorkerOptions workers_of(const Arguments& arguments) {
   options.timeout_seconds =
       parse_option(arguments, "timeout", options.timeout_seconds, parse_seconds);
   return options;
+}
+
+void declare_run(Options& options) {
+  declare_selectors(options);
+  Options group("Measuring");
+  group.add_options()("label", value("TEXT"), "a name for this run");
+  declare_timing(group);
+  group.add_options()("omp-tolerance", value("RATIO"),
+                      "the greatest regret that passes (default: 1.25)");
+  group.add_options()("trust-archive", "load builds that someone else archived; they are code");
+  options.add(group);
+  declare_report(options);
+}
+
+RunRequest request_of(const Arguments& arguments, const std::string& suite,
+                      ProgressDisplay& display) {
+  const Target target = target_of(arguments, suite);
+  return {.target = target,
+          .database = database_of(arguments),
+          .label = arguments.last("label").value_or(""),
+          .limits = limits_of(arguments, target.suite),
+          .workers = workers_of(arguments),
+          .trust_archive = arguments.has("trust-archive"),
+          .progress = [&display](const Progress& progress) { display.show(progress); },
+          .warn = [&display](const std::string& text) { display.say("warning: " + text); }};
+}
+
+void declare_statement(Options& options) {
+  options.add_options()("reason", value("TEXT"), "why; it is recorded, and reports show it");
+  options.add_options()("by", value("NAME"),
+                        "who says so (default: git's user.name, else your login)");
+}
+
+results::Statement statement_of(const Arguments& arguments) {
+  results::Statement statement;
+  statement.pattern = trim(arguments.operands[0]);
+  statement.reason = arguments.required("reason", "say why, for whoever reads the report");
+  statement.who =
+      trim(arguments.last("by").value_or(output_of({"git", "config", "user.name"}).value_or("")));
+  if (statement.who.empty()) statement.who = this_account();
+  if (arguments.has("lib"))
+    statement.library = Worker({library_of(arguments)}, {}).description().name;
+  return statement;
 }
 
 void declare_report(Options& options) {
@@ -127,7 +169,8 @@ results::ReportOptions report_options_of(const Arguments& arguments) {
   return {.format = format_of(arguments),
           .colour = terminal_of(STDOUT_FILENO).colour,
           .all = arguments.has("all"),
-          .invocation = {arguments.program, database == kDefaultDatabase ? "" : database}};
+          .invocation = {arguments.program, database == kDefaultDatabase ? "" : database,
+                         arguments.has("trust-archive")}};
 }
 
 std::int64_t parse_positive(const std::string& text, const std::string& what) {

@@ -5,8 +5,10 @@
 #include <string>
 
 #include "harness/cli/command.h"
-#include "harness/run/workload.h"
+#include "harness/cli/progress.h"
+#include "harness/run/recording.h"
 #include "results/report/run_report.h"
+#include "results/store/waivers.h"
 
 // The options that several commands share. Readers throw InputError.
 namespace opbench::harness {
@@ -21,10 +23,20 @@ void declare_selectors(Options& options);
 Selection selectors_of(const Arguments& arguments);
 Target target_of(const Arguments& arguments, const std::string& suite);
 
-// --threshold, --omp-tolerance, --timeout and --label.
-void declare_measuring(Options& options);
-results::Limits limits_of(const Arguments& arguments);
+// --threshold and --timeout.
+void declare_timing(Options& options);
+results::Limits limits_of(const Arguments& arguments, const Suite& suite = {});
 WorkerOptions workers_of(const Arguments& arguments);
+
+// Those, the selectors, and the rest of what `run` and `compare` take. Progress and warnings go to
+// the display.
+void declare_run(Options& options);
+RunRequest request_of(const Arguments& arguments, const std::string& suite,
+                      ProgressDisplay& display);
+
+// --reason and --by, with the pattern and the library that they are about.
+void declare_statement(Options& options);
+results::Statement statement_of(const Arguments& arguments);
 
 // --all
 void declare_report(Options& options);

@@ -10,6 +10,7 @@
 #include <fmt/color.h>
 #include <fmt/format.h>
 
+#include "results/report/table.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -61,6 +62,11 @@ void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time
   out_ << '\r'
        << (width > 0 ? before + bar + after
                      : (before + after).substr(0, static_cast<std::size_t>(drawn_columns_)));
+}
+
+void ProgressDisplay::say(const std::string& text) {
+  clear();
+  out_ << results::printable(text) << std::endl;
 }
 
 void ProgressDisplay::clear() {

@@ -20,6 +20,8 @@ class ProgressDisplay {
   ~ProgressDisplay() { clear(); }
 
   void show(const Progress& progress);
+  // A line that stays.
+  void say(const std::string& text);
   void clear();
 
  private:

@@ -1,27 +1,14 @@
 #include "harness/cli/options.h"
-#include "harness/cli/progress.h"
-#include "harness/run/stored_run.h"
+#include "harness/run/baseline_run.h"
 
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
-  declare_selectors(options);
-  declare_measuring(options);
-  declare_report(options);
-}
-
 Status run(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   ProgressDisplay display("measuring");
-  const results::Run made = make_run({
-      .target = target_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0]),
-      .database = database_of(arguments),
-      .label = arguments.last("label").value_or(""),
-      .limits = limits_of(arguments),
-      .workers = workers_of(arguments),
-      .progress = [&](const Progress& progress) { display.show(progress); },
-  });
+  const results::Run made = run_against_baselines(
+      request_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0], display));
   display.clear();
   print(render(made, report));
   return summarise(made).status;
@@ -41,7 +28,7 @@ Command run_command() {
           "  opbench run\n"
           "  opbench run tuning --dtype float32 --label before-refactor\n"
           "  opbench run --op 'sig*' --shape 2^10..2^20 --all\n",
-          declare,
+          declare_run,
           run};
 }
 

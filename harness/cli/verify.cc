@@ -44,7 +44,7 @@ Status run(const Arguments& arguments) {
     display.show(progress);
     Verified verified;
     try {
-      if (!worker) worker.emplace(target.library, workers);
+      if (!worker) worker.emplace(LibraryFile{target.library}, workers);
       verified = worker->verify({axes, seed});
     } catch (const WorkerLost& lost) {
       verified.report.mismatch = lost.what();

@@ -1,12 +1,12 @@
 #include "harness/load/library.h"
 
 #include <dlfcn.h>
-#include <sys/mman.h>
 
-#include <random>
+#include <filesystem>
 
 #include "harness/cases/words.h"
 #include "harness/load/abi_case.h"
+#include "harness/load/shared_object.h"
 #include "opbench/sized.h"
 
 namespace opbench::harness {
@@ -65,18 +65,6 @@ void check_in_place(const Layout& layout) {
   }
 }
 
-// RTLD_LOCAL keeps one build's symbols from the next; an absolute path keeps dlopen from searching.
-void* open_library(const std::filesystem::path& file) {
-  // Address randomisation moves all libraries together. Their distance decides which branches share
-  // a predictor entry, and without this gap it would favour the same build in every process.
-  constexpr std::size_t kPage = 4096;
-  const std::size_t gap = (1024 + std::random_device()() % 4096) * kPage;
-  void* spacer = mmap(nullptr, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  void* handle = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (spacer != MAP_FAILED) munmap(spacer, gap);
-  return handle;
-}
-
 }  // namespace
 
 void Kernel::run(std::int64_t iterations) {
@@ -93,12 +81,7 @@ std::optional<opbench_estimate> Kernel::estimate() const {
   return outcome.status == OPBENCH_OK ? std::optional(estimate) : std::nullopt;
 }
 
-LoadedLibrary::LoadedLibrary(const std::filesystem::path& file) : handle_(open_library(file)) {
-  if (handle_ == nullptr) {
-    std::string reason = dlerror();
-    const std::string prefix = std::filesystem::absolute(file).string() + ": ";
-    throw InputError(reason.starts_with(prefix) ? reason.erase(0, prefix.size()) : reason);
-  }
+LoadedLibrary::LoadedLibrary(const LibraryFile& file) : handle_(open_shared_object(file)) {
   const auto entry = reinterpret_cast<decltype(&opbench_library_v1)>(symbol(OPBENCH_ENTRY_NAME));
   if (entry == nullptr) throw InputError("it does not export " OPBENCH_ENTRY_NAME);
   calls_ = read_sized(entry());
@@ -107,6 +90,7 @@ LoadedLibrary::LoadedLibrary(const std::filesystem::path& file) : handle_(open_l
     throw InputError("it lacks one of describe, layout, prepare, run and release");
   }
   description_ = read_description(calls_);
+  description_.dependencies = dependencies_of(handle_);
   Dl_info runtime{};
   if (void* max_threads = symbol("omp_get_max_threads"); dladdr(max_threads, &runtime) != 0) {
     description_.openmp_runtime = std::filesystem::path(runtime.dli_fname).filename();

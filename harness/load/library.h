@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "harness/cases/description.h"
+#include "harness/load/library_file.h"
 #include "opbench/abi.h"
 #include "opbench/exact.h"
 #include "opbench/layout.h"
@@ -63,7 +63,7 @@ class Kernel {
 class LoadedLibrary {
  public:
   // Throws InputError if the file is no operator library.
-  explicit LoadedLibrary(const std::filesystem::path& file);
+  explicit LoadedLibrary(const LibraryFile& file);
   LoadedLibrary(const LoadedLibrary&) = delete;
   LoadedLibrary& operator=(const LoadedLibrary&) = delete;
 

@@ -17,8 +17,8 @@ float identify(const LoadedLibrary& library) {
 }
 
 TEST(LoadedLibrary, TwoBuildsShareNeitherCodeNorStatics) {
-  const LoadedLibrary first(kVersion1);
-  const LoadedLibrary second(kVersion2);
+  const LoadedLibrary first(LibraryFile{kVersion1, true});
+  const LoadedLibrary second(LibraryFile{kVersion2, true});
   EXPECT_EQ(identify(first), 101);
   EXPECT_EQ(identify(first), 102);
   EXPECT_EQ(identify(second), 201);
@@ -28,7 +28,7 @@ TEST(LoadedLibrary, TwoBuildsShareNeitherCodeNorStatics) {
 }
 
 TEST(LoadedLibrary, DescribesItsOperatorsAndItsBuild) {
-  const LoadedLibrary library(kVersion1);
+  const LoadedLibrary library(LibraryFile{kVersion1});
   const OperatorInfo& cube = library.description().operators.back();
   EXPECT_THAT(cube.forward_dtypes, testing::ElementsAre("float16", "float32", "float64"));
   EXPECT_TRUE(cube.parallel);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "harness/load/library_file.h"
 #include "harness/measure/sampler.h"
 #include "results/axes.h"
 #include "results/trial.h"
@@ -12,9 +14,10 @@ namespace opbench::harness {
 
 struct JobCase {
   std::string mode;
-  std::string baseline = {};  // The path of the library to pair with, if any.
-  bool identical = false;     // It is this very library, so the pair earns no extra rounds.
-  bool apart = false;         // That library cannot share a process with this one.
+  std::optional<LibraryFile> baseline = {};  // The library to pair with.
+  bool identical = false;  // It is this very library, so the pair earns no extra rounds.
+  bool apart = false;      // That library cannot share a process with this one.
+  double threshold = results::Limits().threshold;
 };
 
 // Some modes of one case, to be timed together.

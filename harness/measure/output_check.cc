@@ -29,13 +29,13 @@ std::vector<std::int64_t> pick_indices(std::int64_t count, std::int64_t budget) 
   return indices;
 }
 
-std::string show(DType dtype, Exact value) {
+}  // namespace
+
+std::string show_value(DType dtype, Exact value) {
   if (!is_float(dtype)) return fmt::format("{:.0f}", value);
   if (dtype == DType::kFloat64) return fmt::to_string(static_cast<double>(value));
   return fmt::to_string(static_cast<float>(value));
 }
-
-}  // namespace
 
 OutputCheck::OutputCheck(const LoadedLibrary& referee, const Axes& axes, const Operands& operands,
                          std::int64_t budget)
@@ -96,9 +96,9 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   const Operand& operand = tensors.layout.outputs[output];
   const std::int64_t index = samples_[output].indices[position];
   const Expected& expected = samples_[output].expected[position];
-  std::string text =
-      fmt::format("out{}[{}] is {}, expected {}", samples_.size() > 1 ? std::to_string(output) : "",
-                  index, show(operand.dtype, actual), show(operand.dtype, expected.value));
+  std::string text = fmt::format(
+      "out{}[{}] is {}, expected {}", samples_.size() > 1 ? std::to_string(output) : "", index,
+      show_value(operand.dtype, actual), show_value(operand.dtype, expected.value));
   const Exact error = expected.ulp_error(actual);
   if (is_float(operand.dtype) && error > 0 && error < 1e4) {
     const Exact limit =
@@ -111,7 +111,7 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   for (std::size_t k = 0; k < tensors.inputs.size(); ++k) {
     const Operand& input = tensors.layout.inputs[k];
     if (input.shape != operand.shape) return text;
-    inputs.push_back(show(input.dtype, load(input.dtype, tensors.inputs[k], index)));
+    inputs.push_back(show_value(input.dtype, load(input.dtype, tensors.inputs[k], index)));
   }
   return inputs.empty() ? text : fmt::format("{}, for {}", text, fmt::join(inputs, ", "));
 }

@@ -9,6 +9,9 @@
 
 namespace opbench::harness {
 
+// With the fewest digits that read back to the same value.
+std::string show_value(DType dtype, Exact value);
+
 struct CheckReport {
   std::string mismatch;      // Empty if all is well.
   std::int64_t checked = 0;  // Elements compared with a reference.

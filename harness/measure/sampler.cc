@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "harness/measure/slices.h"
 #include "results/judge/decision.h"
@@ -34,14 +35,17 @@ class Sampler {
   std::vector<Trial> run() {
     const double start = clock_();
     calibrate();
+    std::vector<std::size_t> open(contestants_.size());
+    std::iota(open.begin(), open.end(), 0);
     std::size_t rounds = 0;
     do {
       const std::size_t more = rounds == 0
                                    ? effort_.min_rounds
                                    : std::min(rounds * 2 / 3 + 1, effort_.max_rounds - rounds);
-      add_rounds(more);
+      add_rounds(more, open);
       rounds += more;
-    } while (rounds < effort_.max_rounds && clock_() - start < effort_.budget_ns && !is_clear());
+      if (decision_is_clear()) std::erase_if(open, [&](std::size_t i) { return pair_is_clear(i); });
+    } while (rounds < effort_.max_rounds && clock_() - start < effort_.budget_ns && !open.empty());
     return trials_;
   }
 
@@ -61,6 +65,18 @@ class Sampler {
       left -= batch;
     }
     return std::max(ns, 1.0);
+  }
+
+  // On a virtual machine an interrupt lands in about every fourth slice. The median part escapes
+  // it.
+  double time_slice(const Arm& arm, std::int64_t iterations, bool warm) const {
+    const std::int64_t parts = iterations >= 5 ? 5 : iterations >= 3 ? 3 : 1;
+    std::vector<double> per_call(static_cast<std::size_t>(parts));
+    for (std::int64_t part = 0; double& ns : per_call) {
+      const std::int64_t calls = (iterations + part++) / parts;
+      ns = time_calls(arm, calls, std::exchange(warm, false)) / static_cast<double>(calls);
+    }
+    return results::median(per_call) * static_cast<double>(iterations);
   }
 
   double call_ns(const Arm& arm) const {
@@ -99,17 +115,15 @@ class Sampler {
     }
   }
 
-  void add_rounds(std::size_t count) {
+  void add_rounds(std::size_t count, std::vector<std::size_t> order) {
     std::vector<Slice> slices;
     std::vector<std::vector<double>*> destinations;
-    std::vector<std::size_t> order(contestants_.size());
-    std::iota(order.begin(), order.end(), 0);
     int threads_before = 0;
     const auto add = [&](std::size_t i, const Arm& arm, results::Series& series) {
       if (!arm.run) return;
       const bool warm = !is_long_[i] || threads_before != arm.threads;
       const std::int64_t iterations = trials_[i].iterations;
-      slices.push_back({iterations, [=, this, &arm] { return time_calls(arm, iterations, warm); }});
+      slices.push_back({iterations, [=, this, &arm] { return time_slice(arm, iterations, warm); }});
       destinations.push_back(&series.ns);
       threads_before = arm.threads;
     };
@@ -126,21 +140,22 @@ class Sampler {
     for (std::size_t i = 0; i < times.size(); ++i) destinations[i]->push_back(times[i]);
   }
 
-  bool is_clear() const {
-    const auto pair_is_clear = [&](const Trial& trial) {
-      return trial.baseline.ns.empty() || contestants_.begin()[&trial - trials_.data()].identical ||
-             trial.baseline.threads != trial.candidate.threads ||
-             results::is_clear(results::paired_ratio(trial.candidate.ns, trial.baseline.ns),
-                               effort_.limits.threshold);
-    };
+  bool pair_is_clear(std::size_t i) const {
+    const Trial& trial = trials_[i];
+    return trial.baseline.ns.empty() || contestants_[i].identical ||
+           trial.baseline.threads != trial.candidate.threads ||
+           results::is_clear(results::paired_ratio(trial.candidate.ns, trial.baseline.ns),
+                             contestants_[i].threshold);
+  }
+
+  bool decision_is_clear() const {
     const auto trial_of = [&](const char* mode) {
       const auto found = std::ranges::find(contestants_, mode, &Contestant::mode);
       return trials_.begin()[found - contestants_.begin()];
     };
-    return std::ranges::all_of(trials_, pair_is_clear) &&
-           (contestants_.size() < 3 ||
-            results::is_clear({trial_of("always"), trial_of("auto"), trial_of("never")},
-                              effort_.limits.omp_tolerance));
+    return contestants_.size() < 3 ||
+           results::is_clear({trial_of("always"), trial_of("auto"), trial_of("never")},
+                             effort_.omp_tolerance);
   }
 
   const std::vector<Contestant>& contestants_;

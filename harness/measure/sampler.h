@@ -26,6 +26,7 @@ struct Contestant {
   Arm candidate;
   Arm baseline = {};       // Without `run` if there is none.
   bool identical = false;  // The baseline is the candidate, so there is nothing to make clear.
+  double threshold = results::Limits().threshold;
 };
 
 // For kernels that read their own output, and so drift from their first values.
@@ -36,7 +37,7 @@ struct Drift {
 };
 
 struct Effort {
-  results::Limits limits = {};
+  double omp_tolerance = results::Limits().omp_tolerance;
   std::size_t min_rounds = results::kMinPairs;
   std::size_t max_rounds = 40;
   double budget_ns = 3e8;  // No rounds are added once this is spent.
@@ -44,8 +45,8 @@ struct Effort {
 };
 
 // Times the modes of one case, and each against its baseline. A round is one slice of about 100 µs
-// for every arm, in random order, with the two builds of a mode next to each other. Rounds are
-// added until every comparison is clear. Returns a trial for each contestant.
+// for every arm, in random order, with the two builds of a mode next to each other. A mode
+// leaves once its pair and the decision are clear. Returns a trial for each contestant.
 std::vector<results::Trial> sample(const std::vector<Contestant>& contestants, const Drift& drift,
                                    const Effort& effort, const Clock& clock = steady_ns);
 

@@ -81,8 +81,9 @@ class Station::Session {
     Axes axes = job_.axes;
     axes.mode = item.mode;
     announce(entry);
-    const LoadedLibrary& library =
-        entry.who.baseline ? station_.baseline(item.baseline) : station_.library_;
+    const LoadedLibrary& library = entry.who.baseline && !item.identical
+                                       ? station_.baseline(*item.baseline)
+                                       : station_.library_;
     if (!same_signature(library.layout(axes), operands_.tensors().layout)) {
       throw std::runtime_error("its inputs or outputs are not the same");
     }
@@ -94,8 +95,7 @@ class Station::Session {
   void prepare_all() {
     for (int i = 0; i < std::ssize(job_.cases); ++i) {
       entries_.push_back({{i, false}});
-      if (!job_.cases[static_cast<std::size_t>(i)].baseline.empty())
-        entries_.push_back({{i, true}});
+      if (job_.cases[static_cast<std::size_t>(i)].baseline) entries_.push_back({{i, true}});
     }
     // Where a kernel's state lands on the heap can tilt its time. Each process gets another tilt.
     std::ranges::shuffle(entries_, std::mt19937_64(~job_.effort.seed));
@@ -140,7 +140,8 @@ class Station::Session {
       if (entry == nullptr) continue;
       timed.push_back(entry);
       const JobCase& item = job_.cases[static_cast<std::size_t>(i)];
-      contestants.push_back({item.mode, arm_of(entry), arm_of(find(i, true)), item.identical});
+      contestants.push_back(
+          {item.mode, arm_of(entry), arm_of(find(i, true)), item.identical, item.threshold});
       team = std::max(team, contestants.back().candidate.threads);
     }
     if (timed.empty()) return true;
@@ -180,8 +181,8 @@ Station::Station(const LoadedLibrary& library, int usable_cpus,
                  std::function<void(Culprit)> announce)
     : library_(library), announce_(std::move(announce)), cores_(library, usable_cpus) {}
 
-const LoadedLibrary& Station::baseline(const std::string& path) {
-  return baselines_.try_emplace(path, path).first->second;
+const LoadedLibrary& Station::baseline(const LibraryFile& file) {
+  return baselines_.try_emplace(file.path, file).first->second;
 }
 
 std::vector<Outcome> Station::measure(const Job& job) {

@@ -24,7 +24,7 @@ class Station {
  private:
   class Session;
 
-  const LoadedLibrary& baseline(const std::string& path);
+  const LoadedLibrary& baseline(const LibraryFile& file);
 
   const LoadedLibrary& library_;
   std::function<void(Culprit)> announce_;

@@ -31,7 +31,7 @@ TEST(Workspace, InputsAreSeededDistinctAndInsideTheirRange) {
 }
 
 TEST(Drift, InPlaceCubingIsCutShortAndAccumulatingIsNot) {
-  const LoadedLibrary library(kVersion1);
+  const LoadedLibrary library(LibraryFile{kVersion1});
   const auto calls = [&](const char* request) {
     const Axes axes{"cube", "forward", "float32", "784", 784, "never", 0, request};
     Workspace workspace;

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "opbench/ops/families/elementwise.h"
@@ -25,13 +26,45 @@ bool overlap(const std::vector<DType>& a, const std::vector<DType>& b) {
   return std::ranges::find_first_of(a, b) != a.end();
 }
 
-auto uniform_layout(std::size_t inputs, std::size_t outputs, Domain range) {
+// Every tensor has the case's shape and dtype.
+auto uniform_layout(const KernelOptions& options) {
   return [=](const Case& request) {
-    const Operand operand{request.dtype, request.shape, range};
-    return with_request({std::vector(inputs, operand), std::vector(outputs, operand)},
-                        request.request);
+    const Operand operand{request.dtype, request.shape, options.range};
+    Layout layout{std::vector(static_cast<std::size_t>(options.inputs), operand),
+                  std::vector(static_cast<std::size_t>(options.outputs), operand)};
+    for (std::size_t k = 0; k < options.ranges.size(); ++k)
+      layout.inputs[k].range = options.ranges[k];
+    if (options.bytes_moved)
+      layout.bytes_moved = options.bytes_moved(request.shape.elements(), size_of(request.dtype));
+    return with_request(layout, request.request);
   };
 }
+
+void check_options(const std::string& name, const KernelOptions& options) {
+  const auto require = [&](bool condition, const char* rule) {
+    if (!condition) throw std::invalid_argument("kernel " + name + ": " + rule);
+  };
+  require(options.inputs >= 0 && options.outputs >= 0,
+          "the number of inputs or outputs is negative");
+  require(options.ranges.empty() || std::ssize(options.ranges) == options.inputs,
+          ".ranges needs one range for each input");
+  for (const Domain& range : options.ranges.empty() ? std::vector{options.range} : options.ranges) {
+    require(range.low <= range.high && std::isfinite(range.high - range.low),
+            "a range must be finite, with its low end first");
+  }
+}
+
+// Makes a team's size OpenMP's default while it lives.
+class DefaultTeam {
+ public:
+  explicit DefaultTeam(int threads) { omp_set_num_threads(threads); }
+  DefaultTeam(const DefaultTeam&) = delete;
+  DefaultTeam& operator=(const DefaultTeam&) = delete;
+  ~DefaultTeam() { omp_set_num_threads(before_); }
+
+ private:
+  int before_ = omp_get_max_threads();
+};
 
 }  // namespace
 
@@ -54,42 +87,44 @@ void Library::add(Definition definition) {
 }
 
 void Library::add_elementwise(const std::string& name, DType dtype, const ops::Kernel& kernel,
-                              const std::shared_ptr<const void>& state) {
+                              const std::shared_ptr<const void>& state,
+                              const Reference& reference) {
+  const KernelOptions options{.inputs = static_cast<int>(kernel.inputs),
+                              .range = kernel.domains[0]};
+  check_options(name, options);
   // Plans point into the kernel, so it must not move with the definition.
   const auto kept = std::make_shared<const ops::Kernel>(kernel);
   add({.name = name,
        .forward_dtypes = {dtype},
        .requests = {Request::kNull, Request::kWrite, Request::kInplace, Request::kAdd},
        .parallel = true,
-       .layout = uniform_layout(kernel.inputs, 1, kernel.domains[0]),
-       .prepare = [kept, state](const Case& request, const ops::Engine& engine) {
-         const ops::Call call{Pass::kForward, request.inputs, request.outputs};
-         return prepare_plan(engine.plan(ops::elementwise_task(*kept, state, call, engine.isa())),
-                             engine);
-       }});
+       .layout = uniform_layout(options),
+       .prepare =
+           [kept, state](const Case& request, const ops::Engine& engine) {
+             const ops::Call call{Pass::kForward, request.inputs, request.outputs};
+             return prepare_plan(
+                 engine.plan(ops::elementwise_task(*kept, state, call, engine.isa())), engine);
+           },
+       .reference = reference.expectations()});
 }
 
 void Library::add_kernel(const std::string& name, DType dtype, const KernelOptions& options,
                          const Prepare& prepare) {
-  if (options.inputs < 0 || options.outputs < 0) {
-    throw std::invalid_argument("kernel " + name + " has a negative number of inputs or outputs");
-  }
+  check_options(name, options);
   add({.name = name,
        .forward_dtypes = {dtype},
        .parallel = options.parallel,
-       .layout = uniform_layout(static_cast<std::size_t>(options.inputs),
-                                static_cast<std::size_t>(options.outputs), options.range),
-       .prepare = [prepare](const Case& request, const ops::Engine& engine) {
-         Prepared prepared = prepare(request, engine);
-         prepared.run = [run = std::move(prepared.run), team = engine.team()](std::int64_t count) {
-           const int before = omp_get_max_threads();
-           omp_set_num_threads(team);
-           const std::unique_ptr<const int, void (*)(const int*)> restore(
-               &before, [](const int* threads) { omp_set_num_threads(*threads); });
-           return run(count);
-         };
-         return prepared;
-       }});
+       .layout = uniform_layout(options),
+       .prepare =
+           [prepare](const Case& request, const ops::Engine& engine) {
+             const DefaultTeam while_setting_up(engine.team());
+             return Prepared{
+                 [run = prepare(request, engine).run, team = engine.team()](std::int64_t count) {
+                   const DefaultTeam while_running(team);
+                   return run(count);
+                 }};
+           },
+       .reference = options.reference.expectations()});
 }
 
 }  // namespace opbench

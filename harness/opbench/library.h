@@ -12,20 +12,9 @@
 #include "opbench/call.h"
 #include "opbench/definition.h"
 #include "opbench/ops/cpu/loop.h"
+#include "opbench/options.h"
 
 namespace opbench {
-
-struct ElementwiseOptions {
-  Domain range = {};  // Inputs are drawn from here.
-};
-
-struct KernelOptions {
-  int inputs = 1;
-  int outputs = 1;
-  // The kernel asks Call::parallel(), so it is timed in all three modes and its choice is judged.
-  bool parallel = false;
-  Domain range = {};  // Inputs are drawn from here.
-};
 
 // The operators of one library. Registering a name again adds dtypes to it.
 class Library {
@@ -37,14 +26,25 @@ class Library {
                    const ElementwiseOptions& options = {}) {
     const auto state = std::make_shared<const Function>(std::move(function));
     (add_elementwise(name, ops::dtype_of<T>(), kernel_for<Function, ops::NativeOf<T>>(options),
-                     state),
+                     state, options.reference),
      ...);
   }
 
   // A whole kernel: a function of `const Call<T>&`.
   template <ops::Element... T, class Function>
   void kernel(const std::string& name, const KernelOptions& options, Function function) {
-    (add_kernel(name, ops::dtype_of<T>(), options, prepare_kernel<T>(function)), ...);
+    const auto nothing = [](const auto& /*call*/) { return nullptr; };
+    kernel<T...>(
+        name, options, nothing,
+        [function](const auto& call, std::nullptr_t /*state*/) mutable { function(call); });
+  }
+
+  // A kernel with state, such as a table or scratch memory. `set_up(call)` makes it once for each
+  // case, untimed, and must leave the tensors alone. Then `function(call, state)` is timed.
+  template <ops::Element... T, class SetUp, class Function>
+  void kernel(const std::string& name, const KernelOptions& options, SetUp set_up,
+              Function function) {
+    (add_kernel(name, ops::dtype_of<T>(), options, prepare_kernel<T>(set_up, function)), ...);
   }
 
   void add(Definition definition);
@@ -76,23 +76,33 @@ class Library {
             .domains = {options.range, options.range, options.range}};
   }
 
-  template <class T, class Function>
-  static Prepare prepare_kernel(const Function& function) {
-    return [function](const Case& request, const ops::Engine& engine) {
-      return Prepared{[body = function,
-                       call = Call<T>(request, engine.team())](std::int64_t iterations) mutable {
+  template <class T, class SetUp, class Function>
+  static Prepare prepare_kernel(const SetUp& set_up, const Function& function) {
+    // It never moves, so the state need not be movable, and may point to the call.
+    struct Ready {
+      Ready(const Case& request, int team, SetUp make, Function timed)
+          : call(request, team), state(make(std::as_const(call))), body(std::move(timed)) {}
+
+      Call<T> call;
+      std::invoke_result_t<SetUp&, const Call<T>&> state;
+      Function body;
+    };
+    return [set_up, function](const Case& request, const ops::Engine& engine) {
+      return Prepared{[ready = std::make_shared<Ready>(request, engine.team(), set_up, function)](
+                          std::int64_t iterations) {
+        Ready& kernel = *ready;
         for (std::int64_t i = 0; i < iterations; ++i) {
-          body(std::as_const(call));
+          kernel.body(std::as_const(kernel.call), kernel.state);
           // Keeps the compiler from folding the repetitions into one.
           asm volatile("" ::: "memory");
         }
-        return call.threads_used();
+        return kernel.call.threads_used();
       }};
     };
   }
 
   void add_elementwise(const std::string& name, DType dtype, const ops::Kernel& kernel,
-                       const std::shared_ptr<const void>& state);
+                       const std::shared_ptr<const void>& state, const Reference& reference);
   void add_kernel(const std::string& name, DType dtype, const KernelOptions& options,
                   const Prepare& prepare);
 

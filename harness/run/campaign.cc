@@ -21,7 +21,7 @@ double expected_cost(const OpenGroup& group) {
 }
 
 Effort effort_for(const Campaign& campaign, int pass, std::uint64_t seed) {
-  Effort effort{.limits = campaign.limits, .seed = seed};
+  Effort effort{.omp_tolerance = campaign.limits.omp_tolerance, .seed = seed};
   if (pass > 0) {
     effort.min_rounds = 10;
     effort.max_rounds = 80;
@@ -36,8 +36,9 @@ void conduct(const Campaign& campaign, const std::vector<Group>& groups, Bench& 
   std::mt19937_64 random(campaign.seed);
   std::vector<OpenGroup> open;
   for (const Group& group : groups) {
-    const GroupRecord record(group, campaign.pairing_of);
-    open.push_back({record, record.judge(campaign.limits).pending});
+    GroupRecord record(group, campaign.pairing_of);
+    std::vector<JobCase> cases = record.judge(campaign.limits).pending;
+    open.push_back({std::move(record), std::move(cases)});
   }
   for (int pass = 0; !open.empty(); ++pass) {
     Progress progress{.pass = pass};

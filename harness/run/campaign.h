@@ -18,13 +18,15 @@ struct Progress {
   double share = 0;  // Of the pass's expected time.
 };
 
+using ProgressHandler = std::function<void(const Progress&)>;
+
 struct Campaign {
   results::Limits limits;
   std::uint64_t seed = 0;
   PairingOf pairing_of;
   // Called whenever a group's verdicts may have changed.
   std::function<void(const GroupVerdicts&)> report;
-  std::function<void(const Progress&)> progress = [](const Progress& /*progress*/) {};
+  ProgressHandler progress = [](const Progress& /*progress*/) {};
 };
 
 // Measures every group, then those with an open verdict again in one fresh process after another,

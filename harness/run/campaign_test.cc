@@ -32,7 +32,7 @@ class ScriptedBench : public Bench {
 
 results::Trial steady(const JobCase& item, double ns, int threads = 1) {
   return {.candidate = {threads, std::vector(6, ns)},
-          .baseline = {threads, std::vector(item.baseline.empty() ? 0 : 6, 100.0)}};
+          .baseline = {threads, std::vector(item.baseline ? 6 : 0, 100.0)}};
 }
 
 class Campaigns : public testing::Test {
@@ -48,7 +48,7 @@ class Campaigns : public testing::Test {
             groups, bench);
   }
 
-  Pairing pairing{"hash", "path"};
+  Pairing pairing{"hash", LibraryFile{"path"}};
   ScriptedBench bench;
   std::map<std::string, GroupVerdicts> latest;
 };

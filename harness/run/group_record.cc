@@ -2,25 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "results/judge/decision.h"
-#include "results/judge/slowdown.h"
 
 namespace opbench::harness {
-namespace {
 
-using results::CaseResult;
-using results::Evidence;
 using results::Ruling;
-using results::Trial;
-using results::Verdict;
-
-bool chose_other_threads(const Trial& trial) {
-  return !trial.baseline.ns.empty() && trial.baseline.threads != trial.candidate.threads;
-}
-
-}  // namespace
 
 GroupRecord::GroupRecord(const Group& group, const PairingOf& pairing_of) : axes_(group.axes) {
   for (const std::string& mode : group.modes) {
@@ -37,44 +23,6 @@ void GroupRecord::add(const std::vector<JobCase>& cases, const std::vector<Outco
     if (record.baseline_problem.empty()) record.baseline_problem = outcomes[i].baseline_problem;
     if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
   }
-}
-
-bool GroupRecord::judge_case(const CaseRecord& record, double threshold, CaseResult& result) {
-  const auto settle = [&](Verdict verdict, std::string note) {
-    result.verdict = verdict;
-    result.note = std::move(note);
-    return false;
-  };
-  if (!record.is_alive()) {
-    const bool skipped = record.latest.status == Outcome::Status::kSkipped;
-    return settle(skipped ? Verdict::kSkipped : Verdict::kFailed, record.latest.reason);
-  }
-  if (record.trials.empty()) return true;
-  result.time_ns = results::typical_ns(record.trials);
-  result.threads_used = record.trials.back().candidate.threads;
-  result.route = record.latest.route;
-  result.bytes = record.latest.bytes;
-  result.trials = record.trials;
-  const Pairing& pairing = record.pairing;
-  result.baseline = pairing.hash;
-  if (pairing.hash.empty()) return settle(Verdict::kNew, "");
-  if (!pairing.problem.empty()) return settle(Verdict::kInconclusive, pairing.problem);
-  if (!record.baseline_problem.empty()) {
-    return settle(Verdict::kNew, fmt::format("baseline {:.8} is of no use: {}", pairing.hash,
-                                             record.baseline_problem));
-  }
-
-  const results::Comparison comparison = results::judge_slowdown(record.trials, threshold);
-  result.ratio = comparison.ratio;
-  result.evidence = pairing.apart ? Evidence::kProcesses : Evidence::kPaired;
-  // Whatever the clock says, the same bytes cannot be slower than themselves.
-  if (pairing.identical) return settle(Verdict::kSame, "");
-  if (record.axes.mode == "auto" && std::ranges::any_of(record.trials, chose_other_threads)) {
-    result.evidence = Evidence::kRegret;
-    return settle(Verdict::kInconclusive, "auto chose other threads than its baseline did");
-  }
-  settle(comparison.verdict, comparison.note);
-  return comparison.pending;
 }
 
 bool GroupRecord::judge_decision(double tolerance,
@@ -108,18 +56,20 @@ GroupVerdicts GroupRecord::judge(const results::Limits& limits) const {
   GroupVerdicts verdicts;
   const bool decision_is_open = judge_decision(limits.omp_tolerance, verdicts.decision);
   for (const CaseRecord& record : cases_) {
-    CaseResult& result =
-        verdicts.cases.emplace_back(CaseResult{case_name(record.axes), record.axes});
-    if (judge_case(record, limits.threshold, result)) {
+    const Pairing& pairing = record.pairing;
+    const double threshold = pairing.threshold.value_or(limits.threshold);
+    auto [result, pending] = judge_case(record, threshold);
+    if (pending) {
       verdicts.pending.push_back(
-          {record.axes.mode, record.pairing.path, record.pairing.identical, record.pairing.apart});
+          {record.axes.mode, pairing.file, pairing.identical, pairing.apart, threshold});
     } else if (decision_is_open) {
       verdicts.pending.push_back({record.axes.mode});
     }
-    if (result.evidence == Evidence::kRegret && verdicts.decision &&
+    if (result.evidence == results::Evidence::kRegret && verdicts.decision &&
         verdicts.decision->verdict == Ruling::kRight) {
-      result.verdict = Verdict::kSame;
+      result.verdict = results::Verdict::kSame;
     }
+    verdicts.cases.push_back(std::move(result));
   }
   return verdicts;
 }

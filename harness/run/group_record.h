@@ -1,26 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "harness/cases/expand.h"
-#include "harness/measure/job.h"
+#include "harness/run/case_record.h"
 #include "results/run.h"
 
 namespace opbench::harness {
-
-// What a case is compared with.
-struct Pairing {
-  std::string hash = {};     // Of its baseline. Empty if it has none.
-  std::string path = {};     // Where to load that from. Empty if it must not be loaded.
-  std::string problem = {};  // Why not.
-  bool identical = false;    // It is the very build that is being measured.
-  bool apart = false;        // It uses another OpenMP runtime.
-};
-
-using PairingOf = std::function<Pairing(const Axes&)>;
 
 struct GroupVerdicts {
   std::vector<results::CaseResult> cases;
@@ -41,18 +28,6 @@ class GroupRecord {
   GroupVerdicts judge(const results::Limits& limits) const;
 
  private:
-  struct CaseRecord {
-    Axes axes;
-    Pairing pairing;
-    Outcome latest = {};
-    std::string baseline_problem = {};
-    std::vector<results::Trial> trials = {};
-
-    bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
-  };
-
-  // Whether another process is needed.
-  static bool judge_case(const CaseRecord& record, double threshold, results::CaseResult& result);
   bool judge_decision(double tolerance, std::optional<results::Decision>& decision) const;
 
   Axes axes_;

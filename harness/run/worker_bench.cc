@@ -12,7 +12,7 @@ namespace opbench::harness {
 std::vector<Outcome> WorkerBench::measure(const Job& job) {
   Job together = job;
   for (JobCase& item : together.cases) {
-    if (item.apart) item.baseline.clear();
+    if (item.apart) item.baseline.reset();
   }
   std::vector<Outcome> outcomes = measure_together(together);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
@@ -33,8 +33,8 @@ std::vector<Outcome> WorkerBench::measure_together(Job job) {
     const auto index = static_cast<std::size_t>(lost.culprit().index);
     if (index >= job.cases.size()) return std::vector(job.cases.size(), failure);
 
-    if (lost.culprit().baseline && !job.cases[index].baseline.empty()) {
-      job.cases[index].baseline.clear();
+    if (lost.culprit().baseline && job.cases[index].baseline) {
+      job.cases[index].baseline.reset();
       std::vector<Outcome> outcomes = measure_together(job);
       outcomes[index].baseline_problem = lost.what();
       return outcomes;
@@ -61,8 +61,7 @@ void WorkerBench::pair_apart(const Job& job, const JobCase& item, Outcome& outco
     for (const bool is_baseline : {baseline_first, !baseline_first}) {
       Outcome one;
       try {
-        one = WorkerBench(is_baseline ? item.baseline : library_.string(), options_)
-                  .measure(single)[0];
+        one = WorkerBench(is_baseline ? *item.baseline : library_, options_).measure(single)[0];
       } catch (const results::InputError& error) {
         one = {Outcome::Status::kFailed, error.what()};
       }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 
 #include "harness/run/bench.h"
@@ -11,7 +10,7 @@ namespace opbench::harness {
 // Measures in worker processes. A crash or a hang costs only the case, or the baseline, to blame.
 class WorkerBench : public Bench {
  public:
-  WorkerBench(std::filesystem::path library, WorkerOptions options)
+  WorkerBench(LibraryFile library, WorkerOptions options)
       : library_(std::move(library)), options_(std::move(options)) {}
 
   std::vector<Outcome> measure(const Job& job) override;
@@ -23,7 +22,7 @@ class WorkerBench : public Bench {
   std::vector<Outcome> measure_together(Job job);
   void pair_apart(const Job& job, const JobCase& item, Outcome& outcome);
 
-  std::filesystem::path library_;
+  LibraryFile library_;
   WorkerOptions options_;
   std::optional<Worker> worker_;
 };

@@ -7,12 +7,9 @@
 
 namespace opbench::harness {
 
-Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes) {
-  Worker worker(target.library, options);
-  Workload workload{worker.description(),
-                    expand(target.suite, target.selectors, worker.description())};
+void check_needs(Worker& worker, const std::vector<Group>& groups, double memory_bytes) {
   std::vector<Axes> cases;
-  for (const Group& group : workload.groups) cases.push_back(group.axes);
+  for (const Group& group : groups) cases.push_back(group.axes);
   const std::vector<Need> needs = worker.survey(cases);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Axes& axes = cases[i];
@@ -26,6 +23,13 @@ Workload plan_workload(const Target& target, const WorkerOptions& options, doubl
                       results::format_bytes(memory_bytes)));
     }
   }
+}
+
+Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes) {
+  Worker worker({target.library}, options);
+  Workload workload{worker.description(),
+                    expand(target.suite, target.selectors, worker.description())};
+  check_needs(worker, workload.groups, memory_bytes);
   return workload;
 }
 

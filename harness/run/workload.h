@@ -20,8 +20,12 @@ struct Workload {
   std::vector<Group> groups;
 };
 
+// Throws InputError if a case makes no sense to the worker's library, or needs more than
+// `memory_bytes`.
+void check_needs(Worker& worker, const std::vector<Group>& groups, double memory_bytes);
+
 // Asks the library what it has and what the cases need. Throws InputError if the file is no
-// library, nothing is selected, or a case makes no sense or needs more than `memory_bytes`.
+// library, nothing is selected, or check_needs() does.
 Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes);
 
 }  // namespace opbench::harness

@@ -14,6 +14,12 @@ inline std::filesystem::path builtin_library() {
   return this_program().parent_path().parent_path() / "lib/opbench/libopbench_builtin.so";
 }
 
+// Two builds of the same kernels. In the second, "poly+5" does 5% more work.
+inline std::filesystem::path control_library(bool slower) {
+  return builtin_library().replace_filename(slower ? "libopbench_control_slower.so"
+                                                   : "libopbench_control.so");
+}
+
 inline std::filesystem::path suites_folder() {
   return this_program().parent_path().parent_path() / "share/opbench/suites";
 }

@@ -1,5 +1,6 @@
 #include "harness/system/machine.h"
 
+#include <pwd.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -81,6 +82,20 @@ double available_memory_bytes() {
   rlimit limit{};
   getrlimit(RLIMIT_AS, &limit);
   return std::min(bytes, static_cast<double>(limit.rlim_cur));
+}
+
+std::string this_account() {
+  const passwd* entry = getpwuid(geteuid());
+  return entry == nullptr ? "nobody" : entry->pw_name;
+}
+
+std::string cpu_governors(const fs::path& root) {
+  std::set<std::string> governors;
+  for (const fs::path& policy : entries_of(root / "sys/devices/system/cpu/cpufreq")) {
+    governors.insert(read_word(policy / "scaling_governor"));
+  }
+  governors.erase("");
+  return fmt::to_string(fmt::join(governors, ", "));
 }
 
 std::string openmp_environment() {

@@ -13,6 +13,12 @@ results::Machine this_machine(const std::filesystem::path& root = "/");
 // What a process could allocate now without swapping or meeting a limit.
 double available_memory_bytes();
 
+// The login name that this process runs under; "nobody" if it has none, as in some containers.
+std::string this_account();
+
+// The governors that set the processors' clock speeds, or empty if the system does not say.
+std::string cpu_governors(const std::filesystem::path& root = "/");
+
 // The environment variables that steer OpenMP runtimes: "OMP_NUM_THREADS=2 OMP_PROC_BIND=true".
 std::string openmp_environment();
 

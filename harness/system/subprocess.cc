@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -29,7 +31,8 @@ std::pair<Descriptor, Descriptor> socket_pair() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options& options) {
+Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options& options)
+    : own_group_(options.own_group) {
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
@@ -52,15 +55,39 @@ Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options&
   for (auto copy = copies.begin(); const auto& [theirs, ours] : options.descriptors) {
     posix_spawn_file_actions_adddup2(&actions, (copy++)->get(), theirs);
   }
-  const int error = posix_spawnp(&id_, argv[0], &actions, nullptr, argv.data(), environment.data());
+  if (!options.folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (own_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int error =
+      posix_spawnp(&id_, argv[0], &actions, &attributes, argv.data(), environment.data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)
     throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
 }
 
 Subprocess::~Subprocess() {
+  // A build tool passes SIGTERM on to the groups of its own jobs.
+  if (!status_ && own_group_ && kill(-id_, SIGTERM) == 0) {
+    wait_for(std::chrono::seconds(5));
+    kill(-id_, SIGKILL);
+  }
   if (!status_) kill(id_, SIGKILL);
   wait();
+}
+
+std::optional<int> Subprocess::wait_for(std::chrono::milliseconds time) {
+  const auto deadline = std::chrono::steady_clock::now() + time;
+  while (!status_ && std::chrono::steady_clock::now() < deadline) {
+    if (int status = 0; waitpid(id_, &status, WNOHANG) > 0) {
+      status_ = status;
+    } else {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+  return status_;
 }
 
 int Subprocess::wait() {
@@ -80,20 +107,25 @@ std::string describe_status(int status) {
                      strsignal(WTERMSIG(status)));
 }
 
+Output capture(const std::vector<std::string>& arguments, bool with_errors) {
+  const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+  const Descriptor memory(memfd_create("opbench-output", MFD_CLOEXEC));
+  const int errors = with_errors ? memory.get() : nothing.get();
+  const int status =
+      Subprocess(arguments, {.descriptors = {{0, nothing.get()}, {1, memory.get()}, {2, errors}},
+                             .own_group = true})
+          .wait();
+  std::string text(static_cast<std::size_t>(lseek(memory.get(), 0, SEEK_END)), '\0');
+  if (pread(memory.get(), text.data(), text.size(), 0) < 0)
+    throw std::system_error(errno, std::generic_category());
+  if (text.ends_with('\n')) text.pop_back();
+  return {status, text};
+}
+
 std::optional<std::string> output_of(const std::vector<std::string>& arguments) {
   try {
-    const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
-    auto [ours, theirs] = socket_pair();
-    Subprocess child(
-        arguments,
-        {{{0, nothing.get()}, {1, Descriptor(std::move(theirs)).get()}, {2, nothing.get()}}});
-    std::string output;
-    std::array<char, 4096> buffer{};
-    for (ssize_t count = 0; (count = read(ours.get(), buffer.data(), buffer.size())) > 0;) {
-      output.append(buffer.data(), static_cast<std::size_t>(count));
-    }
-    if (output.ends_with('\n')) output.pop_back();
-    return child.wait() == 0 ? std::optional(output) : std::nullopt;
+    const Output output = capture(arguments, false);
+    return output.status == 0 ? std::optional(output.text) : std::nullopt;
   } catch (const std::system_error&) {
     return std::nullopt;
   }

@@ -6,6 +6,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
@@ -28,6 +29,11 @@ void serialize(Archive& archive, Axes& x) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Dependency& x) {
+  archive(x.name, x.path, x.hash);
+}
+
+template <class Archive>
 void serialize(Archive& archive, Trial& x) {
   archive(x.process, x.iterations, x.candidate.threads, x.candidate.ns, x.baseline.threads,
           x.baseline.ns, x.distrust);
@@ -45,18 +51,24 @@ void serialize(Archive& archive, OperatorInfo& x) {
 
 template <class Archive>
 void serialize(Archive& archive, Description& x) {
-  archive(x.name, x.operators, x.compiler, x.flags, x.isa, x.openmp_runtime, x.openmp_threads);
+  archive(x.name, x.operators, x.compiler, x.flags, x.isa, x.openmp_runtime, x.openmp_threads,
+          x.dependencies);
+}
+
+template <class Archive>
+void serialize(Archive& archive, LibraryFile& x) {
+  archive(x.path, x.copied, x.needs);
 }
 
 template <class Archive>
 void serialize(Archive& archive, JobCase& x) {
-  archive(x.mode, x.baseline, x.identical, x.apart);
+  archive(x.mode, x.baseline, x.identical, x.apart, x.threshold);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Job& x) {
-  archive(x.axes, x.cases, x.process, x.effort.limits.threshold, x.effort.limits.omp_tolerance,
-          x.effort.min_rounds, x.effort.max_rounds, x.effort.budget_ns, x.effort.seed);
+  archive(x.axes, x.cases, x.process, x.effort.omp_tolerance, x.effort.min_rounds,
+          x.effort.max_rounds, x.effort.budget_ns, x.effort.seed);
 }
 
 template <class Archive>

@@ -32,9 +32,10 @@ struct Rejection {
   std::string reason;
 };
 
-using Order = std::variant<Survey, Job, Verification>;
+// The first order is the library to load.
+using Order = std::variant<LibraryFile, Survey, Job, Verification>;
 
-// A worker opens with a Description or a Rejection, then answers each order.
+// A worker answers the first with a Description or a Rejection, then each of the others.
 using Reply =
     std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>, Verified>;
 

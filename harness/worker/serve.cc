@@ -40,7 +40,7 @@ void settle_in() {
 
 }  // namespace
 
-int serve(const std::string& library) {
+int serve() {
   settle_in();
   void* shared =
       mmap(nullptr, sizeof(Activity), PROT_READ | PROT_WRITE, MAP_SHARED, kActivityDescriptor, 0);
@@ -54,15 +54,17 @@ int serve(const std::string& library) {
   // Before the library loads: under OMP_PROC_BIND its runtime pins this thread to one CPU.
   const int usable_cpus = ops::usable_cpus();
   std::optional<LoadedLibrary> loaded;
+  Order order;
+  if (!receive(kSocketDescriptor, order)) return 2;
   try {
-    loaded.emplace(library);
+    loaded.emplace(std::get<LibraryFile>(order));
   } catch (const std::exception& error) {
     send(kSocketDescriptor, Reply(Rejection{error.what()}));
     return 2;
   }
   Station station(*loaded, usable_cpus, announce);
   Reply reply = loaded->description();
-  for (Order order; send(kSocketDescriptor, reply) && receive(kSocketDescriptor, order);) {
+  while (send(kSocketDescriptor, reply) && receive(kSocketDescriptor, order)) {
     if (const auto* job = std::get_if<Job>(&order)) {
       reply = station.measure(*job);
     } else if (const auto* verification = std::get_if<Verification>(&order)) {

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string>
-
 namespace opbench::harness {
 
 // The life of a worker process: loads a library, then carries out orders until the program is gone.
-int serve(const std::string& library);
+int serve();
 
 }  // namespace opbench::harness

@@ -43,30 +43,31 @@ ActivitySnapshot read_activity(const Descriptor& memory) {
 
 }  // namespace
 
-Worker::Worker(const std::filesystem::path& library, const WorkerOptions& options)
+Worker::Worker(const LibraryFile& library, const WorkerOptions& options)
     : Worker(library, options, socket_pair()) {}
 
 // What kernels print goes to standard error, clear of the results. Google Benchmark takes defaults
 // from BENCHMARK_* variables, which must not alter a run.
-Worker::Worker(const std::filesystem::path& library, const WorkerOptions& options,
+Worker::Worker(const LibraryFile& library, const WorkerOptions& options,
                std::pair<Descriptor, Descriptor> sockets)
     : timeout_seconds_(options.timeout_seconds),
       socket_(std::move(sockets.first)),
       activity_(make_activity()),
-      process_({options.program, kWorkerCommand, library},
+      process_({options.program, kWorkerCommand},
                {.descriptors = {{STDOUT_FILENO, STDERR_FILENO},
                                 {kSocketDescriptor, Descriptor(std::move(sockets.second)).get()},
                                 {kActivityDescriptor, activity_.get()}},
                 .without_variables = "BENCHMARK_"}) {
   Reply greeting;
   try {
+    send(socket_.get(), Order(library));
     greeting = await(std::max(kLoadSeconds, timeout_seconds_));
   } catch (const WorkerLost& lost) {
     greeting = Rejection{fmt::format("on loading it, {}", lost.what())};
   }
   if (const auto* rejection = std::get_if<Rejection>(&greeting)) {
-    throw results::InputError(fmt::format("{} is not a usable operator library: {}",
-                                          library.string(), rejection->reason));
+    throw results::InputError(
+        fmt::format("{} is not a usable operator library: {}", library.path, rejection->reason));
   }
   description_ = std::get<Description>(std::move(greeting));
 }

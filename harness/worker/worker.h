@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -32,7 +31,7 @@ struct WorkerOptions {
 class Worker {
  public:
   // Throws InputError if the file is not a library that works.
-  Worker(const std::filesystem::path& library, const WorkerOptions& options);
+  Worker(const LibraryFile& library, const WorkerOptions& options);
 
   const Description& description() const { return description_; }
 
@@ -42,7 +41,7 @@ class Worker {
   Verified verify(const Verification& verification);
 
  private:
-  Worker(const std::filesystem::path& library, const WorkerOptions& options,
+  Worker(const LibraryFile& library, const WorkerOptions& options,
          std::pair<Descriptor, Descriptor> sockets);
 
   Reply ask(const Order& order);

@@ -9,7 +9,7 @@
 namespace opbench::results {
 namespace {
 
-constexpr int kAgreeingProcesses = 4;
+constexpr int kProcessesToConvict = 4;
 constexpr int kSpareProcesses = 1;
 constexpr int kSpareProcessesForSuspects = 3;
 
@@ -96,7 +96,7 @@ DecisionState judge_decision(std::span<const ModeTrials> processes, double toler
         return wrong == 0 ? settle(Ruling::kRight)
                           : settle(Ruling::kInconclusive, "fresh processes disagreed");
       case Ruling::kWrong:
-        if (++wrong == kAgreeingProcesses) return settle(Ruling::kWrong);
+        if (++wrong == kProcessesToConvict) return settle(Ruling::kWrong);
         break;
       case Ruling::kInconclusive:
         if (++unclear <= (wrong > 0 ? kSpareProcessesForSuspects : kSpareProcesses)) break;

@@ -70,4 +70,13 @@ Interval across_processes(std::span<const Interval> ratios) {
   return result;
 }
 
+Interval geometric_mean(std::span<const Interval> ratios) {
+  const auto mean_of = [&](double Interval::*member) {
+    double sum = 0;
+    for (const Interval& ratio : ratios) sum += std::log(ratio.*member);
+    return std::exp(sum / static_cast<double>(ratios.size()));
+  };
+  return {mean_of(&Interval::estimate), mean_of(&Interval::low), mean_of(&Interval::high)};
+}
+
 }  // namespace opbench::results

@@ -33,4 +33,8 @@ Interval paired_ratio(std::span<const double> over, std::span<const double> unde
 // cover each process's own estimate, since processes differ by more than their rounds do.
 Interval across_processes(std::span<const Interval> ratios);
 
+// The geometric means of the estimates and of each bound. Cases share processes, and with them
+// their errors, so the interval does not narrow as they grow in number.
+Interval geometric_mean(std::span<const Interval> ratios);
+
 }  // namespace opbench::results

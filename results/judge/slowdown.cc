@@ -8,7 +8,6 @@
 namespace opbench::results {
 namespace {
 
-constexpr std::size_t kAgreeingProcesses = 5;
 // How many processes may be too noisy to say anything: without a suspicion, and with one.
 constexpr int kSpareProcesses = 1;
 constexpr int kSpareProcessesForSuspects = 3;

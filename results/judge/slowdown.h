@@ -10,6 +10,9 @@
 
 namespace opbench::results {
 
+// A change needs the process that saw it, three fresh ones that agree and one more at the end.
+inline constexpr std::size_t kAgreeingProcesses = 5;
+
 // Whether more rounds in this process could change what it says about a ratio.
 bool is_clear(const Interval& ratio, double threshold);
 
@@ -21,9 +24,8 @@ struct Comparison {
 };
 
 // Judges a case on its paired trials, oldest first; those after the verdict fell are ignored.
-// A change needs the process that saw it, three fresh ones that agree and one more at the end.
-// Their joint interval must lie beyond the threshold. One clear process that disagrees is enough to
-// stop it.
+// The joint interval of the agreeing processes must lie beyond the threshold. One clear process
+// that disagrees is enough to stop a change.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
 
 // The time of one call: the median sample, of the trusted trials if there are any.

@@ -37,7 +37,15 @@ std::int64_t Summary::count(Verdict verdict) const {
 
 Summary summarise(const Run& run) {
   Summary summary;
-  for (const CaseResult& result : run.cases) ++summary.verdicts[result.verdict];
+  std::vector<Interval> ratios;
+  for (const CaseResult& result : run.cases) {
+    ++summary.verdicts[result.verdict];
+    if (holds(result.waiver)) ++summary.waived_slowdowns;
+    if (result.ratio) ratios.push_back(*result.ratio);
+  }
+  if (!ratios.empty()) summary.geomean = geometric_mean(ratios);
+  summary.compared = std::ssize(ratios);
+  summary.waived_decisions = std::ranges::count_if(run.decisions, holds, &Decision::waiver);
   summary.wrong_decisions = std::ranges::count(run.decisions, Ruling::kWrong, &Decision::verdict);
   summary.omp = score(run.decisions);
   summary.status = status_of(run.info, summary);
@@ -46,8 +54,8 @@ Summary summarise(const Run& run) {
 
 Status status_of(const RunInfo& info, const Summary& summary) {
   if (summary.count(Verdict::kFailed) > 0 || info.finished.empty()) return Status::kBroken;
-  return summary.count(Verdict::kSlower) + summary.wrong_decisions > 0 ? Status::kFindings
-                                                                       : Status::kClean;
+  return summary.open_slowdowns() + summary.open_decisions() > 0 ? Status::kFindings
+                                                                 : Status::kClean;
 }
 
 }  // namespace opbench::results

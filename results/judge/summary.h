@@ -28,14 +28,21 @@ struct Summary {
   Status status = Status::kClean;
   std::map<Verdict, std::int64_t> verdicts;
   std::int64_t wrong_decisions = 0;
-  std::vector<OmpScore> omp;  // In the order that the dtypes first appear.
+  // Those of the slowdowns and wrong decisions that are accepted or muted.
+  std::int64_t waived_slowdowns = 0;
+  std::int64_t waived_decisions = 0;
+  std::optional<Interval> geomean;  // Of all cases that have a ratio.
+  std::int64_t compared = 0;        // How many do.
+  std::vector<OmpScore> omp;        // In the order that the dtypes first appear.
 
   std::int64_t count(Verdict verdict) const;
+  std::int64_t open_slowdowns() const { return count(Verdict::kSlower) - waived_slowdowns; }
+  std::int64_t open_decisions() const { return wrong_decisions - waived_decisions; }
 };
 
 Summary summarise(const Run& run);
 
-// A run without its cases. The summary has no scores.
+// A run without its cases. Of the summary, only the status and the counts of verdicts hold.
 struct RunOverview {
   RunInfo info;
   Summary summary;

@@ -14,9 +14,14 @@ namespace opbench::results {
 namespace {
 
 constexpr std::size_t kMaxReasons = 5;
+constexpr std::size_t kFewCases = 40;
 
 // Names of cases, by the reason that they share.
 using Reasons = std::map<std::string, std::vector<std::string>>;
+
+std::string example_of(const std::vector<std::string>& names) {
+  return fmt::format("({}{})", names[0], names.size() > 1 ? ", …" : "");
+}
 
 void add_remarks(std::vector<std::string>& lines, const std::string& noun, std::string_view verdict,
                  const Reasons& reasons) {
@@ -31,8 +36,8 @@ void add_remarks(std::vector<std::string>& lines, const std::string& noun, std::
       rest += std::ssize(names);
       continue;
     }
-    lines.push_back(fmt::format("{} {}: {} ({}{})", count_of(std::ssize(names), noun), verdict,
-                                reason, names[0], names.size() > 1 ? ", …" : ""));
+    lines.push_back(fmt::format("{} {}: {} {}", count_of(std::ssize(names), noun), verdict, reason,
+                                example_of(names)));
   }
   if (rest > 0)
     lines.push_back(fmt::format("{} {} for other reasons", count_of(rest, noun), verdict));
@@ -50,6 +55,20 @@ void add_speedups(std::vector<std::string>& lines, const Run& run) {
   lines.push_back(fmt::format("{} faster; the most: {}  {}  {}", count_of(count, "case"),
                               best->name, format_ratio(best->ratio.value()),
                               describe_change(*best)));
+}
+
+// A line for each waiver.
+template <class Item>
+void add_waived(std::vector<std::string>& lines, const std::string& noun,
+                const std::vector<Item>& items) {
+  Reasons waivers;
+  for (const Item& item : items) {
+    if (holds(item.waiver)) waivers[describe(*item.waiver)].push_back(item.name);
+  }
+  for (const auto& [waiver, names] : waivers) {
+    lines.push_back(
+        fmt::format("{} {} {}", count_of(std::ssize(names), noun), waiver, example_of(names)));
+  }
 }
 
 std::string tally(const Run& run, const Summary& summary) {
@@ -73,21 +92,34 @@ Headline headline(const Run& run, const Summary& summary) {
                                 count_of(run.info.planned_cases, "case")));
   }
   mention(summary.count(Verdict::kFailed), "failed case");
-  mention(summary.count(Verdict::kSlower), "slowdown");
-  mention(summary.wrong_decisions, "wrong OpenMP decision");
-  if (parts.empty()) {
-    const bool compared =
-        std::ranges::any_of(run.cases, [](const auto& c) { return c.ratio.has_value(); });
-    parts.emplace_back(compared ? "no slowdown" : "nothing to compare with yet");
+  mention(summary.open_slowdowns(), "slowdown");
+  mention(summary.open_decisions(), "wrong OpenMP decision");
+  const std::int64_t waived = summary.waived_slowdowns + summary.waived_decisions;
+  const std::int64_t blind = std::ranges::count_if(run.cases, &CaseResult::is_blind);
+  if (waived > 0) {
+    parts.push_back(count_of(waived, "finding") + " accepted or muted");
+  } else if (parts.empty()) {
+    parts.emplace_back(summary.geomean || blind > 0 ? "no slowdown"
+                                                    : "nothing to compare with yet");
     if (!run.decisions.empty()) parts.emplace_back("no wrong OpenMP decision");
   }
+  if (blind > 0) parts.push_back("but " + count_of(blind, "case") + " in a blind spot");
   const std::string text = fmt::format("{}. {}.", fmt::join(parts, ", "), tally(run, summary));
   if (summary.status == Status::kClean) return {"PASS", text};
   return {summary.status == Status::kFindings ? "FAIL" : "BROKEN", text};
 }
 
+std::string mean_line(const RunInfo& info, const Summary& summary) {
+  if (!info.compared || !summary.geomean) return "";
+  return fmt::format("Geometric mean of {}: {}", count_of(summary.compared, "ratio"),
+                     format_ratio(*summary.geomean));
+}
+
 std::vector<std::string> context_lines(const RunInfo& info) {
-  std::string run = fmt::format("Run {}: suite {}", info.number, info.suite);
+  std::string run = fmt::format("Run {}: ", info.number);
+  if (info.compared)
+    run += fmt::format("base {}, candidate {}, ", info.compared->base, info.compared->candidate);
+  run += "suite " + info.suite;
   if (!info.label.empty()) run += ", label " + info.label;
   run += fmt::format(", library {} {:.8} ({})", info.build.library, info.build.hash, info.isa);
   if (!info.git_commit.empty()) {
@@ -99,12 +131,15 @@ std::vector<std::string> context_lines(const RunInfo& info) {
 
 std::vector<std::string> remarks(const Run& run) {
   std::vector<std::string> lines;
+  add_waived(lines, "slowdown", run.cases);
+  add_waived(lines, "wrong decision", run.decisions);
   add_speedups(lines, run);
-  for (const Verdict verdict : {Verdict::kEnvironment, Verdict::kInconclusive, Verdict::kNew,
-                                Verdict::kMissing, Verdict::kSkipped}) {
+  for (const Verdict verdict : {Verdict::kSame, Verdict::kEnvironment, Verdict::kInconclusive,
+                                Verdict::kNew, Verdict::kMissing, Verdict::kSkipped}) {
     Reasons reasons;
     for (const CaseResult& c : run.cases) {
-      if (c.verdict == verdict && !c.note.empty()) reasons[c.note].push_back(c.name);
+      const bool is_routine = c.verdict == Verdict::kSame && c.evidence == Evidence::kRegret;
+      if (c.verdict == verdict && !c.note.empty() && !is_routine) reasons[c.note].push_back(c.name);
     }
     add_remarks(lines, "case", name_of(verdict), reasons);
   }
@@ -129,13 +164,19 @@ Table readable_scores(const std::vector<OmpScore>& scores) {
   return table;
 }
 
-Table readable_cases(const Run& run) {
+Table readable_cases(const Run& run, bool all) {
+  const auto is_listed = [&](const CaseResult& c) {
+    return all ||
+           (run.info.compared && (run.cases.size() <= kFewCases || c.verdict == Verdict::kFaster ||
+                                  c.verdict == Verdict::kNew || c.verdict == Verdict::kMissing));
+  };
   std::unordered_map<std::string, std::string> choices;
   for (const Decision& d : run.decisions) {
     choices[d.name] = fmt::format("{}, regret {:.2f}", name_of(d.verdict), d.regret.estimate);
   }
   Table table{{"case", "time", "GB/s", "threads", "change", "verdict", "decision", "note"}};
   for (const CaseResult& c : run.cases) {
+    if (!is_listed(c)) continue;
     std::vector<Cell> row{c.name,          {},    {}, {}, {}, std::string(name_of(c.verdict)),
                           choices[c.name], c.note};
     if (c.time_ns) {

@@ -11,18 +11,24 @@
 namespace opbench::results {
 namespace {
 
-std::string reproduce(const Axes& axes, const RunInfo& info, const Invocation& invocation) {
+std::string reproduce(const Axes& axes, double threshold, const RunInfo& info,
+                      const Invocation& invocation) {
   const Limits defaults;
-  std::string command = shell_word(invocation.program) + " run" + selectors_for(axes);
-  if (info.limits.threshold != defaults.threshold) {
-    command += option("threshold", fmt::format("{:g}%", 100 * info.limits.threshold));
+  std::string command = shell_word(invocation.program);
+  // `quick` has no attributes or requests of its own, so the selectors leave just this case.
+  command += info.compared ? fmt::format(" compare {} {} quick", shell_word(info.compared->base),
+                                         shell_word(info.compared->candidate))
+                           : " run";
+  command += selectors_for(axes);
+  if (threshold != defaults.threshold) {
+    command += option("threshold", fmt::format("{:g}%", 100 * threshold));
   }
   if (info.limits.omp_tolerance != defaults.omp_tolerance) {
     command += option("omp-tolerance", fmt::to_string(info.limits.omp_tolerance));
   }
-  if (!info.library_path.empty()) command += option("lib", info.library_path);
+  if (!info.compared && !info.library_path.empty()) command += option("lib", info.library_path);
   if (!invocation.database.empty()) command += option("db", invocation.database);
-  return command;
+  return invocation.trust_archive ? command + " --trust-archive" : command;
 }
 
 std::string describe_choice(const Decision& decision) {
@@ -51,6 +57,15 @@ std::string selectors_for(const Axes& axes) {
   return words;
 }
 
+std::string describe(const Waiver& waiver) {
+  const std::string what =
+      waiver.kind == Waiver::Kind::kAccepted
+          ? "accepted"
+          : (waiver.kind == Waiver::Kind::kMuted ? "muted until " : "was muted until ") +
+                waiver.until;
+  return fmt::format("{} by {}: {}", what, waiver.who, waiver.reason);
+}
+
 std::string describe_change(const CaseResult& result) {
   const double ns = result.time_ns.value();
   return format_time(ns / result.ratio.value().estimate) + " → " + format_time(ns);
@@ -58,19 +73,24 @@ std::string describe_change(const CaseResult& result) {
 
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation) {
   std::vector<OperatorFindings> groups;
-  const auto add = [&](const Axes& axes, Finding finding) {
+  const auto add = [&](const Axes& axes, Finding finding, const std::optional<Waiver>& waiver,
+                       std::optional<double> threshold = {}) {
+    if (holds(waiver)) return;
+    if (waiver) finding.detail += "; " + describe(*waiver);
     auto group = std::ranges::find(groups, axes.op, &OperatorFindings::op);
     if (group == groups.end()) group = groups.insert(group, {axes.op, {}});
-    finding.command = reproduce(axes, run.info, invocation);
+    finding.command =
+        reproduce(axes, threshold.value_or(run.info.limits.threshold), run.info, invocation);
     group->findings.push_back(std::move(finding));
   };
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed) {
-      add(c.axes, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()});
+      add(c.axes, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()}, {});
     } else if (c.verdict == Verdict::kSlower) {
       add(c.axes,
           {"slower", c.name, format_ratio(c.ratio.value()),
-           describe_change(c) + (c.note.empty() ? "" : "; " + c.note), "", c.ratio->estimate});
+           describe_change(c) + (c.note.empty() ? "" : "; " + c.note), "", c.ratio->estimate},
+          c.waiver, c.threshold);
     }
   }
   for (const Decision& d : run.decisions) {
@@ -78,7 +98,8 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
     Axes every_mode = d.axes;
     every_mode.mode.clear();
     add(every_mode,
-        {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate});
+        {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate},
+        d.waiver);
   }
   for (OperatorFindings& group : groups) {
     std::ranges::stable_sort(group.findings, std::greater(), &Finding::severity);

@@ -11,9 +11,10 @@ namespace opbench::results {
 struct Invocation {
   std::string program = "opbench";
   std::string database = {};  // Empty if it is the default one.
+  bool trust_archive = false;
 };
 
-// A case or decision that makes a run fail.
+// A case or decision that makes a run fail: one that is accepted or muted is none.
 struct Finding {
   std::string verdict;  // "failed", "slower" or "wrong"
   std::string name;
@@ -36,6 +37,9 @@ std::string option(const std::string& name, const std::string& value);
 
 // The selectors for exactly these axes, as shell words. An empty mode selects every mode.
 std::string selectors_for(const Axes& axes);
+
+// "accepted by ann: the reason", "muted until 2026-01-31 by ann: the reason"
+std::string describe(const Waiver& waiver);
 
 // "41.2 µs → 46.0 µs", for a case that has a time and a ratio.
 std::string describe_change(const CaseResult& result);

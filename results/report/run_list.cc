@@ -22,16 +22,18 @@ std::string result_of(const RunOverview& run) {
   };
   if (run.info.finished.empty()) parts.emplace_back("unfinished");
   mention(run.summary.count(Verdict::kFailed), "failed");
-  mention(run.summary.count(Verdict::kSlower), "slower");
-  mention(run.summary.wrong_decisions, "wrong");
-  return parts.empty() ? "pass" : fmt::to_string(fmt::join(parts, ", "));
+  mention(run.summary.open_slowdowns(), "slower");
+  mention(run.summary.open_decisions(), "wrong");
+  if (parts.empty()) parts.emplace_back("pass");
+  mention(run.summary.waived_slowdowns + run.summary.waived_decisions, "waived");
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 Table for_people(const std::vector<RunOverview>& runs) {
   Table table{{"run", "started", "suite", "library", "commit", "cases", "result", "label"}};
   for (const RunOverview& run : runs) {
     const RunInfo& info = run.info;
-    table.rows.push_back({info.number, info.started, info.suite,
+    table.rows.push_back({info.number, info.started, (info.compared ? "compare " : "") + info.suite,
                           fmt::format("{} {:.8}", info.build.library, info.build.hash),
                           fmt::format("{:.8}{}", info.git_commit, info.git_dirty ? "+" : ""),
                           format_count(case_count(run.summary)), result_of(run), info.label});
@@ -60,8 +62,7 @@ Table for_programs(const std::vector<RunOverview>& runs) {
 }  // namespace
 
 std::string render(const std::vector<RunOverview>& runs, Format format) {
-  const bool exact = format == Format::kJson || format == Format::kCsv;
-  return render(exact ? for_programs(runs) : for_people(runs), "runs", format);
+  return render(is_for_programs(format) ? for_programs(runs) : for_people(runs), "runs", format);
 }
 
 }  // namespace opbench::results

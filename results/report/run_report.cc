@@ -1,6 +1,7 @@
 #include "results/report/run_report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include <fmt/color.h>
@@ -50,6 +51,7 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   const auto tint =
       summary.status == Status::kClean ? fmt::terminal_color::green : fmt::terminal_color::red;
   std::string out = paint(fmt::emphasis::bold | fg(tint), word) + "  " + sentence + '\n';
+  if (const std::string mean = mean_line(run.info, summary); !mean.empty()) out += mean + '\n';
 
   const Shortlist list = shortlist(run, options);
   for (const auto& [op, findings] : list.groups) {
@@ -64,7 +66,8 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
     }
   }
   if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';
-  if (options.all) out += '\n' + to_text(readable_cases(run));
+  const Table cases = readable_cases(run, options.all);
+  if (!cases.rows.empty()) out += '\n' + to_text(cases);
   if (!summary.omp.empty()) out += '\n' + to_text(readable_scores(summary.omp));
   out += '\n';
   for (const std::string& line : remarks(run)) out += printable(line) + '\n';
@@ -76,6 +79,8 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
 std::string markdown_report(const Run& run, const Summary& summary, const ReportOptions& options) {
   const auto [word, sentence] = headline(run, summary);
   std::string out = fmt::format("**{}** {}\n", word, escape_markdown(sentence));
+  if (const std::string mean = mean_line(run.info, summary); !mean.empty())
+    out += '\n' + mean + '\n';
   const Shortlist list = shortlist(run, options);
   Table table{{"verdict", "case", "size", "detail", "reproduce"}};
   for (const OperatorFindings& group : list.groups) {
@@ -85,7 +90,8 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   }
   if (!table.rows.empty()) out += '\n' + to_markdown(table);
   if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';
-  if (options.all) out += '\n' + to_markdown(readable_cases(run));
+  const Table cases = readable_cases(run, options.all);
+  if (!cases.rows.empty()) out += '\n' + to_markdown(cases);
   if (!summary.omp.empty()) out += '\n' + to_markdown(readable_scores(summary.omp));
   out += '\n';
   for (const auto& lines : {remarks(run), context_lines(run.info)}) {
@@ -96,7 +102,15 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
 
 std::string json_report(const Run& run, const Summary& summary) {
   std::vector<Member> members = run_members(run.info, summary);
-  members.emplace_back("cases", case_table(run.cases));
+  const Interval mean = summary.geomean.value_or(Interval{NAN, NAN, NAN});
+  members.insert(
+      members.end(),
+      {{"geomean", mean.estimate}, {"geomean_low", mean.low}, {"geomean_high", mean.high}});
+  if (const auto& sides = run.info.compared) {
+    members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
+  }
+  members.emplace_back("dependencies", dependency_table(run.info.dependencies));
+  members.emplace_back("cases", case_table(run));
   members.emplace_back("omp", decision_table(run.decisions));
   members.emplace_back("omp_summary", score_table(summary.omp));
   return to_json(members);

@@ -18,6 +18,11 @@ Cell integer(std::int64_t value) { return value; }
 Cell word(Named auto value) { return std::string(name_of(value)); }
 Cell when(bool condition, const Cell& value) { return condition ? value : Cell(); }
 
+Cell word(const std::optional<Waiver>& waiver) {
+  return holds(waiver) ? Cell(waiver->kind == Waiver::Kind::kAccepted ? "accepted" : "muted")
+                       : Cell();
+}
+
 Names axis_columns() {
   return {"case",   "op",        "pass",    "dtype",   "shape",   "elements", "mode",
           "device", "alignment", "threads", "request", "storage", "density",  "backend"};
@@ -40,6 +45,28 @@ Cells axis_cells(const std::string& name, const Axes& a) {
           a.backend};
 }
 
+Names result_columns() {
+  return axis_columns() + Names{"time_ns",  "ratio",        "ratio_low", "ratio_high", "verdict",
+                                "evidence", "threads_used", "route",     "gb_per_s",   "note"};
+}
+
+Cells result_cells(const CaseResult& c) {
+  const bool timed = c.time_ns.has_value();
+  const bool compared = c.ratio.has_value();
+  const Interval ratio = c.ratio.value_or(Interval{});
+  return axis_cells(c.name, c.axes) +
+         Cells{cell(c.time_ns),
+               when(compared, ratio.estimate),
+               when(compared, ratio.low),
+               when(compared, ratio.high),
+               word(c.verdict),
+               word(c.evidence),
+               when(timed, integer(c.threads_used)),
+               cell(c.route),
+               when(timed, static_cast<double>(c.bytes) / c.time_ns.value_or(1)),
+               cell(c.note)};
+}
+
 }  // namespace
 
 Table axes_table(const std::vector<Axes>& cases) {
@@ -48,32 +75,30 @@ Table axes_table(const std::vector<Axes>& cases) {
   return table;
 }
 
-Table case_table(const std::vector<CaseResult>& cases) {
-  Table table{axis_columns() + Names{"time_ns", "ratio", "ratio_low", "ratio_high", "verdict",
-                                     "evidence", "threads_used", "route", "gb_per_s", "note"}};
-  for (const CaseResult& c : cases) {
-    const bool timed = c.time_ns.has_value();
-    const bool compared = c.ratio.has_value();
-    const Interval ratio = c.ratio.value_or(Interval{});
-    table.rows.push_back(
-        axis_cells(c.name, c.axes) +
-        Cells{cell(c.time_ns), when(compared, ratio.estimate), when(compared, ratio.low),
-              when(compared, ratio.high), word(c.verdict), word(c.evidence),
-              when(timed, integer(c.threads_used)), cell(c.route),
-              when(timed, static_cast<double>(c.bytes) / c.time_ns.value_or(1)), cell(c.note)});
+Table case_table(const Run& run) {
+  Table table{result_columns() + Names{"threshold", "waiver"}};
+  for (const CaseResult& c : run.cases) {
+    table.rows.push_back(result_cells(c) +
+                         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)});
   }
+  return table;
+}
+
+Table dependency_table(const std::vector<Dependency>& dependencies) {
+  Table table{{"name", "path", "hash"}};
+  for (const auto& [name, path, hash] : dependencies) table.rows.push_back({name, path, hash});
   return table;
 }
 
 Table decision_table(const std::vector<Decision>& decisions) {
   Table table{{"case", "op", "pass", "dtype", "shape", "elements", "always_ns", "auto_ns",
                "never_ns", "threads_used", "regret", "regret_low", "regret_high", "verdict",
-               "success", "note"}};
+               "success", "note", "waiver"}};
   for (const Decision& d : decisions) {
     table.rows.push_back({d.name, d.axes.op, d.axes.pass, d.axes.dtype, d.axes.shape,
                           d.axes.elements, d.always_ns, d.auto_ns, d.never_ns,
                           integer(d.threads_used), d.regret.estimate, d.regret.low, d.regret.high,
-                          word(d.verdict), cell(d.success), cell(d.note)});
+                          word(d.verdict), cell(d.success), cell(d.note), word(d.waiver)});
   }
   return table;
 }
@@ -91,14 +116,16 @@ Table score_table(const std::vector<OmpScore>& scores) {
 }
 
 Table flat_table(const Run& run) {
-  std::unordered_map<std::string, Cells> decisions;
-  for (const Decision& d : run.decisions) decisions[d.name] = {d.regret.estimate, word(d.verdict)};
-  Table table = case_table(run.cases);
-  table.columns = Names{"run"} + table.columns + Names{"regret", "omp_verdict"};
-  for (std::size_t i = 0; i < run.cases.size(); ++i) {
-    const auto found = decisions.find(run.cases[i].name);
-    table.rows[i] = Cells{run.info.number} + table.rows[i] +
-                    (found == decisions.end() ? Cells(2) : found->second);
+  std::unordered_map<std::string, const Decision*> decisions;
+  for (const Decision& d : run.decisions) decisions[d.name] = &d;
+  Table table{Names{"run"} + result_columns() +
+              Names{"regret", "omp_verdict", "omp_waiver", "threshold", "waiver"}};
+  for (const CaseResult& c : run.cases) {
+    const Decision* d = decisions[c.name];
+    table.rows.push_back(
+        Cells{run.info.number} + result_cells(c) +
+        (d == nullptr ? Cells(3) : Cells{d->regret.estimate, word(d->verdict), word(d->waiver)}) +
+        Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)});
   }
   return table;
 }

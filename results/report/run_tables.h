@@ -13,8 +13,9 @@ namespace opbench::results {
 // The name and the axes.
 Table axes_table(const std::vector<Axes>& cases);
 
-Table case_table(const std::vector<CaseResult>& cases);
+Table case_table(const Run& run);
 Table decision_table(const std::vector<Decision>& decisions);
+Table dependency_table(const std::vector<Dependency>& dependencies);
 Table score_table(const std::vector<OmpScore>& scores);
 
 // The cases, with each decision's regret and verdict on the row of its auto case.

@@ -5,11 +5,12 @@
 
 #include <array>
 #include <fstream>
-#include <sstream>
+#include <memory>
 #include <system_error>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 
 namespace opbench::results {
@@ -27,11 +28,16 @@ void flush_to_disk(const fs::path& file) {
 }  // namespace
 
 std::string hash_file(const fs::path& file) {
-  const std::ifstream stream(file, std::ios::binary);
+  std::ifstream stream(file, std::ios::binary);
   if (!stream) throw std::system_error(errno, std::generic_category(), file.string());
-  const std::string bytes = (std::ostringstream() << stream.rdbuf()).str();
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> state(EVP_MD_CTX_new(),
+                                                                      EVP_MD_CTX_free);
+  EVP_DigestInit(state.get(), EVP_sha256());
+  for (std::array<char, 1 << 16> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
+    EVP_DigestUpdate(state.get(), block.data(), static_cast<std::size_t>(stream.gcount()));
+  }
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  EVP_DigestFinal(state.get(), digest.data(), nullptr);
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

@@ -142,10 +142,63 @@ SELECT run_id AS run, name AS case_name, process, slice.key AS round, iterations
 FROM trial JOIN bench_case ON bench_case.id = case_id, json_each(slices) AS slice
 )sql";
 
+constexpr std::string_view kVersion2 = R"sql(
+ALTER TABLE run ADD compared_base TEXT;
+ALTER TABLE run ADD compared_candidate TEXT;
+ALTER TABLE result ADD threshold REAL;  -- NULL: the run's.
+
+CREATE TABLE dependency (
+  run_id INTEGER NOT NULL REFERENCES run,
+  position INTEGER NOT NULL,  -- Each comes after those that it needs.
+  name TEXT NOT NULL,
+  path TEXT NOT NULL,
+  hash TEXT NOT NULL,
+  PRIMARY KEY (run_id, position)
+) WITHOUT ROWID;
+
+-- Who put a build into the archive, and so may load it from there unasked.
+CREATE TABLE keeper (
+  build_id INTEGER NOT NULL REFERENCES build,
+  account TEXT,  -- NULL: anyone.
+  UNIQUE (build_id, account)
+);
+INSERT INTO keeper SELECT id, NULL FROM build;
+
+CREATE TABLE waiver (
+  id INTEGER PRIMARY KEY,
+  action TEXT NOT NULL,  -- 'accept' or 'mute'
+  pattern TEXT NOT NULL,
+  library TEXT,  -- NULL: every library.
+  who TEXT NOT NULL,
+  at TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  until TEXT,
+  latest_run INTEGER  -- When it was recorded.
+);
+
+CREATE TABLE acceptance (
+  waiver_id INTEGER NOT NULL REFERENCES waiver,
+  case_id INTEGER NOT NULL REFERENCES bench_case,
+  run_id INTEGER NOT NULL REFERENCES run,
+  verdict TEXT NOT NULL,  -- Of the case, or 'wrong' for its decision.
+  threads_used INTEGER NOT NULL
+);
+CREATE INDEX acceptance_by_case ON acceptance (case_id);
+
+CREATE VIEW dependencies AS SELECT run_id AS run, name, path, hash FROM dependency;
+
+CREATE VIEW acceptances AS
+SELECT run_id AS run, name AS case_name, verdict, who, at, reason, pattern, bench_case.library
+FROM acceptance JOIN waiver ON waiver.id = waiver_id JOIN bench_case ON bench_case.id = case_id;
+
+CREATE VIEW mutes AS
+SELECT pattern, until, who, at, reason, library FROM waiver WHERE action = 'mute'
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1};
+  static constexpr std::array kSteps{kVersion1, kVersion2};
   return kSteps;
 }
 

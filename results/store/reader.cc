@@ -1,42 +1,31 @@
 #include "results/store/reader.h"
 
-#include <sstream>
-
 #include <fmt/format.h>
 
 #include "results/error.h"
+#include "results/store/case_columns.h"
+#include "results/store/waivers.h"
 
 namespace opbench::results {
 namespace {
 
-constexpr std::string_view kCaseColumns =
-    "name, op, pass, dtype, shape, elements, mode, threads, request, device, alignment, storage,"
-    " density, backend, attributes";
-
-void read_case(Rows& rows, std::string& name, Axes& axes) {
-  rows.read(name, axes.op, axes.pass, axes.dtype, axes.shape, axes.elements, axes.mode,
-            axes.threads, axes.request, axes.device, axes.alignment, axes.storage, axes.density,
-            axes.backend);
-  std::istringstream attributes(rows.get<std::string>());
-  for (std::string key; std::getline(attributes, key, '=');) {
-    std::getline(attributes, axes.attributes[key], '/');
-  }
-}
-
-std::vector<CaseResult> read_cases(Database& database, std::int64_t run) {
+// All of them, or only those with one verdict.
+std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
+                                   std::optional<Verdict> only = {}) {
   std::vector<CaseResult> cases;
   Rows rows = database.query(
       fmt::format("SELECT {}, verdict, evidence, note, time_ns, threads_used, route, bytes, hash,"
-                  " ratio, ratio_low, ratio_high FROM result"
+                  " threshold, ratio, ratio_low, ratio_high FROM result"
                   " JOIN bench_case ON bench_case.id = case_id"
-                  " LEFT JOIN build ON build.id = baseline_id WHERE run_id = ? ORDER BY case_id",
+                  " LEFT JOIN build ON build.id = baseline_id"
+                  " WHERE run_id = ? AND verdict = coalesce(?, verdict) ORDER BY case_id",
                   kCaseColumns),
-      run);
+      run, only);
   while (rows.next()) {
     CaseResult& result = cases.emplace_back();
     read_case(rows, result.name, result.axes);
     rows.read(result.verdict, result.evidence, result.note, result.time_ns, result.threads_used,
-              result.route, result.bytes, result.baseline);
+              result.route, result.bytes, result.baseline, result.threshold);
     if (const auto ratio = rows.get<std::optional<double>>()) {
       result.ratio = Interval{*ratio, rows.get<double>(), rows.get<double>()};
     }
@@ -44,14 +33,16 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run) {
   return cases;
 }
 
-std::vector<Decision> read_decisions(Database& database, std::int64_t run) {
+std::vector<Decision> read_decisions(Database& database, std::int64_t run,
+                                     std::optional<Ruling> only = {}) {
   std::vector<Decision> decisions;
   Rows rows = database.query(
       fmt::format("SELECT {}, always_ns, auto_ns, never_ns, threads_used, regret, regret_low,"
                   " regret_high, verdict, success, note FROM decision"
-                  " JOIN bench_case ON bench_case.id = case_id WHERE run_id = ? ORDER BY case_id",
+                  " JOIN bench_case ON bench_case.id = case_id"
+                  " WHERE run_id = ? AND verdict = coalesce(?, verdict) ORDER BY case_id",
                   kCaseColumns),
-      run);
+      run, only);
   while (rows.next()) {
     Decision& d = decisions.emplace_back();
     read_case(rows, d.name, d.axes);
@@ -83,13 +74,35 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
             info.build.hash, info.build.compiler, info.build.flags, info.build.openmp_runtime,
             info.library_path, info.isa, info.openmp_settings, info.limits.threshold,
             info.limits.omp_tolerance, info.planned_cases, info.version);
+  info.dependencies = read_dependencies(database, info.number);
+  Rows sides = database.query(
+      "SELECT compared_base, compared_candidate FROM run WHERE id = ? AND compared_base NOT NULL",
+      info.number);
+  if (sides.next()) info.compared = Compared{sides.get<std::string>(), sides.get<std::string>()};
   return info;
 }
 
 Run read_run(Database& database, std::optional<std::int64_t> number) {
   // The run comes first: if it says finished, its cases are final.
   const RunInfo info = read_run_info(database, number);
-  return {info, read_cases(database, info.number), read_decisions(database, info.number)};
+  Run run{info, read_cases(database, info.number), read_decisions(database, info.number)};
+  apply_waivers(database, run);
+  return run;
+}
+
+std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label) {
+  return database.value<std::int64_t>("SELECT max(id) FROM run WHERE label = ?", label);
+}
+
+std::vector<Dependency> read_dependencies(Database& database, std::int64_t run) {
+  std::vector<Dependency> dependencies;
+  for (Rows rows = database.query(
+           "SELECT name, path, hash FROM dependency WHERE run_id = ? ORDER BY position", run);
+       rows.next();) {
+    auto& [name, path, hash] = dependencies.emplace_back();
+    rows.read(name, path, hash);
+  }
+  return dependencies;
 }
 
 std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit) {
@@ -99,40 +112,17 @@ std::vector<RunOverview> read_overviews(Database& database, std::optional<std::i
                      limit.value_or(-1));
   while (runs.next()) {
     const auto run = runs.get<std::int64_t>();
-    auto& [info, summary] = overviews.emplace_back(RunOverview{read_run_info(database, run), {}});
+    Run findings{read_run_info(database, run), read_cases(database, run, Verdict::kSlower),
+                 read_decisions(database, run, Ruling::kWrong)};
+    apply_waivers(database, findings);
+    Summary summary = summarise(findings);
     Rows counts = database.query(
         "SELECT verdict, count(*) FROM result WHERE run_id = ? GROUP BY verdict", run);
     while (counts.next()) counts.read(summary.verdicts[counts.get<Verdict>()]);
-    summary.wrong_decisions =
-        database
-            .value<std::int64_t>(
-                "SELECT count(*) FROM decision WHERE run_id = ? AND verdict = 'wrong'", run)
-            .value();
-    summary.status = status_of(info, summary);
+    summary.status = status_of(findings.info, summary);
+    overviews.push_back({findings.info, summary});
   }
   return overviews;
-}
-
-std::map<std::string, Baseline> read_baselines(Database& database, const std::string& library,
-                                               const Machine& machine) {
-  std::map<std::string, Baseline> baselines;
-  Rows rows = database.query(
-      fmt::format("SELECT {}, build.library, hash, compiler, flags, openmp_runtime FROM baseline"
-                  " JOIN bench_case ON bench_case.id = case_id JOIN build ON build.id = build_id"
-                  " LEFT JOIN machine ON machine.id = machine_id"
-                  " WHERE bench_case.library = ? AND (machine_id IS NULL OR kind = ?)"
-                  " ORDER BY baseline.id",
-                  kCaseColumns),
-      library, machine.kind());
-  while (rows.next()) {
-    std::string name;
-    Baseline baseline;
-    read_case(rows, name, baseline.axes);
-    Build& build = baseline.build;
-    rows.read(build.library, build.hash, build.compiler, build.flags, build.openmp_runtime);
-    baselines.insert_or_assign(name, std::move(baseline));
-  }
-  return baselines;
 }
 
 }  // namespace opbench::results

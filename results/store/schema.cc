@@ -53,11 +53,12 @@ void check_database(const fs::path& file) {
 
 Database open_database(const fs::path& file, Database::Access access,
                        std::span<const std::string_view> steps) {
-  if (!exists_as_file(file) && access == Database::Access::kRead) reject_absent(file);
+  if (!exists_as_file(file) && access != Database::Access::kWrite) reject_absent(file);
   Database database(file, access);
   const std::size_t found = version_of(database, steps.size());
-  if (found == 0 && access == Database::Access::kRead) reject_absent(file);
+  if (found == 0 && access != Database::Access::kWrite) reject_absent(file);
   if (found < steps.size()) {
+    if (access == Database::Access::kRead) database.detach();
     database.transaction([&] {
       // Another process may have got there first.
       const auto version = database.value<std::int64_t>("PRAGMA user_version").value_or(0);

@@ -15,8 +15,8 @@ std::span<const std::string_view> migrations();
 // It changes nothing.
 void check_database(const std::filesystem::path& file);
 
-// Opens a database and brings it to the newest version, all steps or none. With kRead, a file that
-// is absent or empty is an InputError.
+// Opens a database and brings it to the newest version, all steps or none. With kRead, that is done
+// to a copy. Except with kWrite, a file that is absent or empty is an InputError.
 Database open_database(const std::filesystem::path& file, Database::Access access,
                        std::span<const std::string_view> steps = migrations());
 

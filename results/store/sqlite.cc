@@ -82,6 +82,18 @@ Database::Database(const std::filesystem::path& file, Access access) : file_(fil
   script("PRAGMA foreign_keys = ON");
 }
 
+void Database::detach() {
+  sqlite3* opened = nullptr;
+  const int status = sqlite3_open("", &opened);
+  std::unique_ptr<sqlite3, Close> copy(opened);
+  check(opened, status, file_.c_str());
+  sqlite3_backup* backup = sqlite3_backup_init(opened, "main", connection_.get(), "main");
+  sqlite3_backup_step(backup, -1);
+  check(opened, sqlite3_backup_finish(backup), file_.c_str());
+  statements_.clear();
+  connection_ = std::move(copy);
+}
+
 void Database::script(const std::string& sql) {
   check(connection_.get(), sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr),
         file_.c_str());

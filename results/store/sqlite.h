@@ -83,9 +83,9 @@ class Rows {
 // one, throws InputError; every other failure throws std::runtime_error.
 class Database {
  public:
-  enum class Access { kRead, kWrite };
+  enum class Access { kRead, kUpdate, kWrite };
 
-  // kWrite creates a missing file; kRead never does.
+  // Only kWrite creates a missing file.
   Database(const std::filesystem::path& file, Access access);
 
   // A statement is compiled once, so the same SQL must not run inside its own loop.
@@ -124,6 +124,9 @@ class Database {
       throw;
     }
   }
+
+  // Goes on with a temporary copy, so that no later change reaches the file.
+  void detach();
 
   const std::filesystem::path& file() const { return file_; }
 

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "results/store/builds.h"
+
 namespace opbench::results {
 namespace {
 
@@ -15,12 +17,6 @@ std::int64_t store_machine(Database& database, const Machine& machine) {
                machine.processor, machine.caches, machine.cores, or_null(machine.gpu));
   return database.value<std::int64_t>("SELECT id FROM machine WHERE kind = ?", machine.kind())
       .value();
-}
-
-std::int64_t store_build(Database& database, const Build& build) {
-  database.run("INSERT OR IGNORE INTO build VALUES (NULL, ?, ?, ?, ?, ?)", build.hash,
-               build.library, build.compiler, build.flags, or_null(build.openmp_runtime));
-  return database.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", build.hash).value();
 }
 
 std::optional<std::string> slices_of(const Series& series, std::int64_t iterations) {
@@ -54,6 +50,14 @@ RunWriter::RunWriter(Database& database, const RunInfo& info)
         or_null(info.library_path), info.isa, info.openmp_settings, info.limits.threshold,
         info.limits.omp_tolerance, info.planned_cases, info.version);
     run_id_ = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
+    if (info.compared) {
+      database.run("UPDATE run SET compared_base = ?, compared_candidate = ? WHERE id = ?",
+                   info.compared->base, info.compared->candidate, run_id_);
+    }
+    for (int position = 0; const auto& [name, path, hash] : info.dependencies) {
+      database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run_id_, position++, name, path,
+                   hash);
+    }
   });
 }
 
@@ -100,11 +104,11 @@ void RunWriter::write_case(const CaseResult& result) {
   database_.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run_id_, id);
   database_.run(
       "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " (SELECT id FROM build WHERE hash = ?))",
+      " (SELECT id FROM build WHERE hash = ?), ?)",
       run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
       when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
       when(compared, ratio.estimate), when(compared, ratio.low), when(compared, ratio.high),
-      result.baseline);
+      result.baseline, result.threshold);
   for (const Trial& trial : result.trials) {
     database_.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run_id_, id,
                   trial.process, trial.iterations, trial.candidate.threads,

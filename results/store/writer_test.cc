@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "results/store/baselines.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 #include "results/testing/examples.h"

@@ -1,4 +1,4 @@
-// Linked in front of the built-in library, this makes a build that does the same work at other
+// Linked in front of a library, this makes a build that does the same work at other
 // addresses: a control for which every slowdown is a false alarm.
 
 namespace {

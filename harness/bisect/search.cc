@@ -1,0 +1,163 @@
+#include "harness/bisect/search.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "harness/bisect/worktree.h"
+#include "harness/cases/membership.h"
+#include "harness/cases/words.h"
+#include "harness/run/contender.h"
+#include "harness/system/interrupt.h"
+
+namespace opbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+using results::BisectStep;
+using results::Verdict;
+
+// One wrong answer sends the whole search astray, so a commit that noise leaves open is tried
+// again.
+constexpr int kAttempts = 3;
+
+// A path into the user's checkout means the same place in the worktree.
+fs::path library_in(const Worktree& tree, const Checkout& checkout, const fs::path& library) {
+  const fs::path plain = fs::absolute(library).lexically_normal();
+  const fs::path inner = (library.is_absolute() ? fs::weakly_canonical(plain) : plain)
+                             .lexically_relative(checkout.root);
+  if (*inner.begin() != "..") return tree.path() / inner;
+  if (library.is_absolute()) return library;
+  throw InputError(
+      fmt::format("--lib: {} lies outside the checkout; build inside it, or give absolute paths",
+                  library.string()));
+}
+
+// Throws InputError if the commit does not build.
+Contender build(const Worktree& tree, const Checkout& checkout, const BisectRequest& request) {
+  const fs::path library = library_in(tree, checkout, request.library);
+  if (const std::string failure = tree.run(request.build); !failure.empty())
+    throw InputError("the build " + failure);
+  if (!fs::exists(library)) throw InputError("the build made no " + request.library.string());
+  Contender contender = load_contender(library, request.workers);
+  // The next build may write to the same place.
+  contender.file.path = tree.beside("library");
+  fs::copy_file(library, contender.file.path, fs::copy_options::overwrite_existing);
+  return contender;
+}
+
+class Search {
+ public:
+  Search(const BisectRequest& request, const Checkout& checkout, const Contender& good, Group group)
+      : request_(request), checkout_(checkout), good_(good), group_(std::move(group)) {}
+
+  BisectStep try_commit(const Worktree& tree, const std::string& commit) const {
+    BisectStep step{commit, checkout_.subject_of(commit), "skip"};
+    // A library left from the commit before must not pass for this one's. Git restores a tracked
+    // one.
+    const fs::path library = library_in(tree, checkout_, request_.library);
+    if (library != request_.library) fs::remove(library);
+    tree.git({"checkout", "--force", "--detach", commit});
+    try {
+      judge(build(tree, checkout_, request_), step);
+    } catch (const InputError& error) {
+      step.note = error.what();
+    }
+    check_interrupts();
+    request_.say(describe(step));
+    return step;
+  }
+
+ private:
+  void judge(const Contender& candidate, BisectStep& step) const {
+    if (!offers(candidate.description, group_.with_mode(group_.modes[0])))
+      throw InputError("its library lacks the case");
+    Campaign campaign;
+    campaign.limits = request_.limits;
+    campaign.progress = [](const Progress& /*progress*/) { check_interrupts(); };
+    for (int attempt = 0; attempt < kAttempts; ++attempt) {
+      const results::CaseResult result =
+          duel(good_, candidate, {group_}, campaign, request_.workers).cases.at(0);
+      step.ratio = result.ratio;
+      step.note = result.note;
+      if (result.verdict == Verdict::kSlower) step.verdict = "bad";
+      if (result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster)
+        step.verdict = "good";
+      if (result.verdict != Verdict::kInconclusive) return;
+    }
+  }
+
+  const BisectRequest& request_;
+  const Checkout& checkout_;
+  const Contender& good_;
+  Group group_;
+};
+
+Group only_case(const std::string& name, const Selection& selection, const Description& library) {
+  const std::vector<Group> groups = at(name, [&] {
+    return expand({name, {{}}}, selection, library);
+  });
+  if (const std::size_t count = cases_of(groups).size(); count > 1) {
+    throw InputError(fmt::format("\"{}\" names {} cases; bisect takes one", name, count));
+  }
+  return groups[0];
+}
+
+// Newest first: the earliest commit that is known to be slow, and those before it that are not
+// cleared.
+std::vector<BisectStep> suspects_of(const Worktree& tree, const std::vector<BisectStep>& steps) {
+  std::vector<BisectStep> suspects;
+  for (const std::string& commit : split(
+           tree.git({"rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"}), "\n")) {
+    const auto tried = std::ranges::find(steps, commit, &BisectStep::commit);
+    suspects.push_back(tried == steps.end() ? BisectStep{commit, ""} : *tried);
+  }
+  return suspects;
+}
+
+}  // namespace
+
+results::Bisection find_first_slow_commit(const BisectRequest& request) {
+  const Selection selection = parse_case_name(request.name);
+  const Checkout checkout = Checkout::find();
+  const std::string good = at("--good", [&] { return checkout.commit_of(request.good); });
+  const std::string bad = at("--bad", [&] { return checkout.commit_of(request.bad); });
+  checkout.check_order(good, bad);
+
+  defer_interrupts();
+  // The good commit keeps a tree of its own, and with it the shared libraries that it builds.
+  const Worktree good_tree(checkout, good);
+  request.say(fmt::format("building the good commit, {:.8}", good));
+  const Contender base =
+      at("--good " + request.good, [&] { return build(good_tree, checkout, request); });
+  const Group group = only_case(request.name, selection, base.description);
+  const Search search(request, checkout, base, group);
+
+  const Worktree tree(checkout, bad);
+  results::Bisection bisection{
+      case_name(group.with_mode(group.modes[0])), {search.try_commit(tree, bad)}, {}};
+  if (const BisectStep& last = bisection.steps[0]; last.verdict != "bad") {
+    throw InputError(last.verdict == "skip"
+                         ? fmt::format("--bad {}: {}", request.bad, last.note)
+                         : fmt::format("--bad {} is not slower than --good {} by the threshold, so "
+                                       "there is nothing to search for",
+                                       request.bad, request.good));
+  }
+  tree.git({"bisect", "start", "--no-checkout", bad, good, "--"});
+  const auto is_untried = [](const BisectStep& step) { return step.verdict.empty(); };
+  for (;;) {
+    bisection.suspects = suspects_of(tree, bisection.steps);
+    if (std::ranges::none_of(bisection.suspects, is_untried)) return bisection;
+    const BisectStep step = search.try_commit(tree, tree.git({"rev-parse", "BISECT_HEAD"}));
+    bisection.steps.push_back(step);
+    try {
+      tree.git({"bisect", step.verdict, step.commit});
+    } catch (const std::runtime_error&) {
+      // Git also fails the step that leaves it only skipped commits.
+      if (std::ranges::any_of(suspects_of(tree, bisection.steps), is_untried)) throw;
+    }
+  }
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "harness/worker/worker.h"
+#include "results/report/bisection.h"
+
+namespace opbench::harness {
+
+struct BisectRequest {
+  std::string name;  // Of the case.
+  std::string good;
+  std::string bad;
+  std::string build;              // A shell command.
+  std::filesystem::path library;  // What it makes.
+  results::Limits limits;
+  WorkerOptions workers;
+  std::function<void(const std::string&)> say;
+};
+
+// Builds commits in worktrees of the checkout around the working directory, and pairs each with the
+// good one. Throws InputError if either end does not build or the bad one is not slower, and
+// Interrupted after Ctrl-C. However it ends, it leaves nothing behind.
+results::Bisection find_first_slow_commit(const BisectRequest& request);
+
+}  // namespace opbench::harness

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "harness/cli/options.h"
+#include "results/store/reader.h"
+#include "results/store/schema.h"
+
+namespace opbench::harness {
+namespace {
+
+using results::Accepted;
+using results::Format;
+using results::Table;
+
+void declare(Options& options) {
+  declare_statement(options);
+  options.add_options()("run", value("N"),
+                        "the run whose findings to accept (default: each case's latest)");
+}
+
+Table for_people(const std::vector<Accepted>& accepted) {
+  Table table{{"accepted", "case", "change", "run", "from now on"}};
+  for (const Accepted& one : accepted) {
+    const bool is_finding = one.verdict == "slower" || one.verdict == "wrong";
+    table.rows.push_back({is_finding ? one.verdict : "blind spot", one.name,
+                          one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
+                          one.baseline.empty() ? "this choice passes"
+                                               : fmt::format("the baseline is {} {:.8}",
+                                                             one.library, one.baseline)});
+  }
+  return table;
+}
+
+Table for_programs(const std::vector<Accepted>& accepted, const results::Statement& statement) {
+  Table table{{"case", "library", "run", "verdict", "ratio", "baseline_hash", "who", "reason"}};
+  for (const Accepted& one : accepted) {
+    table.rows.push_back({one.name, one.library, one.run, one.verdict, results::cell(one.ratio),
+                          results::cell(one.baseline), statement.who, statement.reason});
+  }
+  return table;
+}
+
+Status run(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  const results::Statement statement = statement_of(arguments);
+  std::optional<std::int64_t> number;
+  if (const auto text = arguments.last("run")) {
+    number = at("--run", [&] { return parse_positive(*text, "a run's number"); });
+  }
+  auto database = open_database(database_of(arguments), results::Database::Access::kUpdate);
+  // It throws for a run that does not exist.
+  read_run_info(database, number);
+  const std::vector<Accepted> accepted = accept(database, statement, number);
+  print(render(is_for_programs(format) ? for_programs(accepted, statement) : for_people(accepted),
+               "accepted", format));
+  return Status::kClean;
+}
+
+}  // namespace
+
+Command accept_command() {
+  return {"accept",
+          "PATTERN --reason TEXT",
+          1,
+          1,
+          "accept slowdowns and wrong decisions for good",
+          "The build that was slower becomes the baseline of the matching cases, on every machine; "
+          "so does\n"
+          "one that was measured in a blind spot. A wrong OpenMP decision passes while auto keeps "
+          "making it.\n"
+          "Cases that were not flagged keep their baselines. With --lib, only that library's cases "
+          "match.",
+          "  opbench accept 'sigmoid/*' --reason 'now correctly rounded'\n"
+          "  opbench accept '*/int8/*' --run 41 --reason 'saturates' --by 'kernel team'\n",
+          declare,
+          run};
+}
+
+}  // namespace opbench::harness

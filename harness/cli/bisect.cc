@@ -1,0 +1,52 @@
+#include "harness/bisect/search.h"
+#include "harness/cli/options.h"
+
+namespace opbench::harness {
+namespace {
+
+void declare(Options& options) {
+  options.add_options()("good", value("REV"), "a commit at which the case is fast");
+  options.add_options()("bad", value("REV"), "a later one at which it is slower");
+  options.add_options()("build", value("CMD"),
+                        "a shell command that builds --lib in a fresh checkout");
+  declare_timing(options);
+}
+
+Status run(const Arguments& arguments) {
+  const results::Format format = format_of(arguments);
+  ProgressDisplay display("bisecting");
+  const results::Bisection bisection = find_first_slow_commit({
+      .name = trim(arguments.operands[0]),
+      .good = arguments.required("good", "a commit at which the case is fast"),
+      .bad = arguments.required("bad", "a commit at which the case is slower, such as HEAD"),
+      .build = arguments.required("build", "the shell command that builds the library"),
+      .library = arguments.required("lib", "the library that the build makes"),
+      .limits = limits_of(arguments),
+      .workers = workers_of(arguments),
+      .say = [&](const std::string& text) { display.say(text); },
+  });
+  print(render(bisection, format));
+  return bisection.suspects.size() == 1 ? Status::kClean : Status::kBroken;
+}
+
+}  // namespace
+
+Command bisect_command() {
+  return {
+      "bisect",
+      "CASE --good REV --bad REV --build CMD --lib PATH",
+      1,
+      1,
+      "find the commit that made a case slower",
+      "It drives git bisect in a temporary worktree, and times each commit against the good one. "
+      "Commits\n"
+      "that do not build are skipped; if that leaves several suspects, it names them and exits "
+      "with 3.\n"
+      "CMD and PATH are as you would type them here. Your checkout and database are not touched.",
+      "  opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \\\n"
+      "      --build 'cmake -B build && cmake --build build' --lib build/libmine.so\n",
+      declare,
+      run};
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,43 @@
+#include "harness/cli/options.h"
+#include "harness/run/comparison_run.h"
+
+namespace opbench::harness {
+namespace {
+
+Status run(const Arguments& arguments) {
+  if (arguments.has("lib"))
+    throw InputError("--lib has no part in compare; name both sides as BASE and CANDIDATE");
+  const results::ReportOptions report = report_options_of(arguments);
+  const std::vector<std::string>& words = arguments.operands;
+  const bool has_suite = words.size() > 2;
+  ProgressDisplay display("comparing");
+  const results::Run made =
+      run_comparison(request_of(arguments, has_suite ? words[2] : "quick", display),
+                     {words[0], words[1]}, has_suite);
+  display.clear();
+  print(render(made, report));
+  return summarise(made).status;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {"compare",
+          "BASE CANDIDATE [SUITE]",
+          2,
+          3,
+          "time two libraries or stored runs against each other",
+          "A side is a library's file, the number or label of a run, or `builtin`. A run's "
+          "archived build\n"
+          "is timed again, on that run's cases unless SUITE is given; for two files the default is "
+          "quick.\n"
+          "Ratios are the candidate's time over the base's. The result is stored, but moves no "
+          "baseline.",
+          "  opbench compare main/libmine.so build/libmine.so --format markdown\n"
+          "  opbench compare 7 12 --op 'sig*'\n"
+          "  opbench compare before-refactor builtin tuning\n",
+          declare_run,
+          run};
+}
+
+}  // namespace opbench::harness

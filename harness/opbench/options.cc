@@ -1,0 +1,55 @@
+#include "opbench/options.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+namespace opbench {
+namespace {
+
+Expected expect(const Reference& reference, const ops::Output& output, std::int64_t index,
+                Exact value) {
+  const DType dtype = output.dtype;
+  const bool adds = output.request == Request::kAdd;
+  const Exact old = adds ? load(dtype, output.data, index) : 0;
+  Exact slack = reference.max_error;
+  Expected expected;
+  if (is_float(dtype)) {
+    if (std::isnan(value) || std::isinf(value)) return exactly(dtype, value);
+    // A sum that cancels keeps the error of its larger term.
+    if (adds) slack += (reference.max_ulp + 1) * std::max(ulp(dtype, value), ulp(dtype, old));
+    expected = within(dtype, old + value, reference.max_ulp);
+  } else {
+    if (!(std::fabs(value) < 0x1p126L)) return anything();
+    expected = exactly(
+        dtype, wrap_to(dtype, static_cast<__int128_t>(value) + static_cast<__int128_t>(old)));
+  }
+  expected.low = std::min(expected.low, round_to(dtype, expected.value - slack));
+  expected.high = std::max(expected.high, round_to(dtype, expected.value + slack));
+  // A reference is not asked to get the sign of zero right.
+  if (expected.low == 0) expected.low = -0.0L;
+  if (expected.high == 0) expected.high = 0;
+  return expected;
+}
+
+}  // namespace
+
+Exact Element::input(std::size_t operand, std::int64_t index) const {
+  if (operand >= request_.inputs.size() || index < 0 || index >= size()) {
+    throw std::out_of_range("the reference asked for element " + std::to_string(index) +
+                            " of input " + std::to_string(operand) + ", which does not exist");
+  }
+  return request_.input(operand, index);
+}
+
+std::function<Definition::Reference(const Case&)> Reference::expectations() const {
+  if (!value) return {};
+  return [reference = *this](const Case& request) {
+    return [&](std::size_t output, std::int64_t index) {
+      const std::optional<Exact> exact = reference.value({request, output, index});
+      return exact ? expect(reference, request.outputs[output], index, *exact) : anything();
+    };
+  };
+}
+
+}  // namespace opbench

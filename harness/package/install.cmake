@@ -1,0 +1,17 @@
+# What find_package(opbench) needs. Every path in it is relative, so that the prefix may move.
+include(CMakePackageConfigHelpers)
+
+set(targets opbench opbench_interface opbench_kernel_flags opbench_library opbench_ops opbench_ops_base opbench_ops_core)
+foreach(target IN LISTS targets)
+  string(REGEX REPLACE "^opbench_" "" name ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+endforeach()
+install(TARGETS ${targets} EXPORT opbench RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/opbench)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/harness/opbench/" "${PROJECT_SOURCE_DIR}/ops"
+  DESTINATION include/opbench FILES_MATCHING PATTERN *.h)
+
+set(version_file "${CMAKE_CURRENT_BINARY_DIR}/opbench-config-version.cmake")
+write_basic_package_version_file("${version_file}" COMPATIBILITY AnyNewerVersion)
+install(EXPORT opbench NAMESPACE opbench:: FILE opbench-targets.cmake DESTINATION lib/cmake/opbench)
+install(FILES "${version_file}" package/add_library.cmake package/exports.map package/opbench-config.cmake
+  DESTINATION lib/cmake/opbench)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/measure/job.h"
+#include "harness/run/pairing.h"
+#include "results/run.h"
+
+namespace opbench::harness {
+
+// All that has been measured of one case.
+struct CaseRecord {
+  results::Axes axes;
+  Pairing pairing;
+  Outcome latest = {};
+  std::string baseline_problem = {};
+  std::vector<results::Trial> trials = {};
+
+  bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
+};
+
+struct CaseVerdict {
+  results::CaseResult result;
+  bool pending = false;  // Another fresh process is needed.
+};
+
+// By its pairs where it can be, and by its history where they are blind.
+CaseVerdict judge_case(const CaseRecord& record, double threshold);
+
+}  // namespace opbench::harness

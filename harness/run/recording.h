@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/run/contender.h"
+#include "harness/run/workload.h"
+#include "results/store/sqlite.h"
+
+// What the commands that measure and store have in common.
+namespace opbench::harness {
+
+struct RunRequest {
+  Target target;
+  std::filesystem::path database;
+  std::string label;
+  results::Limits limits;
+  WorkerOptions workers;
+  bool trust_archive = false;
+  ProgressHandler progress;
+  std::function<void(const std::string&)> warn;
+};
+
+// `library` is where the candidate was found.
+results::RunInfo describe_run(const RunRequest& request, const Contender& candidate,
+                              const std::filesystem::path& library);
+
+struct RunPlan {
+  results::RunInfo info;
+  LibraryFile library;
+  std::vector<Group> groups;
+  PairingOf pairing_of;
+  std::vector<results::CaseResult> unmeasured;  // Their verdicts are known already.
+};
+
+// Measures, stores results as they come, and returns the run as it was stored.
+results::Run record_run(results::Database& database, const RunRequest& request, RunPlan plan);
+
+}  // namespace opbench::harness
