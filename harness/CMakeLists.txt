@@ -49,22 +49,33 @@ include(package/install.cmake)
 if(BUILD_TESTING)
   foreach(version 1 2)
     opbench_add_library(fixture_${version} testing/versions.cc)
-    target_compile_definitions(fixture_${version} PRIVATE FIXTURE_VERSION=${version})
-    target_link_libraries(fixture_${version} PRIVATE opbench_internal)
+    add_library(helper_${version} SHARED testing/helper.cc)
+    foreach(target fixture_${version} helper_${version})
+      target_compile_definitions(${target} PRIVATE FIXTURE_VERSION=${version})
+      target_link_libraries(${target} PRIVATE opbench_internal)
+    endforeach()
     set_target_properties(fixture_${version} PROPERTIES OPBENCH_NAME fixture)
+    set_target_properties(helper_${version} PROPERTIES
+      OUTPUT_NAME helper LIBRARY_OUTPUT_DIRECTORY helper_${version})
   endforeach()
   opbench_add_library(faulty testing/faulty.cc)
   target_link_libraries(faulty PRIVATE opbench_internal)
+  opbench_add_library(linked testing/linked.cc)
+  target_link_libraries(linked PRIVATE helper_1 opbench_internal)
+  set_target_properties(linked PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
 
   opbench_add_tests(harness_tests LABEL unit
-    SOURCES cases/expand_test.cc cli/progress_test.cc load/library_test.cc measure/cores_test.cc
-      measure/sampler_test.cc measure/workspace_test.cc opbench/exact_test.cc run/campaign_test.cc
-      system/machine_test.cc
+    SOURCES cases/expand_test.cc cases/suite_test.cc cli/progress_test.cc load/library_test.cc
+      measure/cores_test.cc measure/sampler_test.cc measure/workspace_test.cc opbench/exact_test.cc
+      run/campaign_test.cc run/case_record_test.cc system/machine_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(program_tests LABEL end-to-end
-    SOURCES cli/eval_test.cc cli/main_test.cc cli/run_test.cc cli/verify_test.cc
-      run/worker_bench_test.cc
+    SOURCES bisect/search_test.cc cli/accept_test.cc cli/compare_test.cc cli/doctor_test.cc
+      cli/eval_test.cc cli/main_test.cc cli/run_test.cc cli/verify_test.cc package/package_test.cc
+      run/shelf_test.cc run/worker_bench_test.cc
     LIBRARIES opbench_harness
-    NEEDS opbench fixture_1 fixture_2 faulty)
+    NEEDS opbench fixture_1 fixture_2 faulty helper_2 linked)
+  target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
+    OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 endif()

@@ -22,8 +22,9 @@ target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
-    SOURCES judge/decision_test.cc judge/estimate_test.cc judge/slowdown_test.cc
-      report/run_report_test.cc report/table_test.cc
-      store/archive_test.cc store/schema_test.cc store/writer_test.cc
+    SOURCES judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc
+      report/diagnosis_test.cc report/run_report_test.cc report/table_test.cc
+      store/archive_test.cc store/migrations_test.cc store/schema_test.cc store/waivers_test.cc
+      store/writer_test.cc
     LIBRARIES opbench_results)
 endif()

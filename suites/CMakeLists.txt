@@ -35,8 +35,8 @@ endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   opbench_add_library(scalar_libm benchmarks/scalar_libm.cc)
-  target_link_libraries(scalar_libm PRIVATE opbench::ops opbench_internal)
   opbench_add_library(example example/ops.cc)
+  target_link_libraries(scalar_libm PRIVATE opbench::ops opbench_internal)
   target_link_libraries(example PRIVATE opbench_internal)
   set_target_properties(scalar_libm example PROPERTIES
     EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
@@ -44,4 +44,16 @@ if(PROJECT_IS_TOP_LEVEL)
   opbench_add_library(shifted control/padding.cc ${builtin_sources})
   target_link_libraries(shifted PRIVATE Boost::headers opbench::ops opbench_internal)
   set_target_properties(shifted PROPERTIES OPBENCH_NAME builtin EXCLUDE_FROM_ALL ON)
+
+  find_package(benchmark REQUIRED)
+  add_executable(gate_benchmark EXCLUDE_FROM_ALL
+    benchmarks/gate/main.cc benchmarks/gate/plain.cc benchmarks/gate/tally.cc
+    benchmarks/gate/trials.cc)
+  target_link_libraries(gate_benchmark PRIVATE opbench_harness benchmark::benchmark)
+  target_compile_definitions(gate_benchmark PRIVATE
+    GATE_PROGRAM="$<TARGET_FILE:opbench>"
+    GATE_BUILTIN="$<TARGET_FILE:opbench_builtin>" GATE_SHIFTED="$<TARGET_FILE:shifted>"
+    GATE_CONTROL="$<TARGET_FILE:opbench_control>"
+    GATE_CONTROL_SLOWER="$<TARGET_FILE:opbench_control_slower>")
+  add_dependencies(gate_benchmark opbench shifted)
 endif()

@@ -36,6 +36,18 @@ TEST_F(CommandLine, BadInputGetsOneLineAndChangesNothing) {
       {"check", "there is no database"},
       {"check last", "not a run's number"},
       {"runs --db notes.txt", "not an opbench database"},
+      {"compare $V1", "too few words"},
+      {"compare $V1 absent.so", "CANDIDATE: \"absent.so\" is neither"},
+      {"compare notes.txt $V1", "BASE: notes.txt is not a usable"},
+      {"compare 1 2", "there is no database"},
+      {"compare $V1 $V2 --op scael", "did you mean scale?"},
+      {"accept '*'", "--reason is needed"},
+      {"accept '*' --reason x", "there is no database"},
+      {"mute '*' --reason x", "--until is needed"},
+      {"mute '*' --reason x --until 2027-02-30", "is not a date"},
+      {"mute '*' --reason x --until 01/02/2027", "year first"},
+      {"bisect relu --good a --bad b --build c --lib d", "is not a case's name"},
+      {"bisect a/forward/float32/8/auto --good a --bad b --build c", "--lib is needed"},
       {"rum", "did you mean run?"}};
   const std::string listing = shell("cksum *").out;
   for (const auto& [arguments, message] : errors) {

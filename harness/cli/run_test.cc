@@ -80,8 +80,8 @@ TEST_F(RunCommand, TooFewCpusMakeADecisionInconclusive) {
 
 TEST_F(RunCommand, AFaultyKernelCostsOnlyItsOwnCase) {
   const Ending run = shell(
-      "opbench run --lib $FAULTY --op crashes,hangs,tires,overruns,scribbles,idle,chatters --shape "
-      "100"
+      "opbench run --lib $FAULTY --op "
+      "crashes,hangs,tires,overruns,scribbles,idle,chatters,miscounts,unready --shape 100"
       " --timeout 2s --format json");
   EXPECT_EQ(run.status, 3);
   EXPECT_THAT(run.by_case("note"),
@@ -91,9 +91,13 @@ TEST_F(RunCommand, AFaultyKernelCostsOnlyItsOwnCase) {
                           Pair("crashes/forward/float32/100/never", ""),
                           Pair(HasSubstr("hangs"), HasSubstr("timed out")),
                           Pair(HasSubstr("idle"), HasSubstr("wrong output: out[0]")),
+                          Pair(HasSubstr("miscounts"), HasSubstr("wrong output")),
+                          Pair(HasSubstr("miscounts"), HasSubstr("wrong output")),
+                          Pair(HasSubstr("miscounts"), HasSubstr("wrong output")),
                           Pair(HasSubstr("overruns"), HasSubstr("wrote outside")),
                           Pair(HasSubstr("scribbles"), HasSubstr("changed input 0")),
-                          Pair(HasSubstr("tires"), "enough")));
+                          Pair(HasSubstr("tires"), "enough"),
+                          Pair(HasSubstr("unready"), HasSubstr("exception"))));
   EXPECT_THAT(run.err, HasSubstr("hello"));
 }
 
@@ -110,12 +114,15 @@ TEST_F(RunCommand, BaselinesThatCannotServeAreSaidAloud) {
               ElementsAre(Pair(_, HasSubstr("SIGABRT")), _, Pair(_, HasSubstr("not the same"))));
 }
 
-TEST_F(RunCommand, ADamagedArchiveIsNeverLoaded) {
-  const std::string run = "opbench run --op scale --shape 100 --format json --lib ";
-  shell(run + "$V1; for f in opbench.db.libraries/*; do echo >> $f; done");
-  const Ending next = shell(run + "$V2");
-  EXPECT_THAT(next.by_case("verdict"), ElementsAre(Pair(_, "inconclusive")));
-  EXPECT_THAT(next.by_case("note"), ElementsAre(Pair(_, HasSubstr("damaged"))));
+TEST_F(RunCommand, ASuiteSetsThresholdsByPattern) {
+  folder.write("s.toml",
+               "op = 'scale'\nshape = [784, 4096]\nthreshold = '100%'\n[thresholds]\n'*/784/*' = "
+               "'10000%'\nscale = '1%'");
+  const Ending run =
+      shell("opbench run s.toml --lib $V1 >/dev/null; opbench run s.toml --lib $V2 --format json");
+  EXPECT_THAT(run.by_case("verdict"),
+              ElementsAre(Pair(HasSubstr("4096"), "slower"), Pair(HasSubstr("784"), "same")));
+  EXPECT_THAT(run.err, HasSubstr("the threshold for \"scale\" matches no case"));
 }
 
 TEST_F(RunCommand, EveryRequestAndAlignmentIsCheckedAndTimed) {

@@ -61,5 +61,12 @@ TEST_F(VerifyCommand, QuickAndNightlyCoverEveryOperator) {
   EXPECT_EQ(shell("opbench list nightly | cut -d/ -f1 | sort -u").out, operators);
 }
 
+TEST_F(VerifyCommand, AUsersReferenceHoldsUnderEveryRequest) {
+  const Ending right = shell("opbench verify --lib $V1 --op cube --format json");
+  EXPECT_EQ(right.status, 0) << right.out;
+  EXPECT_GT(right.json()["cases"][0]["checked"].GetInt(), 1000);
+  EXPECT_EQ(shell("opbench verify --lib $FAULTY --op miscounts --request add").status, 3);
+}
+
 }  // namespace
 }  // namespace opbench::harness

@@ -65,6 +65,22 @@ TEST_F(ScriptedSampler, WhatASwitchOfBuildCostsIsNotTimed) {
   for (const double ns : trial.candidate.ns) EXPECT_NEAR(ns, 1000, 1e-6);
 }
 
+TEST_F(ScriptedSampler, AnInterruptInEverySliceIsNotTimed) {
+  weather = [calls = 0]() mutable { return ++calls % 6 == 0 ? 3.0 : 1.0; };
+  const auto trials = run({{"never", arm(100)}});
+  for (const double ns : trials[0].candidate.ns) EXPECT_NEAR(ns, 100, 1e-6);
+}
+
+TEST_F(ScriptedSampler, ANoisyModeDoesNotHoldUpAClearOne) {
+  std::mt19937_64 random(1);
+  const Arm noisy{[&](std::int64_t n) {
+    now += static_cast<double>(n) * static_cast<double>(100 + random() % 200);
+  }};
+  const auto trials = run({{"always", noisy, noisy}, {"never", arm(100), arm(100)}});
+  EXPECT_EQ(trials[0].candidate.ns.size(), 40U);
+  EXPECT_EQ(trials[1].candidate.ns.size(), 6U);
+}
+
 TEST_F(ScriptedSampler, ModesAreInterleavedRoundByRound) {
   const auto trials = run({{"always", arm(2000, 2)}, {"auto", arm(40)}, {"never", arm(40)}});
   EXPECT_EQ(trials[0].iterations, 50);

@@ -5,8 +5,9 @@
 namespace opbench::harness {
 namespace {
 
-// A shared machine changes its mood about once a second, so two looks any closer count as one.
+// A shared machine changes its mood about once a second, so the first looks are that far apart.
 constexpr double kSpacingSeconds = 1;
+constexpr int kSpacedPasses = 4;
 
 struct OpenGroup {
   GroupRecord record;
@@ -52,7 +53,8 @@ void conduct(const Campaign& campaign, const std::vector<Group>& groups, Bench& 
     std::vector<OpenGroup> still_open;
     for (OpenGroup& waiting : open) {
       OpenGroup group = std::move(waiting);
-      if (const double wait = group.measured_at + kSpacingSeconds - bench.seconds(); wait > 0)
+      const double spacing = kSpacingSeconds / (pass <= kSpacedPasses ? 1 : 3);
+      if (const double wait = group.measured_at + spacing - bench.seconds(); wait > 0)
         bench.sleep(wait);
       const Job job{group.record.axes(), group.cases, pass, effort_for(campaign, pass, random())};
       group.measured_at = bench.seconds();

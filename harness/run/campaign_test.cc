@@ -64,10 +64,10 @@ TEST_F(Campaigns, OnlySuspectsAreMeasuredAgainInFreshProcessesSpreadInTime) {
   EXPECT_EQ(bench.looks["fine"].size(), 1U);
   EXPECT_EQ(bench.looks["blip"].size(), 2U);
   const auto& looks = bench.looks["slow"];
-  ASSERT_EQ(looks.size(), 5U);
+  ASSERT_EQ(looks.size(), 7U);
   for (std::size_t i = 1; i < looks.size(); ++i) {
     EXPECT_GT(looks[i].first, looks[i - 1].first);
-    EXPECT_GE(looks[i].second - looks[i - 1].second, 0.999);
+    EXPECT_GE(looks[i].second - looks[i - 1].second, i <= 4 ? 0.999 : 0.333);
   }
 }
 

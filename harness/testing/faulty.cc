@@ -59,4 +59,9 @@ OPBENCH_LIBRARY(lib) {
     if (!std::exchange(said, true)) std::puts("hello");
   });
   lib.add(idle());
+  lib.elementwise<float>("miscounts", [](auto x) { return x + 1; },
+                         {.reference = {[](const opbench::Element& e) { return e.input(0) + 2; }}});
+  lib.kernel<float>(
+      "unready", {}, [](const Call& /*call*/) -> int { throw 7; },
+      [](const Call& /*call*/, int /*state*/) {});
 }

@@ -45,16 +45,17 @@ struct Ending {
 // Runs the real program, in a folder of its own.
 class Program : public testing::Test {
  protected:
-  // A shell line, in which `opbench`, $V1, $V2 and $FAULTY stand for the program and the fixtures.
+  // A shell line, in which `opbench`, $V1, $V2 and $FAULTY stand for the program and the fixtures,
+  // and $BUILD for the build folder.
   Ending shell(const std::string& line) const {
     const results::Scratch streams;
     const Descriptor out(creat((streams / "out").c_str(), 0600));
     const Descriptor err(creat((streams / "err").c_str(), 0600));
     const std::string setup =
-        R"(cd "$1"; PATH=${2%/*}:$PATH V1=$3 V2=$4 FAULTY=$5; unset OPBENCH_DB; )";
-    Subprocess child(
-        {"sh", "-c", setup + line, "sh", folder.path(), kProgram, kVersion1, kVersion2, kFaulty},
-        {{{1, out.get()}, {2, err.get()}}});
+        R"(cd "$1"; PATH=${2%/*}:$PATH V1=$3 V2=$4 FAULTY=$5 BUILD=$6; unset OPBENCH_DB; )";
+    Subprocess child({"sh", "-c", setup + line, "sh", folder.path(), kProgram, kVersion1, kVersion2,
+                      kFaulty, OPBENCH_BINARY_DIR},
+                     {{{1, out.get()}, {2, err.get()}}});
     const int status = child.wait();
     return {WEXITSTATUS(status), results::contents(streams / "out"),
             results::contents(streams / "err")};

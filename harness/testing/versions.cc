@@ -36,6 +36,7 @@ OPBENCH_LIBRARY(lib) {
   lib.kernel<float>("reshaped", {.inputs = FIXTURE_VERSION},
                     [](const Call& call) { scale(call, 1); });
   if (kFirst) lib.kernel<float>("dropped", {}, [](const Call& call) { scale(call, 1); });
+  if (!kFirst) lib.kernel<float>("added", {}, [](const Call& call) { scale(call, 1); });
   lib.kernel<float>("brittle", {}, [](const Call& call) {
     if (kFirst && std::getenv("FIXTURE_BREAK") != nullptr) std::abort();
     scale(call, 1);
@@ -43,5 +44,8 @@ OPBENCH_LIBRARY(lib) {
   lib.kernel<float>("identify", {}, [](const Call& call) {
     call.output(0)[0] = static_cast<float>(100 * fixture_version() + ++fixture_calls());
   });
-  lib.elementwise<float, double, opbench::ops::Float16>("cube", [](auto x) { return x * x * x; });
+  lib.elementwise<float, double, opbench::ops::Float16>(
+      "cube", [](auto x) { return x * x * x; }, {.reference = {[](const opbench::Element& e) {
+                                                   return e.input(0) * e.input(0) * e.input(0);
+                                                 }}});
 }

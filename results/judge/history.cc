@@ -13,6 +13,7 @@ constexpr double kPriorSpread = 0.16;
 constexpr double kPriorRuns = 2;
 constexpr double kLeastSpread = 0.1;
 constexpr double kSpreadsToAChange = 4;
+constexpr std::size_t kAgreeingProcesses = 5;
 
 // Of the next run's time around the level.
 double expected_spread(std::span<const double> earlier_ns, double level) {

@@ -1,70 +1,126 @@
 #include "results/judge/slowdown.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
+#include <boost/math/distributions/students_t.hpp>
 #include <fmt/format.h>
 
 namespace opbench::results {
 namespace {
 
-// How many processes may be too noisy to say anything: without a suspicion, and with one.
-constexpr int kSpareProcesses = 1;
-constexpr int kSpareProcessesForSuspects = 3;
+// Where a kernel lands in memory tilts it, anew in each process and by far more than its rounds
+// differ. So the test is across processes. A tilt can take one of only a few values, which a few
+// processes may share by chance.
+constexpr std::size_t kProcessesToGiveUp = 4;
+constexpr std::size_t kMinProcesses = 7;
+constexpr std::size_t kMaxProcesses = 16;
+constexpr double kMaxChance = 5e-6;
+// Of the threshold: a change that is just beyond it may well look this small once.
+constexpr double kSuspectShare = 2.0 / 3;
+// In thresholds: one process says `same` only if it rules out a change of this size.
+constexpr double kCalmBars = 1.5;
+// Of the median change. A process that saw far more must not count against it by adding spread.
+constexpr double kMaxWeight = 1.5;
 
-// What one process says.
-Verdict read(const Interval& ratio, double threshold) {
-  const double bar = 1 + threshold;
-  if (ratio.estimate > bar) return ratio.low > 1 ? Verdict::kSlower : Verdict::kInconclusive;
-  if (ratio.estimate < 1 / bar) return ratio.high < 1 ? Verdict::kFaster : Verdict::kInconclusive;
-  const double twice = 1 + 2 * threshold;
-  return ratio.high < twice && ratio.low > 1 / twice ? Verdict::kSame : Verdict::kInconclusive;
+// Changes and bars are logarithms of ratios.
+double size_of(double ratio) { return std::abs(std::log(ratio)); }
+
+bool lies_within(const Interval& ratio, double bar) {
+  return size_of(ratio.low) < bar && size_of(ratio.high) < bar;
 }
 
-// Where a kernel lands in memory can tilt it by a few percent in every process. Such kernels are
-// also the restless ones, so a change must clear the threshold by more than its own uncertainty.
-Comparison conclude(Verdict suspicion, std::span<const Interval> agreeing, double threshold) {
-  const Interval ratio = across_processes(agreeing);
-  if (is_clear(ratio, threshold)) return {suspicion, ratio};
-  return {Verdict::kInconclusive, ratio,
-          fmt::format("seemed {}, but not clearly beyond the threshold", name_of(suspicion))};
+struct Joint {
+  Interval ratio;
+  double median = 0;    // Of the processes' changes, without its sign.
+  double strength = 0;  // Their mean over their standard deviation.
+};
+
+// Takes at least two.
+Joint join(std::span<const Interval> ratios) {
+  std::vector<double> changes;
+  for (const Interval& ratio : ratios) changes.push_back(std::log(ratio.estimate));
+  const double middle = median(changes);
+  const auto count = static_cast<double>(changes.size());
+  double mean = 0;
+  for (double& change : changes) {
+    change =
+        middle > 0 ? std::min(change, kMaxWeight * middle) : std::max(change, kMaxWeight * middle);
+    mean += change / count;
+  }
+  double variance = 1e-18;
+  for (const double change : changes) variance += std::pow(change - mean, 2) / (count - 1);
+  const double margin =
+      quantile(boost::math::students_t(count - 1), 0.975) * std::sqrt(variance / count);
+  return {{std::exp(mean), std::exp(mean - margin), std::exp(mean + margin)},
+          std::abs(middle),
+          std::abs(mean) / std::sqrt(variance)};
+}
+
+// The strength at which so many processes rule out chance.
+double strength_needed(std::size_t processes) {
+  const auto count = static_cast<double>(processes);
+  return quantile(boost::math::students_t(count - 1), 1 - kMaxChance) / std::sqrt(count);
+}
+
+// What several processes say together, or nothing if another is needed.
+std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar) {
+  const auto [ratio, middle, strength] = join(ratios);
+  if (middle < kSuspectShare * bar || strength < strength_needed(kMaxProcesses) / 2) {
+    const Interval all = across_processes(ratios);
+    if (middle < bar && lies_within(all, 2 * bar)) return Comparison{Verdict::kSame, all};
+    return Comparison{Verdict::kInconclusive, all, "fresh processes disagreed"};
+  }
+  if (ratios.size() < kMinProcesses) return std::nullopt;
+  if (lies_within(ratio, bar)) return Comparison{Verdict::kSame, ratio};
+  const Verdict change = ratio.estimate > 1 ? Verdict::kSlower : Verdict::kFaster;
+  const bool is_real = strength > strength_needed(ratios.size());
+  if (is_real && std::min(size_of(ratio.low), size_of(ratio.high)) > bar)
+    return Comparison{change, ratio};
+  if (ratios.size() < kMaxProcesses) return std::nullopt;
+  if (size_of(ratio.estimate) < bar) return Comparison{Verdict::kSame, ratio};
+  return Comparison{
+      Verdict::kInconclusive, ratio,
+      fmt::format("seemed {}, but not clearly beyond the threshold", name_of(change))};
 }
 
 }  // namespace
 
 bool is_clear(const Interval& ratio, double threshold) {
-  const double bar = 1 + threshold;
-  return ratio.low > bar || ratio.high < 1 / bar || (ratio.low > 1 / bar && ratio.high < bar);
+  const double bar = std::log1p(threshold);
+  return std::log(ratio.low) > bar || std::log(ratio.high) < -bar || lies_within(ratio, bar) ||
+         (size_of(ratio.estimate) < bar / 2 && lies_within(ratio, kCalmBars * bar));
 }
 
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
-  std::vector<Interval> all;
-  std::vector<Interval> agreeing;
-  Verdict suspicion = Verdict::kSame;
-  int unclear = 0;
+  const double bar = std::log1p(threshold);
+  std::vector<Interval> ratios;
+  int suspicions = 0;
+  int drowned = 0;
   for (const Trial& trial : trials) {
     if (trial.baseline.ns.empty()) continue;
-    const Interval ratio = all.emplace_back(paired_ratio(trial.candidate.ns, trial.baseline.ns));
-    const Verdict reading = read(ratio, threshold);
-    if (reading == Verdict::kInconclusive) {
-      // A large change that noise blurs deserves as many tries as one that it does not.
-      const bool suspect = !agreeing.empty() || ratio.estimate > 1 + 4 * threshold;
-      if (++unclear <= (suspect ? kSpareProcessesForSuspects : kSpareProcesses)) continue;
-      return {Verdict::kInconclusive, across_processes(all),
-              trial.distrust.empty() ? "the timings were too noisy" : trial.distrust};
+    const Interval ratio = ratios.emplace_back(paired_ratio(trial.candidate.ns, trial.baseline.ns));
+    if (size_of(ratio.estimate) >= kSuspectShare * bar) {
+      ++suspicions;
+    } else if (suspicions <= 1 && lies_within(ratio, kCalmBars * bar)) {
+      return {Verdict::kSame, ratio};
     }
-    if (reading == Verdict::kSame && agreeing.size() <= 1) return {reading, ratio};
-    if (!agreeing.empty() && reading != suspicion) {
-      return {Verdict::kInconclusive, across_processes(all), "fresh processes disagreed"};
+    // Waiting for a busy machine's scheduler takes long, and teaches little.
+    if (!trial.distrust.empty() && ratio.low < 1 && ratio.high > 1 && ++drowned == 2 &&
+        ratios.size() == 2) {
+      return {Verdict::kInconclusive, across_processes(ratios), trial.distrust};
     }
-    suspicion = reading;
-    agreeing.push_back(ratio);
-    if (agreeing.size() == kAgreeingProcesses) return conclude(suspicion, agreeing, threshold);
+    if (ratios.size() < kProcessesToGiveUp) continue;
+    if (const auto conclusion = conclude(ratios, bar)) return *conclusion;
   }
-  return {.ratio = all.empty() ? std::nullopt : std::optional(across_processes(all)),
-          .note = agreeing.empty()
+  if (ratios.empty()) return {.note = "not measured again yet", .pending = true};
+  const Interval ratio = across_processes(ratios);
+  return {.ratio = ratio,
+          .note = size_of(ratio.estimate) < bar
                       ? "not measured again yet"
-                      : fmt::format("seemed {}, not confirmed yet", name_of(suspicion)),
+                      : fmt::format("seemed {}, not confirmed yet",
+                                    ratio.estimate > 1 ? "slower" : "faster"),
           .pending = true};
 }
 

@@ -10,9 +10,6 @@
 
 namespace opbench::results {
 
-// A change needs the process that saw it, three fresh ones that agree and one more at the end.
-inline constexpr std::size_t kAgreeingProcesses = 5;
-
 // Whether more rounds in this process could change what it says about a ratio.
 bool is_clear(const Interval& ratio, double threshold);
 
@@ -24,8 +21,8 @@ struct Comparison {
 };
 
 // Judges a case on its paired trials, oldest first; those after the verdict fell are ignored.
-// The joint interval of the agreeing processes must lie beyond the threshold. One clear process
-// that disagrees is enough to stop a change.
+// One calm process settles `same`. A change needs 7 to 16 processes, a t-test across them that
+// rules out chance, and their joint interval beyond the threshold.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
 
 // The time of one call: the median sample, of the trusted trials if there are any.

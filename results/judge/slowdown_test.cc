@@ -20,44 +20,59 @@ Comparison judge(const std::vector<double>& ratios, double threshold = 0.03) {
   return judge_slowdown(trials, threshold);
 }
 
-TEST(Slowdown, OneClearProcessSettlesSame) {
-  EXPECT_EQ(judge({1.02}).verdict, Verdict::kSame);
-  EXPECT_FALSE(judge({1.02}).pending);
-  EXPECT_EQ(judge({1.08}, 0.10).verdict, Verdict::kSame);
+TEST(Slowdown, OneCalmProcessSettlesSame) {
+  EXPECT_EQ(judge({1.015}).verdict, Verdict::kSame);
+  EXPECT_FALSE(judge({1.015}).pending);
+  EXPECT_EQ(judge({1.05}, 0.10).verdict, Verdict::kSame);
+  EXPECT_EQ(judge({1.5, 1.0}).verdict, Verdict::kSame);
 }
 
-TEST(Slowdown, AChangeNeedsThreeFreshProcessesAndALastLook) {
-  EXPECT_TRUE(judge({1.1, 1.1, 1.1, 1.1}).pending);
-  EXPECT_EQ(judge({1.1, 1.1, 1.1, 1.1}).verdict, Verdict::kInconclusive);
-  const Comparison slower = judge({1.1, 1.1, 1.1, 1.1, 1.1});
+TEST(Slowdown, AChangeNeedsSevenProcesses) {
+  EXPECT_TRUE(judge(std::vector(6, 1.1)).pending);
+  EXPECT_EQ(judge(std::vector(6, 1.1)).verdict, Verdict::kInconclusive);
+  const Comparison slower = judge(std::vector(7, 1.1));
   EXPECT_EQ(slower.verdict, Verdict::kSlower);
   EXPECT_NEAR(slower.ratio->estimate, 1.1, 1e-3);
-  EXPECT_EQ(judge({0.9, 0.9, 0.9, 0.9, 0.9}).verdict, Verdict::kFaster);
+  EXPECT_EQ(judge(std::vector(7, 0.9)).verdict, Verdict::kFaster);
+}
+
+TEST(Slowdown, ARealChangeBelowTheThresholdIsSame) {
+  EXPECT_TRUE(judge({1.025}).pending);
+  EXPECT_EQ(judge(std::vector(7, 1.025)).verdict, Verdict::kSame);
 }
 
 TEST(Slowdown, AChangeWithinItsUncertaintyOfTheThresholdIsInconclusive) {
-  const Comparison marginal = judge({1.035, 1.035, 1.035, 1.035, 1.035});
+  std::vector<double> ratios;
+  for (int i = 0; i < 8; ++i) ratios.insert(ratios.end(), {1.040, 1.024});
+  const Comparison marginal = judge(ratios);
   EXPECT_EQ(marginal.verdict, Verdict::kInconclusive);
   EXPECT_FALSE(marginal.pending);
-  EXPECT_EQ(judge({1.05, 1.05, 1.05, 1.05, 1.05}).verdict, Verdict::kSlower);
 }
 
-TEST(Slowdown, OneDissenterStopsIt) {
-  EXPECT_EQ(judge({1.5, 1.0}).verdict, Verdict::kSame);
-  for (const Comparison& stopped : {judge({1.5, 1.5, 1.5, 1.5, 1.0}), judge({1.5, 0.5})}) {
-    EXPECT_EQ(stopped.verdict, Verdict::kInconclusive);
-    EXPECT_FALSE(stopped.pending);
-  }
+TEST(Slowdown, ProcessesThatScatterProveNothingThoughAllAreSlower) {
+  EXPECT_NE(judge({1.04, 1.18, 1.05, 1.11, 1.25, 1.06, 1.09}).verdict, Verdict::kSlower);
+  const Comparison split = judge({1.5, 0.5, 1.1, 0.9});
+  EXPECT_EQ(split.note, "fresh processes disagreed");
+  EXPECT_FALSE(split.pending);
+}
+
+TEST(Slowdown, AnOddProcessOnlyCostsMoreOfThem) {
+  EXPECT_EQ(judge({1.05, 1.05, 1.30, 1.05, 1.05, 1.05, 1.05, 1.05}).verdict, Verdict::kSlower);
+  std::vector ratios(16, 1.1);
+  ratios[3] = kNoisy;
+  EXPECT_TRUE(judge({ratios.begin(), ratios.begin() + 7}).pending);
+  EXPECT_EQ(judge(ratios).verdict, Verdict::kSlower);
 }
 
 TEST(Slowdown, NoiseNeitherConfirmsNorClears) {
   EXPECT_TRUE(judge({kNoisy}).pending);
-  EXPECT_EQ(judge({kNoisy, kNoisy}).note, "the timings were too noisy");
-  EXPECT_EQ(judge({1.1, kNoisy, 1.1, kNoisy, 1.1, 1.1, 1.1}).verdict, Verdict::kSlower);
+  const Comparison noisy = judge({kNoisy, kNoisy, kNoisy, kNoisy});
+  EXPECT_EQ(noisy.verdict, Verdict::kInconclusive);
+  EXPECT_FALSE(noisy.pending);
 }
 
 TEST(Slowdown, LaterTrialsCannotReopenAVerdict) {
-  EXPECT_EQ(judge({1.0, 2, 2, 2, 2, 2}).verdict, Verdict::kSame);
+  EXPECT_EQ(judge({1.0, 2, 2, 2, 2, 2, 2, 2}).verdict, Verdict::kSame);
 }
 
 TEST(TypicalTime, PrefersTrustedTrials) {

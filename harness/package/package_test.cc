@@ -1,0 +1,65 @@
+#include "harness/testing/program.h"
+#include "results/store/sqlite.h"
+
+namespace opbench::harness {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class Package : public Program {
+ protected:
+  // $SOURCE is the checkout. Builds use this build's CMake and compiler.
+  Ending user(const std::string& line) const {
+    folder.write(
+        "settings",
+        "cmake() { '" OPBENCH_CMAKE "' \"$@\"; }\nSOURCE='" OPBENCH_SOURCE_DIR
+        "'\n"
+        "export CXX='" OPBENCH_CXX "' CMAKE_CXX_COMPILER_LAUNCHER='" OPBENCH_LAUNCHER
+        "'\n"
+        "export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)\n");
+    Ending ending = shell(". ./settings; set -e; " + line);
+    // A machine may well disagree with the example's own threshold, and so exit with 1.
+    EXPECT_LE(ending.status, 1) << ending.out << ending.err;
+    return ending;
+  }
+};
+
+TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
+  user(
+      "cmake --install $BUILD --prefix first; mv first 'moved prefix'; cp -r 'moved "
+      "prefix/share/opbench/example' mine;"
+      " cmake -S mine -B out -DCMAKE_PREFIX_PATH=\"$PWD/moved prefix\"; cmake --build out");
+  EXPECT_EQ(user("grep -rlF --include='*.cmake' --include='*.h' -e \"$SOURCE\" -e \"$PWD/first\" "
+                 "'moved prefix'")
+                .out,
+            "");
+  const std::string program = "'moved prefix/bin/opbench' ";
+  const Ending run = user(program + "run mine/suite.toml --lib out/libexample.so --format json");
+  EXPECT_THAT(run.by_case("verdict"),
+              AllOf(testing::SizeIs(22), testing::Each(testing::Pair(testing::_, "new"))));
+  EXPECT_EQ(results::Database(folder / "opbench.db", results::Database::Access::kRead)
+                .value<int>("SELECT bytes FROM timings WHERE op = 'window' AND elements = 1000"),
+            12000);
+  const Ending verify = user(program + "verify --lib out/libexample.so");
+  EXPECT_EQ(verify.status, 0);
+  EXPECT_THAT(verify.out, AllOf(ContainsRegex("polar +forward +[0-9]"),
+                                ContainsRegex("window +forward +[0-9]")));
+  EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
+}
+
+TEST_F(Package, FetchContentBuildsAndRunsTheExample) {
+  user(
+      "mkdir upstream; for part in CMakeLists.txt harness ops results suites; do cp -r "
+      "\"$SOURCE/$part\" upstream; done;"
+      " cp -r upstream/suites/example mine; cd upstream; git init -q -b main; git add .;"
+      " git -c user.name=t -c user.email=t@example.org commit -qm all");
+  const Ending bench = user(
+      "cmake -S mine -B out -DBUILD_TESTING=ON -DOPBENCH_GIT=file://$PWD/upstream; cmake --build "
+      "out --target bench || true");
+  EXPECT_THAT(bench.out, HasSubstr("22 cases: 22 new")) << bench.err;
+}
+
+}  // namespace
+}  // namespace opbench::harness

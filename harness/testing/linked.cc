@@ -1,0 +1,9 @@
+// An operator library that leaves its work to libhelper.so, which it finds beside itself.
+
+#include <opbench/library.h>
+
+extern "C" void helper_work();
+
+OPBENCH_LIBRARY(lib) {
+  lib.kernel<float>("delegate", {}, [](const opbench::Call<float>& /*call*/) { helper_work(); });
+}
