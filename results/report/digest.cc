@@ -148,6 +148,15 @@ std::vector<std::string> remarks(const Run& run) {
     if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(d.name);
   }
   add_remarks(lines, "decision", "inconclusive", undecided);
+  if (run.info.compared) return lines;
+  if (summarise(run).status == Status::kFindings) {
+    lines.emplace_back(
+        "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");
+  }
+  if (std::ranges::any_of(run.cases, &CaseResult::is_blind)) {
+    lines.emplace_back(
+        "To end a blind spot, mend its cause, or `opbench accept` this build as the baseline.");
+  }
   return lines;
 }
 

@@ -166,7 +166,7 @@ std::vector<Accepted> accept(Database& database, const Statement& statement,
     if (!accepted.empty()) return;
     throw InputError(fmt::format(
         "no case that \"{}\" matches has a slowdown, wrong decision or blind spot to accept in {}; "
-        "`opbench check` shows a run's findings, and those of `compare` can only be muted",
+        "`opbench check` shows a run's findings. A slowdown that `compare` found can only be muted",
         statement.pattern, run ? fmt::format("run {}", *run) : "its latest run"));
   });
   return accepted;
