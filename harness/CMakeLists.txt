@@ -24,12 +24,15 @@ add_library(opbench_harness STATIC
   cases/expand.cc cases/membership.cc cases/quantities.cc cases/selection.cc cases/shapes.cc
   cases/suite.cc cases/words.cc
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/list.cc
-  cli/mute.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc cli/terminal.cc cli/verify.cc
+  cli/mute.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc cli/sweep.cc cli/terminal.cc
+  cli/tune.cc cli/verify.cc
   load/abi_case.cc load/library.cc load/shared_object.cc
-  measure/cores.cc measure/drift.cc measure/inputs.cc measure/output_check.cc measure/sampler.cc
-  measure/slices.cc measure/station.cc measure/verification.cc measure/workspace.cc
+  measure/appraisal.cc measure/cores.cc measure/drift.cc measure/eviction.cc measure/inputs.cc
+  measure/output_check.cc measure/sampler.cc measure/slices.cc measure/station.cc
+  measure/verification.cc measure/workspace.cc
   run/baseline_run.cc run/campaign.cc run/case_record.cc run/comparison_run.cc run/contender.cc
-  run/group_record.cc run/recording.cc run/shelf.cc run/side.cc run/worker_bench.cc run/workload.cc
+  run/group_record.cc run/recording.cc run/shelf.cc run/side.cc run/sweep_run.cc run/worker_bench.cc
+  run/workload.cc
   system/git.cc system/interrupt.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
@@ -72,8 +75,8 @@ if(BUILD_TESTING)
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(program_tests LABEL end-to-end
     SOURCES bisect/search_test.cc cli/accept_test.cc cli/compare_test.cc cli/doctor_test.cc
-      cli/eval_test.cc cli/main_test.cc cli/run_test.cc cli/verify_test.cc package/package_test.cc
-      run/shelf_test.cc run/worker_bench_test.cc
+      cli/eval_test.cc cli/main_test.cc cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc
+      cli/verify_test.cc package/package_test.cc run/shelf_test.cc run/worker_bench_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench fixture_1 fixture_2 faulty helper_2 linked)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"

@@ -1,15 +1,16 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # Tensors and the machine's limits: no kernels and no OpenMP, so the harness may link it.
-add_library(opbench_ops_base STATIC quota.cc shape.cc tensor.cc)
+add_library(opbench_ops_base STATIC
+  host.cc quota.cc shape.cc tensor.cc text.cc tuning/policy.cc)
 target_include_directories(opbench_ops_base PUBLIC
   "$<BUILD_INTERFACE:${OPBENCH_INCLUDE}/ops>" $<INSTALL_INTERFACE:include>)
 target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
-  checks.cc cpu/isa.cc cpu/runner.cc cpu/transfer.cc engine.cc families/elementwise.cc probes.cc
-  promotion.cc tuner.cc)
+  checks.cc cpu/isa.cc cpu/runner.cc cpu/team.cc cpu/transfer.cc engine.cc families/elementwise.cc
+  promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 
@@ -39,7 +40,8 @@ endforeach()
 if(BUILD_TESTING)
   opbench_add_tests(ops_tests LABEL unit
     SOURCES convert_test.cc cpu/parallel_test.cc cpu/runner_test.cc families/composite_test.cc
-      functors/gradient_test.cc half_test.cc ops_test.cc quota_test.cc tensor_test.cc tuner_test.cc
+      engine_test.cc functors/gradient_test.cc half_test.cc ops_test.cc quota_test.cc tensor_test.cc
+      tuner_test.cc tuning/model_test.cc tuning/profile_test.cc
     LIBRARIES opbench::ops)
   target_compile_definitions(ops_tests PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 

@@ -1,56 +1,53 @@
 #include "opbench/ops/engine.h"
 
-#include <omp.h>
-
-#include <algorithm>
-#include <cstdlib>
-#include <string>
-
-#include "opbench/ops/error.h"
-#include "opbench/ops/quota.h"
-
 namespace opbench::ops {
-namespace {
 
-// OpenMP's default follows the affinity mask and OMP_NUM_THREADS, but knows nothing of quotas.
-int default_team() {
-  const int threads = omp_get_max_threads();
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return threads;
-  return std::clamp(static_cast<int>(read_quota().cpus.value_or(threads)), 1, threads);
+Workload Plan::workload() const {
+  Workload workload = task_->workload();
+  workload.name = name_;
+  workload.pass = pass_;
+  return workload;
 }
 
-Isa default_isa() {
-  const char* name = std::getenv("OPBENCH_ISA");
-  if (name == nullptr || *name == '\0') return best_isa();
-  std::string names;
-  for (const Isa isa : runnable_isas()) {
-    if (name_of(isa) == name) return isa;
-    names.append(names.empty() ? "" : ", ").append(name_of(isa));
-  }
-  throw Error("OPBENCH_ISA is \"" + std::string(name) + "\", but this processor runs " + names);
+std::shared_ptr<Tuner> default_tuner() {
+  const auto file = profile_in_environment();
+  return file ? std::make_shared<Tuner>(load_profile(*file)) : std::make_shared<Tuner>();
 }
-
-}  // namespace
 
 Engine::Engine(const Settings& settings, std::shared_ptr<Tuner> tuner)
-    : settings_(settings), tuner_(std::move(tuner)) {
-  if (!settings.isa) settings_.isa = default_isa();
-  if (isa() > best_isa()) throw Error("this processor cannot run " + std::string(name_of(isa())));
-  if (settings.threads < 0) {
-    throw Error("threads must be 0 or more, not " + std::to_string(settings.threads));
-  }
-  settings_.threads =
-      std::min(settings.threads == 0 ? default_team() : settings.threads, omp_get_thread_limit());
+    : settings_(completed(settings)), tuner_(std::move(tuner)) {
+  watch_forks();
 }
 
-Plan Engine::plan(std::unique_ptr<Task> task) const {
-  int threads = team();
-  if (settings_.mode == Mode::kNever || omp_in_parallel() != 0) {
-    threads = 1;
-  } else if (settings_.mode == Mode::kAuto && OPBENCH_TUNING) {
-    threads = tuner_->choose(task->workload(), threads);
+Mode Engine::auto_mode(const Workload& workload) const {
+  const auto own = settings_.modes.find(workload.runner->binding().input);
+  if (own != settings_.modes.end() && own->second != Mode::kAuto) return own->second;
+  return *settings_.tuning ? Mode::kAuto : Mode::kAlways;
+}
+
+Plan Engine::plan(std::unique_ptr<Task> task, const Origin& origin) const {
+  task->set_team(team());
+  Plan plan(std::move(task), 1, origin);
+  if (settings_.mode == Mode::kNever || !may_go_parallel()) return plan;
+  plan.threads_ = team();
+  if (settings_.mode == Mode::kAlways) return plan;
+  const Workload workload = plan.workload();
+  const Mode mode = auto_mode(workload);
+  if (mode == Mode::kNever) plan.threads_ = 1;
+  if (mode == Mode::kAuto) {
+    plan.threads_ = tuner_->choose(
+        workload, team(),
+        {settings_.policy, *settings_.weight_scale, origin.twin ? &origin.twin : nullptr});
   }
-  return {std::move(task), threads};
+  return plan;
+}
+
+std::optional<Tuner::Estimate> Engine::estimate(const Plan& plan) const {
+  const Workload workload = plan.workload();
+  if (auto_mode(workload) != Mode::kAuto || settings_.policy.rule == Policy::Rule::kByGrain ||
+      !may_go_parallel())
+    return std::nullopt;
+  return tuner_->estimate(workload, team(), {settings_.policy, *settings_.weight_scale});
 }
 
 }  // namespace opbench::ops

@@ -1,61 +1,69 @@
 #pragma once
 
-#include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
 
+#include "opbench/ops/cpu/team.h"
+#include "opbench/ops/settings.h"
 #include "opbench/ops/task.h"
 #include "opbench/ops/tuner.h"
 
 namespace opbench::ops {
 
-enum class Mode {
-  kAlways,  // AlwaysOMP: every call uses the whole team.
-  kAuto,    // The tuner chooses.
-  kNever,   // NeverOMP: every call runs on the caller's thread.
-};
-
-inline constexpr std::array<std::string_view, 3> kModeNames{"always", "auto", "never"};
-
-struct Settings {
-  Mode mode = Mode::kAuto;
-  int threads = 0;              // The team's size. 0 is OpenMP's default, cut to the CPU quota.
-  std::optional<Isa> isa = {};  // By default the best, or the one that OPBENCH_ISA names.
+// Whose task it is.
+struct Origin {
+  std::string_view name = {};  // Of the operator. It must outlive the tuner.
+  Pass pass = Pass::kForward;
+  std::function<double()> twin = {};  // See Guidance. It is not kept.
 };
 
 // A call that has been checked and given its threads, to be run any number of times by one caller
 // at a time. The tensors must outlive it.
 class Plan {
  public:
-  Plan(std::unique_ptr<Task> task, int threads) : task_(std::move(task)), threads_(threads) {}
+  Plan(std::unique_ptr<Task> task, int threads, const Origin& origin = {})
+      : task_(std::move(task)), threads_(threads), name_(origin.name), pass_(origin.pass) {}
 
-  void run() { task_->run(threads_); }
+  void run() { task_->run(threads_ > 1 && may_go_parallel() ? threads_ : 1); }
   int threads() const { return threads_; }
-  Workload workload() const { return task_->workload(); }
+  Workload workload() const;
 
  private:
+  friend class Engine;
+
   std::unique_ptr<Task> task_;
   int threads_;
+  std::string_view name_;
+  Pass pass_;
 };
+
+// With the profile that OPBENCH_PROFILE names, if any. Throws Error if that is refused.
+std::shared_ptr<Tuner> default_tuner();
 
 // Settings and a tuner. Copies share the tuner. Making one starts no thread and times nothing.
 class Engine {
  public:
   // Throws Error for settings that this machine cannot run.
-  explicit Engine(const Settings& settings = {},
-                  std::shared_ptr<Tuner> tuner = std::make_shared<Tuner>());
+  explicit Engine(const Settings& settings = {}, std::shared_ptr<Tuner> tuner = default_tuner());
 
   // An engine with other settings and the same tuner.
   Engine with(const Settings& settings) const { return Engine(settings, tuner_); }
 
-  Plan plan(std::unique_ptr<Task> task) const;
+  Plan plan(std::unique_ptr<Task> task, const Origin& origin = {}) const;
+
+  // What the tuner believes of a plan. Absent, and nothing is measured, if costs do not decide it.
+  std::optional<Tuner::Estimate> estimate(const Plan& plan) const;
 
   Isa isa() const { return *settings_.isa; }
   int team() const { return settings_.threads; }
   Tuner& tuner() const { return *tuner_; }
 
  private:
+  // What auto comes to for a workload.
+  Mode auto_mode(const Workload& workload) const;
+
   Settings settings_;
   std::shared_ptr<Tuner> tuner_;
 };

@@ -69,7 +69,8 @@ const Operator& find_operator(std::string_view name) {
 Plan plan(const Engine& engine, const Operator& op, const Call& call) {
   try {
     check_support(op, call);
-    return engine.plan(op.bind(op, call, engine.isa()));
+    const auto twin = [&] { return time_twin(op, call, engine.isa()); };
+    return engine.plan(op.bind(op, call, engine.isa()), {op.info.name, call.pass, std::cref(twin)});
   } catch (const Error& error) {
     throw Error(std::string(op.info.name) + (call.pass == Pass::kBackward ? " backward: " : ": ") +
                 error.what());

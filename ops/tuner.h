@@ -1,46 +1,91 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
-#include <map>
 #include <mutex>
-#include <tuple>
 
 #include "opbench/ops/task.h"
+#include "opbench/ops/tuning/memo.h"
+#include "opbench/ops/tuning/policy.h"
+#include "opbench/ops/tuning/probes.h"
+#include "opbench/ops/tuning/profile.h"
 
 namespace opbench::ops {
 
-// How the tuner measures.
-struct Probes {
-  std::function<double(int threads)> fork_join_ns;
-  std::function<double(const Runner&)> element_ns;
+// How one decision is to be made.
+struct Guidance {
+  Policy policy = {};
+  double weight_scale = 1;  // Kernels are taken to cost so many times what they do.
+  // Times a task that has a form, on one thread. Without it, its weight must do.
+  const std::function<double()>* twin = nullptr;
 };
 
-// Probes that time this machine: a real team, and the kernel's real vector loop.
-Probes machine_probes();
-
-// Decides between one thread and all of them. Each cost is measured when first needed, and kept.
-// Safe to share between threads.
+// Decides how many threads a task gets. Each cost is measured when it is first needed, and kept.
+// Safe to share between threads, which wait for each other only while something is measured.
 class Tuner {
  public:
   struct Estimate {
     double serial_ns = 0;
     double overhead_ns = 0;
+    double crossover_ns = 0;  // The serial time from which it would go parallel. 0 with one thread.
   };
 
   explicit Tuner(Probes probes = machine_probes()) : probes_(std::move(probes)) {}
+  // What the profile holds is never measured.
+  explicit Tuner(Profile profile, Probes probes = machine_probes())
+      : probes_(std::move(probes)), known_(std::move(profile)) {}
 
-  // `team` if overhead + serial/team < serial, else 1.
-  int choose(const Workload& workload, int team);
+  // From 1 to `team`.
+  int choose(const Workload& workload, int team, const Guidance& guidance = {});
 
-  Estimate estimate(const Workload& workload, int team);
+  Estimate estimate(const Workload& workload, int team, const Guidance& guidance = {});
+
+  // The kernels that are tuned so far with their costs, and the machine's.
+  Profile profile() const;
 
  private:
-  using Key = std::tuple<Loop, DType, std::array<Request, kMaxOutputs>>;
+  struct KernelKey {
+    Loop loop;
+    const char* name;
+    std::uint64_t variant;
+
+    bool operator==(const KernelKey&) const = default;
+    std::uint64_t hash() const { return reinterpret_cast<std::uintptr_t>(loop) + variant; }
+  };
+
+  struct TeamKey {
+    int size;
+
+    bool operator==(const TeamKey&) const = default;
+    std::uint64_t hash() const { return static_cast<std::uint64_t>(size); }
+  };
+
+  struct TeamCost {
+    ForkCost fork;
+    // Not 0 if the machine was too busy to tell: when to measure again, and how long the wait was.
+    double retry_at_ns = 0;
+    double wait_ns = 0;
+  };
+
+  enum class Cost { kLoop, kScalarLoop, kForm };
+
+  static KernelKey key_of(const Workload& workload, Cost cost);
+
+  double element_ns(const Workload& workload, Cost cost, const Guidance& guidance);
+  double serial_ns(const Workload& workload, const Guidance& guidance);
+  const ForkCost& fork_cost(int team);
+  const CacheCost& cache_cost(double bytes);
+
+  double measure_kernel(const Workload& workload, Cost cost, const Guidance& guidance);
+  const TeamCost& measure_team(int team, const TeamCost* stale);
+  const CacheCost& measure_caches();
 
   Probes probes_;
-  std::mutex mutex_;
-  std::map<int, double> fork_join_ns_;
-  std::map<Key, double> element_ns_;
+  mutable std::mutex mutex_;  // For known_, and for adding to the others.
+  Profile known_;
+  Memo<KernelKey, double, 9> kernels_;
+  Memo<TeamKey, TeamCost, 3> teams_;
+  std::atomic<const CacheCost*> caches_ = nullptr;
 };
 
 }  // namespace opbench::ops

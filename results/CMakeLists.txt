@@ -6,10 +6,12 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
   axes.cc
-  judge/decision.cc judge/estimate.cc judge/history.cc judge/slowdown.cc judge/summary.cc
-  report/accuracy.cc report/bisection.cc report/csv.cc report/diagnosis.cc report/digest.cc
-  report/findings.cc report/format.cc report/json.cc report/markdown.cc report/run_list.cc
-  report/run_report.cc report/run_tables.cc report/table.cc report/units.cc
+  judge/crossover.cc judge/decision.cc judge/estimate.cc judge/history.cc judge/slowdown.cc
+  judge/summary.cc
+  report/accuracy.cc report/bisection.cc report/costs.cc report/csv.cc report/diagnosis.cc
+  report/digest.cc report/findings.cc report/format.cc report/json.cc report/markdown.cc
+  report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
+  report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc
   run.cc
   store/archive.cc store/baselines.cc store/builds.cc store/migrations.cc store/reader.cc
   store/schema.cc store/sqlite.cc store/waivers.cc store/writer.cc)
@@ -22,8 +24,10 @@ target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
-    SOURCES judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc
-      report/diagnosis_test.cc report/run_report_test.cc report/table_test.cc
+    SOURCES judge/crossover_test.cc judge/decision_test.cc judge/estimate_test.cc
+      judge/history_test.cc judge/slowdown_test.cc
+      report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
+      report/table_test.cc
       store/archive_test.cc store/migrations_test.cc store/schema_test.cc store/waivers_test.cc
       store/writer_test.cc
     LIBRARIES opbench_results)

@@ -3,6 +3,16 @@
 #include <fmt/format.h>
 
 namespace opbench::results {
+namespace {
+
+std::string suffix_of(const Axes& axes) {
+  std::string suffix;
+  for (const auto& [key, value] : unusual_axes(axes)) suffix += fmt::format("/{}={}", key, value);
+  for (const auto& [key, value] : axes.attributes) suffix += fmt::format("/{}={}", key, value);
+  return suffix;
+}
+
+}  // namespace
 
 std::vector<std::pair<std::string, std::string>> unusual_axes(const Axes& axes) {
   const Axes defaults;
@@ -17,15 +27,18 @@ std::vector<std::pair<std::string, std::string>> unusual_axes(const Axes& axes) 
   add("storage", &Axes::storage);
   add("density", &Axes::density);
   add("backend", &Axes::backend);
+  add("policy", &Axes::policy);
+  add("cache", &Axes::cache);
   return unusual;
 }
 
 std::string case_name(const Axes& axes) {
-  std::string name =
-      fmt::format("{}/{}/{}/{}/{}", axes.op, axes.pass, axes.dtype, axes.shape, axes.mode);
-  for (const auto& [key, value] : unusual_axes(axes)) name += fmt::format("/{}={}", key, value);
-  for (const auto& [key, value] : axes.attributes) name += fmt::format("/{}={}", key, value);
-  return name;
+  return fmt::format("{}/{}/{}/{}/{}{}", axes.op, axes.pass, axes.dtype, axes.shape, axes.mode,
+                     suffix_of(axes));
+}
+
+std::string kernel_name(const Axes& axes) {
+  return fmt::format("{}/{}/{}{}", axes.op, axes.pass, axes.dtype, suffix_of(axes));
 }
 
 }  // namespace opbench::results

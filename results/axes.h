@@ -24,6 +24,8 @@ struct Axes {
   double density = 0;  // Of sparse storage only.
   std::string backend = "native";
   std::map<std::string, std::string> attributes = {};  // Those off the operator's defaults.
+  std::string policy = "ours";
+  std::string cache = "warm";
 
   bool operator==(const Axes&) const = default;
 };
@@ -33,5 +35,8 @@ std::vector<std::pair<std::string, std::string>> unusual_axes(const Axes& axes);
 
 // "relu/forward/float32/1x3x28x28/auto", then "/key=value" for each unusual axis and attribute.
 std::string case_name(const Axes& axes);
+
+// The same without the shape and the mode: "relu/forward/float32".
+std::string kernel_name(const Axes& axes);
 
 }  // namespace opbench::results

@@ -28,7 +28,7 @@ foreach(library opbench_builtin opbench_control opbench_control_slower)
 endforeach()
 install(DIRECTORY example DESTINATION share/opbench)
 
-foreach(suite accuracy nightly quick tuning)
+foreach(suite accuracy nightly policies quick tuning)
   configure_file(${suite}.toml "${PROJECT_BINARY_DIR}/share/opbench/suites/${suite}.toml" COPYONLY)
   install(FILES ${suite}.toml DESTINATION share/opbench/suites)
 endforeach()
@@ -44,6 +44,9 @@ if(PROJECT_IS_TOP_LEVEL)
   opbench_add_library(shifted control/padding.cc ${builtin_sources})
   target_link_libraries(shifted PRIVATE Boost::headers opbench::ops opbench_internal)
   set_target_properties(shifted PROPERTIES OPBENCH_NAME builtin EXCLUDE_FROM_ALL ON)
+
+  add_executable(tuner_benchmark EXCLUDE_FROM_ALL benchmarks/tuner_costs.cc)
+  target_link_libraries(tuner_benchmark PRIVATE opbench::ops opbench_harness)
 
   find_package(benchmark REQUIRED)
   add_executable(gate_benchmark EXCLUDE_FROM_ALL

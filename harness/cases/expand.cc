@@ -61,6 +61,8 @@ std::vector<Axes> points_of(const Selection& selection, const OperatorInfo& op) 
     if (axes.storage != "dense") axes.density = parse_number<double>(density).value();
   });
   vary_text("backend", &Axes::backend);
+  if (op.parallel) vary_text("policy", &Axes::policy);
+  vary_text("cache", &Axes::cache);
   for (const auto& [name, values] : selection.attributes()) {
     const Attribute* fallback = find_attribute(op, name);
     if (fallback == nullptr) continue;

@@ -28,7 +28,9 @@ bool lies_on(const Selection& selection, std::string_view axis, const Axes& axes
                                                       {"device", axes.device},
                                                       {"alignment", axes.alignment},
                                                       {"storage", axes.storage},
-                                                      {"backend", axes.backend}};
+                                                      {"backend", axes.backend},
+                                                      {"policy", axes.policy},
+                                                      {"cache", axes.cache}};
   return contains(values, texts.at(axis));
 }
 

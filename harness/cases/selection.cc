@@ -8,13 +8,15 @@
 #include "harness/cases/shapes.h"
 #include "harness/cases/words.h"
 #include "opbench/ops/call.h"
-#include "opbench/ops/engine.h"
+#include "opbench/ops/error.h"
+#include "opbench/ops/settings.h"
 
 namespace opbench::harness {
 namespace {
 
 constexpr int kMaxThreads = 1024;
 constexpr std::array<std::string_view, 4> kBackendNames{"native", "onednn", "auto", "unfused"};
+constexpr std::array<std::string_view, 2> kCacheNames{"warm", "cold"};
 
 template <const auto& Names>
 Values one_of(const std::string& item) {
@@ -63,6 +65,14 @@ Values density(const std::string& item) {
   return {fmt::format("{:.12g}", share)};
 }
 
+Values policy(const std::string& item) {
+  try {
+    return {to_string(ops::parse_policy(item))};
+  } catch (const ops::Error& error) {
+    throw InputError(error.what());
+  }
+}
+
 constexpr std::array kAxes{
     Axis{"op", "operators, by name, alias or glob", "*", as_it_is},
     Axis{"pass", "forward, backward", "forward,backward", one_of<ops::kPassNames>},
@@ -77,6 +87,9 @@ constexpr std::array kAxes{
     Axis{"storage", "dense, row_sparse, csr, or one for each input: dense+csr", "dense", storage},
     Axis{"density", "the stored share of a sparse input", "0.01", density},
     Axis{"backend", "native, onednn, auto, unfused", "native", one_of<kBackendNames>},
+    Axis{"policy", "auto's rule: ours, linear (MXNet's), grain:N (PyTorch's)", "ours", policy},
+    Axis{"cache", "warm, or cold: tensors leave the caches before each call", "warm",
+         one_of<kCacheNames>},
 };
 
 template <class Parse>
@@ -100,6 +113,10 @@ std::span<const Axis> all_axes() { return kAxes; }
 
 void Selection::set_axis(const Axis& axis, const Values& texts) {
   axes_[std::string(axis.name)] = parse_lists(texts, axis.parse);
+}
+
+void Selection::set_axis(std::string_view axis, const Values& texts) {
+  set_axis(*std::ranges::find(kAxes, axis, &Axis::name), texts);
 }
 
 void Selection::set_attribute(const std::string& name, const Values& texts) {

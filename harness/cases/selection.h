@@ -36,8 +36,9 @@ std::span<const Axis> all_axes();
 // Values for some of the axes and attributes. It stands for every combination of them.
 class Selection {
  public:
-  // Each text is a comma list. Both throw InputError.
+  // Each text is a comma list. All throw InputError.
   void set_axis(const Axis& axis, const Values& texts);
+  void set_axis(std::string_view axis, const Values& texts);
   void set_attribute(const std::string& name, const Values& texts);
 
   // This selection, with the axes and attributes that `other` has replaced.

@@ -1,4 +1,5 @@
 #include "harness/cli/options.h"
+#include "results/report/sweep_report.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 
@@ -11,7 +12,7 @@ Status run(const Arguments& arguments) {
   if (!arguments.operands.empty()) number = parse_positive(arguments.operands[0], "a run's number");
   auto database = open_database(database_of(arguments), results::Database::Access::kRead);
   const results::Run stored = read_run(database, number);
-  print(render(stored, report));
+  print(stored.info.command == "sweep" ? render_sweep(stored, report) : render(stored, report));
   return summarise(stored).status;
 }
 

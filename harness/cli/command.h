@@ -64,6 +64,7 @@ struct Command {
 
 // Each is defined in the file of its name.
 Command run_command();
+Command sweep_command();
 Command compare_command();
 Command list_command();
 Command verify_command();
@@ -73,6 +74,7 @@ Command accept_command();
 Command mute_command();
 Command bisect_command();
 Command runs_command();
+Command tune_command();
 Command doctor_command();
 
 }  // namespace opbench::harness

@@ -12,7 +12,7 @@ Status run(const Arguments& arguments) {
   const bool has_suite = words.size() > 2;
   ProgressDisplay display("comparing");
   const results::Run made =
-      run_comparison(request_of(arguments, has_suite ? words[2] : "quick", display),
+      run_comparison(request_of(arguments, suite_of(arguments, 2, "quick"), display),
                      {words[0], words[1]}, has_suite);
   display.clear();
   print(render(made, report));

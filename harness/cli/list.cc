@@ -36,8 +36,7 @@ results::Table operator_table(const Description& library, const Selection& selec
 
 Status run(const Arguments& arguments) {
   const results::Format format = format_of(arguments);
-  const Target target =
-      target_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0]);
+  const Target target = target_of(arguments, suite_of(arguments, 0, "quick"));
   if (arguments.has("ops")) {
     const Worker worker({target.library}, {});
     print(render(

@@ -48,6 +48,12 @@ TEST_F(CommandLine, BadInputGetsOneLineAndChangesNothing) {
       {"mute '*' --reason x --until 01/02/2027", "year first"},
       {"bisect relu --good a --bad b --build c --lib d", "is not a case's name"},
       {"bisect a/forward/float32/8/auto --good a --bad b --build c", "--lib is needed"},
+      {"run --policy grain:0", "is not a policy"},
+      {"sweep", "name an operator"},
+      {"sweep rleu", "did you mean relu?"},
+      {"sweep relu --cache hot", "use one of warm, cold"},
+      {"sweep relu --plot no/such.svg", "there is no folder no"},
+      {"tune --out .", "is a folder"},
       {"rum", "did you mean run?"}};
   const std::string listing = shell("cksum *").out;
   for (const auto& [arguments, message] : errors) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -90,8 +91,13 @@ Selection selectors_of(const Arguments& arguments) {
   return selectors;
 }
 
-Target target_of(const Arguments& arguments, const std::string& suite) {
-  return {library_of(arguments), load_suite(suite, suites_folder()), selectors_of(arguments)};
+Suite suite_of(const Arguments& arguments, std::size_t operand, const std::string& fallback) {
+  return load_suite(operand < arguments.operands.size() ? arguments.operands[operand] : fallback,
+                    suites_folder());
+}
+
+Target target_of(const Arguments& arguments, const Suite& suite) {
+  return {library_of(arguments), suite, selectors_of(arguments)};
 }
 
 void declare_timing(Options& options) {
@@ -127,8 +133,7 @@ void declare_run(Options& options) {
   declare_report(options);
 }
 
-RunRequest request_of(const Arguments& arguments, const std::string& suite,
-                      ProgressDisplay& display) {
+RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display) {
   const Target target = target_of(arguments, suite);
   return {.target = target,
           .database = database_of(arguments),
@@ -178,6 +183,29 @@ std::int64_t parse_positive(const std::string& text, const std::string& what) {
   if (number < 1)
     throw InputError(fmt::format("\"{}\" is not {}; use a whole number from 1 up", text, what));
   return number;
+}
+
+std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
+                                                    const std::string& option) {
+  namespace fs = std::filesystem;
+  if (!arguments.has(option)) return std::nullopt;
+  return at("--" + option, [&] {
+    fs::path file = file_name(*arguments.last(option));
+    if (fs::is_directory(file)) throw InputError(file.string() + " is a folder; name a file");
+    if (!fs::is_directory(fs::absolute(file).parent_path()))
+      throw InputError("there is no folder " + file.parent_path().string());
+    if (fs::weakly_canonical(fs::absolute(file)) ==
+        fs::weakly_canonical(fs::absolute(database_of(arguments)))) {
+      throw InputError(file.string() + " is the database; name another file");
+    }
+    return file;
+  });
+}
+
+void save(const std::filesystem::path& file, const std::string& text) {
+  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+  }
 }
 
 void print(const std::string& text) {

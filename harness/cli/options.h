@@ -21,7 +21,9 @@ results::Format format_of(const Arguments& arguments);
 
 void declare_selectors(Options& options);
 Selection selectors_of(const Arguments& arguments);
-Target target_of(const Arguments& arguments, const std::string& suite);
+// The suite that an operand names, if there is one at that place.
+Suite suite_of(const Arguments& arguments, std::size_t operand, const std::string& fallback);
+Target target_of(const Arguments& arguments, const Suite& suite);
 
 // --threshold and --timeout.
 void declare_timing(Options& options);
@@ -31,8 +33,7 @@ WorkerOptions workers_of(const Arguments& arguments);
 // Those, the selectors, and the rest of what `run` and `compare` take. Progress and warnings go to
 // the display.
 void declare_run(Options& options);
-RunRequest request_of(const Arguments& arguments, const std::string& suite,
-                      ProgressDisplay& display);
+RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display);
 
 // --reason and --by, with the pattern and the library that they are about.
 void declare_statement(Options& options);
@@ -44,6 +45,12 @@ results::ReportOptions report_options_of(const Arguments& arguments);
 
 // `what` names it in the error.
 std::int64_t parse_positive(const std::string& text, const std::string& what);
+
+// The file that an option names for writing. Throws InputError if it plainly cannot be written, so
+// that no work is lost to a typing error.
+std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
+                                                    const std::string& option);
+void save(const std::filesystem::path& file, const std::string& text);
 
 // Writes to standard output, and throws if that fails.
 void print(const std::string& text);

@@ -7,8 +7,8 @@ namespace {
 Status run(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   ProgressDisplay display("measuring");
-  const results::Run made = run_against_baselines(
-      request_of(arguments, arguments.operands.empty() ? "quick" : arguments.operands[0], display));
+  const results::Run made =
+      run_against_baselines(request_of(arguments, suite_of(arguments, 0, "quick"), display));
   display.clear();
   print(render(made, report));
   return summarise(made).status;

@@ -23,8 +23,7 @@ Status run(const Arguments& arguments) {
   const auto seed =
       static_cast<std::uint64_t>(at("--seed", [&] { return parse_positive(seed_text, "a seed"); }));
   const WorkerOptions workers = workers_of(arguments);
-  const Target target =
-      target_of(arguments, arguments.operands.empty() ? "accuracy" : arguments.operands[0]);
+  const Target target = target_of(arguments, suite_of(arguments, 0, "accuracy"));
   const std::vector<Axes> cases =
       cases_of(plan_workload(target, workers, available_memory_bytes()).groups);
   const std::string options = results::option("seed", seed_text) +

@@ -73,12 +73,13 @@ void Kernel::run(std::int64_t iterations) {
   check(last_);
 }
 
-std::optional<opbench_estimate> Kernel::estimate() const {
-  if (calls_->estimate == nullptr) return std::nullopt;
+opbench_estimate Kernel::estimate() const {
+  if (calls_->estimate == nullptr) throw Refusal(OPBENCH_SKIPPED, "the library has no tuner");
   auto estimate = make_sized<opbench_estimate>();
   auto outcome = make_sized<opbench_outcome>();
   calls_->estimate(handle_.get(), &estimate, &outcome);
-  return outcome.status == OPBENCH_OK ? std::optional(estimate) : std::nullopt;
+  check(outcome);
+  return estimate;
 }
 
 LoadedLibrary::LoadedLibrary(const LibraryFile& file) : handle_(open_shared_object(file)) {
@@ -96,6 +97,13 @@ LoadedLibrary::LoadedLibrary(const LibraryFile& file) : handle_(open_shared_obje
     description_.openmp_runtime = std::filesystem::path(runtime.dli_fname).filename();
     description_.openmp_threads = reinterpret_cast<int (*)()>(max_threads)();
   }
+}
+
+std::string LoadedLibrary::profile() const {
+  if (calls_.profile == nullptr) return "";
+  auto outcome = make_sized<opbench_outcome>();
+  const char* text = calls_.profile(&outcome);
+  return outcome.status == OPBENCH_OK ? text_of(text) : "";
 }
 
 void* LoadedLibrary::symbol(const char* name) const { return dlsym(handle_, name); }

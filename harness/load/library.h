@@ -51,7 +51,8 @@ class Kernel {
   int threads_used() const { return last_.threads_used; }
   std::string route() const { return last_.route == nullptr ? "" : last_.route; }
 
-  std::optional<opbench_estimate> estimate() const;
+  // What the library's tuner believes. Throws Refusal if it has none.
+  opbench_estimate estimate() const;
 
  private:
   const opbench_library* calls_;
@@ -76,6 +77,9 @@ class LoadedLibrary {
   std::optional<std::vector<Expected>> reference(const Axes& axes, const Tensors& tensors,
                                                  std::size_t output,
                                                  std::span<const std::int64_t> indices) const;
+
+  // What its tuner has measured, as a profile's text. Empty if it makes none.
+  std::string profile() const;
 
   // A symbol of the library or of what it depends on, or null.
   void* symbol(const char* name) const;

@@ -37,9 +37,9 @@ TEST(LoadedLibrary, DescribesItsOperatorsAndItsBuild) {
 }
 
 TEST(Sized, AnOlderStructReadsAsZerosAndIsNotOverrun) {
-  opbench_estimate older{offsetof(opbench_estimate, overhead_ns), 1, 2};
+  opbench_estimate older{offsetof(opbench_estimate, overhead_ns), 1, 2, 3};
   EXPECT_EQ(read_sized(&older).overhead_ns, 0);
-  write_sized(&older, {0, 10, 20});
+  write_sized(&older, {0, 10, 20, 30});
   EXPECT_EQ(older.serial_ns, 10);
   EXPECT_EQ(older.overhead_ns, 2);
 }

@@ -29,7 +29,8 @@ struct Contestant {
   double threshold = results::Limits().threshold;
 };
 
-// For kernels that read their own output, and so drift from their first values.
+// For kernels that read their own output, and so drift from their first values; and for cold
+// caches.
 struct Drift {
   std::function<void()> restore = {};  // Absent for other kernels.
   // The most calls, up to the number given, that may follow a restore.

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "harness/measure/drift.h"
+#include "harness/measure/eviction.h"
 #include "harness/measure/output_check.h"
 #include "results/report/units.h"
 
@@ -23,11 +24,14 @@ void refuse(Outcome& outcome, const std::exception& error) {
 }
 
 std::string tuner_view(const Kernel& kernel) {
-  const auto estimate = kernel.estimate();
-  if (!estimate) return "";
-  return fmt::format("its tuner expected {} on one thread and {} to fork",
-                     results::format_time(estimate->serial_ns),
-                     results::format_time(estimate->overhead_ns));
+  try {
+    const opbench_estimate estimate = kernel.estimate();
+    return fmt::format("its tuner expected {} on one thread and {} to fork",
+                       results::format_time(estimate.serial_ns),
+                       results::format_time(estimate.overhead_ns));
+  } catch (const Refusal&) {
+    return "";
+  }
 }
 
 }  // namespace
@@ -123,6 +127,13 @@ class Station::Session {
   }
 
   Drift drift_of(Entry& entry) {
+    if (job_.axes.cache == "cold") {
+      return {[this] {
+                if (operands_.carries_state()) operands_.restore();
+                evict(operands_.tensors());
+              },
+              [](std::int64_t /*wanted*/) { return 1; }};
+    }
     if (!operands_.carries_state()) return {};
     return {[this] { operands_.restore(); },
             [this, &entry](std::int64_t wanted) {

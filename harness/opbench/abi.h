@@ -167,6 +167,7 @@ typedef struct opbench_estimate {
   uint32_t size;
   double serial_ns;
   double overhead_ns;
+  double crossover_ns; /* The serial time from which it would go parallel; 0 if it never would. */
 } opbench_estimate;
 
 typedef struct opbench_library {
@@ -187,6 +188,8 @@ typedef struct opbench_library {
   void (*reference)(const opbench_case* request, uint32_t output, const int64_t* indices,
                     opbench_expected* const* expected, int64_t count, opbench_outcome* outcome);
   void (*estimate)(void* prepared, opbench_estimate* estimate, opbench_outcome* outcome);
+  /* What the tuner has measured so far, as the text of a file that it can load instead. */
+  const char* (*profile)(opbench_outcome* outcome);
 } opbench_library;
 
 __attribute__((visibility("default"))) const opbench_library* opbench_library_v1(void);

@@ -54,15 +54,17 @@ Layout with_request(Layout layout, Request request) {
 
 Prepared prepare_plan(ops::Plan plan, const ops::Engine& engine) {
   const auto shared = std::make_shared<ops::Plan>(std::move(plan));
-  return {
-      .run =
-          [shared](std::int64_t iterations) {
-            ops::Plan& ready = *shared;
-            for (std::int64_t i = 0; i < iterations; ++i) ready.run();
-            return ready.threads();
-          },
-      .estimate = [shared,
-                   engine] { return engine.tuner().estimate(shared->workload(), engine.team()); }};
+  return {.run =
+              [shared](std::int64_t iterations) {
+                ops::Plan& ready = *shared;
+                for (std::int64_t i = 0; i < iterations; ++i) ready.run();
+                return ready.threads();
+              },
+          .estimate =
+              [shared, engine] {
+                if (const auto estimate = engine.estimate(*shared)) return *estimate;
+                throw Skip("tuning is off for it, or its policy has no costs");
+              }};
 }
 
 }  // namespace opbench

@@ -34,6 +34,7 @@ struct Case {
   // Empty until the layout is known.
   std::vector<ops::ConstView> inputs;
   std::vector<ops::Output> outputs;
+  ops::Policy policy;
 
   // Each throws std::invalid_argument if the attribute is of another type.
   ops::Scalar scalar(std::string_view name) const;

@@ -89,6 +89,7 @@ struct Exported {
   opbench_description description{};
   std::optional<DescribedLayout> layout;
   std::string reason;
+  std::string profile;
 };
 
 Exported& exported() {
@@ -148,7 +149,6 @@ void skip_unless_plain(const opbench_case& request) {
   if (request.device != OPBENCH_CPU) throw Skip("the library has no GPU kernel for this operator");
   require("back end", request.backend, "native");
   require("storage", request.storage, "dense");
-  require("policy", request.policy, "");
 }
 
 const Definition& find_definition(const opbench_case& request) {
@@ -172,6 +172,8 @@ Case read_case(const opbench_case& request, const Definition& definition) {
   result.request = static_cast<Request>(request.request);
   result.mode = static_cast<ops::Mode>(request.mode);
   result.threads = request.threads;
+  if (request.policy != nullptr && *request.policy != '\0')
+    result.policy = ops::parse_policy(request.policy);
   result.attributes = definition.attributes;
   for (const Attribute& given : from_abi(request.attributes, request.attribute_count)) {
     const auto slot = std::ranges::find(result.attributes, given.name, &Attribute::name);
@@ -220,7 +222,8 @@ const opbench_layout* layout(const opbench_case* theirs, opbench_outcome* outcom
 void* prepare(const opbench_case* theirs, opbench_outcome* outcome) {
   Prepared* result = nullptr;
   with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
-    const auto engine = exported().engine->with({.mode = request.mode, .threads = request.threads});
+    const auto engine = exported().engine->with(
+        {.mode = request.mode, .threads = request.threads, .policy = request.policy});
     result = new Prepared(definition.prepare(request, engine));
   });
   return result;
@@ -252,16 +255,30 @@ void estimate(void* handle, opbench_estimate* theirs, opbench_outcome* outcome) 
   guarded(outcome, [&](opbench_outcome& /*ours*/) {
     const auto& prepared = *static_cast<Prepared*>(handle);
     if (!prepared.estimate) throw Skip("the operator has no tuner");
-    const auto [serial_ns, overhead_ns] = prepared.estimate();
-    write_sized(theirs, {0, serial_ns, overhead_ns});
+    const auto [serial_ns, overhead_ns, crossover_ns] = prepared.estimate();
+    write_sized(theirs, {0, serial_ns, overhead_ns, crossover_ns});
   });
+}
+
+const char* profile(opbench_outcome* outcome) {
+  guarded(outcome, [](opbench_outcome& /*ours*/) {
+    exported().profile = to_text(exported().engine->tuner().profile());
+  });
+  return exported().profile.c_str();
 }
 
 }  // namespace
 
 const opbench_library* export_library(void (*define)(Library&), const BuildInfo& build) {
-  static constexpr opbench_library kLibrary{
-      sizeof(opbench_library), describe, layout, prepare, run, release, reference, estimate};
+  static constexpr opbench_library kLibrary{sizeof(opbench_library),
+                                            describe,
+                                            layout,
+                                            prepare,
+                                            run,
+                                            release,
+                                            reference,
+                                            estimate,
+                                            profile};
   exported().define = define;
   exported().build = build;
   return &kLibrary;

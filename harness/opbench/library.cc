@@ -92,7 +92,7 @@ void Library::add_elementwise(const std::string& name, DType dtype, const ops::K
   const KernelOptions options{.inputs = static_cast<int>(kernel.inputs),
                               .range = kernel.domains[0]};
   check_options(name, options);
-  // Plans point into the kernel, so it must not move with the definition.
+  // Plans point into the kernel, so it must not move with the definition; nor the name.
   const auto kept = std::make_shared<const ops::Kernel>(kernel);
   add({.name = name,
        .forward_dtypes = {dtype},
@@ -100,10 +100,12 @@ void Library::add_elementwise(const std::string& name, DType dtype, const ops::K
        .parallel = true,
        .layout = uniform_layout(options),
        .prepare =
-           [kept, state](const Case& request, const ops::Engine& engine) {
+           [kept, state, label = std::make_shared<const std::string>(name)](
+               const Case& request, const ops::Engine& engine) {
              const ops::Call call{Pass::kForward, request.inputs, request.outputs};
              return prepare_plan(
-                 engine.plan(ops::elementwise_task(*kept, state, call, engine.isa())), engine);
+                 engine.plan(ops::elementwise_task(*kept, state, call, engine.isa()), {*label}),
+                 engine);
            },
        .reference = reference.expectations()});
 }
@@ -114,7 +116,12 @@ void Library::add_kernel(const std::string& name, DType dtype, const KernelOptio
   add({.name = name,
        .forward_dtypes = {dtype},
        .parallel = options.parallel,
-       .layout = uniform_layout(options),
+       .layout =
+           [layout = uniform_layout(options)](const Case& request) {
+             if (request.policy.rule != ops::Policy::Rule::kOurs)
+               throw Skip("the kernel makes its own choice, so no policy applies");
+             return layout(request);
+           },
        .prepare =
            [prepare](const Case& request, const ops::Engine& engine) {
              const DefaultTeam while_setting_up(engine.team());

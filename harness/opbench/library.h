@@ -73,7 +73,8 @@ class Library {
             .compute = ops::dtype_of<T>(),
             .inputs = arity<Function, T>(),
             .outputs = 1,
-            .domains = {options.range, options.range, options.range}};
+            .domains = {options.range, options.range, options.range},
+            .scalar_loop = ops::scalar_loop_of<Function, T, arity<Function, T>()>()};
   }
 
   template <class T, class SetUp, class Function>

@@ -5,15 +5,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <fstream>
-#include <map>
 #include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "harness/cases/words.h"
+#include "opbench/ops/host.h"
 #include "opbench/ops/quota.h"
 
 namespace opbench::harness {
@@ -21,47 +21,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The first value of each key, in a file of "key: value" lines.
-std::map<std::string, std::string> read_fields(const fs::path& file) {
-  std::map<std::string, std::string> fields;
-  std::ifstream stream(file);
-  for (std::string line; std::getline(stream, line);) {
-    const std::size_t colon = line.find(':');
-    if (colon != std::string::npos)
-      fields.emplace(trim(line.substr(0, colon)), trim(line.substr(colon + 1)));
-  }
-  return fields;
-}
+constexpr std::array kTunerSettings{
+    "OPBENCH_TUNING=", "OPBENCH_MODES=", "OPBENCH_WEIGHT_SCALE=", "OPBENCH_PROFILE="};
 
-std::string read_word(const fs::path& file) {
-  std::string word;
-  std::ifstream(file) >> word;
-  return word;
-}
-
-std::set<fs::path> entries_of(const fs::path& folder) {
-  std::error_code absent;
-  return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
-}
-
-std::string processor(const fs::path& root) {
-  auto cpu = read_fields(root / "proc/cpuinfo");
-  if (cpu.contains("CPU part"))
-    return fmt::format("Arm {}/{}", cpu["CPU implementer"], cpu["CPU part"]);
-  // Hypervisors give several generations one name, and Intel's names end in a clock speed.
-  return fmt::format("{} (family {}, model {})", split(cpu["model name"], "@")[0],
-                     cpu["cpu family"], cpu["model"]);
-}
-
-std::string caches(const fs::path& root) {
-  std::vector<std::string> levels;
-  for (const fs::path& cache : entries_of(root / "sys/devices/system/cpu/cpu0/cache")) {
-    const std::string size = read_word(cache / "size");
-    if (size.empty() || read_word(cache / "type") == "Instruction") continue;
-    levels.push_back(fmt::format("L{} {}", read_word(cache / "level"), size));
-  }
-  return fmt::to_string(fmt::join(levels, " "));
-}
+using ops::entries_of;
+using ops::read_fields;
+using ops::read_word;
 
 std::string gpu(const fs::path& root) {
   const std::set<fs::path> cards = entries_of(root / "proc/driver/nvidia/gpus");
@@ -71,7 +36,8 @@ std::string gpu(const fs::path& root) {
 }  // namespace
 
 results::Machine this_machine(const fs::path& root) {
-  return {processor(root), caches(root), ops::usable_cpus(), gpu(root)};
+  const ops::Host host = ops::read_host(root);
+  return {host.processor, host.caches, ops::usable_cpus(), gpu(root)};
 }
 
 double available_memory_bytes() {
@@ -103,7 +69,9 @@ std::string openmp_environment() {
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view setting = *variable;
     if (setting.starts_with("OMP_") || setting.starts_with("GOMP_") ||
-        setting.starts_with("KMP_")) {
+        setting.starts_with("KMP_") || std::ranges::any_of(kTunerSettings, [&](const char* name) {
+          return setting.starts_with(name);
+        })) {
       settings.insert(setting);
     }
   }

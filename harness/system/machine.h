@@ -19,7 +19,8 @@ std::string this_account();
 // The governors that set the processors' clock speeds, or empty if the system does not say.
 std::string cpu_governors(const std::filesystem::path& root = "/");
 
-// The environment variables that steer OpenMP runtimes: "OMP_NUM_THREADS=2 OMP_PROC_BIND=true".
+// The environment variables that steer OpenMP and the tuner: "OMP_NUM_THREADS=2
+// OMP_PROC_BIND=true".
 std::string openmp_environment();
 
 }  // namespace opbench::harness

@@ -25,7 +25,7 @@ namespace opbench::results {
 template <class Archive>
 void serialize(Archive& archive, Axes& x) {
   archive(x.op, x.pass, x.dtype, x.shape, x.elements, x.mode, x.threads, x.request, x.device,
-          x.alignment, x.storage, x.density, x.backend, x.attributes);
+          x.alignment, x.storage, x.density, x.backend, x.attributes, x.policy, x.cache);
 }
 
 template <class Archive>
@@ -99,6 +99,21 @@ void serialize(Archive& archive, Verification& x) {
 template <class Archive>
 void serialize(Archive& archive, Verified& x) {
   archive(x.skipped, x.report.mismatch, x.report.checked, x.report.worst_ulp);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Appraisal& x) {
+  archive(x.cases);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Belief& x) {
+  archive(x.refusal, x.serial_ns, x.overhead_ns, x.crossover_ns);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Appraised& x) {
+  archive(x.beliefs, x.profile);
 }
 
 namespace {

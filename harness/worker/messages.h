@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/cases/description.h"
+#include "harness/measure/appraisal.h"
 #include "harness/measure/job.h"
 #include "harness/measure/verification.h"
 
@@ -33,11 +34,11 @@ struct Rejection {
 };
 
 // The first order is the library to load.
-using Order = std::variant<LibraryFile, Survey, Job, Verification>;
+using Order = std::variant<LibraryFile, Survey, Job, Verification, Appraisal>;
 
 // A worker answers the first with a Description or a Rejection, then each of the others.
-using Reply =
-    std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>, Verified>;
+using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>,
+                           Verified, Appraised>;
 
 // Memory that both share. It outlives a crash, and costs the worker no system call.
 struct Activity {

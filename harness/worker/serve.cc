@@ -70,6 +70,8 @@ int serve() {
     } else if (const auto* verification = std::get_if<Verification>(&order)) {
       announce({});
       reply = verify(*loaded, *verification);
+    } else if (const auto* appraisal = std::get_if<Appraisal>(&order)) {
+      reply = appraise(*loaded, usable_cpus, *appraisal, [&] { announce({}); });
     } else {
       auto& needs = reply.emplace<std::vector<Need>>();
       for (const Axes& axes : std::get<Survey>(order).cases) {

@@ -84,6 +84,10 @@ Verified Worker::verify(const Verification& verification) {
   return std::get<Verified>(ask(verification));
 }
 
+Appraised Worker::appraise(const Appraisal& appraisal) {
+  return std::get<Appraised>(ask(appraisal));
+}
+
 Reply Worker::ask(const Order& order) {
   // If the worker is gone, await() finds out how.
   send(socket_.get(), order);

@@ -39,6 +39,7 @@ class Worker {
   std::vector<Need> survey(const std::vector<results::Axes>& cases);
   std::vector<Outcome> measure(const Job& job);
   Verified verify(const Verification& verification);
+  Appraised appraise(const Appraisal& appraisal);
 
  private:
   Worker(const LibraryFile& library, const WorkerOptions& options,

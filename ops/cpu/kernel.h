@@ -30,6 +30,8 @@ struct Kernel {
   std::size_t inputs = 0;
   std::size_t outputs = 0;
   std::array<Domain, kMaxInputs> domains{};
+  // The same function, called for one element at a time. Only the linear policy times it.
+  Loop scalar_loop = nullptr;
 
   constexpr bool exists() const { return outputs > 0; }
 };

@@ -68,6 +68,16 @@ OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64
   }
 }
 
+template <class Function, class T, std::size_t... I>
+__attribute__((flatten)) void scalar_loop(const void* state, const Pointers& pointers,
+                                          std::int64_t count) {
+  for (std::int64_t i = 0; i < count; ++i) {
+    apply_at(*static_cast<const Function*>(state), i, static_cast<T*>(pointers.out[0]),
+             static_cast<T*>(pointers.out[1]), static_cast<const T*>(pointers.in[I])...);
+    asm volatile("");
+  }
+}
+
 }  // namespace detail
 
 // The loops that apply a function object to `Inputs` arrays of T.
@@ -75,6 +85,14 @@ template <class Function, class T, std::size_t Inputs>
 constexpr std::array<Loop, kIsaCount> loops_of() {
   return []<std::size_t... I>(std::index_sequence<I...>) {
     return kForEachIsa<&detail::loop<Function, T, I...>>;
+  }
+  (std::make_index_sequence<Inputs>());
+}
+
+template <class Function, class T, std::size_t Inputs>
+constexpr Loop scalar_loop_of() {
+  return []<std::size_t... I>(std::index_sequence<I...>) {
+    return &detail::scalar_loop<Function, T, I...>;
   }
   (std::make_index_sequence<Inputs>());
 }
@@ -88,7 +106,8 @@ constexpr Kernel kernel_of() {
           .compute = dtype_of<Compute>(),
           .inputs = Body::kInputs,
           .outputs = Body::kOutputs,
-          .domains = Body::kDomains};
+          .domains = Body::kDomains,
+          .scalar_loop = scalar_loop_of<WithScalars<Body, Compute>, Compute, Body::kInputs>()};
 }
 
 template <class Body>

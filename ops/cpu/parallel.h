@@ -24,17 +24,21 @@ constexpr Range share(std::int64_t count, std::int64_t grain, int parts, int par
   return {start(part), start(part + 1)};
 }
 
-// Calls `work(begin, end)` on non-empty runs that cover [0, count), one for each thread.
+// Calls `work(begin, end)` on non-empty runs that cover [0, count), one for each thread. If the
+// team is larger, the rest of it waits.
 template <class Work>
-void parallel_for(int threads, std::int64_t count, std::int64_t grain, const Work& work) {
+void parallel_for(int threads, std::int64_t count, std::int64_t grain, const Work& work,
+                  int team = 0) {
   if (threads <= 1) {
     if (count > 0) work(std::int64_t{0}, count);
     return;
   }
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(threads > team ? threads : team)
   {
     // The runtime may grant fewer threads than were asked for.
-    const Range range = share(count, grain, omp_get_num_threads(), omp_get_thread_num());
+    const int parts = std::min(threads, omp_get_num_threads());
+    const int part = omp_get_thread_num();
+    const Range range = part < parts ? share(count, grain, parts, part) : Range{};
     if (range.begin < range.end) work(range.begin, range.end);
   }
 }

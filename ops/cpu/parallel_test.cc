@@ -33,5 +33,20 @@ TEST(ParallelFor, HandsOutRangesPastThirtyTwoBits) {
   EXPECT_EQ(covered, 2 * k2To31 + 1);
 }
 
+TEST(ParallelFor, TheRestOfALargerTeamOnlyWaits) {
+  std::atomic<int> runs = 0;
+  std::atomic<std::int64_t> covered = 0;
+  parallel_for(
+      2, 1000, kGrain,
+      [&](std::int64_t begin, std::int64_t end) {
+        EXPECT_EQ(omp_get_num_threads(), std::min(5, omp_get_thread_limit()));
+        ++runs;
+        covered += end - begin;
+      },
+      5);
+  EXPECT_EQ(runs, 2);
+  EXPECT_EQ(covered, 1000);
+}
+
 }  // namespace
 }  // namespace opbench::ops

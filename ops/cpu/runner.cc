@@ -35,6 +35,7 @@ Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, 
       block_(kBlockBytes / compute_size_),
       chunk_(kChunkBytes / compute_size_),
       load_(find_conversion(kernel.compute, binding.input, isa)),
+      element_bytes_(static_cast<std::int64_t>(kernel.inputs) * size_of(binding.input)),
       direct_(binding.input == kernel.compute) {
   for (std::size_t k = 0; k < kernel.outputs; ++k) {
     const Request request = binding.requests[k];
@@ -42,6 +43,8 @@ Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, 
     writes_directly_[k] = binding.output == kernel.compute &&
                           (request == Request::kWrite || request == Request::kInplace);
     direct_ = direct_ && writes_directly_[k];
+    if (request == Request::kWrite || request == Request::kAdd)
+      element_bytes_ += size_of(binding.output);
   }
 }
 

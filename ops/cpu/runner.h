@@ -46,6 +46,9 @@ class Runner {
   const Kernel& kernel() const { return *kernel_; }
   const Binding& binding() const { return binding_; }
   Loop loop() const { return loop_; }
+  const void* state() const { return state_; }
+  // Of all operands, for one element.
+  std::int64_t element_bytes() const { return element_bytes_; }
 
  private:
   Pointers at(const Pointers& pointers, std::int64_t element) const;
@@ -61,6 +64,7 @@ class Runner {
   Transfer load_;
   std::array<Transfer, kMaxOutputs> stores_{};  // Null for a null request.
   std::array<bool, kMaxOutputs> writes_directly_{};
+  std::int64_t element_bytes_;
   bool direct_;  // The loop can work on the tensors themselves.
 };
 

@@ -28,19 +28,25 @@ class AddNTask : public Task {
       outputs_.emplace_back(output.data, find_store(dtype_, add.compute, output.request, isa));
     }
     if (outputs_.empty()) count_ = 0;
+    first_request_ = static_cast<std::uint32_t>(call.outputs[0].request);
     direct_ = native_ && inputs_.size() > 1 && call.outputs[0].request != Request::kAdd;
   }
 
   void run(int threads) override {
-    parallel_for(threads, count_, kGrain, [this](std::int64_t begin, std::int64_t end) {
-      for (; begin < end; begin += chunk_)
-        run_chunk(begin * size_of(dtype_), std::min(chunk_, end - begin));
-    });
+    parallel_for(
+        threads, count_, kGrain,
+        [this](std::int64_t begin, std::int64_t end) {
+          for (; begin < end; begin += chunk_)
+            run_chunk(begin * size_of(dtype_), std::min(chunk_, end - begin));
+        },
+        team());
   }
 
   // An addition moves three tensors.
   Workload workload() const override {
-    return {&like_, count_ * (std::ssize(inputs_) + std::ssize(outputs_)) / 3};
+    const std::int64_t operands = std::ssize(inputs_) + std::ssize(outputs_);
+    return {&like_, count_, static_cast<double>(operands) / 3,
+            length_class(operands) << 8 | first_request_};
   }
 
  private:
@@ -66,6 +72,7 @@ class AddNTask : public Task {
   std::int64_t chunk_;
   bool native_;
   bool direct_ = false;  // The last addition writes the output itself.
+  std::uint32_t first_request_ = 0;
   Runner adder_;
   Runner like_;
   Transfer load_;

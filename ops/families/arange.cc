@@ -34,20 +34,22 @@ class ArangeTask : public Task {
         })) {}
 
   void run(int threads) override {
-    parallel_for(threads, workload().elements, kGrain,
-                 [this](std::int64_t begin, std::int64_t end) {
-                   for (; begin < end; begin += chunk_) {
-                     const std::int64_t count = std::min(chunk_, end - begin);
-                     void* out = advance(output_.data, begin * size_of(output_.dtype));
-                     Chunk indices;
-                     count_from_(direct_ ? out : &indices, begin, count);
-                     if (!direct_) store_(out, &indices, count);
-                   }
-                 });
+    parallel_for(
+        threads, workload().elements, kGrain,
+        [this](std::int64_t begin, std::int64_t end) {
+          for (; begin < end; begin += chunk_) {
+            const std::int64_t count = std::min(chunk_, end - begin);
+            void* out = advance(output_.data, begin * size_of(output_.dtype));
+            Chunk indices;
+            count_from_(direct_ ? out : &indices, begin, count);
+            if (!direct_) store_(out, &indices, count);
+          }
+        },
+        team());
   }
 
   Workload workload() const override {
-    return {&like_, store_ == nullptr ? 0 : output_.shape.elements()};
+    return {&like_, store_ == nullptr ? 0 : output_.shape.elements(), 1, 1};
   }
 
  private:

@@ -22,20 +22,27 @@ class BroadcastTask : public Task {
         runner_(kernel, &kNoScalars, {dtype_, dtype_, {call.outputs[0].request}}, isa) {}
 
   void run(int threads) override {
-    parallel_for(threads, count_, kGrain, [this](std::int64_t begin, std::int64_t end) {
-      std::array<Chunk, 2> scratch;
-      for (const std::int64_t chunk = kChunkBytes / size_of(dtype_); begin < end; begin += chunk) {
-        const std::int64_t count = std::min(chunk, end - begin);
-        Pointers pointers{{}, {advance(output_, begin * size_of(dtype_))}};
-        for (std::size_t k = 0; k < 2; ++k) {
-          pointers.in[k] = stretches_[k].fetch(inputs_[k], dtype_, begin, count, scratch[k], isa_);
-        }
-        runner_.run(pointers, 0, count);
-      }
-    });
+    parallel_for(
+        threads, count_, kGrain,
+        [this](std::int64_t begin, std::int64_t end) {
+          std::array<Chunk, 2> scratch;
+          for (const std::int64_t chunk = kChunkBytes / size_of(dtype_); begin < end;
+               begin += chunk) {
+            const std::int64_t count = std::min(chunk, end - begin);
+            Pointers pointers{{}, {advance(output_, begin * size_of(dtype_))}};
+            for (std::size_t k = 0; k < 2; ++k) {
+              pointers.in[k] =
+                  stretches_[k].fetch(inputs_[k], dtype_, begin, count, scratch[k], isa_);
+            }
+            runner_.run(pointers, 0, count);
+          }
+        },
+        team());
   }
 
-  Workload workload() const override { return {&runner_, count_}; }
+  Workload workload() const override {
+    return {&runner_, count_, 1, 1 + (stretches_[0].form() << 10 | stretches_[1].form())};
+  }
 
  private:
   std::array<const void*, 2> inputs_;

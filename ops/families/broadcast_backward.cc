@@ -99,16 +99,22 @@ class Gradient {
     }
   }
 
-  void finish(int threads) const {
+  std::uint32_t form() const {
+    return 2 * stretch_.form() + (output_.request == Request::kAdd ? 1 : 0);
+  }
+
+  void finish(int threads, int team) const {
     if (!sums_terms_) return;
     const std::int64_t count = output_.shape.elements();
-    parallel_for(count < 4 * kMinSegment ? 1 : threads, count, kGrain,
-                 [this](std::int64_t begin, std::int64_t end) {
-                   for (const std::int64_t chunk = kChunkBytes / size_of(compute_); begin < end;
-                        begin += chunk) {
-                     finish_chunk(begin, std::min(begin + chunk, end));
-                   }
-                 });
+    parallel_for(
+        count < 4 * kMinSegment ? 1 : threads, count, kGrain,
+        [this](std::int64_t begin, std::int64_t end) {
+          for (const std::int64_t chunk = kChunkBytes / size_of(compute_); begin < end;
+               begin += chunk) {
+            finish_chunk(begin, std::min(begin + chunk, end));
+          }
+        },
+        team);
   }
 
  private:
@@ -163,16 +169,24 @@ class BroadcastBackwardTask : public Task {
   }
 
   void run(int threads) override {
-    parallel_for(threads, std::ssize(segments_), 1, [this](std::int64_t begin, std::int64_t end) {
-      for (; begin < end; ++begin) run_segment(static_cast<std::size_t>(begin));
-    });
+    parallel_for(
+        threads, std::ssize(segments_), 1,
+        [this](std::int64_t begin, std::int64_t end) {
+          for (; begin < end; ++begin) run_segment(static_cast<std::size_t>(begin));
+        },
+        team());
     for (const auto& gradient : gradients_) {
-      if (gradient) gradient->finish(threads);
+      if (gradient) gradient->finish(threads, team());
     }
   }
 
   // Handing the terms on costs about as much as making them.
-  Workload workload() const override { return {&runner_, 2 * count_}; }
+  Workload workload() const override {
+    std::uint32_t form = 1;
+    for (const auto& gradient : gradients_)
+      form = form << 10 | (gradient ? gradient->form() : 1023);
+    return {&runner_, count_, 2, form, std::ssize(segments_)};
+  }
 
  private:
   void run_segment(std::size_t segment) {

@@ -36,9 +36,10 @@ class ElementwiseTask : public Task {
   }
 
   void run(int threads) override {
-    parallel_for(threads, count_, kGrain, [this](std::int64_t begin, std::int64_t end) {
-      runner_.run(pointers_, begin, end);
-    });
+    parallel_for(
+        threads, count_, kGrain,
+        [this](std::int64_t begin, std::int64_t end) { runner_.run(pointers_, begin, end); },
+        team());
   }
 
   Workload workload() const override { return {&runner_, count_}; }

@@ -30,14 +30,16 @@ class SplitTask : public Task {
   }
 
   void run(int threads) override {
-    parallel_for(threads, count_, kGrain,
-                 [this](std::int64_t begin, std::int64_t end) { move(begin, end); });
+    parallel_for(
+        threads, count_, kGrain, [this](std::int64_t begin, std::int64_t end) { move(begin, end); },
+        team());
   }
 
   // A run costs about as much to start as copying 256 bytes does.
   Workload workload() const override {
-    return {outputs_[0].request == Request::kAdd ? &adder_ : &copier_,
-            count_ + count_ / std::max<std::int64_t>(run_, 1) * 256 / size_};
+    return {outputs_[0].request == Request::kAdd ? &adder_ : &copier_, count_,
+            1 + 256 / static_cast<double>(std::max<std::int64_t>(run_, 1) * size_),
+            length_class(run_)};
   }
 
  private:

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "opbench/ops/cpu/parallel.h"
-#include "opbench/ops/cpu/runner.h"
+#include "opbench/ops/task.h"
 
 namespace opbench::ops {
 
@@ -19,6 +19,11 @@ class Stretch {
 
   bool is_stretched() const { return rank_ > 1 || repeats_in_row(); }
   bool repeats_in_row() const { return strides_[0] == 0; }
+
+  // Below 512. Stretches of one form cost the same for each element.
+  std::uint32_t form() const {
+    return is_stretched() ? 2 * length_class(extents_[0]) + (repeats_in_row() ? 1 : 0) : 0;
+  }
 
   // Calls `visit(offset, done, length)` for each piece of a row among the result's elements
   // [begin, begin + count), in order: it starts `done` elements in, and at `offset` in the operand.

@@ -9,20 +9,25 @@ namespace {
 std::vector<OmpScore> score(const std::vector<Decision>& decisions) {
   std::vector<OmpScore> scores;
   for (const Decision& decision : decisions) {
-    auto score = std::ranges::find(scores, decision.axes.dtype, &OmpScore::dtype);
-    if (score == scores.end()) score = scores.insert(score, {.dtype = decision.axes.dtype});
+    const Axes& axes = decision.axes;
+    auto score = std::ranges::find_if(scores, [&](const OmpScore& s) {
+      return s.dtype == axes.dtype && s.policy == axes.policy;
+    });
+    if (score == scores.end()) score = scores.insert(score, {axes.dtype, axes.policy});
     ++score->decisions;
     score->wrong += decision.verdict == Ruling::kWrong ? 1 : 0;
     score->inconclusive += decision.verdict == Ruling::kInconclusive ? 1 : 0;
     if (!decision.success) continue;
     ++score->scored;
     score->success_rate += *decision.success ? 1 : 0;
+    score->near_rate += decision.regret.estimate <= 1.1 ? 1 : 0;
     score->mean_regret += std::log(decision.regret.estimate);
     score->worst_regret = std::max(score->worst_regret, decision.regret.estimate);
   }
   for (OmpScore& score : scores) {
     if (score.scored == 0) continue;
     score.success_rate /= score.scored;
+    score.near_rate /= score.scored;
     score.mean_regret = std::exp(score.mean_regret / score.scored);
   }
   return scores;

@@ -12,14 +12,17 @@ namespace opbench::results {
 // The process's exit status. A greater one outranks a lesser.
 enum class Status { kClean = 0, kFindings = 1, kBadInput = 2, kBroken = 3 };
 
-// Auto's record on one dtype. Rates and regrets count only decisions timed on trusted cores.
+// Auto's record on one dtype, under one policy. Rates and regrets count only decisions timed on
+// trusted cores.
 struct OmpScore {
   std::string dtype;
+  std::string policy;
   int decisions = 0;
   int wrong = 0;
   int inconclusive = 0;
   int scored = 0;
   double success_rate = 0;
+  double near_rate = 0;    // The share within 10% of the faster mode.
   double mean_regret = 0;  // Geometric.
   double worst_regret = 0;
 };

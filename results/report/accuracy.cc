@@ -22,16 +22,13 @@ std::string verdict_of(const Accuracy& c) {
 
 Table case_rows(const std::vector<Accuracy>& cases) {
   std::vector<Axes> axes;
-  for (const Accuracy& c : cases) axes.push_back(c.axes);
-  Table table = axes_table(axes);
-  table.columns.insert(table.columns.end(), {"verdict", "checked", "worst_ulp", "note", "replay"});
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    const Accuracy& c = cases[i];
-    table.rows[i].insert(table.rows[i].end(),
-                         {verdict_of(c), c.checked, c.checked > 0 ? Cell(c.worst_ulp) : Cell(),
-                          cell(c.mismatch + c.skipped), c.mismatch.empty() ? Cell() : c.replay});
+  Table more{{"verdict", "checked", "worst_ulp", "note", "replay"}};
+  for (const Accuracy& c : cases) {
+    axes.push_back(c.axes);
+    more.rows.push_back({verdict_of(c), c.checked, c.checked > 0 ? Cell(c.worst_ulp) : Cell(),
+                         cell(c.mismatch + c.skipped), c.mismatch.empty() ? Cell() : c.replay});
   }
-  return table;
+  return axes_table(axes, more);
 }
 
 Table worst_errors(const std::vector<Accuracy>& cases) {

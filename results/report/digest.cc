@@ -161,14 +161,18 @@ std::vector<std::string> remarks(const Run& run) {
 }
 
 Table readable_scores(const std::vector<OmpScore>& scores) {
-  Table table{{"OpenMP", "decisions", "wrong", "inconclusive", "success", "mean regret", "worst"}};
+  Table table{{"OpenMP", "decisions", "wrong", "inconclusive", "success", "within 10%",
+               "mean regret", "worst"}};
+  const bool has_policies =
+      std::ranges::any_of(scores, [](const OmpScore& s) { return s.policy != Axes().policy; });
   for (const OmpScore& s : scores) {
     const auto figure = [&](double value, int decimals) {
       return s.scored > 0 ? Cell(fmt::format("{:.{}f}", value, decimals)) : Cell();
     };
-    table.rows.push_back({s.dtype, std::int64_t{s.decisions}, std::int64_t{s.wrong},
-                          std::int64_t{s.inconclusive}, figure(s.success_rate, 2),
-                          figure(s.mean_regret, 3), figure(s.worst_regret, 2)});
+    table.rows.push_back(
+        {has_policies ? s.dtype + " " + s.policy : s.dtype, std::int64_t{s.decisions},
+         std::int64_t{s.wrong}, std::int64_t{s.inconclusive}, figure(s.success_rate, 2),
+         figure(s.near_rate, 3), figure(s.mean_regret, 3), figure(s.worst_regret, 2)});
   }
   return table;
 }

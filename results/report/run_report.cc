@@ -1,7 +1,6 @@
 #include "results/report/run_report.h"
 
 #include <algorithm>
-#include <cmath>
 #include <sstream>
 
 #include <fmt/color.h>
@@ -100,29 +99,13 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   return out;
 }
 
-std::string json_report(const Run& run, const Summary& summary) {
-  std::vector<Member> members = run_members(run.info, summary);
-  const Interval mean = summary.geomean.value_or(Interval{NAN, NAN, NAN});
-  members.insert(
-      members.end(),
-      {{"geomean", mean.estimate}, {"geomean_low", mean.low}, {"geomean_high", mean.high}});
-  if (const auto& sides = run.info.compared) {
-    members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
-  }
-  members.emplace_back("dependencies", dependency_table(run.info.dependencies));
-  members.emplace_back("cases", case_table(run));
-  members.emplace_back("omp", decision_table(run.decisions));
-  members.emplace_back("omp_summary", score_table(summary.omp));
-  return to_json(members);
-}
-
 }  // namespace
 
 std::string render(const Run& run, const ReportOptions& options) {
   const Summary summary = summarise(run);
   switch (options.format) {
     case Format::kJson:
-      return json_report(run, summary);
+      return to_json(json_members(run));
     case Format::kCsv:
       return to_csv(flat_table(run));
     case Format::kMarkdown:

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "results/testing/examples.h"
-#include "results/testing/scratch.h"
+#include "results/testing/golden.h"
 
 namespace opbench::results {
 namespace {
@@ -25,14 +25,10 @@ Run troubled_run() {
   return run;
 }
 
-// With OPBENCH_UPDATE_GOLDEN set, the files are rewritten instead.
 TEST(RunReport, MatchesItsGoldenFiles) {
   for (std::size_t i = 0; i < kFormatNames.size(); ++i) {
-    const std::string file =
-        OPBENCH_SOURCE_DIR "/results/testing/golden/run." + std::string(kFormatNames[i]);
-    const std::string report = render(troubled_run(), {static_cast<Format>(i)});
-    if (std::getenv("OPBENCH_UPDATE_GOLDEN") != nullptr) std::ofstream(file) << report;
-    EXPECT_EQ(report, contents(file));
+    expect_golden("run." + std::string(kFormatNames[i]),
+                  render(troubled_run(), {static_cast<Format>(i)}));
   }
 }
 

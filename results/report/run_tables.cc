@@ -1,5 +1,6 @@
 #include "results/report/run_tables.h"
 
+#include <cmath>
 #include <unordered_map>
 
 namespace opbench::results {
@@ -45,6 +46,10 @@ Cells axis_cells(const std::string& name, const Axes& a) {
           a.backend};
 }
 
+// In CSV these come last, so that the columns before them keep their places.
+Names late_columns() { return {"policy", "cache"}; }
+Cells late_cells(const Axes& a) { return {a.policy, a.cache}; }
+
 Names result_columns() {
   return axis_columns() + Names{"time_ns",  "ratio",        "ratio_low", "ratio_high", "verdict",
                                 "evidence", "threads_used", "route",     "gb_per_s",   "note"};
@@ -69,17 +74,21 @@ Cells result_cells(const CaseResult& c) {
 
 }  // namespace
 
-Table axes_table(const std::vector<Axes>& cases) {
-  Table table{axis_columns()};
-  for (const Axes& axes : cases) table.rows.push_back(axis_cells(case_name(axes), axes));
+Table axes_table(const std::vector<Axes>& cases, const Table& more) {
+  Table table{axis_columns() + more.columns + late_columns()};
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    table.rows.push_back(axis_cells(case_name(cases[i]), cases[i]) +
+                         (more.rows.empty() ? Cells() : more.rows[i]) + late_cells(cases[i]));
+  }
   return table;
 }
 
 Table case_table(const Run& run) {
-  Table table{result_columns() + Names{"threshold", "waiver"}};
+  Table table{result_columns() + Names{"threshold", "waiver"} + late_columns()};
   for (const CaseResult& c : run.cases) {
     table.rows.push_back(result_cells(c) +
-                         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)});
+                         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
+                         late_cells(c.axes));
   }
   return table;
 }
@@ -91,26 +100,43 @@ Table dependency_table(const std::vector<Dependency>& dependencies) {
 }
 
 Table decision_table(const std::vector<Decision>& decisions) {
-  Table table{{"case", "op", "pass", "dtype", "shape", "elements", "always_ns", "auto_ns",
-               "never_ns", "threads_used", "regret", "regret_low", "regret_high", "verdict",
-               "success", "note", "waiver"}};
+  Table table{{"case",     "op",         "pass",        "dtype",    "shape",
+               "elements", "always_ns",  "auto_ns",     "never_ns", "threads_used",
+               "regret",   "regret_low", "regret_high", "verdict",  "success",
+               "note",     "waiver",     "threads",     "policy",   "cache"}};
   for (const Decision& d : decisions) {
-    table.rows.push_back({d.name, d.axes.op, d.axes.pass, d.axes.dtype, d.axes.shape,
-                          d.axes.elements, d.always_ns, d.auto_ns, d.never_ns,
-                          integer(d.threads_used), d.regret.estimate, d.regret.low, d.regret.high,
-                          word(d.verdict), cell(d.success), cell(d.note), word(d.waiver)});
+    table.rows.push_back({d.name,
+                          d.axes.op,
+                          d.axes.pass,
+                          d.axes.dtype,
+                          d.axes.shape,
+                          d.axes.elements,
+                          d.always_ns,
+                          d.auto_ns,
+                          d.never_ns,
+                          integer(d.threads_used),
+                          d.regret.estimate,
+                          d.regret.low,
+                          d.regret.high,
+                          word(d.verdict),
+                          cell(d.success),
+                          cell(d.note),
+                          word(d.waiver),
+                          integer(d.axes.threads),
+                          d.axes.policy,
+                          d.axes.cache});
   }
   return table;
 }
 
 Table score_table(const std::vector<OmpScore>& scores) {
   Table table{{"dtype", "decisions", "wrong", "inconclusive", "success_rate", "mean_regret",
-               "worst_regret"}};
+               "worst_regret", "within_10_percent", "policy"}};
   for (const OmpScore& s : scores) {
     const bool scored = s.scored > 0;
     table.rows.push_back({s.dtype, integer(s.decisions), integer(s.wrong), integer(s.inconclusive),
                           when(scored, s.success_rate), when(scored, s.mean_regret),
-                          when(scored, s.worst_regret)});
+                          when(scored, s.worst_regret), when(scored, s.near_rate), s.policy});
   }
   return table;
 }
@@ -119,13 +145,14 @@ Table flat_table(const Run& run) {
   std::unordered_map<std::string, const Decision*> decisions;
   for (const Decision& d : run.decisions) decisions[d.name] = &d;
   Table table{Names{"run"} + result_columns() +
-              Names{"regret", "omp_verdict", "omp_waiver", "threshold", "waiver"}};
+              Names{"regret", "omp_verdict", "omp_waiver", "threshold", "waiver"} + late_columns()};
   for (const CaseResult& c : run.cases) {
     const Decision* d = decisions[c.name];
     table.rows.push_back(
         Cells{run.info.number} + result_cells(c) +
         (d == nullptr ? Cells(3) : Cells{d->regret.estimate, word(d->verdict), word(d->waiver)}) +
-        Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)});
+        Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
+        late_cells(c.axes));
   }
   return table;
 }
@@ -150,6 +177,23 @@ std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
           {"openmp_runtime", cell(info.build.openmp_runtime)},
           {"openmp_settings", info.openmp_settings},
           {"uuid", info.uuid}};
+}
+
+std::vector<Member> json_members(const Run& run) {
+  const Summary summary = summarise(run);
+  std::vector<Member> members = run_members(run.info, summary);
+  const Interval mean = summary.geomean.value_or(Interval{NAN, NAN, NAN});
+  members.insert(
+      members.end(),
+      {{"geomean", mean.estimate}, {"geomean_low", mean.low}, {"geomean_high", mean.high}});
+  if (const auto& sides = run.info.compared) {
+    members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
+  }
+  members.emplace_back("dependencies", dependency_table(run.info.dependencies));
+  members.emplace_back("cases", case_table(run));
+  members.emplace_back("omp", decision_table(run.decisions));
+  members.emplace_back("omp_summary", score_table(summary.omp));
+  return members;
 }
 
 }  // namespace opbench::results

@@ -10,8 +10,8 @@
 // A run's records as tables for programs. Column names are part of the interface.
 namespace opbench::results {
 
-// The name and the axes.
-Table axes_table(const std::vector<Axes>& cases);
+// The name and the axes, with `more` about each case.
+Table axes_table(const std::vector<Axes>& cases, const Table& more = {});
 
 Table case_table(const Run& run);
 Table decision_table(const std::vector<Decision>& decisions);
@@ -23,5 +23,8 @@ Table flat_table(const Run& run);
 
 // Where and how the run was made, and how it ended.
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary);
+
+// Those, and all of its tables.
+std::vector<Member> json_members(const Run& run);
 
 }  // namespace opbench::results

@@ -12,12 +12,12 @@ namespace opbench::results {
 
 inline constexpr std::string_view kCaseColumns =
     "name, op, pass, dtype, shape, elements, mode, threads, request, device, alignment, storage,"
-    " density, backend, attributes";
+    " density, backend, policy, cache, attributes";
 
 inline void read_case(Rows& rows, std::string& name, Axes& axes) {
   rows.read(name, axes.op, axes.pass, axes.dtype, axes.shape, axes.elements, axes.mode,
             axes.threads, axes.request, axes.device, axes.alignment, axes.storage, axes.density,
-            axes.backend);
+            axes.backend, axes.policy, axes.cache);
   std::istringstream attributes(rows.get<std::string>());
   for (std::string key; std::getline(attributes, key, '=');) {
     std::getline(attributes, axes.attributes[key], '/');

@@ -146,6 +146,23 @@ constexpr std::string_view kVersion2 = R"sql(
 ALTER TABLE run ADD compared_base TEXT;
 ALTER TABLE run ADD compared_candidate TEXT;
 ALTER TABLE result ADD threshold REAL;  -- NULL: the run's.
+ALTER TABLE bench_case ADD policy TEXT DEFAULT 'ours';
+ALTER TABLE bench_case ADD cache TEXT DEFAULT 'warm';
+
+DROP VIEW timings;
+CREATE VIEW timings AS
+SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
+       device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
+       bytes, bytes / time_ns AS gb_per_s, library, policy, cache
+FROM result JOIN bench_case ON bench_case.id = case_id
+WHERE time_ns IS NOT NULL;
+
+DROP VIEW omp_decisions;
+CREATE VIEW omp_decisions AS
+SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
+       never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,
+       policy, cache, threads
+FROM decision JOIN bench_case ON bench_case.id = case_id;
 
 CREATE TABLE dependency (
   run_id INTEGER NOT NULL REFERENCES run,

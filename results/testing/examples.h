@@ -52,4 +52,23 @@ inline RunInfo example_info(const std::string& hash = "0123456789abcdef") {
   return info;
 }
 
+// On a machine where a fork costs 2 µs and an element 0.5 ns, so that parallel wins above 8,000.
+inline Run example_sweep(const std::string& op, std::int64_t auto_switches_at) {
+  Run run{example_info(), {}, {}};
+  run.info.command = run.info.suite = "sweep";
+  for (std::int64_t n = 64; n <= 1 << 22; n *= 2) {
+    for (const std::string mode : {"always", "auto", "never"}) {
+      const Axes axes{op, "forward", "float32", std::to_string(n), n, mode};
+      const bool parallel = mode == "always" || (mode == "auto" && n >= auto_switches_at);
+      const double serial_ns = 20 + 0.5 * static_cast<double>(n);
+      run.cases.push_back({.name = case_name(axes),
+                           .axes = axes,
+                           .time_ns = parallel ? 2000 + serial_ns / 2 : serial_ns,
+                           .threads_used = parallel ? 2 : 1,
+                           .bytes = 8 * n});
+    }
+  }
+  return run;
+}
+
 }  // namespace opbench::results

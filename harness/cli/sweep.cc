@@ -1,0 +1,56 @@
+#include <limits>
+
+#include "harness/cli/options.h"
+#include "harness/run/sweep_run.h"
+#include "results/report/sweep_report.h"
+
+namespace opbench::harness {
+namespace {
+
+constexpr const char* kSuite = "pass = 'forward'\nshape = '2^6..2^22'";
+
+void declare(Options& options) {
+  options.add_options()("plot", value("FILE"), "also draw the plots into an SVG file");
+  options.add_options()("label", value("TEXT"), "a name for this run");
+  options.add_options()("timeout", value("TIME"),
+                        "fail a case that stalls this long (default: 60s)");
+  declare_selectors(options);
+}
+
+Status run(const Arguments& arguments) {
+  const results::ReportOptions report = report_options_of(arguments);
+  const auto plot = output_file_of(arguments, "plot");
+  ProgressDisplay display("sweeping");
+  RunRequest request = request_of(arguments, parse_suite(kSuite, "sweep"), display);
+  Values operators = arguments.operands;
+  for (const std::string& more : arguments.all("op")) operators.push_back(more);
+  if (operators.empty())
+    throw InputError("name an operator to sweep, like relu; `opbench list --ops` shows them");
+  request.target.selectors.set_axis("op", operators);
+  const results::Run made = run_sweep(request);
+  display.clear();
+  print(render_sweep(made, report));
+  if (plot) save(*plot, sweep_svg(made));
+  return summarise(made).status;
+}
+
+}  // namespace
+
+Command sweep_command() {
+  return {"sweep",
+          "OP...",
+          0,
+          std::numeric_limits<std::size_t>::max(),
+          "time operators by size, and show where threads begin to pay",
+          "The three modes side by side over 2^6..2^22, forward and in float32 unless selectors "
+          "say otherwise,\n"
+          "with more sizes around the crossover. A sweep is stored, but is no baseline and flags "
+          "nothing.",
+          "  opbench sweep relu sigmoid --plot sweep.svg\n"
+          "  opbench sweep add --threads 2,4,8 --cache warm,cold\n"
+          "  opbench sweep exp --policy ours,linear,grain:32768\n",
+          declare,
+          run};
+}
+
+}  // namespace opbench::harness

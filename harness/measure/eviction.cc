@@ -1,0 +1,53 @@
+#include "harness/measure/eviction.h"
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+namespace opbench::harness {
+namespace {
+
+constexpr std::int64_t kLineBytes = 64;
+
+#ifdef __x86_64__
+bool has_clflushopt() {
+  unsigned features = 0;
+  unsigned ignored = 0;
+  return __get_cpuid_count(7, 0, &ignored, &features, &ignored, &ignored) != 0 &&
+         (features & bit_CLFLUSHOPT) != 0;
+}
+
+// The older instruction waits for each line, and so takes many times as long.
+void flush_line(const char* line) {
+  static const bool kUnordered = has_clflushopt();
+  if (kUnordered) {
+    asm volatile("clflushopt %0" : : "m"(*line));
+  } else {
+    asm volatile("clflush %0" : : "m"(*line));
+  }
+}
+
+void wait_for_flushes() { asm volatile("mfence" ::: "memory"); }
+#else
+void flush_line(const char* line) { asm volatile("dc civac, %0" : : "r"(line)); }
+void wait_for_flushes() { asm volatile("dsb ish" ::: "memory"); }
+#endif
+
+void flush(const std::vector<void*>& memory, const std::vector<Operand>& operands) {
+  for (std::size_t k = 0; k < memory.size(); ++k) {
+    const auto* start = static_cast<const char*>(memory[k]);
+    const std::int64_t bytes = operands[k].bytes();
+    for (std::int64_t offset = 0; offset < bytes; offset += kLineBytes) flush_line(start + offset);
+    if (bytes > 0) flush_line(start + bytes - 1);
+  }
+}
+
+}  // namespace
+
+void evict(const Tensors& tensors) {
+  flush(tensors.inputs, tensors.layout.inputs);
+  flush(tensors.outputs, tensors.layout.outputs);
+  wait_for_flushes();
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "opbench/ops/tuning/model.h"
+
+namespace opbench::ops {
+
+// What a tuner has measured, or is to take as measured.
+struct Profile {
+  std::string machine = {};            // Its kind.
+  std::map<int, ForkCost> forks = {};  // By the team's size.
+  std::optional<CacheCost> caches = {};
+  // Nanoseconds an element, by names like "relu/forward/float32".
+  std::map<std::string, double> kernels = {};
+};
+
+// Its processor, usable cores, caches and best instruction set.
+std::string machine_kind();
+
+std::string to_text(const Profile& profile);
+
+// Both throw Error. The second also refuses a profile from another kind of machine.
+Profile parse_profile(const std::string& text);
+Profile load_profile(const std::filesystem::path& file);
+
+}  // namespace opbench::ops

@@ -1,0 +1,93 @@
+#include "results/judge/crossover.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace opbench::results {
+namespace {
+
+constexpr std::int64_t kSteps = 4;
+// Of the lengths that are added, so that none has a ragged end which its neighbours lack.
+constexpr std::int64_t kMultiple = 64;
+
+}  // namespace
+
+double CurvePoint::loss() const {
+  const bool parallel_is_faster = always_ns.value() < never_ns.value();
+  if (auto_threads == (parallel_is_faster ? always_threads : 1)) return 0;
+  return std::max(auto_ns.value() / std::min(*always_ns, *never_ns) - 1, 0.0);
+}
+
+std::vector<Curve> curves_of(const Run& run) {
+  std::vector<Curve> curves;
+  std::map<std::string, std::size_t> places;
+  const auto point_of = [&](const Axes& axes) -> CurvePoint& {
+    const auto [place, is_new] = places.emplace(kernel_name(axes), curves.size());
+    if (is_new) curves.push_back({axes, {}});
+    std::vector<CurvePoint>& points = curves[place->second].points;
+    const auto found = std::ranges::find(points, axes.shape, &CurvePoint::shape);
+    return found == points.end() ? points.emplace_back(CurvePoint{axes.shape, axes.elements})
+                                 : *found;
+  };
+  for (const CaseResult& c : run.cases) {
+    if (!c.time_ns) continue;
+    CurvePoint& point = point_of(c.axes);
+    point.bytes = c.bytes;
+    (c.axes.mode == "auto"     ? point.auto_ns
+     : c.axes.mode == "always" ? point.always_ns
+                               : point.never_ns) = c.time_ns;
+    if (c.axes.mode == "auto") point.auto_threads = c.threads_used;
+    if (c.axes.mode == "always") point.always_threads = c.threads_used;
+  }
+  for (const Decision& d : run.decisions) {
+    if (!d.success) point_of(d.axes).doubt = d.note;
+  }
+  for (Curve& curve : curves) {
+    curve.axes.shape = curve.axes.mode = "";
+    curve.axes.elements = 0;
+    std::ranges::stable_sort(curve.points, {}, &CurvePoint::elements);
+  }
+  return curves;
+}
+
+Crossover find_crossover(const Curve& curve) {
+  Crossover crossover;
+  double gain = 0;
+  double best_gain = 0;
+  bool stays_parallel = true;
+  for (std::size_t i = curve.points.size(); i-- > 0;) {
+    const CurvePoint& point = curve.points[i];
+    stays_parallel = stays_parallel && point.auto_threads > 1;
+    if (stays_parallel) crossover.auto_switches = i;
+    if (!point.is_judged()) continue;
+    gain += std::log(*point.never_ns / *point.always_ns);
+    if (gain > best_gain) crossover.parallel_wins = i;
+    best_gain = std::max(best_gain, gain);
+    if (!crossover.worst || point.loss() > curve.points[*crossover.worst].loss())
+      crossover.worst = i;
+  }
+  return crossover;
+}
+
+std::vector<std::int64_t> refinements(const Curve& curve) {
+  const Crossover crossover = find_crossover(curve);
+  std::set<std::int64_t> lengths;
+  for (const auto& index : {crossover.parallel_wins, crossover.auto_switches}) {
+    if (index.value_or(0) == 0) continue;
+    const CurvePoint& below = curve.points[*index - 1];
+    const CurvePoint& above = curve.points[*index];
+    if ((below.shape + above.shape).find('x') != std::string::npos) continue;
+    const double growth = static_cast<double>(above.elements) / static_cast<double>(below.elements);
+    for (std::int64_t step = 1; step < kSteps; ++step) {
+      const double length = static_cast<double>(below.elements) *
+                            std::pow(growth, static_cast<double>(step) / kSteps);
+      const std::int64_t rounded = std::llround(length / kMultiple) * kMultiple;
+      if (rounded > below.elements && rounded < above.elements) lengths.insert(rounded);
+    }
+  }
+  return {lengths.begin(), lengths.end()};
+}
+
+}  // namespace opbench::results

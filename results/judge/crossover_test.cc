@@ -1,0 +1,34 @@
+#include "results/judge/crossover.h"
+
+#include <gmock/gmock.h>
+
+#include "results/testing/examples.h"
+
+namespace opbench::results {
+namespace {
+
+TEST(Crossover, FindsBothSwitchesAndWhatLiesBetweenCosts) {
+  const Curve curve = curves_of(example_sweep("relu", 32768)).at(0);
+  const auto [parallel_wins, auto_switches, worst] = find_crossover(curve);
+  EXPECT_EQ(curve.points.at(parallel_wins.value()).elements, 8192);
+  EXPECT_EQ(curve.points.at(auto_switches.value()).elements, 32768);
+  EXPECT_NEAR(curve.points.at(worst.value()).loss(), 8212.0 / 6106 - 1, 1e-9);
+  EXPECT_THAT(refinements(curve), testing::ElementsAre(4864, 5824, 6912, 19456, 23168, 27584));
+}
+
+TEST(Crossover, OneOddOrDoubtfulSizeDoesNotMoveIt) {
+  Curve curve = curves_of(example_sweep("relu", 8192)).at(0);
+  curve.points[14].always_ns = 1.3 * *curve.points[14].never_ns;
+  curve.points[16].always_ns = 1e12;
+  curve.points[16].doubt = "the machine was busy";
+  EXPECT_EQ(curve.points.at(find_crossover(curve).parallel_wins.value()).elements, 8192);
+}
+
+TEST(Crossover, ShapesOfSeveralAxesAreNotRefined) {
+  Curve curve = curves_of(example_sweep("relu", 8192)).at(0);
+  curve.points[7].shape = "2x4096";
+  EXPECT_THAT(refinements(curve), testing::IsEmpty());
+}
+
+}  // namespace
+}  // namespace opbench::results

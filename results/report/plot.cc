@@ -1,0 +1,63 @@
+#include "results/report/plot.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace opbench::results {
+namespace {
+
+constexpr int kMaxTicks = 9;
+constexpr int kDivisions = 4;
+
+std::string power_label(int exponent) {
+  return fmt::format(
+      "{}{}", std::int64_t{1} << (exponent % 10),
+      std::array{"", "K", "M", "G", "T", "P", "E"}.at(static_cast<std::size_t>(exponent / 10)));
+}
+
+// The least round number that is not below `value`.
+double round_up(double value) {
+  const double decade = std::pow(10, std::floor(std::log10(value)));
+  for (const double digits : {1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0}) {
+    if (digits * decade >= value) return digits * decade;
+  }
+  return 10 * decade;
+}
+
+}  // namespace
+
+Plot plot_of(const Curve& curve) {
+  const auto octave = [](const CurvePoint& point) {
+    return std::log2(static_cast<double>(point.elements));
+  };
+  const int first = static_cast<int>(std::floor(octave(curve.points.front())));
+  const int span = std::max(static_cast<int>(std::ceil(octave(curve.points.back()))) - first, 1);
+  const auto x_of = [&](const CurvePoint& point) { return (octave(point) - first) / span; };
+
+  Plot plot;
+  double peak = 1e-9;
+  for (const CurvePoint& point : curve.points) {
+    for (auto line = plot.lines.begin();
+         const auto& ns : {point.never_ns, point.always_ns, point.auto_ns}) {
+      if (ns)
+        peak = std::max(
+            peak, line->emplace_back(Spot{x_of(point), static_cast<double>(point.bytes) / *ns}).y);
+      ++line;
+    }
+  }
+  const double step = round_up(peak / kDivisions);
+  for (auto& line : plot.lines) {
+    for (Spot& spot : line) spot.y /= step * kDivisions;
+  }
+  for (int i = 0; i <= kDivisions; ++i)
+    plot.y_ticks.push_back({static_cast<double>(i) / kDivisions, fmt::format("{:g}", i * step)});
+  for (int i = 0; i <= span; i += span / kMaxTicks + 1)
+    plot.x_ticks.push_back({static_cast<double>(i) / span, power_label(first + i)});
+  if (const auto index = find_crossover(curve).parallel_wins)
+    plot.crossover = x_of(curve.points[*index]);
+  return plot;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/judge/crossover.h"
+
+// A curve as GB/s over the logarithm of size, with a line for each mode.
+namespace opbench::results {
+
+// From 0 to 1, rightwards and upwards.
+struct Spot {
+  double x = 0;
+  double y = 0;
+};
+
+struct Tick {
+  double position = 0;
+  std::string label;
+};
+
+struct Plot {
+  static constexpr std::array<std::string_view, 3> kModes{"never", "always", "auto"};
+
+  std::array<std::vector<Spot>, kModes.size()> lines;
+  std::vector<Tick> x_ticks;
+  std::vector<Tick> y_ticks;
+  std::optional<double> crossover;  // Where parallel wins from.
+};
+
+Plot plot_of(const Curve& curve);
+
+// For a terminal.
+std::string to_text(const Plot& plot, bool colour);
+
+struct Panel {
+  std::string title;
+  std::string caption;
+  Plot plot;
+};
+
+std::string to_svg(const std::vector<Panel>& panels);
+
+}  // namespace opbench::results

@@ -1,0 +1,132 @@
+#include "results/report/sweep_report.h"
+
+#include <algorithm>
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include "results/report/digest.h"
+#include "results/report/plot.h"
+#include "results/report/run_tables.h"
+#include "results/report/units.h"
+
+namespace opbench::results {
+namespace {
+
+// Of auto, or else of the faster mode that was timed.
+double gb_per_s(const CurvePoint& point) {
+  return static_cast<double>(point.bytes) /
+         point.auto_ns.value_or(
+             std::min(point.never_ns.value_or(HUGE_VAL), point.always_ns.value_or(HUGE_VAL)));
+}
+
+Table by_size(const Curve& curve) {
+  Table table{{"size", "never", "always", "auto", "threads", "GB/s", "loss", ""}};
+  const auto time = [](const std::optional<double>& ns) { return ns ? format_time(*ns) : ""; };
+  const Crossover crossover = find_crossover(curve);
+  for (std::size_t i = 0; i < curve.points.size(); ++i) {
+    const CurvePoint& p = curve.points[i];
+    const bool lost = p.is_judged() && p.loss() >= 0.005;
+    const std::string remark = i == crossover.parallel_wins ? "parallel wins from here"
+                               : crossover.worst            ? p.doubt
+                                                            : "";
+    table.rows.push_back(
+        {p.shape.find('x') == std::string::npos ? format_count(p.elements) : p.shape,
+         time(p.never_ns), time(p.always_ns), time(p.auto_ns),
+         p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
+         fmt::format("{:.1f}", gb_per_s(p)), lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "",
+         remark});
+  }
+  return table;
+}
+
+Table crossover_table(const std::vector<Curve>& curves) {
+  Table table{{"kernel", "op", "pass", "dtype", "threads", "policy", "cache", "parallel_wins_from",
+               "auto_switches_at", "worst_loss", "summary"}};
+  for (const Curve& curve : curves) {
+    const Crossover crossover = find_crossover(curve);
+    const auto elements = [&](std::optional<std::size_t> i) {
+      return i ? Cell(curve.points[*i].elements) : Cell();
+    };
+    const Axes& a = curve.axes;
+    table.rows.push_back(
+        {kernel_name(a), a.op, a.pass, a.dtype, std::int64_t{a.threads}, a.policy, a.cache,
+         elements(crossover.parallel_wins), elements(crossover.auto_switches),
+         crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(), describe(curve)});
+  }
+  return table;
+}
+
+// What was not timed, and why.
+std::vector<std::string> gaps_of(const Run& run) {
+  Run untimed{run.info, {}, {}};
+  std::vector<std::string> lines;
+  for (const CaseResult& c : run.cases) {
+    if (c.verdict == Verdict::kFailed)
+      lines.push_back(fmt::format("{} failed: {}", c.name, c.note));
+    if (c.verdict == Verdict::kSkipped) untimed.cases.push_back(c);
+  }
+  std::ranges::move(remarks(untimed), std::back_inserter(lines));
+  return lines;
+}
+
+}  // namespace
+
+std::string describe(const Curve& curve) {
+  const auto [parallel_wins, auto_switches, worst] = find_crossover(curve);
+  const std::vector<CurvePoint>& points = curve.points;
+  if (!worst) {
+    const CurvePoint& peak = *std::ranges::max_element(points, {}, gb_per_s);
+    return fmt::format("at best {:.1f} GB/s, at {}{}", gb_per_s(peak),
+                       count_of(peak.elements, "element"),
+                       peak.doubt.empty() ? "" : "; the modes cannot be compared: " + peak.doubt);
+  }
+  const std::string wins =
+      !parallel_wins ? "parallel never wins"
+      : *parallel_wins == 0
+          ? "parallel wins at every size"
+          : "parallel wins from " + count_of(points[*parallel_wins].elements, "element");
+  const std::string switches =
+      !auto_switches        ? "auto stays serial"
+      : *auto_switches == 0 ? "auto is parallel throughout"
+                            : "auto switches at " + format_count(points[*auto_switches].elements);
+  return fmt::format("{}, {}, worst loss {:.0f}%", wins, switches, 100 * points[*worst].loss());
+}
+
+std::string render_sweep(const Run& run, const ReportOptions& options) {
+  const std::vector<Curve> curves = curves_of(run);
+  if (options.format == Format::kCsv) return to_csv(flat_table(run));
+  if (options.format == Format::kJson) {
+    std::vector<Member> members = json_members(run);
+    members.emplace_back("sweeps", crossover_table(curves));
+    return to_json(members);
+  }
+  const bool markdown = options.format == Format::kMarkdown;
+  const auto line = [&](const std::string& text) {
+    return markdown ? "- " + escape_markdown(text) + '\n' : printable(text) + '\n';
+  };
+  std::string out;
+  std::string sentences;
+  for (const Curve& curve : curves) {
+    const std::string name = kernel_name(curve.axes);
+    const auto style = options.colour ? fmt::text_style(fmt::emphasis::bold) : fmt::text_style();
+    out += markdown ? "### " + escape_markdown(name) : fmt::format(style, "{}", printable(name));
+    out += "\n\n" + render(by_size(curve), "", options.format) + '\n';
+    if (!markdown && curve.points.size() > 1) out += to_text(plot_of(curve), options.colour) + '\n';
+    sentences += line(fmt::format("{}: {}.", name, describe(curve)));
+  }
+  out += sentences + (curves.empty() ? "" : "\n");
+  for (const auto& lines : {gaps_of(run), context_lines(run.info)}) {
+    for (const std::string& text : lines) out += line(text);
+  }
+  return out;
+}
+
+std::string sweep_svg(const Run& run) {
+  std::vector<Panel> panels;
+  for (const Curve& curve : curves_of(run))
+    panels.push_back({kernel_name(curve.axes), describe(curve), plot_of(curve)});
+  return to_svg(panels);
+}
+
+}  // namespace opbench::results
