@@ -74,6 +74,12 @@ inline Tuner::KernelKey Tuner::key_of(const Workload& workload, Cost cost) {
               field(binding.requests[1], 0)};
 }
 
+inline Tuner::PlainKey Tuner::plain_key_of(const Workload& workload, int team) {
+  const Runner& runner = *workload.runner;
+  return {runner.loop(), workload.name.data(),
+          std::bit_cast<std::array<std::uint64_t, 2>>(runner.binding()), team};
+}
+
 inline double Tuner::element_ns(const Workload& workload, Cost cost, const Guidance& guidance) {
   const double* known = kernels_.find(key_of(workload, cost));
   return known != nullptr ? *known : measure_kernel(workload, cost, guidance);
@@ -107,6 +113,40 @@ inline const CacheCost& Tuner::cache_cost(double bytes) {
 }
 
 int Tuner::choose(const Workload& workload, int team, const Guidance& guidance) {
+  if (workload.form != 0 || guidance.policy.rule != Policy::Rule::kOurs ||
+      guidance.weight_scale != 1) {
+    return decide(workload, team, guidance);
+  }
+  if (const Settled* settled = settled_.find(plain_key_of(workload, team))) {
+    if (workload.elements <= std::atomic_ref(settled->serial_to).load(std::memory_order_relaxed))
+      return 1;
+    if (workload.elements >=
+        std::atomic_ref(settled->whole_team_from).load(std::memory_order_relaxed))
+      return team;
+  }
+  return decide_and_remember(workload, team);
+}
+
+[[gnu::noinline]] int Tuner::decide_and_remember(const Workload& workload, int team) {
+  const TeamCost* before = teams_.find({team});
+  const int threads = decide(workload, team, {});
+  // An answer that rests on a spoiled fork must not outlast it.
+  const TeamCost* cost = teams_.find({team});
+  if (cost != before || (cost != nullptr && cost->retry_at_ns != 0)) return threads;
+  if (threads != 1 && threads != team) return threads;
+  const PlainKey key = plain_key_of(workload, team);
+  const Settled* settled = settled_.find(key);
+  if (settled == nullptr) {
+    const std::scoped_lock lock(mutex_);
+    settled = &settled_.add(key, {});
+  }
+  // If another thread's bound is lost here, it is only worked out again.
+  std::atomic_ref(threads == 1 ? settled->serial_to : settled->whole_team_from)
+      .store(workload.elements, std::memory_order_relaxed);
+  return threads;
+}
+
+[[gnu::noinline]] int Tuner::decide(const Workload& workload, int team, const Guidance& guidance) {
   if (guidance.policy.rule == Policy::Rule::kByGrain) {
     return static_cast<int>(
         std::clamp<std::int64_t>((workload.elements - 1) / guidance.policy.grain + 1, 1, team));

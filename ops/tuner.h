@@ -67,10 +67,33 @@ class Tuner {
     double wait_ns = 0;
   };
 
+  // An elementwise kernel on a team, under our own policy, unscaled.
+  struct PlainKey {
+    Loop loop;
+    const char* name;
+    std::array<std::uint64_t, 2> binding;
+    int team;
+
+    bool operator==(const PlainKey& other) const {
+      return loop == other.loop && name == other.name && binding[0] == other.binding[0] &&
+             binding[1] == other.binding[1] && team == other.team;
+    }
+    std::uint64_t hash() const { return reinterpret_cast<std::uintptr_t>(loop) + binding[0]; }
+  };
+
+  // More elements never get fewer threads, so each answer settles all sizes beyond it.
+  struct Settled {
+    mutable std::int64_t serial_to = -1;
+    mutable std::int64_t whole_team_from = INT64_MAX;
+  };
+
   enum class Cost { kLoop, kScalarLoop, kForm };
 
   static KernelKey key_of(const Workload& workload, Cost cost);
+  static PlainKey plain_key_of(const Workload& workload, int team);
 
+  int decide(const Workload& workload, int team, const Guidance& guidance);
+  int decide_and_remember(const Workload& workload, int team);
   double element_ns(const Workload& workload, Cost cost, const Guidance& guidance);
   double serial_ns(const Workload& workload, const Guidance& guidance);
   const ForkCost& fork_cost(int team);
@@ -85,6 +108,7 @@ class Tuner {
   Profile known_;
   Memo<KernelKey, double, 9> kernels_;
   Memo<TeamKey, TeamCost, 3> teams_;
+  Memo<PlainKey, Settled, 12> settled_;
   std::atomic<const CacheCost*> caches_ = nullptr;
 };
 

@@ -1,5 +1,7 @@
 #include "opbench/ops/tuning/probes.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -38,16 +40,35 @@ double typical_ns(std::size_t samples, double budget_ns, const Sample& sample) {
   return times[times.size() / 4];
 }
 
+// A new thread often starts on its parent's core. There the two spin in turns, a time slice for
+// each region, until the scheduler notices. So it steps off by itself.
+void start_team(int team) {
+  const int taken = sched_getcpu();
+  parallel_for(team, team, 1, [taken](std::int64_t part, std::int64_t /*end*/) {
+    cpu_set_t allowed;
+    if (part == 0 || sched_getcpu() != taken || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+      return;
+    cpu_set_t others = allowed;
+    CPU_CLR(static_cast<std::size_t>(taken), &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+      sched_setaffinity(0, sizeof allowed, &allowed);
+  });
+}
+
 double region_ns(int threads, int team, double budget_ns) {
   struct alignas(64) Line {
     std::int64_t count = 0;
   };
   std::vector<Line> lines(static_cast<std::size_t>(threads));
   const auto work = [&](std::int64_t part, std::int64_t /*end*/) { ++lines.begin()[part].count; };
-  // The first regions start the threads, and may wait for them to get cores.
   return typical_ns(256, budget_ns, [&] {
     return time_ns([&] { parallel_for(threads, threads, 1, work, team); });
   });
+}
+
+double fork_join_ns(int team) {
+  start_team(team);
+  return region_ns(team, team, 3e6);
 }
 
 // Tensors of typical values.
@@ -106,7 +127,7 @@ double element_ns(const Runner& runner) {
   const double grain_ns = typical_ns(3, 1e5, [&] { return sample(kGrain); });
   count = std::min(
       count, kGrain * (2 + static_cast<std::int64_t>(kSampleNs / std::max(grain_ns - 100, 1.0))));
-  return typical_ns(32, 4e5, [&] { return sample(count); }) / static_cast<double>(count);
+  return typical_ns(24, 3e5, [&] { return sample(count); }) / static_cast<double>(count);
 }
 
 // As MXNet does it: once, and without vectors.
@@ -144,12 +165,8 @@ CacheCost caches() {
 }  // namespace
 
 Probes machine_probes() {
-  return {[](int team) { return region_ns(team, team, 8e6); },
-          element_ns,
-          [](int team) { return region_ns(2, team, 2e6); },
-          caches,
-          scalar_element_ns,
-          now_ns};
+  return {fork_join_ns, element_ns,        [](int team) { return region_ns(2, team, 1e6); },
+          caches,       scalar_element_ns, now_ns};
 }
 
 double time_twin(const Operator& op, const Call& call, Isa isa) {

@@ -60,8 +60,14 @@ void report(const std::string& what, const std::vector<double>& ns) {
 
 void time_first_uses() {
   std::vector<double> alone(30);
-  for (double& ns : alone) ns = std::stod(harness::output_of({"/proc/self/exe", kChild}).value());
+  int spoiled = 0;
+  for (double& ns : alone) {
+    const std::string output = harness::output_of({"/proc/self/exe", kChild}).value();
+    ns = std::stod(output);
+    spoiled += output.ends_with(" 0") ? 1 : 0;
+  }
   report("the first use, in a fresh process", alone);
+  fmt::print("of those, with a spoiled fork: {}\n", spoiled);
 
   std::vector<double> together(10);
   for (double& ns : together) {
@@ -108,7 +114,7 @@ void run(const std::vector<std::string>& words) {
   if (!words.empty()) {
     Planned call = plan_relu(engine, kElements);
     call.plan->run();
-    if (words.size() == 1) fmt::print("{}\n", call.ns);
+    if (words.size() == 1) fmt::print("{} {}\n", call.ns, engine.tuner().profile().forks.size());
     return;
   }
   fmt::print("threads once the engine is made: {}\n", ops::entries_of("/proc/self/task").size());
