@@ -24,8 +24,8 @@ add_library(opbench_harness STATIC
   cases/expand.cc cases/membership.cc cases/quantities.cc cases/selection.cc cases/shapes.cc
   cases/suite.cc cases/words.cc
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/list.cc
-  cli/mute.cc cli/options.cc cli/progress.cc cli/run.cc cli/runs.cc cli/sweep.cc cli/terminal.cc
-  cli/tune.cc cli/verify.cc
+  cli/mute.cc cli/options.cc cli/output.cc cli/progress.cc cli/run.cc cli/runs.cc cli/statement.cc
+  cli/sweep.cc cli/terminal.cc cli/tune.cc cli/verify.cc
   load/abi_case.cc load/library.cc load/shared_object.cc
   measure/appraisal.cc measure/cores.cc measure/drift.cc measure/eviction.cc measure/inputs.cc
   measure/output_check.cc measure/sampler.cc measure/slices.cc measure/station.cc

@@ -14,8 +14,8 @@ struct Workload {
   const Runner* runner = nullptr;
   std::int64_t elements = 0;
   double weight = 1;
-  // Not 0 if the task does more than run its runner. Calls of one form and a like size cost the
-  // same for each element.
+  // Not 0 if the task has a weight or pieces, or otherwise does more than run its runner. Calls of
+  // one form and a like size cost the same for each element.
   std::uint32_t form = 0;
   std::int64_t pieces = 0;  // That threads can take. 0 means one for each grain.
   // Which operator it is. Engine::plan() fills these in.

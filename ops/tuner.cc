@@ -11,8 +11,10 @@ namespace {
 
 // No fork pays for less work than this, so it starts no thread to find out.
 constexpr double kLeastWorthNs = 400;
-// A task that costs more than this by its weight goes parallel whatever its form adds.
+// A task that costs more than this by its weight goes parallel whatever its form. With few bytes it
+// must cost ten times that, since a plain copy can be so much faster than its weight says.
 constexpr double kTwinBelowNs = 20e3;
+constexpr double kTwinBelowBytes = 512 << 10;
 // A fork that took longer than this waited for a core.
 constexpr double kSpoiledForkNs = 100e3;
 constexpr double kFirstRetryNs = 1e9;
@@ -95,7 +97,8 @@ inline double Tuner::serial_ns(const Workload& workload, const Guidance& guidanc
   }
   const double by_weight = workload.weight * element_ns(workload, Cost::kLoop, guidance);
   const bool needs_twin = workload.form != 0 && guidance.twin != nullptr &&
-                          by_weight * static_cast<double>(workload.elements) < kTwinBelowNs;
+                          by_weight * static_cast<double>(workload.elements) <
+                              kTwinBelowNs * (bytes_of(workload) < kTwinBelowBytes ? 10 : 1);
   return elements * (needs_twin ? measure_kernel(workload, Cost::kForm, guidance) : by_weight);
 }
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
+#include "harness/cli/statement.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 

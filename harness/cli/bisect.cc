@@ -1,5 +1,6 @@
 #include "harness/bisect/search.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 
 namespace opbench::harness {
 namespace {

@@ -1,4 +1,5 @@
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "results/report/sweep_report.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
 #include "opbench/ops/quota.h"

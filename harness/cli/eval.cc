@@ -10,6 +10,7 @@
 
 #include "harness/cases/words.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/measure/output_check.h"
 #include "harness/measure/workspace.h"
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "opbench/ops/dtype.h"
 #include "results/report/run_tables.h"
 

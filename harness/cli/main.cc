@@ -8,6 +8,7 @@
 
 #include "harness/cases/words.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/system/interrupt.h"
 #include "harness/worker/messages.h"
 #include "harness/worker/serve.h"

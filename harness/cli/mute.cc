@@ -2,6 +2,8 @@
 
 #include "harness/cases/quantities.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
+#include "harness/cli/statement.h"
 #include "results/report/units.h"
 #include "results/store/schema.h"
 

@@ -3,10 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
-#include <fstream>
-#include <system_error>
 
 #include <fmt/format.h>
 
@@ -14,7 +11,6 @@
 #include "harness/cases/words.h"
 #include "harness/cli/terminal.h"
 #include "harness/system/install.h"
-#include "harness/system/machine.h"
 
 namespace opbench::harness {
 namespace {
@@ -145,24 +141,6 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
           .warn = [&display](const std::string& text) { display.say("warning: " + text); }};
 }
 
-void declare_statement(Options& options) {
-  options.add_options()("reason", value("TEXT"), "why; it is recorded, and reports show it");
-  options.add_options()("by", value("NAME"),
-                        "who says so (default: git's user.name, else your login)");
-}
-
-results::Statement statement_of(const Arguments& arguments) {
-  results::Statement statement;
-  statement.pattern = trim(arguments.operands[0]);
-  statement.reason = arguments.required("reason", "say why, for whoever reads the report");
-  statement.who =
-      trim(arguments.last("by").value_or(output_of({"git", "config", "user.name"}).value_or("")));
-  if (statement.who.empty()) statement.who = this_account();
-  if (arguments.has("lib"))
-    statement.library = Worker({library_of(arguments)}, {}).description().name;
-  return statement;
-}
-
 void declare_report(Options& options) {
   Options group("Report");
   group.add_options()("all", "show every finding and every case");
@@ -183,35 +161,6 @@ std::int64_t parse_positive(const std::string& text, const std::string& what) {
   if (number < 1)
     throw InputError(fmt::format("\"{}\" is not {}; use a whole number from 1 up", text, what));
   return number;
-}
-
-std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
-                                                    const std::string& option) {
-  namespace fs = std::filesystem;
-  if (!arguments.has(option)) return std::nullopt;
-  return at("--" + option, [&] {
-    fs::path file = file_name(*arguments.last(option));
-    if (fs::is_directory(file)) throw InputError(file.string() + " is a folder; name a file");
-    if (!fs::is_directory(fs::absolute(file).parent_path()))
-      throw InputError("there is no folder " + file.parent_path().string());
-    if (fs::weakly_canonical(fs::absolute(file)) ==
-        fs::weakly_canonical(fs::absolute(database_of(arguments)))) {
-      throw InputError(file.string() + " is the database; name another file");
-    }
-    return file;
-  });
-}
-
-void save(const std::filesystem::path& file, const std::string& text) {
-  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-  }
-}
-
-void print(const std::string& text) {
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write the results");
-  }
 }
 
 }  // namespace opbench::harness

@@ -8,7 +8,6 @@
 #include "harness/cli/progress.h"
 #include "harness/run/recording.h"
 #include "results/report/run_report.h"
-#include "results/store/waivers.h"
 
 // The options that several commands share. Readers throw InputError.
 namespace opbench::harness {
@@ -35,24 +34,11 @@ WorkerOptions workers_of(const Arguments& arguments);
 void declare_run(Options& options);
 RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display);
 
-// --reason and --by, with the pattern and the library that they are about.
-void declare_statement(Options& options);
-results::Statement statement_of(const Arguments& arguments);
-
 // --all
 void declare_report(Options& options);
 results::ReportOptions report_options_of(const Arguments& arguments);
 
 // `what` names it in the error.
 std::int64_t parse_positive(const std::string& text, const std::string& what);
-
-// The file that an option names for writing. Throws InputError if it plainly cannot be written, so
-// that no work is lost to a typing error.
-std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
-                                                    const std::string& option);
-void save(const std::filesystem::path& file, const std::string& text);
-
-// Writes to standard output, and throws if that fails.
-void print(const std::string& text);
 
 }  // namespace opbench::harness

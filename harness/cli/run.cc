@@ -1,4 +1,5 @@
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/run/baseline_run.h"
 
 namespace opbench::harness {

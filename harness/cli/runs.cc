@@ -1,5 +1,6 @@
 #include "harness/cases/words.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "results/report/run_list.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"

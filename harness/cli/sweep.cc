@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/run/sweep_run.h"
 #include "results/report/sweep_report.h"
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/system/machine.h"
 #include "results/report/costs.h"
 
@@ -17,7 +18,7 @@ constexpr const char* kSuite = R"(
 dtype = ["float16", "bfloat16", "float32", "float64", "int8", "uint8", "int32", "int64"]
 shape = "2^7..2^18"
 )";
-// Threads take whole runs of this many elements.
+// Threads take whole runs of this many elements, so up to there auto is always serial.
 constexpr std::int64_t kGrain = 64;
 
 void declare(Options& options) {

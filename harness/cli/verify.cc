@@ -2,6 +2,7 @@
 
 #include "harness/cases/words.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/cli/progress.h"
 #include "harness/system/machine.h"
 #include "results/report/accuracy.h"

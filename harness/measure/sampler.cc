@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 #include <random>
-#include <utility>
 
 #include "harness/measure/slices.h"
 #include "results/judge/decision.h"
@@ -74,7 +73,9 @@ class Sampler {
     std::vector<double> per_call(static_cast<std::size_t>(parts));
     for (std::int64_t part = 0; double& ns : per_call) {
       const std::int64_t calls = (iterations + part++) / parts;
-      ns = time_calls(arm, calls, std::exchange(warm, false)) / static_cast<double>(calls);
+      ns = time_calls(arm, calls, warm) / static_cast<double>(calls);
+      // Restoring draws every tensor to this core, so other threads must fetch their shares again.
+      warm = warm && drift_.restore;
     }
     return results::median(per_call) * static_cast<double>(iterations);
   }

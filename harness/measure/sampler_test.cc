@@ -105,5 +105,15 @@ TEST_F(ScriptedSampler, DriftingValuesAreRestoredInTimeAndOffTheClock) {
   EXPECT_EQ(most, 8);
 }
 
+TEST_F(ScriptedSampler, TheCallAfterARestoreIsNeverTimed) {
+  bool restored = false;
+  const Arm team{[&](std::int64_t n) {
+                   now += 5e3 * static_cast<double>(n) + (std::exchange(restored, false) ? 2e3 : 0);
+                 },
+                 2};
+  const Drift drift{[&] { restored = true; }, [](std::int64_t wanted) { return wanted; }};
+  EXPECT_NEAR(run({{"always", team}}, drift)[0].candidate.ns[0], 5e3, 1e-6);
+}
+
 }  // namespace
 }  // namespace opbench::harness

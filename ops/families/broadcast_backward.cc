@@ -79,6 +79,7 @@ class Gradient {
     if (!sums_terms_) return;
     for (const Range& segment : segments) {
       const Range reach = stretch_.reach(segment);
+      partial_elements_ += reach.end - reach.begin;
       // The padding keeps two threads' sums off one cache line.
       partials_.push_back({reach, Tensor(compute, {reach.end - reach.begin + kGrain})});
     }
@@ -107,7 +108,7 @@ class Gradient {
     if (!sums_terms_) return;
     const std::int64_t count = output_.shape.elements();
     parallel_for(
-        count < 4 * kMinSegment ? 1 : threads, count, kGrain,
+        std::max(count, partial_elements_) < 4 * kMinSegment ? 1 : threads, count, kGrain,
         [this](std::int64_t begin, std::int64_t end) {
           for (const std::int64_t chunk = kChunkBytes / size_of(compute_); begin < end;
                begin += chunk) {
@@ -145,7 +146,30 @@ class Gradient {
   Transfer accumulate_;
   void (*scatter_)(const Stretch*, void*, std::int64_t, const void*, std::int64_t, std::int64_t);
   std::vector<Partial> partials_;
+  std::int64_t partial_elements_ = 0;
 };
+
+// A power of two of them shares out evenly among the usual numbers of threads.
+int count_segments(const Call& call) {
+  const Shape& result = call.inputs[0].shape;
+  const std::int64_t count = result.elements();
+  if (count < 2 * kGrain) return count == 0 ? 0 : 1;
+  // Segments that reach the same elements each keep sums of them, which must stay few beside the
+  // terms.
+  const auto keeps_few_sums = [&](int segments) {
+    return std::ranges::all_of(call.outputs, [&](const Output& output) {
+      if (output.request == Request::kNull) return true;
+      const Range reach = Stretch(output.shape, result).reach(share(count, kGrain, segments, 0));
+      return segments * (reach.end - reach.begin) <=
+             std::max(count / 8, 2 * output.shape.elements());
+    });
+  };
+  int segments = 2;
+  while (segments < kMaxSegments && 2 * segments * kMinSegment <= count &&
+         keeps_few_sums(2 * segments))
+    segments *= 2;
+  return segments;
+}
 
 class BroadcastBackwardTask : public Task {
  public:
@@ -157,10 +181,7 @@ class BroadcastBackwardTask : public Task {
     const Shape& result = call.inputs[0].shape;
     for (const ConstView& input : call.inputs)
       inputs_.emplace_back(input.data, Stretch(input.shape, result));
-    // A power of two of them shares out evenly among the usual numbers of threads.
-    int segments = count_ == 0 ? 0 : count_ < 2 * kGrain ? 1 : 2;
-    while (segments > 0 && segments < kMaxSegments && 2 * segments * kMinSegment <= count_)
-      segments *= 2;
+    const int segments = count_segments(call);
     for (int i = 0; i < segments; ++i) segments_.push_back(share(count_, kGrain, segments, i));
     for (std::size_t k = 0; k < 2; ++k) {
       if (call.outputs[k].request == Request::kNull) continue;

@@ -76,6 +76,10 @@ class Scratch {
  public:
   View add(DType dtype, const Shape& shape, Domain domain = {0, 0}) {
     const View tensor = tensors_.emplace_back(dtype, shape);
+    // Cutting off a fraction must not leave the domain: the logarithm of 0 takes a slow path.
+    if (!is_float(dtype) && domain.low > 0)
+      domain = {std::ceil(domain.low), std::max(domain.high, std::ceil(domain.low))};
+    if (dtype == DType::kUInt8) domain.low = std::clamp(0.0, domain.low, domain.high);
     with_dtype(dtype, [&]<class T>() {
       constexpr std::int64_t kPeriod = 1021;
       auto* values = static_cast<T*>(tensor.data);

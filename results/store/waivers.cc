@@ -82,7 +82,7 @@ std::optional<std::int64_t> latest_run_of(Database& database, std::int64_t case_
 std::optional<std::int64_t> latest_ruling_of(Database& database, std::int64_t case_id) {
   return database.value<std::int64_t>(
       "SELECT run.id FROM run CROSS JOIN decision ON run_id = run.id AND case_id = ?"
-      " WHERE verdict != 'inconclusive' ORDER BY run.id DESC",
+      " WHERE command != 'sweep' AND verdict != 'inconclusive' ORDER BY run.id DESC",
       case_id);
 }
 

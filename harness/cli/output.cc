@@ -1,0 +1,41 @@
+#include "harness/cli/output.h"
+
+#include <cstdio>
+#include <fstream>
+#include <system_error>
+
+#include "harness/cli/options.h"
+
+namespace opbench::harness {
+
+std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
+                                                    const std::string& option) {
+  namespace fs = std::filesystem;
+  if (!arguments.has(option)) return std::nullopt;
+  return at("--" + option, [&] {
+    fs::path file = *arguments.last(option);
+    if (file.empty()) throw InputError("the file name is empty");
+    if (fs::is_directory(file)) throw InputError(file.string() + " is a folder; name a file");
+    if (!fs::is_directory(fs::absolute(file).parent_path()))
+      throw InputError("there is no folder " + file.parent_path().string());
+    if (fs::weakly_canonical(fs::absolute(file)) ==
+        fs::weakly_canonical(fs::absolute(database_of(arguments)))) {
+      throw InputError(file.string() + " is the database; name another file");
+    }
+    return file;
+  });
+}
+
+void save(const std::filesystem::path& file, const std::string& text) {
+  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+  }
+}
+
+void print(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the results");
+  }
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "harness/cli/command.h"
+
+// Where results go.
+namespace opbench::harness {
+
+// The file that an option names for writing. Throws InputError if it plainly cannot be written, so
+// that no work is lost to a typing error.
+std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
+                                                    const std::string& option);
+void save(const std::filesystem::path& file, const std::string& text);
+
+// Writes to standard output, and throws if that fails.
+void print(const std::string& text);
+
+}  // namespace opbench::harness
