@@ -71,6 +71,17 @@ function(opbench_add_tests name)
     PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)
 endfunction()
 
+# opbench_precompile(TARGET HEADER...)
+#
+# Reading library headers is most of the work for the program's small files. Developers' builds go
+# without, since ccache and clang-tidy cannot use the result.
+function(opbench_precompile target)
+  if(NOT BUILD_TESTING)
+    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <optional>
+      <random> <sstream> <variant> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()
+
 add_subdirectory(ops)
 if(NOT OPBENCH_OPS_ONLY)
   add_subdirectory(results)

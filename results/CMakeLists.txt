@@ -21,6 +21,7 @@ target_link_libraries(opbench_results
   PRIVATE Boost::headers OpenSSL::Crypto SQLite::SQLite3)
 # Only kernels gain from -O3; this builds faster.
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
+opbench_precompile(opbench_results)
 
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit

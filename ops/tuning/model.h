@@ -44,7 +44,8 @@ inline int best_threads(const Demand& demand, int team, const ForkCost& fork,
   // Where one more thread saves as much as it adds.
   const auto balance = [&](double ns) {
     if (most == 2 || ns >= fork.worker_ns * most * most) return most;
-    return std::clamp(static_cast<int>(std::sqrt(ns / fork.worker_ns + 0.25) + 0.5), 2, most);
+    return std::clamp(static_cast<int>(std::lround(std::sqrt(ns / fork.worker_ns + 0.25))), 2,
+                      most);
   };
   const auto time = [&](int threads) { return predict_ns(demand, threads, team, fork, caches); };
   const double serial_ns = work_ns(demand, 1, caches);

@@ -41,7 +41,7 @@ Comparison compare_with_history(std::span<const double> earlier_ns, double ns, d
 
 Comparison judge_history(std::span<const double> earlier_ns, std::span<const Trial> trials,
                          double threshold) {
-  const Comparison typical = compare_with_history(earlier_ns, typical_ns(trials), threshold);
+  Comparison typical = compare_with_history(earlier_ns, typical_ns(trials), threshold);
   if (typical.verdict != Verdict::kSlower && typical.verdict != Verdict::kFaster) return typical;
   std::size_t agreeing = 0;
   for (const Trial& trial : trials) {
