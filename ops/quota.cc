@@ -53,12 +53,15 @@ Quota read_quota(const fs::path& root) {
   return quota;
 }
 
+int cut_to_quota(int cpus) {
+  return std::clamp(static_cast<int>(read_quota().cpus.value_or(cpus)), 1, cpus);
+}
+
 int usable_cpus() {
   cpu_set_t mask;
   const int allowed =
       sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : CPU_SETSIZE;
-  const double quota = read_quota().cpus.value_or(allowed);
-  return std::clamp(static_cast<int>(quota), 1, allowed);
+  return cut_to_quota(allowed);
 }
 
 }  // namespace opbench::ops

@@ -15,6 +15,9 @@ struct Quota {
 // `root` is where /proc and /sys are found.
 Quota read_quota(const std::filesystem::path& root = "/");
 
+// So many CPUs, cut to this process's quota; at least one.
+int cut_to_quota(int cpus);
+
 // The CPUs that this process can keep busy: its affinity mask, cut to its quota.
 int usable_cpus();
 

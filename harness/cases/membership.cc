@@ -11,7 +11,26 @@ namespace {
 
 using results::Axes;
 
-bool lies_on(const Selection& selection, std::string_view axis, const Axes& axes) {
+// The case's value on every axis but op and density.
+using Texts = std::map<std::string_view, std::string>;
+
+Texts texts_of(const Axes& axes) {
+  return {{"pass", axes.pass},
+          {"dtype", axes.dtype},
+          {"shape", axes.shape},
+          {"mode", axes.mode},
+          {"threads", std::to_string(axes.threads)},
+          {"request", axes.request},
+          {"device", axes.device},
+          {"alignment", axes.alignment},
+          {"storage", axes.storage},
+          {"backend", axes.backend},
+          {"policy", axes.policy},
+          {"cache", axes.cache}};
+}
+
+bool lies_on(const Selection& selection, std::string_view axis, const Axes& axes,
+             const Texts& texts) {
   const Values values = selection.values(axis);
   if (axis == "op") {
     return std::ranges::any_of(values,
@@ -19,19 +38,14 @@ bool lies_on(const Selection& selection, std::string_view axis, const Axes& axes
   }
   if (axis == "density")
     return axes.storage == "dense" || contains(values, fmt::to_string(axes.density));
-  const std::map<std::string_view, std::string> texts{{"pass", axes.pass},
-                                                      {"dtype", axes.dtype},
-                                                      {"shape", axes.shape},
-                                                      {"mode", axes.mode},
-                                                      {"threads", std::to_string(axes.threads)},
-                                                      {"request", axes.request},
-                                                      {"device", axes.device},
-                                                      {"alignment", axes.alignment},
-                                                      {"storage", axes.storage},
-                                                      {"backend", axes.backend},
-                                                      {"policy", axes.policy},
-                                                      {"cache", axes.cache}};
   return contains(values, texts.at(axis));
+}
+
+bool has_attributes(const Selection& selection, const Axes& axes) {
+  return std::ranges::all_of(selection.attributes(), [&](const auto& attribute) {
+    const auto found = axes.attributes.find(attribute.first);
+    return found != axes.attributes.end() && contains(attribute.second, found->second);
+  });
 }
 
 template <class Item>
@@ -44,22 +58,21 @@ void add_missing(std::vector<Item>& items, const std::vector<Item>& more) {
 }  // namespace
 
 bool admits(const Selection& selection, const Axes& axes) {
-  const auto has_attribute = [&](const auto& attribute) {
-    const auto found = axes.attributes.find(attribute.first);
-    return found != axes.attributes.end() && contains(attribute.second, found->second);
-  };
-  return std::ranges::all_of(selection.attributes(), has_attribute) &&
-         std::ranges::all_of(all_axes(), [&](const Axis& axis) {
-           return !selection.has(axis.name) || lies_on(selection, axis.name, axes);
+  const Texts texts = texts_of(axes);
+  return has_attributes(selection, axes) && std::ranges::all_of(all_axes(), [&](const Axis& axis) {
+           return !selection.has(axis.name) || lies_on(selection, axis.name, axes, texts);
          });
 }
 
 bool would_select(const Suite& suite, const Selection& selectors, const Axes& axes) {
+  const Texts texts = texts_of(axes);
   return std::ranges::any_of(suite.blocks, [&](const Selection& block) {
     const Selection selection = block.overridden_by(selectors);
-    return axes.attributes.size() == selection.attributes().size() && admits(selection, axes) &&
-           std::ranges::all_of(
-               all_axes(), [&](const Axis& axis) { return lies_on(selection, axis.name, axes); });
+    return axes.attributes.size() == selection.attributes().size() &&
+           has_attributes(selection, axes) &&
+           std::ranges::all_of(all_axes(), [&](const Axis& axis) {
+             return lies_on(selection, axis.name, axes, texts);
+           });
   });
 }
 

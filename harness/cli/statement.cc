@@ -15,8 +15,9 @@ results::Statement statement_of(const Arguments& arguments) {
   results::Statement statement;
   statement.pattern = trim(arguments.operands[0]);
   statement.reason = arguments.required("reason", "say why, for whoever reads the report");
-  statement.who =
-      trim(arguments.last("by").value_or(output_of({"git", "config", "user.name"}).value_or("")));
+  const auto who =
+      arguments.has("by") ? arguments.last("by") : output_of({"git", "config", "user.name"});
+  statement.who = trim(who.value_or(""));
   if (statement.who.empty()) statement.who = this_account();
   if (arguments.has("lib"))
     statement.library = Worker({library_of(arguments)}, {}).description().name;

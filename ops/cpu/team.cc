@@ -3,7 +3,6 @@
 #include <omp.h>
 #include <pthread.h>
 
-#include <algorithm>
 #include <atomic>
 
 #include "opbench/ops/quota.h"
@@ -16,10 +15,7 @@ constinit std::atomic<bool> is_forked_child = false;
 }  // namespace
 
 // OpenMP is asked, since under OMP_PROC_BIND this thread's own mask holds only one CPU.
-int available_cpus() {
-  const int cpus = omp_get_num_procs();
-  return std::clamp(static_cast<int>(read_quota().cpus.value_or(cpus)), 1, cpus);
-}
+int available_cpus() { return cut_to_quota(omp_get_num_procs()); }
 
 void watch_forks() {
   [[maybe_unused]] static const int registered =

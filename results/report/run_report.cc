@@ -105,7 +105,7 @@ std::string render(const Run& run, const ReportOptions& options) {
   const Summary summary = summarise(run);
   switch (options.format) {
     case Format::kJson:
-      return to_json(json_members(run));
+      return to_json(json_members(run, summary));
     case Format::kCsv:
       return to_csv(flat_table(run));
     case Format::kMarkdown:

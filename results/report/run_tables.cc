@@ -179,8 +179,7 @@ std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
           {"uuid", info.uuid}};
 }
 
-std::vector<Member> json_members(const Run& run) {
-  const Summary summary = summarise(run);
+std::vector<Member> json_members(const Run& run, const Summary& summary) {
   std::vector<Member> members = run_members(run.info, summary);
   const Interval mean = summary.geomean.value_or(Interval{NAN, NAN, NAN});
   members.insert(

@@ -25,6 +25,6 @@ Table flat_table(const Run& run);
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary);
 
 // Those, and all of its tables.
-std::vector<Member> json_members(const Run& run);
+std::vector<Member> json_members(const Run& run, const Summary& summary);
 
 }  // namespace opbench::results

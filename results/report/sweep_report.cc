@@ -97,7 +97,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   const std::vector<Curve> curves = curves_of(run);
   if (options.format == Format::kCsv) return to_csv(flat_table(run));
   if (options.format == Format::kJson) {
-    std::vector<Member> members = json_members(run);
+    std::vector<Member> members = json_members(run, summarise(run));
     members.emplace_back("sweeps", crossover_table(curves));
     return to_json(members);
   }
