@@ -10,14 +10,16 @@
 
 namespace opbench::ops {
 
-enum class DType { kFloat16, kBFloat16, kFloat32, kFloat64, kInt8, kUInt8, kInt32, kInt64 };
+// A bool is a byte that holds 0 or 1, and counts as a uint8 wherever a C++ type is needed.
+enum class DType { kFloat16, kBFloat16, kFloat32, kFloat64, kInt8, kUInt8, kInt32, kInt64, kBool };
 
+// Those that operators compute in and give. Bool is only ever an input, of a few.
 inline constexpr std::array kDTypes{DType::kFloat16, DType::kBFloat16, DType::kFloat32,
                                     DType::kFloat64, DType::kInt8,     DType::kUInt8,
                                     DType::kInt32,   DType::kInt64};
 
-inline constexpr std::array<std::string_view, kDTypes.size()> kDTypeNames{
-    "float16", "bfloat16", "float32", "float64", "int8", "uint8", "int32", "int64"};
+inline constexpr std::array<std::string_view, kDTypes.size() + 1> kDTypeNames{
+    "float16", "bfloat16", "float32", "float64", "int8", "uint8", "int32", "int64", "bool"};
 
 constexpr std::size_t index_of(DType dtype) { return static_cast<std::size_t>(dtype); }
 constexpr std::string_view name_of(DType dtype) { return kDTypeNames[index_of(dtype)]; }
@@ -38,6 +40,7 @@ constexpr decltype(auto) with_dtype(DType dtype, Visitor&& visit) {
     case DType::kInt8:
       return visit.template operator()<std::int8_t>();
     case DType::kUInt8:
+    case DType::kBool:
       return visit.template operator()<std::uint8_t>();
     case DType::kInt32:
       return visit.template operator()<std::int32_t>();
@@ -62,7 +65,7 @@ constexpr DType dtype_of() {
 }
 
 constexpr std::int64_t size_of(DType dtype) {
-  constexpr std::array<std::int64_t, kDTypes.size()> kSizes{2, 2, 4, 8, 1, 1, 4, 8};
+  constexpr std::array<std::int64_t, kDTypeNames.size()> kSizes{2, 2, 4, 8, 1, 1, 4, 8, 1};
   return kSizes[index_of(dtype)];
 }
 

@@ -13,6 +13,8 @@ namespace opbench::ops {
 // Operators of one family have their operands in the same relation.
 enum class Family { kElementwise, kArange, kAddN, kBroadcast, kSplit };
 
+inline constexpr Kernel kNoKernel{};
+
 // An entry of the catalog.
 struct Operator {
   Info info;
@@ -24,7 +26,10 @@ struct Operator {
   std::unique_ptr<Task> (*bind)(const Operator&, const Call&, Isa) = nullptr;
 
   constexpr const Kernel& kernel(Pass pass, DType dtype) const {
-    return kernels[static_cast<std::size_t>(pass)][index_of(dtype)];
+    const KernelTable& table = kernels[static_cast<std::size_t>(pass)];
+    if (dtype != DType::kBool) return table[index_of(dtype)];
+    const bool takes_bool = pass == Pass::kForward && info.scalars != Scalars::kConverted;
+    return takes_bool ? table[index_of(DType::kInt64)] : kNoKernel;
   }
 };
 

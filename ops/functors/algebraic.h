@@ -11,7 +11,8 @@ struct Identity {
   static constexpr Info info{.name = "identity",
                              .takes = Takes::kNothing,
                              .integers = Integers::kAlways,
-                             .passed_gradients = 1};
+                             .passed_gradients = 1,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return x; }
   OPBENCH_INLINE static auto backward(auto g) { return g; }
 };
@@ -20,13 +21,14 @@ struct Negative {
   static constexpr Info info{.name = "negative",
                              .aliases = "negation",
                              .takes = Takes::kNothing,
-                             .integers = Integers::kAlways};
+                             .integers = Integers::kAlways,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return -x; }
   OPBENCH_INLINE static auto backward(auto g) { return -g; }
 };
 
 struct Abs {
-  static constexpr Info info{.name = "abs", .integers = Integers::kAlways};
+  static constexpr Info info{.name = "abs", .integers = Integers::kAlways, .keeps_zeros = true};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     if constexpr (math::Real<T>) {
@@ -40,14 +42,14 @@ struct Abs {
 
 struct Sign {
   static constexpr Info info{
-      .name = "sign", .takes = Takes::kNothing, .integers = Integers::kAlways};
+      .name = "sign", .takes = Takes::kNothing, .integers = Integers::kAlways, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::sign(x); }
   OPBENCH_INLINE static auto backward(auto g) { return g * 0; }
 };
 
 struct Relu {
   static constexpr Info info{
-      .name = "relu", .takes = Takes::kOutput, .integers = Integers::kAlways};
+      .name = "relu", .takes = Takes::kOutput, .integers = Integers::kAlways, .keeps_zeros = true};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     return x <= 0 ? T(0) : x;
@@ -66,7 +68,8 @@ struct Reciprocal {
 };
 
 struct Square {
-  static constexpr Info info{.name = "square", .integers = Integers::kAlways, .gradient_ulp = 1};
+  static constexpr Info info{
+      .name = "square", .integers = Integers::kAlways, .gradient_ulp = 1, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return x * x; }
   OPBENCH_INLINE static auto gradient(auto x) { return 2 * x; }
 };
@@ -76,7 +79,8 @@ struct Sqrt {
                              .aliases = "square_root",
                              .domain = kPositive,
                              .takes = Takes::kOutput,
-                             .gradient_ulp = 2};
+                             .gradient_ulp = 2,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::sqrt(x); }
   template <class T>
   OPBENCH_INLINE static T gradient(T y) {
@@ -99,7 +103,8 @@ struct Cbrt {
                              .takes = Takes::kOutput,
                              .range = kPositive,
                              .max_ulp = 4,
-                             .gradient_ulp = 4};
+                             .gradient_ulp = 4,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::cbrt(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return 1 / (3 * y * y); }
 };
@@ -116,8 +121,11 @@ struct Rcbrt {
 };
 
 struct Degrees {
-  static constexpr Info info{
-      .name = "degrees", .takes = Takes::kNothing, .max_ulp = 2, .gradient_ulp = 2};
+  static constexpr Info info{.name = "degrees",
+                             .takes = Takes::kNothing,
+                             .max_ulp = 2,
+                             .gradient_ulp = 2,
+                             .keeps_zeros = true};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     return x * T(180 / std::numbers::pi);
@@ -126,8 +134,11 @@ struct Degrees {
 };
 
 struct Radians {
-  static constexpr Info info{
-      .name = "radians", .takes = Takes::kNothing, .max_ulp = 2, .gradient_ulp = 2};
+  static constexpr Info info{.name = "radians",
+                             .takes = Takes::kNothing,
+                             .max_ulp = 2,
+                             .gradient_ulp = 2,
+                             .keeps_zeros = true};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     return x * T(std::numbers::pi / 180);
@@ -149,38 +160,50 @@ struct Rounding {
 };
 
 struct Floor : Rounding<Floor> {
-  static constexpr Info info{
-      .name = "floor", .takes = Takes::kNoBackward, .integers = Integers::kForward};
+  static constexpr Info info{.name = "floor",
+                             .takes = Takes::kNoBackward,
+                             .integers = Integers::kForward,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto round(auto x) { return math::floor(x); }
 };
 
 struct Ceil : Rounding<Ceil> {
-  static constexpr Info info{
-      .name = "ceil", .takes = Takes::kNoBackward, .integers = Integers::kForward};
+  static constexpr Info info{.name = "ceil",
+                             .takes = Takes::kNoBackward,
+                             .integers = Integers::kForward,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto round(auto x) { return math::ceil(x); }
 };
 
 struct Trunc : Rounding<Trunc> {
-  static constexpr Info info{
-      .name = "trunc", .takes = Takes::kNoBackward, .integers = Integers::kForward};
+  static constexpr Info info{.name = "trunc",
+                             .takes = Takes::kNoBackward,
+                             .integers = Integers::kForward,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto round(auto x) { return math::trunc(x); }
 };
 
 struct Fix : Rounding<Fix> {
-  static constexpr Info info{
-      .name = "fix", .takes = Takes::kNoBackward, .integers = Integers::kForward};
+  static constexpr Info info{.name = "fix",
+                             .takes = Takes::kNoBackward,
+                             .integers = Integers::kForward,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto round(auto x) { return math::trunc(x); }
 };
 
 struct Rint : Rounding<Rint> {
-  static constexpr Info info{
-      .name = "rint", .takes = Takes::kNoBackward, .integers = Integers::kForward};
+  static constexpr Info info{.name = "rint",
+                             .takes = Takes::kNoBackward,
+                             .integers = Integers::kForward,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto round(auto x) { return math::rint(x); }
 };
 
 struct Round : Rounding<Round> {
-  static constexpr Info info{
-      .name = "round", .takes = Takes::kNoBackward, .integers = Integers::kForward};
+  static constexpr Info info{.name = "round",
+                             .takes = Takes::kNoBackward,
+                             .integers = Integers::kForward,
+                             .keeps_zeros = true};
   template <class T>
   OPBENCH_INLINE static T round(T x) {
     // Just under a half, since a whole half would carry 0.49999997 up to 1.

@@ -43,7 +43,7 @@ struct Exp {
 };
 
 struct Expm1 {
-  static constexpr Info info{.name = "expm1", .max_ulp = 4, .gradient_ulp = 6};
+  static constexpr Info info{.name = "expm1", .max_ulp = 4, .gradient_ulp = 6, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::expm1(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::exp(x); }
 };
@@ -73,7 +73,8 @@ struct Log10 {
 };
 
 struct Log1p {
-  static constexpr Info info{.name = "log1p", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3};
+  static constexpr Info info{
+      .name = "log1p", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::log1p(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / (1 + x); }
 };

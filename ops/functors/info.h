@@ -56,6 +56,8 @@ struct Info {
   std::size_t passed_gradients = 0;
   std::array<Parameter, kMaxScalars> parameters = {};
   Scalars scalars = Scalars::kConverted;
+  // It takes no scalars, and gives 0 for 0. So it keeps a sparse input's pattern.
+  bool keeps_zeros = false;
 
   constexpr std::size_t parameter_count() const {
     std::size_t count = 0;

@@ -15,7 +15,7 @@ OPBENCH_INLINE T root_near(T square, T x) {
 }
 
 struct Sin {
-  static constexpr Info info{.name = "sin", .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr Info info{.name = "sin", .max_ulp = 4, .gradient_ulp = 8, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::sin(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::cos(x); }
 };
@@ -31,14 +31,18 @@ struct Tan {
                              .domain = {-1.5, 1.5},
                              .takes = Takes::kOutput,
                              .max_ulp = 4,
-                             .gradient_ulp = 3};
+                             .gradient_ulp = 3,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::tan(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return 1 + y * y; }
 };
 
 struct Arcsin {
-  static constexpr Info info{
-      .name = "arcsin", .domain = kInsideUnit, .max_ulp = 4, .gradient_ulp = 5};
+  static constexpr Info info{.name = "arcsin",
+                             .domain = kInsideUnit,
+                             .max_ulp = 4,
+                             .gradient_ulp = 5,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::asin(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / math::sqrt(one_minus_square(x)); }
 };
@@ -51,13 +55,14 @@ struct Arccos {
 };
 
 struct Arctan {
-  static constexpr Info info{.name = "arctan", .max_ulp = 4, .gradient_ulp = 4};
+  static constexpr Info info{
+      .name = "arctan", .max_ulp = 4, .gradient_ulp = 4, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::atan(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / (1 + x * x); }
 };
 
 struct Sinh {
-  static constexpr Info info{.name = "sinh", .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr Info info{.name = "sinh", .max_ulp = 4, .gradient_ulp = 8, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::sinh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::cosh(x); }
 };
@@ -73,13 +78,15 @@ struct Tanh {
                              .takes = Takes::kOutput,
                              .range = kInsideUnit,
                              .max_ulp = 4,
-                             .gradient_ulp = 4};
+                             .gradient_ulp = 4,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::tanh(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return one_minus_square(y); }
 };
 
 struct Arcsinh {
-  static constexpr Info info{.name = "arcsinh", .max_ulp = 4, .gradient_ulp = 4};
+  static constexpr Info info{
+      .name = "arcsinh", .max_ulp = 4, .gradient_ulp = 4, .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::asinh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / root_near(x * x + 1, x); }
 };
@@ -94,8 +101,11 @@ struct Arccosh {
 };
 
 struct Arctanh {
-  static constexpr Info info{
-      .name = "arctanh", .domain = kInsideUnit, .max_ulp = 4, .gradient_ulp = 5};
+  static constexpr Info info{.name = "arctanh",
+                             .domain = kInsideUnit,
+                             .max_ulp = 4,
+                             .gradient_ulp = 5,
+                             .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::atanh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / one_minus_square(x); }
 };
