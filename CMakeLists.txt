@@ -4,6 +4,8 @@ project(opbench VERSION 0.1.0 LANGUAGES CXX)
 option(OPBENCH_TUNING "Let auto mode choose its threads; if off, auto means always" ON)
 option(OPBENCH_OPS_ONLY "Build only the operator library, which needs no other package" OFF)
 option(OPBENCH_WERROR "Treat compiler warnings as errors" OFF)
+set(OPBENCH_CUDA AUTO CACHE STRING "Build the GPU kernels: ON, OFF, or AUTO, where there is nvcc")
+set_property(CACHE OPBENCH_CUDA PROPERTY STRINGS AUTO ON OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
@@ -30,6 +32,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+include(ops/cuda/toolkit.cmake)
+
 # Public headers are included as <opbench/...> here just as they are once installed.
 set(OPBENCH_INCLUDE "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${OPBENCH_INCLUDE}/ops/opbench")
@@ -39,11 +43,12 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/ops" "${OPBENCH_INCLUDE}/ops/opbench/ops
 add_library(opbench_internal INTERFACE)
 target_include_directories(opbench_internal INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(opbench_internal INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${OPBENCH_WERROR}>:-Werror>
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
+  $<$<BOOL:${OPBENCH_WERROR}>:$<IF:$<COMPILE_LANGUAGE:CUDA>,-Werror=all-warnings,-Werror>>
   # GCC 12 warns falsely of these inside its own std::string and std::optional.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-maybe-uninitialized>
   # Functors join conditions with & and |, since a branch would keep their loops from vectorising.
-  $<$<CXX_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
+  $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-bitwise-instead-of-logical>)
 
 if(BUILD_TESTING)
   enable_testing()
@@ -52,9 +57,9 @@ if(BUILD_TESTING)
   add_custom_target(unit_tests)
 endif()
 
-# opbench_add_tests(NAME LABEL label SOURCES file... LIBRARIES target... [NEEDS target...])
+# opbench_add_tests(NAME LABEL label [PREFIX text] SOURCES file... LIBRARIES target... [NEEDS target...])
 function(opbench_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" LABEL "SOURCES;LIBRARIES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL;PREFIX" "SOURCES;LIBRARIES;NEEDS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} opbench_internal GTest::gmock_main GTest::gmock)
   # The tests' own code is not what is timed, and compiles far faster so.
@@ -67,7 +72,7 @@ function(opbench_add_tests name)
   if(arg_LABEL STREQUAL unit)
     add_dependencies(unit_tests ${name})
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX "${arg_PREFIX}"
     PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)
 endfunction()
 

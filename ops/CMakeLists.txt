@@ -20,7 +20,10 @@ add_library(opbench_kernel_flags INTERFACE)
 add_library(opbench::kernel_flags ALIAS opbench_kernel_flags)
 target_compile_options(opbench_kernel_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
-  "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xfatbin=-compress-all>"
+  # nvcc takes every lambda with a template parameter for a mistake.
+  "$<$<COMPILE_LANGUAGE:CUDA>:-diag-suppress=445>")
 
 add_library(opbench_ops STATIC
   families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
@@ -55,11 +58,6 @@ if(BUILD_TESTING)
   target_link_libraries(ops_example PRIVATE opbench::ops)
   add_test(NAME Manual.OpsExample COMMAND ops_example)
   set_tests_properties(Manual.OpsExample PROPERTIES PASS_REGULAR_EXPRESSION "^0 0 22 23 0 46 \n$")
-
-  find_program(OPBENCH_NVCC nvcc)
-  if(OPBENCH_NVCC)
-    add_test(NAME Functors.CompileForCuda
-      COMMAND "${OPBENCH_NVCC}" -std=c++20 --Werror all-warnings --ptx "-I${OPBENCH_INCLUDE}/ops"
-        "${CMAKE_CURRENT_SOURCE_DIR}/functors/cuda_test.cu" -o functors.ptx)
-  endif()
 endif()
+
+add_subdirectory(cuda)

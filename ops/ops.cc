@@ -6,11 +6,10 @@
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/families/families.h"
+#include "opbench/ops/families/rules.h"
 #include "opbench/ops/promotion.h"
 
 namespace opbench::ops {
-namespace {
-
 void check_support(const Operator& op, const Call& call) {
   const DType dtype = leading_operand(call).dtype;
   if (!op.kernel(call.pass, DType::kFloat32).exists()) throw Error("there is no such pass");
@@ -27,8 +26,6 @@ void check_support(const Operator& op, const Call& call) {
                 ", but got " + std::to_string(call.scalars.size()));
   }
 }
-
-}  // namespace
 
 const std::vector<const Operator*>& catalog() {
   static const auto operators = [] {
@@ -67,14 +64,11 @@ const Operator& find_operator(std::string_view name) {
 }
 
 Plan plan(const Engine& engine, const Operator& op, const Call& call) {
-  try {
+  return in_name_of(op, call.pass, [&] {
     check_support(op, call);
     const auto twin = [&] { return time_twin(op, call, engine.isa()); };
     return engine.plan(op.bind(op, call, engine.isa()), {op.info.name, call.pass, std::cref(twin)});
-  } catch (const Error& error) {
-    throw Error(std::string(op.info.name) + (call.pass == Pass::kBackward ? " backward: " : ": ") +
-                error.what());
-  }
+  });
 }
 
 DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars) {

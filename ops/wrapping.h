@@ -72,4 +72,10 @@ OPBENCH_INLINE T unwrap(T number) {
   return number;
 }
 
+// a + b, which wraps for integers.
+template <class T>
+OPBENCH_INLINE T plus(T a, T b) {
+  return unwrap(wrap(a) + wrap(b));
+}
+
 }  // namespace opbench::ops

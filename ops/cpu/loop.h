@@ -101,7 +101,7 @@ constexpr Loop scalar_loop_of() {
 // take, borrow the loops of the float32 or float64 kernel.
 template <class Body, class T>
 constexpr Kernel kernel_of() {
-  using Compute = std::conditional_t<Body::kTakesIntegers, NativeOf<T>, RealOf<T>>;
+  using Compute = ComputeOf<Body, T>;
   return {.loops = loops_of<WithScalars<Body, Compute>, Compute, Body::kInputs>(),
           .compute = dtype_of<Compute>(),
           .inputs = Body::kInputs,

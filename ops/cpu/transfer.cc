@@ -17,7 +17,7 @@ namespace {
 
 template <class To, class From>
 OPBENCH_INLINE To sum(To old, From term) {
-  return convert<To>(unwrap(wrap(convert<NativeOf<To>>(old)) + wrap(convert<NativeOf<To>>(term))));
+  return convert<To>(plus(convert<NativeOf<To>>(old), convert<NativeOf<To>>(term)));
 }
 
 template <class To, class From>

@@ -4,6 +4,7 @@
 #include "opbench/ops/checks.h"
 #include "opbench/ops/cpu/parallel.h"
 #include "opbench/ops/families/composite.h"
+#include "opbench/ops/families/rules.h"
 
 namespace opbench::ops {
 namespace {
@@ -82,7 +83,7 @@ class AddNTask : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> bind_add_n(const Operator& op, const Call& call, Isa isa) {
+void check_add_n(const Call& call) {
   const bool forward = call.pass == Pass::kForward;
   check_counts(call, forward ? std::max<std::size_t>(call.inputs.size(), 1) : 1,
                forward ? 1 : std::max<std::size_t>(call.outputs.size(), 1));
@@ -90,7 +91,11 @@ std::unique_ptr<Task> bind_add_n(const Operator& op, const Call& call, Isa isa) 
   check_dtypes(call, first.dtype, first.dtype);
   check_equal_shapes(call, first.shape);
   check_memory(call);
-  return std::make_unique<AddNTask>(op.kernel(Pass::kForward, first.dtype), call, isa);
+}
+
+std::unique_ptr<Task> bind_add_n(const Operator& op, const Call& call, Isa isa) {
+  check_add_n(call);
+  return std::make_unique<AddNTask>(op.kernel(Pass::kForward, call.inputs[0].dtype), call, isa);
 }
 
 }  // namespace opbench::ops

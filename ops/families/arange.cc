@@ -4,6 +4,7 @@
 #include "opbench/ops/convert.h"
 #include "opbench/ops/cpu/parallel.h"
 #include "opbench/ops/families/composite.h"
+#include "opbench/ops/families/rules.h"
 
 namespace opbench::ops {
 namespace {
@@ -63,9 +64,13 @@ class ArangeTask : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> bind_arange(const Operator& op, const Call& call, Isa isa) {
+void check_arange(const Call& call) {
   check_counts(call, 0, 1);
   check_memory(call);
+}
+
+std::unique_ptr<Task> bind_arange(const Operator& op, const Call& call, Isa isa) {
+  check_arange(call);
   return std::make_unique<ArangeTask>(op.kernel(call.pass, call.outputs[0].dtype), call.outputs[0],
                                       isa);
 }

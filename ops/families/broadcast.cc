@@ -2,6 +2,7 @@
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/families/composite.h"
+#include "opbench/ops/families/rules.h"
 #include "opbench/ops/families/stretch.h"
 #include "opbench/ops/ops.h"
 
@@ -54,10 +55,27 @@ class BroadcastTask : public Task {
   Runner runner_;
 };
 
+Shape check_backward(const Operator& op, const Call& call) {
+  const DType dtype = leading_operand(call).dtype;
+  const Kernel& kernel = op.kernel(call.pass, dtype);
+  check_counts(call, kernel.inputs, 2);
+  check_dtypes(call, dtype, dtype);
+  if (kernel.inputs == 3) {
+    check_shape("input", 0, call.inputs[0].shape,
+                broadcast_shape(call.inputs[1].shape, call.inputs[2].shape));
+    for (std::size_t k = 0; k < 2; ++k) {
+      if (call.outputs[k].request != Request::kNull)
+        check_shape("output", k, call.outputs[k].shape, call.inputs[k + 1].shape);
+    }
+  }
+  check_memory(call);
+  return call.inputs[0].shape;
+}
+
 }  // namespace
 
-std::unique_ptr<Task> bind_broadcast(const Operator& op, const Call& call, Isa isa) {
-  if (call.pass == Pass::kBackward) return bind_broadcast_backward(op, call, isa);
+Shape check_broadcast(const Operator& op, const Call& call) {
+  if (call.pass == Pass::kBackward) return check_backward(op, call);
   check_counts(call, 2, 1);
   const DType dtype = call.inputs[0].dtype;
   check_dtypes(call, dtype, dtype);
@@ -65,7 +83,14 @@ std::unique_ptr<Task> bind_broadcast(const Operator& op, const Call& call, Isa i
   if (call.outputs[0].request != Request::kNull)
     check_shape("output", 0, call.outputs[0].shape, shape);
   check_memory(call);
-  return std::make_unique<BroadcastTask>(op.kernel(call.pass, dtype), call, shape, isa);
+  return shape;
+}
+
+std::unique_ptr<Task> bind_broadcast(const Operator& op, const Call& call, Isa isa) {
+  const Shape shape = check_broadcast(op, call);
+  if (call.pass == Pass::kBackward) return bind_broadcast_backward(op, call, isa);
+  return std::make_unique<BroadcastTask>(op.kernel(call.pass, call.inputs[0].dtype), call, shape,
+                                         isa);
 }
 
 }  // namespace opbench::ops

@@ -10,6 +10,7 @@
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/families/composite.h"
+#include "opbench/ops/families/rules.h"
 #include "opbench/ops/families/stretch.h"
 #include "opbench/ops/ops.h"
 #include "opbench/ops/wrapping.h"
@@ -19,11 +20,6 @@ namespace {
 
 constexpr std::int64_t kMinSegment = 4096;
 constexpr std::int64_t kMaxSegments = 64;
-
-template <class T>
-OPBENCH_INLINE T plus(T a, T b) {
-  return unwrap(wrap(a) + wrap(b));
-}
 
 template <class T>
 OPBENCH_INLINE T total(const T* terms, std::int64_t count) {
@@ -243,20 +239,8 @@ class BroadcastBackwardTask : public Task {
 }  // namespace
 
 std::unique_ptr<Task> bind_broadcast_backward(const Operator& op, const Call& call, Isa isa) {
-  const DType dtype = leading_operand(call).dtype;
-  const Kernel& kernel = op.kernel(call.pass, dtype);
-  check_counts(call, kernel.inputs, 2);
-  check_dtypes(call, dtype, dtype);
-  if (kernel.inputs == 3) {
-    check_shape("input", 0, call.inputs[0].shape,
-                broadcast_shape(call.inputs[1].shape, call.inputs[2].shape));
-    for (std::size_t k = 0; k < 2; ++k) {
-      if (call.outputs[k].request != Request::kNull)
-        check_shape("output", k, call.outputs[k].shape, call.inputs[k + 1].shape);
-    }
-  }
-  check_memory(call);
-  return std::make_unique<BroadcastBackwardTask>(kernel, call, isa);
+  return std::make_unique<BroadcastBackwardTask>(op.kernel(call.pass, call.inputs[0].dtype), call,
+                                                 isa);
 }
 
 }  // namespace opbench::ops

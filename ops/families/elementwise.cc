@@ -3,6 +3,7 @@
 #include "opbench/ops/checks.h"
 #include "opbench/ops/convert.h"
 #include "opbench/ops/cpu/parallel.h"
+#include "opbench/ops/families/rules.h"
 #include "opbench/ops/promotion.h"
 
 namespace opbench::ops {
@@ -70,7 +71,7 @@ std::unique_ptr<Task> elementwise_task(const Kernel& kernel, std::shared_ptr<con
   return std::make_unique<ElementwiseTask>(kernel, std::move(state), call, binding, isa);
 }
 
-std::unique_ptr<Task> bind_elementwise(const Operator& op, const Call& call, Isa isa) {
+ElementwiseCall check_elementwise(const Operator& op, const Call& call) {
   const DType dtype = leading_operand(call).dtype;
   const Promotion promotion = promote(op.info, call.pass, dtype, call.scalars);
   const Kernel& kernel = op.kernel(call.pass, promotion.kernel);
@@ -82,7 +83,13 @@ std::unique_ptr<Task> bind_elementwise(const Operator& op, const Call& call, Isa
   }
   auto state = with_dtype(kernel.compute,
                           [&]<class T>() { return make_state<T>(op.info, dtype, call.scalars); });
-  return std::make_unique<ElementwiseTask>(kernel, std::move(state), call, binding, isa);
+  return {promotion.kernel, binding, std::move(state)};
+}
+
+std::unique_ptr<Task> bind_elementwise(const Operator& op, const Call& call, Isa isa) {
+  const auto [kernel, binding, scalars] = check_elementwise(op, call);
+  return std::make_unique<ElementwiseTask>(op.kernel(call.pass, kernel), scalars, call, binding,
+                                           isa);
 }
 
 }  // namespace opbench::ops

@@ -7,13 +7,13 @@
 #include "opbench/ops/cpu/parallel.h"
 #include "opbench/ops/error.h"
 #include "opbench/ops/families/composite.h"
+#include "opbench/ops/families/rules.h"
 #include "opbench/ops/ops.h"
 
 namespace opbench::ops {
 namespace {
 
-// The whole tensor is a sequence of runs, dealt out to the slices in turn. Forward copies them out
-// of it, and backward into it.
+// Forward copies the runs out of the whole tensor, and backward into it.
 class SplitTask : public Task {
  public:
   SplitTask(const Kernel& identity, const Call& call, std::int64_t count, std::int64_t run, Isa isa)
@@ -101,7 +101,7 @@ Shape slice_shape(const Shape& whole, const Scalar& along, std::int64_t slices) 
   return whole.with(axis, whole[axis] / slices);
 }
 
-std::unique_ptr<Task> bind_split(const Operator& op, const Call& call, Isa isa) {
+SplitCall check_split(const Call& call) {
   const bool forward = call.pass == Pass::kForward;
   const std::size_t slices =
       std::max<std::size_t>(forward ? call.outputs.size() : call.inputs.size(), 1);
@@ -121,8 +121,13 @@ std::unique_ptr<Task> bind_split(const Operator& op, const Call& call, Isa isa) 
   check_memory(call);
   std::int64_t run = 1;
   for (const std::int64_t extent : slice.extents().subspan(axis)) run *= extent;
-  return std::make_unique<SplitTask>(op.kernel(call.pass, first.dtype), call, whole.elements(), run,
-                                     isa);
+  return {whole.elements(), run};
+}
+
+std::unique_ptr<Task> bind_split(const Operator& op, const Call& call, Isa isa) {
+  const auto [elements, run] = check_split(call);
+  return std::make_unique<SplitTask>(op.kernel(call.pass, call.inputs[0].dtype), call, elements,
+                                     run, isa);
 }
 
 }  // namespace opbench::ops

@@ -9,11 +9,6 @@
 namespace opbench::ops {
 namespace {
 
-// Counted from the last axis. Missing axes have extent 1.
-std::int64_t extent_from_end(const Shape& shape, std::size_t axis) {
-  return axis < shape.rank() ? shape[shape.rank() - 1 - axis] : 1;
-}
-
 template <std::size_t Size>
 OPBENCH_INLINE void gather(const Stretch* stretch, void* to, const void* from, std::int64_t begin,
                            std::int64_t count) {

@@ -10,6 +10,11 @@
 
 namespace opbench::ops {
 
+// Counted from the last axis. Missing axes have extent 1.
+inline std::int64_t extent_from_end(const Shape& shape, std::size_t axis) {
+  return axis < shape.rank() ? shape[shape.rank() - 1 - axis] : 1;
+}
+
 // Where the elements of a broadcast result come from in one operand. Neighbouring axes that are
 // alike, stretched or not, count as one; the last is the row.
 class Stretch {

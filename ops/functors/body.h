@@ -70,6 +70,10 @@ struct Backward {
   }
 };
 
+// The type in which a body computes on elements stored as T.
+template <class Body, class T>
+using ComputeOf = std::conditional_t<Body::kTakesIntegers, NativeOf<T>, RealOf<T>>;
+
 // A body with its scalars, as a function of elements stored as T.
 template <class Body, class T>
 struct WithScalars {
