@@ -54,13 +54,18 @@ install_for_tests() {
   install_for_build && install_packages libgtest-dev libgmock-dev
 }
 
+# The option that compiles CUDA only where there is a GPU to run it on.
+cuda_option() {
+  if [[ -e /dev/nvidiactl || -e /dev/dxg ]]; then echo -DOPBENCH_CUDA=AUTO; else echo -DOPBENCH_CUDA=OFF; fi
+}
+
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   local folder=$1 options=("${@:2}")
   if command -v ccache >/dev/null; then
     # Lets checkouts in different places share the cache.
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
-    options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    options+=(-DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache --no-warn-unused-cli)
   fi
   [[ -e $folder/CMakeCache.txt ]] || options+=(-G Ninja)
   cmake -S "$root" -B "$folder" --log-level=WARNING "${options[@]}" |

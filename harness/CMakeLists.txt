@@ -26,8 +26,10 @@ add_library(opbench_harness STATIC
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/list.cc
   cli/mute.cc cli/options.cc cli/output.cc cli/progress.cc cli/run.cc cli/runs.cc cli/statement.cc
   cli/sweep.cc cli/terminal.cc cli/tune.cc cli/verify.cc
+  gpu/gpu.cc gpu/throttle.cc
   load/abi_case.cc load/library.cc load/shared_object.cc
-  measure/appraisal.cc measure/cores.cc measure/drift.cc measure/eviction.cc measure/inputs.cc
+  measure/appraisal.cc measure/cores.cc measure/drift.cc measure/eviction.cc measure/gpu_site.cc
+  measure/host_site.cc measure/inputs.cc
   measure/output_check.cc measure/sampler.cc measure/slices.cc measure/station.cc
   measure/verification.cc measure/workspace.cc
   run/baseline_run.cc run/campaign.cc run/case_record.cc run/comparison_run.cc run/contender.cc
@@ -35,6 +37,10 @@ add_library(opbench_harness STATIC
   run/workload.cc
   system/git.cc system/interrupt.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/hold.ptx)
+file(READ gpu/hold.ptx hold)
+file(CONFIGURE OUTPUT embedded/hold.ptx.inc CONTENT "R\"ptx(@hold@)ptx\"\n" @ONLY)
+target_include_directories(opbench_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
@@ -83,4 +89,25 @@ if(BUILD_TESTING)
     NEEDS opbench fixture_1 fixture_2 faulty helper_2 linked)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
+
+  if(OPBENCH_HAS_CUDA)
+    foreach(name cuda nvidia-ml)
+      add_library(fake_${name} SHARED testing/fake_driver.cc)
+      target_link_libraries(fake_${name} PRIVATE opbench_internal)
+      target_include_directories(fake_${name} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+      set_target_properties(fake_${name} PROPERTIES
+        OUTPUT_NAME ${name} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY fake_driver)
+    endforeach()
+    foreach(version 1 2)
+      opbench_add_library(fake_kernels_${version} testing/fake_kernels.cc)
+      target_compile_definitions(fake_kernels_${version} PRIVATE FIXTURE_VERSION=${version})
+      target_link_libraries(fake_kernels_${version} PRIVATE opbench_internal)
+      set_target_properties(fake_kernels_${version} PROPERTIES OPBENCH_NAME fake_kernels)
+    endforeach()
+    target_sources(program_tests PRIVATE gpu/gpu_test.cc)
+    target_compile_definitions(program_tests PRIVATE OPBENCH_NVCC="${CMAKE_CUDA_COMPILER}")
+    add_dependencies(program_tests emulated fake_cuda fake_nvidia-ml fake_kernels_1 fake_kernels_2)
+    add_test(NAME Ptx.hold COMMAND "${CMAKE_CUDA_COMPILER}" --cubin
+      "${CMAKE_CURRENT_SOURCE_DIR}/gpu/hold.ptx" -o hold.cubin)
+  endif()
 endif()

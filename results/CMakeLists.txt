@@ -6,8 +6,8 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
   axes.cc
-  judge/crossover.cc judge/decision.cc judge/estimate.cc judge/history.cc judge/slowdown.cc
-  judge/summary.cc
+  judge/bandwidth.cc judge/crossover.cc judge/decision.cc judge/estimate.cc judge/history.cc
+  judge/slowdown.cc judge/summary.cc
   report/accuracy.cc report/bisection.cc report/costs.cc report/csv.cc report/diagnosis.cc
   report/digest.cc report/findings.cc report/format.cc report/json.cc report/markdown.cc
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
@@ -25,7 +25,7 @@ opbench_precompile(opbench_results)
 
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
-    SOURCES judge/crossover_test.cc judge/decision_test.cc judge/estimate_test.cc
+    SOURCES judge/bandwidth_test.cc judge/crossover_test.cc judge/decision_test.cc judge/estimate_test.cc
       judge/history_test.cc judge/slowdown_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
       report/table_test.cc

@@ -30,6 +30,8 @@ struct Axes {
   bool operator==(const Axes&) const = default;
 };
 
+inline bool is_on_gpu(const Axes& axes) { return axes.device == "cuda"; }
+
 // The axes after the mode that are off their defaults, as names and values. Without attributes.
 std::vector<std::pair<std::string, std::string>> unusual_axes(const Axes& axes);
 

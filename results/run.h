@@ -85,6 +85,7 @@ struct RunInfo {
   std::string version;  // Of opbench.
   std::vector<Dependency> dependencies;
   std::optional<Compared> compared;
+  std::string gpu_problem;  // Why the run had no GPU, though it required one.
 };
 
 struct CaseResult {
@@ -102,6 +103,7 @@ struct CaseResult {
   std::vector<Trial> trials = {};        // Stored, but not read back with a run.
   std::optional<double> threshold = {};  // If it is not the run's.
   std::optional<Waiver> waiver = {};
+  std::optional<double> copy_ns = {};  // Of a copy on its GPU that moves as many bytes.
 
   // It has a baseline, but no pair could give its verdict.
   bool is_blind() const;

@@ -1,18 +1,49 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 
-set(builtin_sources
+add_library(builtin_parts OBJECT
   builtin/layouts.cc
-  builtin/library.cc
   builtin/reference/binary.cc
   builtin/reference/composite.cc
+  builtin/reference/cuda_bounds.cc
   builtin/reference/evaluate.cc
   builtin/reference/reference.cc
   builtin/reference/rounding.cc
   builtin/reference/unary.cc
   builtin/stretches.cc)
-opbench_add_library(opbench_builtin ${builtin_sources})
-target_link_libraries(opbench_builtin PRIVATE Boost::headers opbench::ops)
-set_target_properties(opbench_builtin PROPERTIES OPBENCH_NAME builtin)
+target_link_libraries(builtin_parts PRIVATE Boost::headers opbench::library opbench_internal)
+
+# add_builtin(NAME CATALOG [SOURCE...]), where CATALOG is opbench::ops or a target that adds GPU kernels.
+function(add_builtin name catalog)
+  opbench_add_library(${name} ${ARGN} builtin/library.cc)
+  target_link_libraries(${name} PRIVATE builtin_parts ${catalog} opbench_internal)
+  target_compile_definitions(${name} PRIVATE BUILTIN_HAS_CUDA=$<NOT:$<STREQUAL:${catalog},opbench::ops>>)
+  set_target_properties(${name} PROPERTIES OPBENCH_NAME builtin)
+endfunction()
+
+if(OPBENCH_HAS_CUDA)
+  add_builtin(opbench_builtin opbench::ops_cuda)
+else()
+  add_builtin(opbench_builtin opbench::ops)
+endif()
+set(installed opbench_builtin opbench_control opbench_control_slower)
+
+# DeviceTransform came with CUDA 12.9.
+if(OPBENCH_HAS_CUDA AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.9 AND PROJECT_IS_TOP_LEVEL)
+  opbench_add_library(cub peers/cub.cu)
+  set_target_properties(cub PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  list(APPEND installed cub)
+  add_dependencies(opbench cub)
+endif()
+
+if(BUILD_TESTING)
+  add_builtin(emulated opbench_ops_emulated)
+endif()
+
+# What ci/bundle packs.
+if(BUILD_TESTING AND OPBENCH_HAS_CUDA)
+  add_custom_target(gpu_bundle)
+  add_dependencies(gpu_bundle opbench gpu_tests ${installed})
+endif()
 
 opbench_add_library(opbench_control control/kernels.cc)
 opbench_add_library(opbench_control_slower control/padding.cc control/kernels.cc)
@@ -20,7 +51,7 @@ target_compile_definitions(opbench_control PRIVATE CONTROL_IS_SLOWER=0)
 target_compile_definitions(opbench_control_slower PRIVATE CONTROL_IS_SLOWER=1)
 set_target_properties(opbench_control opbench_control_slower PROPERTIES OPBENCH_NAME control)
 
-foreach(library opbench_builtin opbench_control opbench_control_slower)
+foreach(library IN LISTS installed)
   target_link_libraries(${library} PRIVATE opbench_internal)
   set_target_properties(${library} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
@@ -28,7 +59,7 @@ foreach(library opbench_builtin opbench_control opbench_control_slower)
 endforeach()
 install(DIRECTORY example DESTINATION share/opbench)
 
-foreach(suite accuracy nightly policies quick tuning)
+foreach(suite accuracy alignment nightly policies quick tuning)
   configure_file(${suite}.toml "${PROJECT_BINARY_DIR}/share/opbench/suites/${suite}.toml" COPYONLY)
   install(FILES ${suite}.toml DESTINATION share/opbench/suites)
 endforeach()
@@ -41,9 +72,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set_target_properties(scalar_libm example PROPERTIES
     EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
 
-  opbench_add_library(shifted control/padding.cc ${builtin_sources})
-  target_link_libraries(shifted PRIVATE Boost::headers opbench::ops opbench_internal)
-  set_target_properties(shifted PROPERTIES OPBENCH_NAME builtin EXCLUDE_FROM_ALL ON)
+  add_builtin(shifted opbench::ops control/padding.cc)
+  set_target_properties(shifted PROPERTIES EXCLUDE_FROM_ALL ON)
 
   add_executable(tuner_benchmark EXCLUDE_FROM_ALL benchmarks/tuner_costs.cc)
   target_link_libraries(tuner_benchmark PRIVATE opbench::ops opbench_harness)

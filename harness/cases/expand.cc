@@ -54,7 +54,10 @@ std::vector<Axes> points_of(const Selection& selection, const OperatorInfo& op) 
   });
   vary(points, selection.values("threads"),
        [](Axes& axes, const std::string& threads) { axes.threads = std::stoi(threads); });
-  vary_text("device", &Axes::device);
+  // Unless asked otherwise, an operator runs where it can.
+  const bool is_gpu_only = !selection.has("device") && op.devices == Values{"cuda"};
+  vary(points, is_gpu_only ? op.devices : selection.values("device"),
+       [](Axes& axes, const std::string& device) { axes.device = device; });
   vary_text("alignment", &Axes::alignment);
   vary_text("storage", &Axes::storage);
   vary(points, selection.values("density"), [](Axes& axes, const std::string& density) {

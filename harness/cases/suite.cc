@@ -50,11 +50,11 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
       throw InputError(
           key + R"(: it does not belong in [[cases]]; put "PATTERN" = "10%" under [thresholds])");
     }
-  } else if (key != "description") {
+  } else if (key != "description" && !(key == "include" && top)) {
     std::vector<std::string_view> keys;
     for (const Axis& known : axes) keys.push_back(known.name);
     keys.insert(keys.end(), {"set", "description"});
-    if (top) keys.insert(keys.end(), {"cases", "threshold", "thresholds"});
+    if (top) keys.insert(keys.end(), {"cases", "include", "threshold", "thresholds"});
     throw InputError("key " + unknown(key, keys));
   }
 }
@@ -105,6 +105,27 @@ std::string read_file(const fs::path& file) {
   return (std::ostringstream() << stream.rdbuf()).str();
 }
 
+std::vector<std::string> suites_in(const fs::path& folder) {
+  std::set<std::string> names;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".toml") names.insert(entry.path().stem());
+  }
+  return {names.begin(), names.end()};
+}
+
+std::vector<Selection> included_blocks(const toml::node& node, const fs::path& folder) {
+  const Values shipped = suites_in(folder);
+  const std::vector<std::string_view> names(shipped.begin(), shipped.end());
+  std::vector<Selection> blocks;
+  for (const std::string& text : texts_of(node)) {
+    for (const std::string& name : split(text, ",")) {
+      const Suite included = load_suite(shipped[choose(name, names)], folder);
+      blocks.insert(blocks.end(), included.blocks.begin(), included.blocks.end());
+    }
+  }
+  return blocks;
+}
+
 }  // namespace
 
 std::optional<double> Suite::threshold_for(const std::string& case_name) const {
@@ -115,7 +136,7 @@ std::optional<double> Suite::threshold_for(const std::string& case_name) const {
   return found;
 }
 
-Suite parse_suite(std::string_view text, const std::string& name) {
+Suite parse_suite(std::string_view text, const std::string& name, const fs::path& folder) {
   toml::table table;
   try {
     table = toml::parse(text);
@@ -125,28 +146,33 @@ Suite parse_suite(std::string_view text, const std::string& name) {
   }
   const Selection top = read_block(table, name, true);
   Suite suite{name, {}};
+  std::vector<Selection> included;
   for (const auto& [key, node] : table) {
     const std::string word = lower(key.str());
     if (word == "threshold") suite.threshold = read_threshold(node, name);
     if (word == "thresholds") suite.thresholds = read_thresholds(node, name);
+    if (word == "include") {
+      const toml::node& names = node;
+      included =
+          at(place_of(names, name) + ": include", [&] { return included_blocks(names, folder); });
+    }
     if (word != "cases") continue;
     for (const toml::node& block : *node.as_array()) {
       suite.blocks.push_back(top.overridden_by(read_block(*block.as_table(), name, false)));
     }
   }
-  if (suite.blocks.empty()) suite.blocks.push_back(top);
+  if (suite.blocks.empty() && (included.empty() || !top.empty())) suite.blocks.push_back(top);
+  suite.blocks.insert(suite.blocks.end(), included.begin(), included.end());
   return suite;
 }
 
 Suite load_suite(const std::string& name, const fs::path& folder) {
-  std::set<std::string> shipped;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.path().extension() == ".toml") shipped.insert(entry.path().stem());
+  const Values shipped = suites_in(folder);
+  if (const std::string key = lower(name); contains(shipped, key)) {
+    return parse_suite(read_file(folder / (key + ".toml")), key, folder);
   }
-  if (const std::string key = lower(name); shipped.contains(key)) {
-    return parse_suite(read_file(folder / (key + ".toml")), key);
-  }
-  if (fs::exists(name) && !fs::is_directory(name)) return parse_suite(read_file(name), name);
+  if (fs::exists(name) && !fs::is_directory(name))
+    return parse_suite(read_file(name), name, folder);
   throw InputError(
       "suite " + unknown(name, std::vector<std::string_view>(shipped.begin(), shipped.end()),
                          fmt::format("name a TOML file, or one of {}", fmt::join(shipped, ", "))));

@@ -23,8 +23,10 @@ struct Suite {
 };
 
 // The keys at the top of the TOML text are one block; or, if it has [[cases]] tables, each of those
-// is one, and inherits the top's keys. Throws InputError with the line.
-Suite parse_suite(std::string_view text, const std::string& name);
+// is one, and inherits the top's keys. The suites of `folder` that it includes add their own
+// blocks. Throws InputError with the line.
+Suite parse_suite(std::string_view text, const std::string& name,
+                  const std::filesystem::path& folder = {});
 
 // One of the suites in `folder` by its name, or else a file.
 Suite load_suite(const std::string& name, const std::filesystem::path& folder);

@@ -82,6 +82,7 @@ Status run(const Arguments& arguments) {
   const results::Format format = format_of(arguments);
   const WorkerOptions workers;
   const Description library = Worker({library_of(arguments)}, workers).description();
+  const GpuReport gpu = Worker({library_of(arguments)}, workers).find_gpu();
   const Contender base = load_contender(control_library(false), workers);
   const Contender slower = load_contender(control_library(true), workers);
   ProgressDisplay display("measuring");
@@ -95,7 +96,10 @@ Status run(const Arguments& arguments) {
                                      .openmp_threads = library.openmp_threads,
                                      .openmp_environment = openmp_environment(),
                                      .distrust = try_decisions(base, workers),
-                                     .steps = try_controls(base, slower, workers, display)};
+                                     .steps = try_controls(base, slower, workers, display),
+                                     .gpu = gpu.name,
+                                     .gpu_problem = gpu.problem,
+                                     .sees_throttling = gpu.sees_throttling};
   display.clear();
   print(render(diagnosis, format));
   return Status::kClean;

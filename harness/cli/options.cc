@@ -96,6 +96,10 @@ Target target_of(const Arguments& arguments, const Suite& suite) {
   return {library_of(arguments), suite, selectors_of(arguments)};
 }
 
+void declare_require_gpu(Options& options) {
+  options.add_options()("require-gpu", "exit with 3 if there is no GPU to use");
+}
+
 void declare_timing(Options& options) {
   options.add_options()("threshold", value("PERCENT"),
                         "the least change that counts (default: 3%)");
@@ -125,6 +129,7 @@ void declare_run(Options& options) {
   group.add_options()("omp-tolerance", value("RATIO"),
                       "the greatest regret that passes (default: 1.25)");
   group.add_options()("trust-archive", "load builds that someone else archived; they are code");
+  declare_require_gpu(group);
   options.add(group);
   declare_report(options);
 }
@@ -137,6 +142,7 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
           .limits = limits_of(arguments, target.suite),
           .workers = workers_of(arguments),
           .trust_archive = arguments.has("trust-archive"),
+          .require_gpu = arguments.has("require-gpu"),
           .progress = [&display](const Progress& progress) { display.show(progress); },
           .warn = [&display](const std::string& text) { display.say("warning: " + text); }};
 }

@@ -24,6 +24,8 @@ Selection selectors_of(const Arguments& arguments);
 Suite suite_of(const Arguments& arguments, std::size_t operand, const std::string& fallback);
 Target target_of(const Arguments& arguments, const Suite& suite);
 
+void declare_require_gpu(Options& options);
+
 // --threshold and --timeout.
 void declare_timing(Options& options);
 results::Limits limits_of(const Arguments& arguments, const Suite& suite = {});

@@ -139,6 +139,15 @@ TEST_F(RunCommand, WhatCannotRunHereIsSkippedWithTheReason) {
               ElementsAre(Pair("cube/forward/float32/8/auto/device=cuda", "skipped")));
 }
 
+TEST_F(RunCommand, NightlyListsTheAlignmentSuiteWhichIsSkippedWithoutAGpu) {
+  EXPECT_EQ(shell("opbench list nightly > all; opbench list alignment | grep -cvxFf all").out,
+            "0\n");
+  const Ending run =
+      shell("CUDA_VISIBLE_DEVICES= opbench run alignment --op relu --format json --require-gpu");
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.by_case("note"), AllOf(SizeIs(198), Each(Pair(_, HasSubstr("no usable GPU")))));
+}
+
 TEST_F(RunCommand, GoogleBenchmarksVariablesChangeNothing) {
   const Ending run = shell(
       "BENCHMARK_FILTER=none BENCHMARK_REPETITIONS=3 BENCHMARK_LIST_TESTS=1 BENCHMARK_OUT=out"

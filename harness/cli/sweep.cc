@@ -15,6 +15,7 @@ void declare(Options& options) {
   options.add_options()("label", value("TEXT"), "a name for this run");
   options.add_options()("timeout", value("TIME"),
                         "fail a case that stalls this long (default: 60s)");
+  declare_require_gpu(options);
   declare_selectors(options);
 }
 

@@ -15,6 +15,7 @@ void declare(Options& options) {
   options.add_options()("seed", value("N"), "draws the random inputs (default: 1)");
   options.add_options()("timeout", value("TIME"),
                         "fail a case that takes this long (default: 60s)");
+  declare_require_gpu(options);
   declare_selectors(options);
 }
 
@@ -25,8 +26,10 @@ Status run(const Arguments& arguments) {
       static_cast<std::uint64_t>(at("--seed", [&] { return parse_positive(seed_text, "a seed"); }));
   const WorkerOptions workers = workers_of(arguments);
   const Target target = target_of(arguments, suite_of(arguments, 0, "accuracy"));
-  const std::vector<Axes> cases =
-      cases_of(plan_workload(target, workers, available_memory_bytes()).groups);
+  const std::vector<Group> groups = plan_workload(target, workers, available_memory_bytes()).groups;
+  const std::vector<Axes> cases = cases_of(groups);
+  const std::string gpu_problem =
+      arguments.has("require-gpu") ? find_gpu({target.library}, groups, workers).problem : "";
   const std::string options = results::option("seed", seed_text) +
                               (arguments.has("lib") ? results::option("lib", target.library) : "");
 
@@ -60,8 +63,8 @@ Status run(const Arguments& arguments) {
     progress.share += cost(axes) / total_cost;
   }
   display.clear();
-  print(render(checked, format));
-  return status;
+  print(render(checked, gpu_problem, format));
+  return gpu_problem.empty() ? status : Status::kBroken;
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ AbiCase::AbiCase(const Axes& axes, const Tensors& tensors) : case_(make_sized<op
   case_.mode = axes.mode.empty() ? OPBENCH_NEVER : code(axes.mode, ops::kModeNames);
   case_.threads = axes.threads;
   case_.device = code(axes.device, kDeviceNames);
+  case_.stream = tensors.stream;
   case_.policy = axes.policy == Axes().policy ? nullptr : axes.policy.c_str();
   case_.backend = axes.backend.c_str();
   case_.storage = axes.storage.c_str();

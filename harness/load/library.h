@@ -36,6 +36,7 @@ struct Tensors {
   Layout layout;
   std::vector<void*> inputs = {};
   std::vector<void*> outputs = {};
+  void* stream = nullptr;  // Of the GPU, if that is where they are.
 };
 
 // A prepared case.

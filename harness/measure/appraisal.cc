@@ -17,6 +17,7 @@ Appraised appraise(const LoadedLibrary& library, int usable_cpus, const Appraisa
     step();
     if (std::exchange(warm_team, axes.threads) != axes.threads) cores.warm(axes.threads);
     try {
+      if (is_on_gpu(axes)) throw Refusal(OPBENCH_SKIPPED, "a GPU case has no tuner");
       const Operands operands = workspace.bind(library.layout(axes), axes.alignment);
       const opbench_estimate estimate = library.prepare(axes, operands.tensors()).estimate();
       result.beliefs.push_back(

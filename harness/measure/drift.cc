@@ -30,12 +30,13 @@ bool is_steady(const Tensors& tensors) {
 
 }  // namespace
 
-std::int64_t steady_calls(Kernel& kernel, const Operands& operands, std::int64_t wanted) {
+std::int64_t steady_calls(Kernel& kernel, Site& site, const Operands& operands,
+                          std::int64_t wanted) {
   operands.restore();
   std::int64_t calls = 0;
   while (calls < wanted) {
     const std::int64_t more = std::max<std::int64_t>(calls, 1);
-    kernel.run(more);
+    site.call(kernel, more);
     if (!is_steady(operands.tensors())) break;
     calls += more;
   }

@@ -29,7 +29,7 @@ struct Job {
 };
 
 struct Outcome {
-  enum class Status { kTimed, kSkipped, kFailed };
+  enum class Status { kTimed, kSkipped, kFailed, kThrottled };
 
   Status status = Status::kTimed;
   std::string reason = {};            // Unless timed.
@@ -37,7 +37,8 @@ struct Outcome {
   results::Trial trial = {};
   std::string route = {};
   std::int64_t bytes = 0;
-  std::string tuner_view = {};  // What auto's tuner believed, if the library says.
+  std::string tuner_view = {};         // What auto's tuner believed, if the library says.
+  std::optional<double> copy_ns = {};  // Of a device copy that moves as many bytes.
 };
 
 // Which code of a job is running, and so is to blame if the process dies.

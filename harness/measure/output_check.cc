@@ -84,7 +84,7 @@ std::vector<std::string> OutputCheck::input_edges() const {
     if (std::ranges::count(tensors.outputs, tensors.inputs[k]) > 0) continue;
     const auto bytes = static_cast<std::size_t>(tensors.layout.inputs[k].bytes());
     const auto* start = static_cast<const char*>(tensors.inputs[k]);
-    const std::size_t edge = std::min<std::size_t>(bytes, 4096);
+    const std::size_t edge = std::min<std::size_t>(bytes, kWatchedInputBytes);
     edges[k].append(start, edge).append(start + bytes - edge, edge);
   }
   return edges;
@@ -116,12 +116,12 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   return inputs.empty() ? text : fmt::format("{}, for {}", text, fmt::join(inputs, ", "));
 }
 
-CheckReport OutputCheck::run(Kernel& kernel) const {
+CheckReport OutputCheck::run(Kernel& kernel, Site& site) const {
   const Tensors& tensors = operands_.tensors();
   operands_.restore();
   spoil_outputs();
   const std::vector<std::string> inputs_before = input_edges();
-  kernel.run(1);
+  site.call(kernel, 1);
 
   if (const auto output = operands_.find_overrun()) {
     return {fmt::format("it wrote outside output {}", *output)};

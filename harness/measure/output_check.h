@@ -5,12 +5,16 @@
 #include <vector>
 
 #include "harness/load/library.h"
+#include "harness/measure/site.h"
 #include "harness/measure/workspace.h"
 
 namespace opbench::harness {
 
 // With the fewest digits that read back to the same value.
 std::string show_value(DType dtype, Exact value);
+
+// At each end of an input.
+inline constexpr std::int64_t kWatchedInputBytes = 4096;
 
 struct CheckReport {
   std::string mismatch;      // Empty if all is well.
@@ -26,7 +30,7 @@ class OutputCheck {
   OutputCheck(const LoadedLibrary& referee, const Axes& axes, const Operands& operands,
               std::int64_t budget);
 
-  CheckReport run(Kernel& kernel) const;
+  CheckReport run(Kernel& kernel, Site& site) const;
 
  private:
   struct Sample {

@@ -49,6 +49,12 @@ class Sampler {
   }
 
  private:
+  double time_on_host(const Arm& arm, std::int64_t iterations) const {
+    const double start = clock_();
+    arm.run(iterations);
+    return clock_() - start;
+  }
+
   // One untimed call first brings the code and data into the caches, and wakes the team.
   double time_calls(const Arm& arm, std::int64_t iterations, bool warm) const {
     arm.announce();
@@ -58,9 +64,7 @@ class Sampler {
       const std::int64_t batch = std::min(left, steady_calls_ - untimed);
       if (drift_.restore) drift_.restore();
       if (untimed > 0) arm.run(untimed);
-      const double start = clock_();
-      arm.run(batch);
-      ns += clock_() - start;
+      ns += arm.time_ns ? arm.time_ns(batch) : time_on_host(arm, batch);
       left -= batch;
     }
     return std::max(ns, 1.0);
@@ -69,7 +73,7 @@ class Sampler {
   // On a virtual machine an interrupt lands in about every fourth slice. The median part escapes
   // it.
   double time_slice(const Arm& arm, std::int64_t iterations, bool warm) const {
-    const std::int64_t parts = iterations >= 5 ? 5 : iterations >= 3 ? 3 : 1;
+    const std::int64_t parts = arm.time_ns ? 1 : iterations >= 5 ? 5 : iterations >= 3 ? 3 : 1;
     std::vector<double> per_call(static_cast<std::size_t>(parts));
     for (std::int64_t part = 0; double& ns : per_call) {
       const std::int64_t calls = (iterations + part++) / parts;
@@ -118,19 +122,30 @@ class Sampler {
 
   void add_rounds(std::size_t count, std::vector<std::size_t> order) {
     std::vector<Slice> slices;
-    std::vector<std::vector<double>*> destinations;
+    struct Destination {
+      std::vector<double>* samples;
+      std::size_t pair;
+    };
+    std::vector<Destination> destinations;
+    std::vector<bool> is_spoilt;  // By pair.
     int threads_before = 0;
     const auto add = [&](std::size_t i, const Arm& arm, results::Series& series) {
       if (!arm.run) return;
       const bool warm = !is_long_[i] || threads_before != arm.threads;
       const std::int64_t iterations = trials_[i].iterations;
-      slices.push_back({iterations, [=, this, &arm] { return time_slice(arm, iterations, warm); }});
-      destinations.push_back(&series.ns);
+      const std::size_t pair = is_spoilt.size() - 1;
+      slices.push_back({iterations, [=, this, &arm, &is_spoilt] {
+                          const double ns = time_slice(arm, iterations, warm);
+                          if (arm.was_throttled && arm.was_throttled()) is_spoilt[pair] = true;
+                          return ns;
+                        }});
+      destinations.push_back({&series.ns, pair});
       threads_before = arm.threads;
     };
     for (std::size_t round = 0; round < count; ++round) {
       std::ranges::shuffle(order, random_);
       for (const std::size_t i : order) {
+        is_spoilt.push_back(false);
         const bool baseline_first = random_() % 2 == 0;
         if (baseline_first) add(i, contestants_[i].baseline, trials_[i].baseline);
         add(i, contestants_[i].candidate, trials_[i].candidate);
@@ -138,11 +153,14 @@ class Sampler {
       }
     }
     const std::vector<double> times = run_slices(slices);
-    for (std::size_t i = 0; i < times.size(); ++i) destinations[i]->push_back(times[i]);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (!is_spoilt[destinations[i].pair]) destinations[i].samples->push_back(times[i]);
+    }
   }
 
   bool pair_is_clear(std::size_t i) const {
     const Trial& trial = trials_[i];
+    if (trial.candidate.ns.size() < std::min(effort_.min_rounds, results::kMinPairs)) return false;
     return trial.baseline.ns.empty() || contestants_[i].identical ||
            trial.baseline.threads != trial.candidate.threads ||
            results::is_clear(results::paired_ratio(trial.candidate.ns, trial.baseline.ns),

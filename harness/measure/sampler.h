@@ -19,6 +19,9 @@ struct Arm {
   std::function<void(std::int64_t iterations)> run = {};
   int threads = 1;
   std::function<void()> announce = [] {};  // Called before each of its slices, untimed.
+  // On a GPU: `run` by its own clock, and whether the slice that has just ended must be dropped.
+  std::function<double(std::int64_t iterations)> time_ns = {};
+  std::function<bool()> was_throttled = {};
 };
 
 struct Contestant {
@@ -37,6 +40,11 @@ struct Drift {
   std::function<std::int64_t(std::int64_t)> steady_calls = {};
 };
 
+// For cold caches: `prepare` comes before every call.
+inline Drift one_call_after(std::function<void()> prepare) {
+  return {std::move(prepare), [](std::int64_t /*wanted*/) { return 1; }};
+}
+
 struct Effort {
   double omp_tolerance = results::Limits().omp_tolerance;
   std::size_t min_rounds = results::kMinPairs;
@@ -47,7 +55,8 @@ struct Effort {
 
 // Times the modes of one case, and each against its baseline. A round is one slice of about 100 µs
 // for every arm, in random order, with the two builds of a mode next to each other. A mode
-// leaves once its pair and the decision are clear. Returns a trial for each contestant.
+// leaves once its pair and the decision are clear. A pair with a throttled slice is dropped.
+// Returns a trial for each contestant.
 std::vector<results::Trial> sample(const std::vector<Contestant>& contestants, const Drift& drift,
                                    const Effort& effort, const Clock& clock = steady_ns);
 

@@ -46,6 +46,23 @@ TEST_F(ScriptedSampler, PairsCancelAMachineThatDrifts) {
   EXPECT_NEAR(ratio(run({{"never", arm(110), arm(100)}})[0]).estimate, 1.1, 0.02);
 }
 
+TEST_F(ScriptedSampler, AThrottledSliceTakesItsPairWithIt) {
+  int slices = 0;
+  const auto on_gpu = [&](double ns) {
+    return Arm{.run = [](std::int64_t /*iterations*/) {},
+               .time_ns =
+                   [&slices, ns](std::int64_t n) {
+                     return static_cast<double>(n) * (slices % 5 == 4 ? 9 * ns : ns);
+                   },
+               .was_throttled = [&] { return slices++ % 5 == 4; }};
+  };
+  const results::Trial trial = run({{"auto", on_gpu(3000), on_gpu(2000)}})[0];
+  ASSERT_GE(trial.candidate.ns.size(), results::kMinPairs);
+  for (const double ns : trial.candidate.ns) EXPECT_NEAR(ns, 3000, 1e-6);
+  EXPECT_EQ(trial.baseline.ns.size(), trial.candidate.ns.size());
+  EXPECT_NEAR(ratio(trial).high, 1.5, 1e-9);
+}
+
 TEST_F(ScriptedSampler, NoiseEarnsMoreRoundsUpToALimit) {
   weather = [random = std::mt19937_64(1)]() mutable {
     return 1 + static_cast<double>(random() % 100) / 100;

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "harness/measure/drift.h"
-#include "harness/measure/eviction.h"
 #include "harness/measure/output_check.h"
 #include "results/report/units.h"
 
@@ -15,6 +14,11 @@ namespace opbench::harness {
 namespace {
 
 constexpr std::int64_t kCheckedElements = 256;
+
+// Call it while handling the error. A fault of the GPU is beyond the case, and goes on.
+void pass_on_fault(const std::exception& error) {
+  if (dynamic_cast<const GpuFault*>(&error) != nullptr) throw;
+}
 
 void refuse(Outcome& outcome, const std::exception& error) {
   const auto* refusal = dynamic_cast<const Refusal*>(&error);
@@ -42,12 +46,14 @@ class Station::Session {
   Session(Station& station, const Job& job)
       : station_(station),
         job_(job),
+        gpu_(gpu_for(job.axes, station.gpu_)),
         operands_(station.workspace_.bind(station.library_.layout(job.axes), job.axes.alignment)),
+        site_(make_site(operands_, gpu_)),
         check_(station.library_, job.axes, operands_, kCheckedElements),
         outcomes_(job.cases.size()) {}
 
   std::vector<Outcome> run() {
-    if (job_.cases.size() > 1 || job_.cases[0].mode != "never")
+    if (gpu_ == nullptr && (job_.cases.size() > 1 || job_.cases[0].mode != "never"))
       station_.cores_.warm(job_.axes.threads);
     prepare_all();
     // An entry that throws while it is timed is dropped, and the others start again.
@@ -72,6 +78,9 @@ class Station::Session {
   }
 
   void drop(Entry& entry, const std::exception& error) {
+    pass_on_fault(error);
+    // A library's own set-up may have met one too.
+    if (gpu_ != nullptr) gpu_->synchronize();
     entry.kernel.reset();
     if (entry.who.baseline) {
       outcome_of(entry).baseline_problem = error.what();
@@ -91,8 +100,8 @@ class Station::Session {
     if (!same_signature(library.layout(axes), operands_.tensors().layout)) {
       throw std::runtime_error("its inputs or outputs are not the same");
     }
-    entry.kernel = library.prepare(axes, operands_.tensors());
-    const CheckReport report = check_.run(*entry.kernel);
+    entry.kernel = library.prepare(axes, site_->tensors());
+    const CheckReport report = check_.run(*entry.kernel, *site_);
     if (!report.mismatch.empty()) throw std::runtime_error("wrong output: " + report.mismatch);
   }
 
@@ -121,24 +130,23 @@ class Station::Session {
 
   Arm arm_of(Entry* entry) {
     if (entry == nullptr) return {};
-    return {.run = [&kernel = *entry->kernel](std::int64_t iterations) { kernel.run(iterations); },
-            .threads = std::max(entry->kernel->threads_used(), 1),
-            .announce = [this, entry] { announce(*entry); }};
+    Arm arm = site_->arm_of(*entry->kernel);
+    arm.announce = [this, entry] { announce(*entry); };
+    return arm;
   }
 
   Drift drift_of(Entry& entry) {
     if (job_.axes.cache == "cold") {
-      return {[this] {
-                if (operands_.carries_state()) operands_.restore();
-                evict(operands_.tensors());
-              },
-              [](std::int64_t /*wanted*/) { return 1; }};
+      return one_call_after([this] {
+        if (operands_.carries_state()) site_->restore();
+        site_->evict();
+      });
     }
     if (!operands_.carries_state()) return {};
-    return {[this] { operands_.restore(); },
+    return {[this] { site_->restore(); },
             [this, &entry](std::int64_t wanted) {
               announce(entry);
-              return steady_calls(*entry.kernel, operands_, wanted);
+              return steady_calls(*entry.kernel, *site_, operands_, wanted);
             }};
   }
 
@@ -165,9 +173,17 @@ class Station::Session {
       drop(*running_, error);
       return false;
     }
-    const std::string doubt = distrust(station_.cores_.finish_watching(team));
+    const std::string doubt =
+        gpu_ == nullptr ? distrust(station_.cores_.finish_watching(team)) : "";
+    station_.announce_({});
+    const std::optional<double> copy_ns = site_->time_copy(job_.axes.cache == "cold");
     for (std::size_t i = 0; i < timed.size(); ++i) {
       Outcome& outcome = outcome_of(*timed[i]);
+      if (trials[i].candidate.ns.empty()) {
+        outcome = {Outcome::Status::kThrottled, "the GPU was throttled in every sample"};
+        continue;
+      }
+      outcome.copy_ns = copy_ns;
       outcome.trial = std::move(trials[i]);
       outcome.trial.process = job_.process;
       outcome.trial.distrust = doubt;
@@ -181,16 +197,18 @@ class Station::Session {
 
   Station& station_;
   const Job& job_;
+  Gpu* gpu_;
   Operands operands_;
+  std::unique_ptr<Site> site_;
   OutputCheck check_;
   std::vector<Outcome> outcomes_;
   std::vector<Entry> entries_;
   Entry* running_ = nullptr;
 };
 
-Station::Station(const LoadedLibrary& library, int usable_cpus,
+Station::Station(const LoadedLibrary& library, LazyGpu& gpu, int usable_cpus,
                  std::function<void(Culprit)> announce)
-    : library_(library), announce_(std::move(announce)), cores_(library, usable_cpus) {}
+    : library_(library), gpu_(gpu), announce_(std::move(announce)), cores_(library, usable_cpus) {}
 
 const LoadedLibrary& Station::baseline(const LibraryFile& file) {
   return baselines_.try_emplace(file.path, file).first->second;
@@ -202,6 +220,7 @@ std::vector<Outcome> Station::measure(const Job& job) {
     announce_({});
     outcomes = Session(*this, job).run();
   } catch (const std::exception& error) {
+    pass_on_fault(error);
     for (Outcome& outcome : outcomes) refuse(outcome, error);
   }
   const auto went_wrong = [](const Outcome& outcome) {

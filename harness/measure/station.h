@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/gpu/gpu.h"
 #include "harness/load/library.h"
 #include "harness/measure/cores.h"
 #include "harness/measure/job.h"
@@ -16,9 +17,11 @@ namespace opbench::harness {
 class Station {
  public:
   // `announce` is told before each step whose code is about to run.
-  Station(const LoadedLibrary& library, int usable_cpus, std::function<void(Culprit)> announce);
+  Station(const LoadedLibrary& library, LazyGpu& gpu, int usable_cpus,
+          std::function<void(Culprit)> announce);
 
   // Checks each case's output, then times those that pass. An outcome for each case of the job.
+  // Throws GpuFault.
   std::vector<Outcome> measure(const Job& job);
 
  private:
@@ -27,6 +30,7 @@ class Station {
   const LoadedLibrary& baseline(const LibraryFile& file);
 
   const LoadedLibrary& library_;
+  LazyGpu& gpu_;
   std::function<void(Culprit)> announce_;
   Cores cores_;
   Workspace workspace_;

@@ -6,16 +6,18 @@
 
 namespace opbench::harness {
 
-Verified verify(const LoadedLibrary& library, const Verification& verification) {
+Verified verify(const LoadedLibrary& library, LazyGpu& gpu, const Verification& verification) {
   const Axes& axes = verification.axes;
   try {
+    Gpu* const device = gpu_for(axes, gpu);
     Workspace workspace;
     const Layout layout = library.layout(axes);
     const Operands operands = workspace.bind(layout, axes.alignment, verification.seed);
-    Kernel kernel = library.prepare(axes, operands.tensors());
+    const auto site = make_site(operands, device);
+    Kernel kernel = library.prepare(axes, site->tensors());
     const std::int64_t budget =
         std::min<std::int64_t>(axes.elements, 1 << 16) * (layout.outputs.size() > 1 ? 2 : 1);
-    const CheckReport typical = OutputCheck(library, axes, operands, budget).run(kernel);
+    const CheckReport typical = OutputCheck(library, axes, operands, budget).run(kernel, *site);
     const auto op =
         std::ranges::find(library.description().operators, axes.op, &OperatorInfo::name);
     if (!typical.mismatch.empty() || !op->takes_any_input) return {"", typical};
@@ -26,10 +28,13 @@ Verified verify(const LoadedLibrary& library, const Verification& verification) 
       fill_extreme(operands.source_of(k), layout.inputs[k], k, k == last && is_unary,
                    verification.seed);
     }
-    const CheckReport extreme = OutputCheck(library, axes, operands, budget).run(kernel);
+    site->renew_inputs();
+    const CheckReport extreme = OutputCheck(library, axes, operands, budget).run(kernel, *site);
     return {"",
             {extreme.mismatch, typical.checked + extreme.checked,
              std::max(typical.worst_ulp, extreme.worst_ulp)}};
+  } catch (const GpuFault&) {
+    throw;
   } catch (const Refusal& refusal) {
     return refusal.status() == OPBENCH_SKIPPED ? Verified{refusal.what()}
                                                : Verified{"", {refusal.what()}};

@@ -19,7 +19,7 @@ struct Verified {
 };
 
 // Checks a case on typical inputs, and on extreme ones if its operator takes any input. Up to
-// 65,536 elements, every one is compared.
-Verified verify(const LoadedLibrary& library, const Verification& verification);
+// 65,536 elements, every one is compared. Throws GpuFault.
+Verified verify(const LoadedLibrary& library, LazyGpu& gpu, const Verification& verification);
 
 }  // namespace opbench::harness

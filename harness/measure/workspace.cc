@@ -13,7 +13,7 @@ namespace opbench::harness {
 namespace {
 
 constexpr std::int64_t kMarginBytes = 4096;  // On each side of a tensor.
-constexpr std::int64_t kGuardBytes = 256;
+
 constexpr std::byte kGuard{0xa5};
 // Spare memory is kept for later cases only while it is small beside what is in use.
 constexpr std::size_t kSpareBytes = 64 << 20;

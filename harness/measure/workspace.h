@@ -12,6 +12,9 @@
 
 namespace opbench::harness {
 
+// Watched on each side of an output.
+inline constexpr std::int64_t kGuardBytes = 256;
+
 // A case's tensors in a workspace's memory, valid until the workspace binds another case.
 class Operands {
  public:

@@ -37,7 +37,7 @@ TEST(Drift, InPlaceCubingIsCutShortAndAccumulatingIsNot) {
     Workspace workspace;
     const Operands operands = workspace.bind(library.layout(axes), "aligned");
     Kernel kernel = library.prepare(axes, operands.tensors());
-    return steady_calls(kernel, operands, 64);
+    return steady_calls(kernel, *host_site(operands), operands, 64);
   };
   EXPECT_LE(calls("inplace"), 2);
   EXPECT_EQ(calls("add"), 64);

@@ -12,7 +12,8 @@ namespace opbench {
 template <class T>
 class Call {
  public:
-  Call(const Case& request, int team) : shape_(request.shape), mode_(request.mode), team_(team) {
+  Call(const Case& request, int team)
+      : shape_(request.shape), mode_(request.mode), team_(team), stream_(request.stream) {
     for (const auto& input : request.inputs) inputs_.push_back(static_cast<const T*>(input.data));
     for (const auto& output : request.outputs) outputs_.push_back(static_cast<T*>(output.data));
   }
@@ -21,6 +22,9 @@ class Call {
   T* output(std::size_t index) const { return outputs_.at(index); }
   std::int64_t size() const { return shape_.elements(); }
   const Shape& shape() const { return shape_; }
+
+  // For a CUDA kernel, whose tensors are device memory: the cudaStream_t to queue its work on.
+  ops::cuda::Stream stream() const { return stream_; }
 
   // Whether to go parallel: yes under always, no under never, and `choice` under auto.
   bool parallel(bool choice) const {
@@ -38,6 +42,7 @@ class Call {
   Shape shape_;
   ops::Mode mode_;
   int team_;
+  ops::cuda::Stream stream_;
   mutable bool went_parallel_ = false;
 };
 

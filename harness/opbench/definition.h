@@ -10,6 +10,7 @@
 #include "opbench/attribute.h"
 #include "opbench/exact.h"
 #include "opbench/layout.h"
+#include "opbench/ops/cuda/stream.h"
 #include "opbench/ops/engine.h"
 
 // An operator in full, for those that `elementwise` and `kernel` in library.h cannot express.
@@ -35,6 +36,9 @@ struct Case {
   std::vector<ops::ConstView> inputs;
   std::vector<ops::Output> outputs;
   ops::Policy policy;
+  // On a GPU the operands are device memory, except in a reference, and work goes on the stream.
+  Device device = Device::kCpu;
+  ops::cuda::Stream stream = nullptr;
 
   // Each throws std::invalid_argument if the attribute is of another type.
   ops::Scalar scalar(std::string_view name) const;
@@ -71,6 +75,8 @@ struct Definition {
   // Optional. For a case, the function from an output and an index to what one call leaves there.
   using Reference = std::function<Expected(std::size_t output, std::int64_t index)>;
   std::function<Reference(const Case&)> reference = {};
+
+  std::vector<Device> devices = {Device::kCpu};
 };
 
 // Gives every output the case's request. Under `inplace`, the first output that can be an input

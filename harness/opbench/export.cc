@@ -26,11 +26,11 @@ class DescribedOperator {
       : attributes_(to_abi(first.attributes)), attribute_list_(pointers_to(attributes_)) {
     for (const std::string& alias : first.aliases) aliases_.push_back(alias.c_str());
     entry_.name = first.name.c_str();
-    entry_.parallel = first.parallel ? 1 : 0;
+
     entry_.takes_any_input = first.takes_any_input ? 1 : 0;
     entry_.aliases = aliases_.data();
     entry_.alias_count = static_cast<std::uint32_t>(aliases_.size());
-    entry_.devices = 1U << OPBENCH_CPU;
+
     entry_.storages = 1U << OPBENCH_DENSE;
     entry_.backends = &kNative;
     entry_.backend_count = 1;
@@ -42,6 +42,8 @@ class DescribedOperator {
     entry_.forward_dtypes |= set_of(definition.forward_dtypes);
     entry_.backward_dtypes |= set_of(definition.backward_dtypes);
     entry_.requests |= set_of(definition.requests);
+    entry_.devices |= set_of(definition.devices);
+    entry_.parallel |= definition.parallel ? 1 : 0;
   }
 
   const opbench_operator& entry() const { return entry_; }
@@ -146,7 +148,7 @@ void skip_unless_plain(const opbench_case& request) {
     if (value == nullptr || value == plain) return;
     throw Skip(std::string("the library has no ") + value + " " + axis + " for this operator");
   };
-  if (request.device != OPBENCH_CPU) throw Skip("the library has no GPU kernel for this operator");
+
   require("back end", request.backend, "native");
   require("storage", request.storage, "dense");
 }
@@ -157,11 +159,13 @@ const Definition& find_definition(const opbench_case& request) {
     const auto& dtypes =
         request.pass == OPBENCH_FORWARD ? definition.forward_dtypes : definition.backward_dtypes;
     if (definition.name == request.op && (set_of(dtypes) >> request.dtype & 1) != 0 &&
-        (set_of(definition.requests) >> request.request & 1) != 0) {
+        (set_of(definition.requests) >> request.request & 1) != 0 &&
+        (set_of(definition.devices) >> request.device & 1) != 0) {
       return definition;
     }
   }
-  throw Skip("the library has no such kernel");
+  throw Skip(std::string("the library has no such kernel for the ") +
+             (request.device == OPBENCH_CPU ? "CPU" : "GPU"));
 }
 
 Case read_case(const opbench_case& request, const Definition& definition) {
@@ -172,6 +176,8 @@ Case read_case(const opbench_case& request, const Definition& definition) {
   result.request = static_cast<Request>(request.request);
   result.mode = static_cast<ops::Mode>(request.mode);
   result.threads = request.threads;
+  result.device = static_cast<Device>(request.device);
+  result.stream = static_cast<ops::cuda::Stream>(request.stream);
   if (request.policy != nullptr && *request.policy != '\0')
     result.policy = ops::parse_policy(request.policy);
   result.attributes = definition.attributes;

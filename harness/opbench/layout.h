@@ -15,6 +15,8 @@ using ops::Pass;
 using ops::Request;
 using ops::Shape;
 
+enum class Device { kCpu, kCuda };
+
 // One tensor that a case needs.
 struct Operand {
   DType dtype = DType::kFloat32;

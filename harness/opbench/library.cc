@@ -22,7 +22,8 @@ void check_name(const std::string& name) {
   }
 }
 
-bool overlap(const std::vector<DType>& a, const std::vector<DType>& b) {
+template <class T>
+bool overlap(const std::vector<T>& a, const std::vector<T>& b) {
   return std::ranges::find_first_of(a, b) != a.end();
 }
 
@@ -46,6 +47,7 @@ void check_options(const std::string& name, const KernelOptions& options) {
   };
   require(options.inputs >= 0 && options.outputs >= 0,
           "the number of inputs or outputs is negative");
+  require(!options.parallel || options.device == Device::kCpu, "a CUDA kernel has no OpenMP modes");
   require(options.ranges.empty() || std::ssize(options.ranges) == options.inputs,
           ".ranges needs one range for each input");
   for (const Domain& range : options.ranges.empty() ? std::vector{options.range} : options.ranges) {
@@ -74,7 +76,7 @@ void Library::add(Definition definition) {
     throw std::invalid_argument("operator " + definition.name + " needs a layout and a prepare");
   }
   for (const Definition& other : definitions_) {
-    if (other.name != definition.name) continue;
+    if (other.name != definition.name || !overlap(other.devices, definition.devices)) continue;
     if (overlap(other.forward_dtypes, definition.forward_dtypes) ||
         overlap(other.backward_dtypes, definition.backward_dtypes)) {
       throw std::invalid_argument("operator " + other.name + " is registered twice for one dtype");
@@ -131,7 +133,8 @@ void Library::add_kernel(const std::string& name, DType dtype, const KernelOptio
                    return run(count);
                  }};
            },
-       .reference = options.reference.expectations()});
+       .reference = options.reference.expectations(),
+       .devices = {options.device}});
 }
 
 }  // namespace opbench

@@ -16,7 +16,7 @@
 
 namespace opbench {
 
-// The operators of one library. Registering a name again adds dtypes to it.
+// The operators of one library. Registering a name again adds dtypes or a device to it.
 class Library {
  public:
   // A function of one, two or three scalars. opbench supplies the vector loop, the three modes and
@@ -24,6 +24,10 @@ class Library {
   template <ops::Element... T, class Function>
   void elementwise(const std::string& name, Function function,
                    const ElementwiseOptions& options = {}) {
+#ifdef __CUDACC__
+    static_assert(sizeof(Function) == 0,
+                  "nvcc cannot build the CPU's vector loops; register this in a .cc file");
+#endif
     const auto state = std::make_shared<const Function>(std::move(function));
     (add_elementwise(name, ops::dtype_of<T>(), kernel_for<Function, ops::NativeOf<T>>(options),
                      state, options.reference),
@@ -97,6 +101,11 @@ class Library {
           // Keeps the compiler from folding the repetitions into one.
           asm volatile("" ::: "memory");
         }
+#ifdef __CUDACC__
+        // Only this library's own runtime knows of a launch that was refused.
+        if (const cudaError_t error = cudaGetLastError(); error != cudaSuccess)
+          throw std::runtime_error(std::string("CUDA error: ") + cudaGetErrorString(error));
+#endif
         return kernel.call.threads_used();
       }};
     };

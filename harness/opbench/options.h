@@ -58,6 +58,8 @@ struct KernelOptions {
   // By one call, for GB/s. By default every input and output once.
   std::function<std::int64_t(std::int64_t elements, std::int64_t element_size)> bytes_moved = {};
   Reference reference = {};
+  // A CUDA kernel gets device pointers, and must only queue work on Call::stream().
+  Device device = Device::kCpu;
 };
 
 }  // namespace opbench

@@ -5,7 +5,8 @@ function(opbench_add_library name)
   add_library(${name} MODULE ${ARGN})
   target_link_libraries(${name} PRIVATE opbench::library)
   set_target_properties(${name} PROPERTIES
-    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON CUDA_STANDARD 20)
 
   # Timing unoptimised code is rarely what a project without a build type means.
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "-O")

@@ -8,10 +8,17 @@ foreach(target IN LISTS targets)
 endforeach()
 install(TARGETS ${targets} EXPORT opbench RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/opbench)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/harness/opbench/" "${PROJECT_SOURCE_DIR}/ops"
-  DESTINATION include/opbench FILES_MATCHING PATTERN *.h)
+  DESTINATION include/opbench FILES_MATCHING PATTERN *.h PATTERN testing EXCLUDE PATTERN kernels EXCLUDE)
 
 set(version_file "${CMAKE_CURRENT_BINARY_DIR}/opbench-config-version.cmake")
 write_basic_package_version_file("${version_file}" COMPATIBILITY AnyNewerVersion)
 install(EXPORT opbench NAMESPACE opbench:: FILE opbench-targets.cmake DESTINATION lib/cmake/opbench)
 install(FILES "${version_file}" package/add_library.cmake package/exports.map package/opbench-config.cmake
-  DESTINATION lib/cmake/opbench)
+  "${PROJECT_SOURCE_DIR}/ops/cuda/cxx20.cmake" DESTINATION lib/cmake/opbench)
+
+# Apart, so that only those who ask for it need the toolkit.
+if(OPBENCH_HAS_CUDA)
+  set_target_properties(opbench_ops_cuda PROPERTIES EXPORT_NAME ops_cuda)
+  install(TARGETS opbench_ops_cuda EXPORT opbench_cuda ARCHIVE DESTINATION lib/opbench)
+  install(EXPORT opbench_cuda NAMESPACE opbench:: FILE opbench-cuda-targets.cmake DESTINATION lib/cmake/opbench)
+endif()

@@ -49,6 +49,27 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
 }
 
+#ifdef OPBENCH_NVCC
+TEST_F(Package, AnInstallBuildsAUsersCudaKernelAndOffersOurs) {
+  folder.write("more.cmake",
+               "find_package(opbench REQUIRED COMPONENTS cuda)\nadd_executable(call call.cc)\n"
+               "target_link_libraries(call opbench::ops_cuda)\n");
+  folder.write(
+      "call.cc",
+      "#include <opbench/ops/cuda/ops.h>\nusing namespace opbench::ops;\n"
+      "int main() { cuda::forward(nullptr, \"ones\", {}, {View{nullptr, DType::kInt8, {0}}}); }\n");
+  const Ending run = user(
+      "cmake --install $BUILD --prefix prefix >&2; cp -r prefix/share/opbench/example mine; cp "
+      "call.cc mine;"
+      " cat more.cmake >> mine/CMakeLists.txt; cmake -S mine -B out -DCMAKE_PREFIX_PATH=$PWD/prefix"
+      " -DEXAMPLE_CUDA=ON -DCMAKE_CUDA_COMPILER='" OPBENCH_NVCC
+      "' >&2;"
+      " cmake --build out --target example_gpu call >&2; out/call; opbench list --lib "
+      "out/libexample_gpu.so --shape 8");
+  EXPECT_EQ(run.out, "halve/forward/float32/8/auto/device=cuda\n") << run.err;
+}
+#endif
+
 TEST_F(Package, FetchContentBuildsAndRunsTheExample) {
   user(
       "mkdir upstream; for part in CMakeLists.txt harness ops results suites; do cp -r "

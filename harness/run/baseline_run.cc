@@ -85,7 +85,7 @@ results::Run run_against_baselines(const RunRequest& request) {
   results::Database database = open_database(request.database, results::Database::Access::kWrite);
   Shelf shelf(database, this_account(), request.trust_archive);
   shelf.keep(candidate);
-  const results::RunInfo info = describe_run(request, candidate, target.library);
+  const results::RunInfo info = describe_run(request, candidate, target.library, workload.groups);
   const Baselines baselines = read_baselines(database, info.build.library, info.machine);
   Pairings pairings(database, shelf, candidate, info);
   const auto pairing_of = [&](const Axes& axes) {

@@ -119,8 +119,10 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
 CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   results::CaseResult result{case_name(record.axes), record.axes};
   if (!record.is_alive()) {
-    const bool skipped = record.latest.status == Outcome::Status::kSkipped;
-    result.verdict = skipped ? Verdict::kSkipped : Verdict::kFailed;
+    const Outcome::Status status = record.latest.status;
+    result.verdict = status == Outcome::Status::kSkipped     ? Verdict::kSkipped
+                     : status == Outcome::Status::kThrottled ? Verdict::kInconclusive
+                                                             : Verdict::kFailed;
     result.note = record.latest.reason;
     return {result};
   }
@@ -134,6 +136,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.threads_used = record.trials.back().candidate.threads;
   result.route = record.latest.route;
   result.bytes = record.latest.bytes;
+  result.copy_ns = record.latest.copy_ns;
   result.trials = record.trials;
   result.baseline = record.pairing.hash;
   result.threshold = record.pairing.threshold;

@@ -87,9 +87,9 @@ CaseResult from_stored_times(const Side& base, const Side& candidate, const Axes
 }
 
 results::RunInfo describe_comparison(const RunRequest& request, const Side& base,
-                                     const Side& candidate) {
+                                     const Side& candidate, const std::vector<Group>& groups) {
   results::RunInfo info = candidate.contender
-                              ? describe_run(request, *candidate.contender, candidate.name)
+                              ? describe_run(request, *candidate.contender, candidate.name, groups)
                               : *candidate.run;
   if (const auto& stored = candidate.run) {
     info.git_commit = stored->git_commit;
@@ -144,7 +144,7 @@ results::Run run_comparison(const RunRequest& request, const results::Compared& 
   for (Side* side : {&base, &candidate}) {
     if (!side->run) Shelf(database, this_account(), request.trust_archive).keep(*side->contender);
   }
-  plan.info = describe_comparison(request, base, candidate);
+  plan.info = describe_comparison(request, base, candidate, plan.groups);
   if (!from_suite && !has_suite)
     plan.info.suite = (candidate.run ? candidate.run : base.run)->suite;
   if (candidate.contender) plan.library = candidate.contender->file;

@@ -65,7 +65,8 @@ void warn_of_idle_thresholds(const RunRequest& request, const std::vector<Axes>&
 }  // namespace
 
 results::RunInfo describe_run(const RunRequest& request, const Contender& candidate,
-                              const std::filesystem::path& library) {
+                              const std::filesystem::path& library,
+                              const std::vector<Group>& groups) {
   const Revision revision = revision_of(library);
   results::RunInfo info;
   info.suite = request.target.suite.name;
@@ -73,6 +74,12 @@ results::RunInfo describe_run(const RunRequest& request, const Contender& candid
   info.git_commit = revision.commit;
   info.git_dirty = revision.dirty;
   info.machine = this_machine();
+  if (request.require_gpu || has_gpu_cases(groups)) {
+    const GpuReport gpu = find_gpu(candidate.file, groups, request.workers);
+    // The system lists no GPU in some containers, and its first need not be the visible one.
+    if (!gpu.name.empty()) info.machine.gpu = gpu.name;
+    if (request.require_gpu) info.gpu_problem = gpu.problem;
+  }
   info.build = candidate.build;
   if (library != builtin_library()) info.library_path = library;
   info.isa = candidate.description.isa;

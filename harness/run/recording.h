@@ -19,13 +19,15 @@ struct RunRequest {
   results::Limits limits;
   WorkerOptions workers;
   bool trust_archive = false;
+  bool require_gpu = false;
   ProgressHandler progress;
   std::function<void(const std::string&)> warn;
 };
 
 // `library` is where the candidate was found.
 results::RunInfo describe_run(const RunRequest& request, const Contender& candidate,
-                              const std::filesystem::path& library);
+                              const std::filesystem::path& library,
+                              const std::vector<Group>& groups);
 
 struct RunPlan {
   results::RunInfo info;

@@ -99,7 +99,7 @@ results::Run run_sweep(const RunRequest& request) {
 
   results::Database database = open_database(request.database, results::Database::Access::kWrite);
   Shelf(database, this_account(), false).keep(library);
-  results::RunInfo info = describe_run(request, library, request.target.library);
+  results::RunInfo info = describe_run(request, library, request.target.library, workload.groups);
   info.command = "sweep";
   info.planned_cases = std::ssize(cases_of(workload.groups));
   results::RunWriter writer(database, info);

@@ -25,6 +25,22 @@ void check_needs(Worker& worker, const std::vector<Group>& groups, double memory
   }
 }
 
+bool has_gpu_cases(const std::vector<Group>& groups) {
+  return std::ranges::any_of(groups, results::is_on_gpu, &Group::axes);
+}
+
+GpuReport find_gpu(const LibraryFile& library, const std::vector<Group>& groups,
+                   const WorkerOptions& options) {
+  Worker worker(library, options);
+  GpuReport report = worker.find_gpu();
+  const Description& offer = worker.description();
+  const auto runs_on_gpu = [](const OperatorInfo& op) { return contains(op.devices, "cuda"); };
+  if (report.problem.empty() && has_gpu_cases(groups) &&
+      std::ranges::none_of(offer.operators, runs_on_gpu))
+    report.problem = fmt::format("library {} was built without GPU kernels", offer.name);
+  return report;
+}
+
 Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes) {
   Worker worker({target.library}, options);
   Workload workload{worker.description(),

@@ -24,6 +24,12 @@ struct Workload {
 // `memory_bytes`.
 void check_needs(Worker& worker, const std::vector<Group>& groups, double memory_bytes);
 
+// The GPU that a library's cases would run on, or why those of `groups` cannot.
+GpuReport find_gpu(const LibraryFile& library, const std::vector<Group>& groups,
+                   const WorkerOptions& options);
+
+bool has_gpu_cases(const std::vector<Group>& groups);
+
 // Asks the library what it has and what the cases need. Throws InputError if the file is no
 // library, nothing is selected, or check_needs() does.
 Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes);

@@ -73,7 +73,21 @@ void serialize(Archive& archive, Job& x) {
 
 template <class Archive>
 void serialize(Archive& archive, Outcome& x) {
-  archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view);
+  archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view,
+          x.copy_ns);
+}
+
+template <class Archive>
+void serialize(Archive& /*archive*/, GpuQuery& /*x*/) {}
+
+template <class Archive>
+void serialize(Archive& archive, GpuReport& x) {
+  archive(x.name, x.problem, x.sees_throttling);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Fault& x) {
+  archive(x.reason);
 }
 
 template <class Archive>

@@ -33,12 +33,20 @@ struct Rejection {
   std::string reason;
 };
 
+// Asks for a GpuReport.
+struct GpuQuery {};
+
+// A worker's last words, after a CUDA error.
+struct Fault {
+  std::string reason;
+};
+
 // The first order is the library to load.
-using Order = std::variant<LibraryFile, Survey, Job, Verification, Appraisal>;
+using Order = std::variant<LibraryFile, Survey, Job, Verification, Appraisal, GpuQuery>;
 
 // A worker answers the first with a Description or a Rejection, then each of the others.
 using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>,
-                           Verified, Appraised>;
+                           Verified, Appraised, GpuReport, Fault>;
 
 // Memory that both share. It outlives a crash, and costs the worker no system call.
 struct Activity {

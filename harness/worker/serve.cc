@@ -15,8 +15,10 @@
 namespace opbench::harness {
 namespace {
 
-Need need_of(const LoadedLibrary& library, const Axes& axes) {
+Need need_of(const LoadedLibrary& library, LazyGpu& gpu, const Axes& axes) {
   try {
+    // A case that will be skipped needs nothing.
+    gpu_for(axes, gpu);
     return {Workspace::bytes_for(library.layout(axes))};
   } catch (const Refusal& refusal) {
     // Any other refusal becomes the case's verdict when its turn comes.
@@ -62,23 +64,29 @@ int serve() {
     send(kSocketDescriptor, Reply(Rejection{error.what()}));
     return 2;
   }
-  Station station(*loaded, usable_cpus, announce);
-  Reply reply = loaded->description();
-  while (send(kSocketDescriptor, reply) && receive(kSocketDescriptor, order)) {
-    if (const auto* job = std::get_if<Job>(&order)) {
-      reply = station.measure(*job);
-    } else if (const auto* verification = std::get_if<Verification>(&order)) {
+  LazyGpu gpu;
+  Station station(*loaded, gpu, usable_cpus, announce);
+  const auto answer = [&]() -> Reply {
+    announce({});
+    if (const auto* job = std::get_if<Job>(&order)) return station.measure(*job);
+    if (const auto* verification = std::get_if<Verification>(&order))
+      return verify(*loaded, gpu, *verification);
+    if (const auto* appraisal = std::get_if<Appraisal>(&order))
+      return appraise(*loaded, usable_cpus, *appraisal, [&] { announce({}); });
+    if (std::holds_alternative<GpuQuery>(order)) return gpu.report();
+    std::vector<Need> needs;
+    for (const Axes& axes : std::get<Survey>(order).cases) {
       announce({});
-      reply = verify(*loaded, *verification);
-    } else if (const auto* appraisal = std::get_if<Appraisal>(&order)) {
-      reply = appraise(*loaded, usable_cpus, *appraisal, [&] { announce({}); });
-    } else {
-      auto& needs = reply.emplace<std::vector<Need>>();
-      for (const Axes& axes : std::get<Survey>(order).cases) {
-        announce({});
-        needs.push_back(need_of(*loaded, axes));
-      }
+      needs.push_back(need_of(*loaded, gpu, axes));
     }
+    return needs;
+  };
+  try {
+    for (Reply reply = loaded->description();
+         send(kSocketDescriptor, reply) && receive(kSocketDescriptor, order);)
+      reply = answer();
+  } catch (const GpuFault& fault) {
+    send(kSocketDescriptor, Reply(Fault{fault.what()}));
   }
   return 0;
 }

@@ -88,6 +88,8 @@ Appraised Worker::appraise(const Appraisal& appraisal) {
   return std::get<Appraised>(ask(appraisal));
 }
 
+GpuReport Worker::find_gpu() { return std::get<GpuReport>(ask(GpuQuery{})); }
+
 Reply Worker::ask(const Order& order) {
   // If the worker is gone, await() finds out how.
   send(socket_.get(), order);
@@ -112,6 +114,8 @@ Reply Worker::await(double timeout_seconds) {
     throw WorkerLost("the process " + describe_status(process_.wait()),
                      read_activity(activity_).culprit);
   }
+  if (const auto* fault = std::get_if<Fault>(&reply))
+    throw WorkerLost(fault->reason, read_activity(activity_).culprit);
   return reply;
 }
 

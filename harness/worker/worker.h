@@ -9,7 +9,7 @@
 
 namespace opbench::harness {
 
-// A worker crashed or hung. It is of no more use.
+// A worker crashed, hung or met a CUDA error. It is of no more use.
 class WorkerLost : public std::runtime_error {
  public:
   WorkerLost(const std::string& how, Culprit culprit)
@@ -40,6 +40,7 @@ class Worker {
   std::vector<Outcome> measure(const Job& job);
   Verified verify(const Verification& verification);
   Appraised appraise(const Appraisal& appraisal);
+  GpuReport find_gpu();
 
  private:
   Worker(const LibraryFile& library, const WorkerOptions& options,

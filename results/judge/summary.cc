@@ -58,7 +58,8 @@ Summary summarise(const Run& run) {
 }
 
 Status status_of(const RunInfo& info, const Summary& summary) {
-  if (summary.count(Verdict::kFailed) > 0 || info.finished.empty()) return Status::kBroken;
+  if (summary.count(Verdict::kFailed) > 0 || info.finished.empty() || !info.gpu_problem.empty())
+    return Status::kBroken;
   return summary.open_slowdowns() + summary.open_decisions() > 0 ? Status::kFindings
                                                                  : Status::kClean;
 }

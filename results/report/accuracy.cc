@@ -59,7 +59,8 @@ Table worst_errors(const std::vector<Accuracy>& cases) {
   return table;
 }
 
-std::string for_people(const std::vector<Accuracy>& cases, Format format) {
+std::string for_people(const std::vector<Accuracy>& cases, const std::string& gpu_problem,
+                       Format format) {
   const auto line = [&](const std::string& text) {
     return format == Format::kMarkdown ? "- " + escape_markdown(text) + '\n'
                                        : printable(text) + '\n';
@@ -81,8 +82,9 @@ std::string for_people(const std::vector<Accuracy>& cases, Format format) {
   std::vector<std::string> tally;
   for (const auto& [verdict, count] : counts) tally.push_back(format_count(count) + ' ' + verdict);
   std::string out = line(fmt::format(
-      "{}  {}: {}. {} compared.", mismatches.empty() ? "PASS" : "BROKEN",
+      "{}  {}: {}. {} compared.", mismatches.empty() && gpu_problem.empty() ? "PASS" : "BROKEN",
       count_of(std::ssize(cases), "case"), fmt::join(tally, ", "), count_of(elements, "element")));
+  if (!gpu_problem.empty()) out += line("A GPU is required, but " + gpu_problem);
   if (counts.contains("unchecked"))
     out += line("Unchecked cases have no reference: they ran, and kept inside their outputs.");
   for (const auto& [reason, count] : skips)
@@ -94,10 +96,11 @@ std::string for_people(const std::vector<Accuracy>& cases, Format format) {
 
 }  // namespace
 
-std::string render(const std::vector<Accuracy>& cases, Format format) {
+std::string render(const std::vector<Accuracy>& cases, const std::string& gpu_problem,
+                   Format format) {
   if (format == Format::kJson || format == Format::kCsv)
     return render(case_rows(cases), "cases", format);
-  return for_people(cases, format);
+  return for_people(cases, gpu_problem, format);
 }
 
 }  // namespace opbench::results

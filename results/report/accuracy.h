@@ -20,6 +20,7 @@ struct Accuracy {
 };
 
 // For people: the verdict, the mismatches, and the worst error of each operator, pass and dtype.
-std::string render(const std::vector<Accuracy>& cases, Format format);
+std::string render(const std::vector<Accuracy>& cases, const std::string& gpu_problem,
+                   Format format);
 
 }  // namespace opbench::results

@@ -21,6 +21,11 @@ std::string verdict_of(const Diagnosis& d) {
       percent(smallest->slowdown), percent(smallest->threshold));
 }
 
+std::string describe_gpu(const Diagnosis& d) {
+  if (!d.gpu_problem.empty()) return "cases will be skipped: " + d.gpu_problem;
+  return d.gpu + (d.sees_throttling ? "" : "; without NVML, throttled samples cannot be dropped");
+}
+
 Table facts_of(const Diagnosis& d) {
   const Machine& machine = d.machine;
   const bool scales = !d.governor.empty() && d.governor != "performance";
@@ -43,7 +48,7 @@ Table facts_of(const Diagnosis& d) {
                           d.openmp_environment.empty() ? "" : ", ", d.openmp_environment)},
        {"OpenMP decisions",
         d.distrust.empty() ? "can be judged" : "will be inconclusive: " + d.distrust},
-       {"GPU", machine.gpu.empty() ? "none" : machine.gpu}}};
+       {"GPU", describe_gpu(d)}}};
 }
 
 Table readable_steps(const std::vector<ControlStep>& steps) {
@@ -71,7 +76,8 @@ std::vector<Member> members_of(const Diagnosis& d) {
           {"openmp_threads", std::int64_t{d.openmp_threads}},
           {"openmp_settings", cell(d.openmp_environment)},
           {"distrust", cell(d.distrust)},
-          {"gpu", cell(d.machine.gpu)}};
+          {"gpu", cell(d.gpu.empty() ? d.machine.gpu : d.gpu)},
+          {"gpu_problem", cell(d.gpu_problem)}};
 }
 
 }  // namespace

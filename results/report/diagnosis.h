@@ -31,6 +31,9 @@ struct Diagnosis {
   std::string openmp_environment;
   std::string distrust;            // Why the cores cannot be trusted with parallel work, if so.
   std::vector<ControlStep> steps;  // Smallest first.
+  std::string gpu = {};
+  std::string gpu_problem = {};  // Why there is none to use.
+  bool sees_throttling = false;
 };
 
 // The least slowdown from which on every case was found and none invented.

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "results/judge/bandwidth.h"
 #include "results/report/findings.h"
 #include "results/report/units.h"
 
@@ -71,6 +72,11 @@ void add_waived(std::vector<std::string>& lines, const std::string& noun,
   }
 }
 
+Cell percent(std::optional<double> share, bool with_sign) {
+  if (!share) return {};
+  return with_sign ? fmt::format("{:+.1f}%", 100 * *share) : fmt::format("{:.0f}%", 100 * *share);
+}
+
 std::string tally(const Run& run, const Summary& summary) {
   std::vector<std::string> counts;
   for (const auto& [verdict, count] : summary.verdicts) {
@@ -91,6 +97,8 @@ Headline headline(const Run& run, const Summary& summary) {
     parts.push_back(fmt::format("the run did not finish ({} planned)",
                                 count_of(run.info.planned_cases, "case")));
   }
+  if (!run.info.gpu_problem.empty())
+    parts.push_back("a GPU is required, but " + run.info.gpu_problem);
   mention(summary.count(Verdict::kFailed), "failed case");
   mention(summary.open_slowdowns(), "slowdown");
   mention(summary.open_decisions(), "wrong OpenMP decision");
@@ -177,6 +185,17 @@ Table readable_scores(const std::vector<OmpScore>& scores) {
   return table;
 }
 
+Table readable_bandwidths(const Run& run) {
+  Table table{{"GPU", "elements", "cases", "GB/s", "of a copy", "shifted takes", "mixed takes"}};
+  for (const Bandwidth& b : bandwidths(run.cases)) {
+    table.rows.push_back(
+        {b.cache == Axes().cache ? b.dtype : b.dtype + " " + b.cache, format_count(b.elements),
+         b.cases, fmt::format("{:.1f}", b.gb_per_s.value_or(0)), percent(b.copy_share, false),
+         percent(b.shifted_penalty, true), percent(b.mixed_penalty, true)});
+  }
+  return table;
+}
+
 Table readable_cases(const Run& run, bool all) {
   const auto is_listed = [&](const CaseResult& c) {
     return all ||
@@ -188,6 +207,9 @@ Table readable_cases(const Run& run, bool all) {
     choices[d.name] = fmt::format("{}, regret {:.2f}", name_of(d.verdict), d.regret.estimate);
   }
   Table table{{"case", "time", "GB/s", "threads", "change", "verdict", "decision", "note"}};
+  const bool has_copies =
+      std::ranges::any_of(run.cases, [](const CaseResult& c) { return c.copy_ns.has_value(); });
+  if (has_copies) table.columns.insert(table.columns.begin() + 3, "of a copy");
   for (const CaseResult& c : run.cases) {
     if (!is_listed(c)) continue;
     std::vector<Cell> row{c.name,          {},    {}, {}, {}, std::string(name_of(c.verdict)),
@@ -195,9 +217,10 @@ Table readable_cases(const Run& run, bool all) {
     if (c.time_ns) {
       row[1] = format_time(*c.time_ns);
       row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns);
-      row[3] = std::int64_t{c.threads_used};
+      if (!is_on_gpu(c.axes)) row[3] = std::int64_t{c.threads_used};
     }
     if (c.ratio) row[4] = format_ratio(*c.ratio);
+    if (has_copies) row.insert(row.begin() + 3, percent(copy_share(c), false));
     table.rows.push_back(std::move(row));
   }
   return table;

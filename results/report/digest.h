@@ -27,6 +27,9 @@ std::vector<std::string> context_lines(const RunInfo& info);
 std::vector<std::string> remarks(const Run& run);
 
 Table readable_scores(const std::vector<OmpScore>& scores);
+// Of the GPU cases, by dtype and size.
+Table readable_bandwidths(const Run& run);
+
 // Every case with `all`. Otherwise none of a run; of a comparison, all if they are few, else those
 // that got faster or that only one side has.
 Table readable_cases(const Run& run, bool all);

@@ -68,6 +68,7 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_text(cases);
   if (!summary.omp.empty()) out += '\n' + to_text(readable_scores(summary.omp));
+  if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty()) out += '\n' + to_text(gpu);
   out += '\n';
   for (const std::string& line : remarks(run)) out += printable(line) + '\n';
   for (const std::string& line : context_lines(run.info))
@@ -92,6 +93,7 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_markdown(cases);
   if (!summary.omp.empty()) out += '\n' + to_markdown(readable_scores(summary.omp));
+  if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty()) out += '\n' + to_markdown(gpu);
   out += '\n';
   for (const auto& lines : {remarks(run), context_lines(run.info)}) {
     for (const std::string& line : lines) out += "- " + escape_markdown(line) + '\n';

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "results/judge/bandwidth.h"
+
 namespace opbench::results {
 namespace {
 
@@ -50,6 +52,25 @@ Cells axis_cells(const std::string& name, const Axes& a) {
 Names late_columns() { return {"policy", "cache"}; }
 Cells late_cells(const Axes& a) { return {a.policy, a.cache}; }
 
+// `table` has a row for each of the run's cases.
+Table with_gpu_columns(Table table, const Run& run) {
+  table.columns = table.columns + Names{"copy_share", "alignment_penalty"};
+  const auto penalties = alignment_penalties(run.cases);
+  for (std::size_t i = 0; i < run.cases.size(); ++i)
+    table.rows[i].insert(table.rows[i].end(), {cell(copy_share(run.cases[i])), cell(penalties[i])});
+  return table;
+}
+
+Table bandwidth_table(const Run& run) {
+  Table table{{"dtype", "elements", "cache", "cases", "gb_per_s", "copy_share", "shifted_penalty",
+               "mixed_penalty"}};
+  for (const Bandwidth& b : bandwidths(run.cases)) {
+    table.rows.push_back({b.dtype, b.elements, b.cache, b.cases, cell(b.gb_per_s),
+                          cell(b.copy_share), cell(b.shifted_penalty), cell(b.mixed_penalty)});
+  }
+  return table;
+}
+
 Names result_columns() {
   return axis_columns() + Names{"time_ns",  "ratio",        "ratio_low", "ratio_high", "verdict",
                                 "evidence", "threads_used", "route",     "gb_per_s",   "note"};
@@ -90,7 +111,7 @@ Table case_table(const Run& run) {
                          Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
                          late_cells(c.axes));
   }
-  return table;
+  return with_gpu_columns(std::move(table), run);
 }
 
 Table dependency_table(const std::vector<Dependency>& dependencies) {
@@ -154,7 +175,7 @@ Table flat_table(const Run& run) {
         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
         late_cells(c.axes));
   }
-  return table;
+  return with_gpu_columns(std::move(table), run);
 }
 
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
@@ -185,6 +206,7 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.insert(
       members.end(),
       {{"geomean", mean.estimate}, {"geomean_low", mean.low}, {"geomean_high", mean.high}});
+  members.emplace_back("gpu_problem", cell(run.info.gpu_problem));
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
   }
@@ -192,6 +214,7 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.emplace_back("cases", case_table(run));
   members.emplace_back("omp", decision_table(run.decisions));
   members.emplace_back("omp_summary", score_table(summary.omp));
+  members.emplace_back("gpu_summary", bandwidth_table(run));
   return members;
 }
 

@@ -61,10 +61,12 @@ Table crossover_table(const std::vector<Curve>& curves) {
 std::vector<std::string> gaps_of(const Run& run) {
   Run untimed{run.info, {}, {}};
   std::vector<std::string> lines;
+  if (!run.info.gpu_problem.empty())
+    lines.push_back("A GPU is required, but " + run.info.gpu_problem);
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed)
       lines.push_back(fmt::format("{} failed: {}", c.name, c.note));
-    if (c.verdict == Verdict::kSkipped) untimed.cases.push_back(c);
+    if (!c.time_ns) untimed.cases.push_back(c);
   }
   std::ranges::move(remarks(untimed), std::back_inserter(lines));
   return lines;
@@ -115,6 +117,8 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
     if (!markdown && curve.points.size() > 1) out += to_text(plot_of(curve), options.colour) + '\n';
     sentences += line(fmt::format("{}: {}.", name, describe(curve)));
   }
+  if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty())
+    out += render(gpu, "", options.format) + '\n';
   out += sentences + (curves.empty() ? "" : "\n");
   for (const auto& lines : {gaps_of(run), context_lines(run.info)}) {
     for (const std::string& text : lines) out += line(text);

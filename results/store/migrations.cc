@@ -212,10 +212,31 @@ CREATE VIEW mutes AS
 SELECT pattern, until, who, at, reason, library FROM waiver WHERE action = 'mute'
 )sql";
 
+constexpr std::string_view kVersion3 = R"sql(
+ALTER TABLE run ADD gpu_problem TEXT;
+ALTER TABLE result ADD copy_ns REAL;
+
+DROP VIEW runs;
+CREATE VIEW runs AS
+SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finished, seconds,
+       command, suite, git_dirty, build.library, build.hash AS library_hash, library_path, compiler,
+       flags, isa, openmp_runtime, openmp_settings, processor, caches, cores, gpu, threshold,
+       omp_tolerance, planned_cases, uuid, version, gpu_problem
+FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id;
+
+DROP VIEW timings;
+CREATE VIEW timings AS
+SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
+       device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
+       bytes, bytes / time_ns AS gb_per_s, library, policy, cache, copy_ns / time_ns AS copy_share
+FROM result JOIN bench_case ON bench_case.id = case_id
+WHERE time_ns IS NOT NULL
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1, kVersion2};
+  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3};
   return kSteps;
 }
 

@@ -15,7 +15,7 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
   std::vector<CaseResult> cases;
   Rows rows = database.query(
       fmt::format("SELECT {}, verdict, evidence, note, time_ns, threads_used, route, bytes, hash,"
-                  " threshold, ratio, ratio_low, ratio_high FROM result"
+                  " threshold, copy_ns, ratio, ratio_low, ratio_high FROM result"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " LEFT JOIN build ON build.id = baseline_id"
                   " WHERE run_id = ? AND verdict = coalesce(?, verdict) ORDER BY case_id",
@@ -25,7 +25,7 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
     CaseResult& result = cases.emplace_back();
     read_case(rows, result.name, result.axes);
     rows.read(result.verdict, result.evidence, result.note, result.time_ns, result.threads_used,
-              result.route, result.bytes, result.baseline, result.threshold);
+              result.route, result.bytes, result.baseline, result.threshold, result.copy_ns);
     if (const auto ratio = rows.get<std::optional<double>>()) {
       result.ratio = Interval{*ratio, rows.get<double>(), rows.get<double>()};
     }
@@ -58,8 +58,8 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
   Rows rows = database.query(
       "SELECT run, uuid, started, finished, seconds, command, suite, label, git_commit, git_dirty,"
       " processor, caches, cores, gpu, library, library_hash, compiler, flags, openmp_runtime,"
-      " library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases, version"
-      " FROM runs WHERE run = coalesce(?, (SELECT max(run) FROM runs))",
+      " library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases, version,"
+      " gpu_problem FROM runs WHERE run = coalesce(?, (SELECT max(run) FROM runs))",
       number);
   if (!rows.next()) {
     const std::string file = database.file().string();
@@ -73,7 +73,7 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
             info.machine.caches, info.machine.cores, info.machine.gpu, info.build.library,
             info.build.hash, info.build.compiler, info.build.flags, info.build.openmp_runtime,
             info.library_path, info.isa, info.openmp_settings, info.limits.threshold,
-            info.limits.omp_tolerance, info.planned_cases, info.version);
+            info.limits.omp_tolerance, info.planned_cases, info.version, info.gpu_problem);
   info.dependencies = read_dependencies(database, info.number);
   Rows sides = database.query(
       "SELECT compared_base, compared_candidate FROM run WHERE id = ? AND compared_base NOT NULL",

@@ -42,13 +42,13 @@ RunWriter::RunWriter(Database& database, const RunInfo& info)
     database.run(
         "INSERT INTO run (uuid, started, command, suite, label, git_commit, git_dirty, machine_id,"
         " build_id, library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases,"
-        " version)"
-        " VALUES (?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " version, gpu_problem)"
+        " VALUES (?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         to_string(boost::uuids::random_generator()()), info.command, info.suite,
         or_null(info.label), or_null(info.git_commit),
         when(!info.git_commit.empty(), info.git_dirty), machine_id_, build_id_,
         or_null(info.library_path), info.isa, info.openmp_settings, info.limits.threshold,
-        info.limits.omp_tolerance, info.planned_cases, info.version);
+        info.limits.omp_tolerance, info.planned_cases, info.version, or_null(info.gpu_problem));
     run_id_ = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
     if (info.compared) {
       database.run("UPDATE run SET compared_base = ?, compared_candidate = ? WHERE id = ?",
@@ -104,11 +104,11 @@ void RunWriter::write_case(const CaseResult& result) {
   database_.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run_id_, id);
   database_.run(
       "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " (SELECT id FROM build WHERE hash = ?), ?)",
+      " (SELECT id FROM build WHERE hash = ?), ?, ?)",
       run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
       when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
       when(compared, ratio.estimate), when(compared, ratio.low), when(compared, ratio.high),
-      result.baseline, result.threshold);
+      result.baseline, result.threshold, result.copy_ns);
   for (const Trial& trial : result.trials) {
     database_.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run_id_, id,
                   trial.process, trial.iterations, trial.candidate.threads,

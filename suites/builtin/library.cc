@@ -3,11 +3,30 @@
 #include <opbench/library.h>
 #include <opbench/ops/ops.h>
 
+#include "opbench/ops/cuda/ops.h"
 #include "suites/builtin/layouts.h"
 #include "suites/builtin/reference/reference.h"
 
 namespace opbench::builtin {
 namespace {
+
+Prepared prepare(const ops::Operator& op, const Case& request, const ops::Engine& engine) {
+  const std::vector<ops::Scalar> scalars = scalars_of(op, request);
+  const ops::Call call{request.pass, request.inputs, request.outputs, scalars};
+#if BUILTIN_HAS_CUDA
+  if (request.device == Device::kCuda) {
+    const ops::cuda::Plan plan = ops::cuda::plan(request.stream, op, call);
+    return {.run =
+                [plan](std::int64_t iterations) {
+                  for (std::int64_t i = 0; i < iterations; ++i) plan.run();
+                  return 1;
+                },
+            .route = std::string(
+                ops::cuda::kAlignmentNames[static_cast<std::size_t>(plan.alignment())])};
+  }
+#endif
+  return prepare_plan(plan(engine, op, call), engine);
+}
 
 Definition define(const ops::Operator& op) {
   Definition definition{
@@ -28,11 +47,12 @@ Definition define(const ops::Operator& op) {
   }
   definition.layout = [&op](const Case& request) { return layout_of(op, request); };
   definition.prepare = [&op](const Case& request, const ops::Engine& engine) {
-    const std::vector<ops::Scalar> scalars = scalars_of(op, request);
-    return prepare_plan(plan(engine, op, {request.pass, request.inputs, request.outputs, scalars}),
-                        engine);
+    return prepare(op, request, engine);
   };
-  definition.reference = [&op](const Case& request) { return reference_of(op.info, request); };
+  definition.reference = [&op, on_gpu = with_cuda_bounds(op.info)](const Case& request) {
+    return reference_of(request.device == Device::kCuda ? on_gpu : op.info, request);
+  };
+  if (BUILTIN_HAS_CUDA) definition.devices.push_back(Device::kCuda);
   return definition;
 }
 

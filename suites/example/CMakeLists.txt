@@ -14,6 +14,12 @@ endif()
 
 opbench_add_library(example ops.cc)
 
+option(EXAMPLE_CUDA "Build the CUDA kernel too; it needs CUDA 12 or later" OFF)
+if(EXAMPLE_CUDA)
+  enable_language(CUDA)
+  opbench_add_library(example_gpu gpu.cu)
+endif()
+
 # cmake --build build --target bench
 add_custom_target(bench USES_TERMINAL VERBATIM
   COMMAND opbench::opbench run "${PROJECT_SOURCE_DIR}/suite.toml" --lib $<TARGET_FILE:example>)

@@ -8,4 +8,7 @@ namespace opbench::builtin {
 // they read only the name and the error bounds. `request` must outlive the result.
 Definition::Reference reference_of(const ops::Info& info, const Case& request);
 
+// `info` with the GPU's error bounds.
+ops::Info with_cuda_bounds(ops::Info info);
+
 }  // namespace opbench::builtin

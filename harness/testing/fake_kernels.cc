@@ -1,0 +1,48 @@
+// Two versions of a library of CUDA kernels, for the fake driver.
+
+#include <opbench/library.h>
+
+#include "harness/testing/fake_stream.h"
+
+namespace {
+
+using Call = opbench::Call<float>;
+
+// A quarter of a nanosecond for each element: with the driver's copy, 3.2% of its bandwidth.
+void twice(const Call& call, double cost = 1) {
+  for (std::int64_t i = 0; i < call.size(); ++i) call.output(0)[i] = 2 * call.input(0)[i];
+  const bool is_aligned = reinterpret_cast<std::uintptr_t>(call.input(0)) % 16 == 0;
+  call.stream()->work(cost * (is_aligned ? 0.25 : 0.3) * static_cast<double>(call.size()));
+}
+
+}  // namespace
+
+OPBENCH_LIBRARY(lib) {
+  const opbench::KernelOptions options{
+      .reference = {[](const opbench::Element& e) { return 2 * e.input(0); }},
+      .device = opbench::Device::kCuda};
+  lib.kernel<float>("steady", options, [](const Call& call) { twice(call); });
+  lib.kernel<float>("slows", options,
+                    [](const Call& call) { twice(call, FIXTURE_VERSION == 1 ? 1 : 1.1); });
+  lib.kernel<float>("faults", options, [](const Call& call) {
+    twice(call);
+    if (FIXTURE_VERSION == 2) call.stream()->error = 700;
+  });
+  lib.kernel<float>("decays", options, [](const Call& call) {
+    twice(call);
+    if (FIXTURE_VERSION == 1 && std::getenv("FIXTURE_BREAK") != nullptr) call.stream()->error = 700;
+  });
+  lib.kernel<float>("idles", options, [](const Call& /*call*/) {});
+  lib.kernel<float>("overruns", options, [](const Call& call) {
+    twice(call);
+    call.output(0)[call.size()] = 1;
+  });
+  lib.kernel<float>("scribbles", options, [](const Call& call) {
+    twice(call);
+    ++const_cast<float*>(call.input(0))[call.size() - 1];
+  });
+  lib.kernel<float>("waits", options, [](const Call& call) {
+    twice(call);
+    call.stream()->wait();
+  });
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+// The stream of the fake driver, on which test kernels act out what real ones do to a GPU.
+struct CUstream_st {
+  double now_ns = 0;  // It passes only as work is done, so timings are exact.
+  bool is_cold = false;
+  int error = 0;  // It stays, as a real one does.
+  std::uint32_t* hold = nullptr;
+
+  // Work takes twice as long after a flush of the cache.
+  void work(double ns) {
+    now_ns += is_cold ? 2 * ns : ns;
+    is_cold = false;
+  }
+
+  // Waiting for a stream that is held lasts until the hold gives up.
+  void wait() {
+    if (hold != nullptr && hold[0] == 0) hold[1] = 1;
+    hold = nullptr;
+  }
+};
