@@ -5,7 +5,8 @@ option(OPBENCH_TUNING "Let auto mode choose its threads; if off, auto means alwa
 option(OPBENCH_OPS_ONLY "Build only the operator library, which needs no other package" OFF)
 option(OPBENCH_WERROR "Treat compiler warnings as errors" OFF)
 set(OPBENCH_CUDA AUTO CACHE STRING "Build the GPU kernels: ON, OFF, or AUTO, where there is nvcc")
-set_property(CACHE OPBENCH_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(OPBENCH_ONEDNN AUTO CACHE STRING "Build the oneDNN back end: ON, OFF, or AUTO, where it is found")
+set_property(CACHE OPBENCH_CUDA OPBENCH_ONEDNN PROPERTY STRINGS AUTO ON OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)

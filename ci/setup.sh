@@ -8,7 +8,7 @@ build=${OPBENCH_BUILD_DIR:-$root/build}
 
 build_packages=(
   g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
-  libfmt-dev libsqlite3-dev libssl-dev libtomlplusplus-dev rapidjson-dev
+  libdnnl-dev libfmt-dev libsqlite3-dev libssl-dev libtomlplusplus-dev rapidjson-dev
 )
 
 is_installed() {

@@ -30,7 +30,7 @@ add_library(opbench_harness STATIC
   load/abi_case.cc load/library.cc load/shared_object.cc
   measure/appraisal.cc measure/cores.cc measure/drift.cc measure/eviction.cc measure/gpu_site.cc
   measure/host_site.cc measure/inputs.cc
-  measure/output_check.cc measure/sampler.cc measure/slices.cc measure/station.cc
+  measure/output_check.cc measure/patterns.cc measure/sampler.cc measure/slices.cc measure/station.cc
   measure/verification.cc measure/workspace.cc
   run/baseline_run.cc run/campaign.cc run/case_record.cc run/comparison_run.cc run/contender.cc
   run/group_record.cc run/recording.cc run/shelf.cc run/side.cc run/sweep_run.cc run/worker_bench.cc

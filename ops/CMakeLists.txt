@@ -2,7 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # Tensors and the machine's limits: no kernels and no OpenMP, so the harness may link it.
 add_library(opbench_ops_base STATIC
-  host.cc quota.cc shape.cc tensor.cc text.cc tuning/policy.cc)
+  host.cc quota.cc shape.cc sparse/pattern.cc tensor.cc text.cc tuning/policy.cc)
 target_include_directories(opbench_ops_base PUBLIC
   "$<BUILD_INTERFACE:${OPBENCH_INCLUDE}/ops>" $<INSTALL_INTERFACE:include>)
 target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
@@ -28,8 +28,12 @@ target_compile_options(opbench_kernel_flags INTERFACE
 add_library(opbench_ops STATIC
   families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
   families/broadcast.cc families/broadcast_backward.cc families/composite.cc
-  families/exponential.cc families/gamma.cc families/other.cc families/scalar.cc families/split.cc
-  families/stretch.cc families/trigonometric.cc ops.cc)
+  families/exponential.cc families/gamma.cc families/other.cc families/powers.cc families/scalar.cc
+  families/split.cc families/stretch.cc families/trigonometric.cc
+  graph/executor.cc graph/fusion.cc graph/graph.cc onednn/dispatch.cc onednn/eligibility.cc ops.cc
+  sparse/inference.cc sparse/kept.cc sparse/merge.cc sparse/merged.cc sparse/ops.cc sparse/plan.cc
+  sparse/spread.cc sparse/tasks.cc sparse/tensor.cc)
+include(onednn/find.cmake)
 # No formula in this file depends on how its products are rounded, so it may use fused multiply-adds.
 set_source_files_properties(families/exponential.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 add_library(opbench::ops ALIAS opbench_ops)
@@ -43,7 +47,9 @@ endforeach()
 if(BUILD_TESTING)
   opbench_add_tests(ops_tests LABEL unit
     SOURCES convert_test.cc cpu/parallel_test.cc cpu/runner_test.cc families/composite_test.cc
-      engine_test.cc functors/gradient_test.cc half_test.cc ops_test.cc quota_test.cc tensor_test.cc
+      engine_test.cc functors/gradient_test.cc graph/graph_test.cc half_test.cc
+      onednn/dispatch_test.cc ops_test.cc quota_test.cc sparse/inference_test.cc sparse/ops_test.cc
+      sparse/tensor_test.cc tensor_test.cc
       tuner_test.cc tuning/model_test.cc tuning/profile_test.cc
     LIBRARIES opbench::ops)
   target_compile_definitions(ops_tests PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)

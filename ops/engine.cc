@@ -19,6 +19,12 @@ Engine::Engine(const Settings& settings, std::shared_ptr<Tuner> tuner)
   watch_forks();
 }
 
+Engine Engine::with(const Settings& settings) const {
+  Engine other(settings, tuner_);
+  other.onednn_ = onednn_;
+  return other;
+}
+
 Mode Engine::auto_mode(const Workload& workload) const {
   const auto own = settings_.modes.find(workload.runner->binding().input);
   if (own != settings_.modes.end() && own->second != Mode::kAuto) return own->second;

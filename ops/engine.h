@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
 
@@ -17,6 +18,7 @@ struct Origin {
   std::string_view name = {};  // Of the operator. It must outlive the tuner.
   Pass pass = Pass::kForward;
   std::function<double()> twin = {};  // See Guidance. It is not kept.
+  std::string_view route = "dense";   // Or "sparse", "fallback" or "onednn".
 };
 
 // A call that has been checked and given its threads, to be run any number of times by one caller
@@ -24,10 +26,15 @@ struct Origin {
 class Plan {
  public:
   Plan(std::unique_ptr<Task> task, int threads, const Origin& origin = {})
-      : task_(std::move(task)), threads_(threads), name_(origin.name), pass_(origin.pass) {}
+      : task_(std::move(task)),
+        threads_(threads),
+        name_(origin.name),
+        pass_(origin.pass),
+        route_(origin.route) {}
 
   void run() { task_->run(threads_ > 1 && may_go_parallel() ? threads_ : 1); }
   int threads() const { return threads_; }
+  std::string_view route() const { return route_; }
   Workload workload() const;
 
  private:
@@ -37,6 +44,7 @@ class Plan {
   int threads_;
   std::string_view name_;
   Pass pass_;
+  std::string_view route_;
 };
 
 // With the profile that OPBENCH_PROFILE names, if any. Throws Error if that is refused.
@@ -48,8 +56,8 @@ class Engine {
   // Throws Error for settings that this machine cannot run.
   explicit Engine(const Settings& settings = {}, std::shared_ptr<Tuner> tuner = default_tuner());
 
-  // An engine with other settings and the same tuner.
-  Engine with(const Settings& settings) const { return Engine(settings, tuner_); }
+  // An engine with other settings, and the same tuner and primitives.
+  Engine with(const Settings& settings) const;
 
   Plan plan(std::unique_ptr<Task> task, const Origin& origin = {}) const;
 
@@ -59,13 +67,27 @@ class Engine {
   Isa isa() const { return *settings_.isa; }
   int team() const { return settings_.threads; }
   Tuner& tuner() const { return *tuner_; }
+  const Settings& settings() const { return settings_; }
+
+  // What is kept for oneDNN. It is made on first use, by the one part that knows its type.
+  template <class Cache>
+  Cache& onednn_cache() const {
+    std::call_once(onednn_->once, [&] { onednn_->cache = std::make_shared<Cache>(); });
+    return *static_cast<Cache*>(onednn_->cache.get());
+  }
 
  private:
+  struct Slot {
+    std::once_flag once;
+    std::shared_ptr<void> cache;
+  };
+
   // What auto comes to for a workload.
   Mode auto_mode(const Workload& workload) const;
 
   Settings settings_;
   std::shared_ptr<Tuner> tuner_;
+  std::shared_ptr<Slot> onednn_ = std::make_shared<Slot>();
 };
 
 }  // namespace opbench::ops

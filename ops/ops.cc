@@ -6,7 +6,9 @@
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/families/families.h"
+#include "opbench/ops/families/powers.h"
 #include "opbench/ops/families/rules.h"
+#include "opbench/ops/onednn/dispatch.h"
 #include "opbench/ops/promotion.h"
 
 namespace opbench::ops {
@@ -30,9 +32,10 @@ void check_support(const Operator& op, const Call& call) {
 const std::vector<const Operator*>& catalog() {
   static const auto operators = [] {
     std::vector<const Operator*> all;
-    for (const auto family : {algebraic_operators(), exponential_operators(),
-                              trigonometric_operators(), gamma_operators(), binary_operators(),
-                              scalar_operators(), other_operators(), composite_operators()}) {
+    for (const auto family :
+         {algebraic_operators(), exponential_operators(), trigonometric_operators(),
+          gamma_operators(), binary_operators(), scalar_operators(), other_operators(),
+          composite_operators(), fused_operators()}) {
       for (const Operator& op : family) all.push_back(&op);
     }
     return all;
@@ -66,8 +69,12 @@ const Operator& find_operator(std::string_view name) {
 Plan plan(const Engine& engine, const Operator& op, const Call& call) {
   return in_name_of(op, call.pass, [&] {
     check_support(op, call);
-    const auto twin = [&] { return time_twin(op, call, engine.isa()); };
-    return engine.plan(op.bind(op, call, engine.isa()), {op.info.name, call.pass, std::cref(twin)});
+    const Operator& variant = variant_for(op, call);
+    const auto twin = [&] { return time_twin(variant, call, engine.isa()); };
+    Plan native = engine.plan(variant.bind(variant, call, engine.isa()),
+                              {variant.info.name, call.pass, std::cref(twin)});
+    if (engine.settings().backend == Backend::kNative) return native;
+    return onednn::dispatch(engine, op, call, std::move(native));
   });
 }
 

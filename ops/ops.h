@@ -22,8 +22,7 @@ const Operator& find_operator(std::string_view name);
 // Checks a call and chooses its threads once, for running it many times.
 Plan plan(const Engine& engine, const Operator& op, const Call& call);
 
-// The dtype of a forward pass's outputs: the input's, except that mul_scalar and power_scalar turn
-// an integer tensor and a real scalar into float64.
+// The dtype of a forward pass's outputs: the input's, except where promotion.h says otherwise.
 DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars);
 
 // The shape of a broadcast operator's result, by NumPy's rules.

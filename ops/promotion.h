@@ -12,12 +12,11 @@ struct Promotion {
   DType output;
 };
 
-// Both are the input's dtype, unless an integer tensor meets a kept scalar that it cannot hold:
-//
-//   scalar                        kernel    output
-//   real                          float64   float64 forward, the input's backward
-//   negative integer exponent     float64   the input's
-//   any other integer             int64     the input's
+// The forward result of power_scalar, mul_scalar and pow_mul_scalar, whose scalars are kept.
+DType promoted_dtype(DType input, bool scalars_are_integers);
+
+// A gradient has the input's dtype. The kernel is the forward result's, unless that is an integer
+// dtype too narrow for a scalar: then float64's for a negative exponent, and else int64's.
 Promotion promote(const Info& info, Pass pass, DType input, std::span<const Scalar> scalars);
 
 }  // namespace opbench::ops

@@ -64,8 +64,8 @@ std::map<DType, Mode> default_modes() {
   return modes;
 }
 
-bool default_tuning() {
-  const Variable variable("OPBENCH_TUNING");
+bool is_on(const char* name) {
+  const Variable variable(name);
   const std::string word = lower(variable.text);
   if (word == "off" || word == "0" || word == "false" || word == "no") return false;
   if (word.empty() || word == "on" || word == "1" || word == "true" || word == "yes") return true;
@@ -86,7 +86,9 @@ double default_weight_scale() {
 Settings completed(Settings settings) {
   if (!settings.isa) settings.isa = default_isa();
   if (!settings.weight_scale) settings.weight_scale = default_weight_scale();
-  settings.tuning = OPBENCH_TUNING && (settings.tuning ? *settings.tuning : default_tuning());
+  settings.tuning =
+      OPBENCH_TUNING && (settings.tuning ? *settings.tuning : is_on("OPBENCH_TUNING"));
+  if (!settings.onednn) settings.onednn = is_on("OPBENCH_ONEDNN");
   settings.modes.merge(default_modes());
   if (*settings.isa > best_isa())
     throw Error("this processor cannot run " + std::string(name_of(*settings.isa)));

@@ -20,6 +20,12 @@ enum class Mode {
 
 inline constexpr std::array<std::string_view, 3> kModeNames{"always", "auto", "never"};
 
+enum class Backend {
+  kNative,
+  kOneDnn,  // For every call that it can take.
+  kAuto,    // For those of them at which it measures faster.
+};
+
 // What is left open comes from the variable named beside it, or else has its default.
 struct Settings {
   Mode mode = Mode::kAuto;
@@ -29,6 +35,8 @@ struct Settings {
   std::map<DType, Mode> modes = {};         // OPBENCH_MODES. What auto means for some dtypes.
   std::optional<bool> tuning = {};          // OPBENCH_TUNING; on. Off, auto means always.
   std::optional<double> weight_scale = {};  // OPBENCH_WEIGHT_SCALE; 1. More goes parallel sooner.
+  Backend backend = Backend::kNative;
+  std::optional<bool> onednn = {};  // OPBENCH_ONEDNN; on. Off, every back end is the native one.
 };
 
 // With nothing left open. Throws Error for a setting that is malformed, or that this machine cannot

@@ -22,7 +22,7 @@ Tensor::Tensor(DType dtype, const Shape& shape) : dtype_(dtype), shape_(shape) {
 void Tensor::Release::operator()(void* data) const { ::operator delete(data, kCacheLine); }
 
 void Tensor::require(DType dtype) const {
-  if (dtype != dtype_) {
+  if (dtype != (dtype_ == DType::kBool ? DType::kUInt8 : dtype_)) {
     throw Error("the tensor holds " + std::string(name_of(dtype_)) + ", not " +
                 std::string(name_of(dtype)));
   }

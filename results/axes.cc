@@ -25,7 +25,8 @@ std::vector<std::pair<std::string, std::string>> unusual_axes(const Axes& axes) 
   add("device", &Axes::device);
   add("alignment", &Axes::alignment);
   add("storage", &Axes::storage);
-  add("density", &Axes::density);
+  if (axes.storage != defaults.storage)
+    unusual.emplace_back("density", fmt::to_string(axes.density));
   add("backend", &Axes::backend);
   add("policy", &Axes::policy);
   add("cache", &Axes::cache);

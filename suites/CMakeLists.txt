@@ -6,9 +6,11 @@ add_library(builtin_parts OBJECT
   builtin/reference/composite.cc
   builtin/reference/cuda_bounds.cc
   builtin/reference/evaluate.cc
+  builtin/reference/powers.cc
   builtin/reference/reference.cc
   builtin/reference/rounding.cc
   builtin/reference/unary.cc
+  builtin/routes.cc
   builtin/stretches.cc)
 target_link_libraries(builtin_parts PRIVATE Boost::headers opbench::library opbench_internal)
 
@@ -59,7 +61,7 @@ foreach(library IN LISTS installed)
 endforeach()
 install(DIRECTORY example DESTINATION share/opbench)
 
-foreach(suite accuracy alignment nightly policies quick tuning)
+foreach(suite accuracy alignment backends nightly policies quick sparse tuning)
   configure_file(${suite}.toml "${PROJECT_BINARY_DIR}/share/opbench/suites/${suite}.toml" COPYONLY)
   install(FILES ${suite}.toml DESTINATION share/opbench/suites)
 endforeach()

@@ -21,6 +21,7 @@ struct OperatorInfo {
   Values backends = {};
   Attributes attributes = {};  // With their defaults.
   bool takes_any_input = false;
+  Values storages = {};
 };
 
 struct Description {

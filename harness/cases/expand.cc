@@ -117,6 +117,33 @@ bool takes_attributes(const Selection& block, const OperatorInfo& op) {
   });
 }
 
+// Of an optional block: the operators of its own that the library has.
+std::vector<const OperatorInfo*> present_operators(const Description& library,
+                                                   const Selection& block) {
+  const Values patterns = block.values("op");
+  std::vector<const OperatorInfo*> operators;
+  for (const OperatorInfo& op : library.operators) {
+    const auto names_it = [&](const std::string& pattern) {
+      return matches(pattern, op.name) || contains(op.aliases, pattern);
+    };
+    if (std::ranges::any_of(patterns, names_it) && takes_attributes(block, op))
+      operators.push_back(&op);
+  }
+  return operators;
+}
+
+bool has_route(const OperatorInfo& op, const Axes& axes) {
+  return contains(op.backends, axes.backend) && contains(op.devices, axes.device) &&
+         (!is_on_gpu(axes) || (axes.storage == "dense" && axes.backend == "native")) &&
+         std::ranges::all_of(split(axes.storage, "+"), [&](const std::string& storage) {
+           return contains(op.storages, storage);
+         });
+}
+
+bool fits_storage(const Axes& axes) {
+  return axes.storage.find("csr") == std::string::npos || parse_shape(axes.shape).rank() == 2;
+}
+
 class Groups {
  public:
   void add(const Axes& axes, const Values& modes) {
@@ -163,6 +190,7 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
   for (const Selection& block : suite.blocks) {
     const Selection selection = block.overridden_by(selectors);
     const auto operators = at(replaces_ops ? "--op" : "suite " + suite.name, [&] {
+      if (block.is_optional() && !replaces_ops) return present_operators(library, block);
       auto found = select_operators(library, selection);
       if (!replaces_ops) check_attributes(block, found);
       return found;
@@ -171,6 +199,12 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
       selected.push_back(op);
       if (replaces_ops && suite.blocks.size() > 1 && !takes_attributes(block, *op)) continue;
       for (const Axes& axes : points_of(selection, *op)) {
+        if (block.is_optional() && !(has_route(*op, axes) && fits_storage(axes))) continue;
+        if (!fits_storage(axes)) {
+          throw InputError(fmt::format(
+              "storage csr needs two axes, which shape {} does not have; give one like 512x512",
+              axes.shape));
+        }
         const bool has_modes = op->parallel && axes.device == "cpu";
         groups.add(axes, has_modes ? selection.values("mode") : Values{"auto"});
       }

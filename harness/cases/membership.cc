@@ -99,6 +99,8 @@ Description merge(Description first, const Description& second) {
     add_missing(ours->backward_dtypes, theirs.backward_dtypes);
     add_missing(ours->requests, theirs.requests);
     add_missing(ours->devices, theirs.devices);
+    add_missing(ours->storages, theirs.storages);
+    add_missing(ours->backends, theirs.backends);
     add_missing(ours->attributes, theirs.attributes);
   }
   return first;

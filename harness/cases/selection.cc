@@ -10,6 +10,7 @@
 #include "opbench/ops/call.h"
 #include "opbench/ops/error.h"
 #include "opbench/ops/settings.h"
+#include "opbench/ops/sparse/pattern.h"
 
 namespace opbench::harness {
 namespace {
@@ -48,7 +49,8 @@ Values threads(const std::string& item) {
 
 Values storage(const std::string& item) {
   Values parts;
-  for (const std::string& part : split(item, "+")) parts.push_back(one_of<kStorageNames>(part)[0]);
+  for (const std::string& part : split(item, "+"))
+    parts.push_back(one_of<ops::kStorageNames>(part)[0]);
   if (std::ranges::count(parts, parts[0]) == std::ssize(parts)) return {parts[0]};
   return {fmt::to_string(fmt::join(parts, "+"))};
 }
@@ -76,7 +78,7 @@ Values policy(const std::string& item) {
 constexpr std::array kAxes{
     Axis{"op", "operators, by name, alias or glob", "*", as_it_is},
     Axis{"pass", "forward, backward", "forward,backward", one_of<ops::kPassNames>},
-    Axis{"dtype", "float16, bfloat16, float32, float64, int8, uint8, int32, int64", "float32",
+    Axis{"dtype", "float16, bfloat16, float32, float64, int8, uint8, int32, int64, bool", "float32",
          one_of<ops::kDTypeNames>},
     Axis{"shape", "784, 1x3x28x28, or a range that doubles: 2^6..2^22", "784,28800,307200", shapes},
     Axis{"mode", "always, auto, never (or AlwaysOMP, Auto, NeverOMP)", "always,auto,never", mode},
@@ -131,6 +133,7 @@ void Selection::set_attribute(const std::string& name, const Values& texts) {
 
 Selection Selection::overridden_by(const Selection& other) const {
   Selection result = other;
+  result.optional_ = optional_ || other.optional_;
   result.axes_.insert(axes_.begin(), axes_.end());
   result.attributes_.insert(attributes_.begin(), attributes_.end());
   return result;

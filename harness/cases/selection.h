@@ -20,7 +20,6 @@ inline bool contains(const Values& values, const std::string& value) {
 
 inline constexpr std::array<std::string_view, 2> kDeviceNames{"cpu", "cuda"};
 inline constexpr std::array<std::string_view, 3> kAlignmentNames{"aligned", "shifted", "mixed"};
-inline constexpr std::array<std::string_view, 3> kStorageNames{"dense", "row_sparse", "csr"};
 
 // An axis, under the name that both its option and its key in a suite have.
 struct Axis {
@@ -44,6 +43,10 @@ class Selection {
   // This selection, with the axes and attributes that `other` has replaced.
   Selection overridden_by(const Selection& other) const;
 
+  // An optional block of a suite leaves out what the library does not have, without a word.
+  void set_optional(bool optional) { optional_ = optional; }
+  bool is_optional() const { return optional_; }
+
   bool empty() const { return axes_.empty() && attributes_.empty(); }
   bool has(std::string_view axis) const { return axes_.contains(axis); }
   // Its own values, or else the axis's fallback.
@@ -53,6 +56,7 @@ class Selection {
  private:
   std::map<std::string, Values, std::less<>> axes_;
   std::map<std::string, Values> attributes_;
+  bool optional_ = false;
 };
 
 // The selection of just the case with this name. Throws InputError.

@@ -43,6 +43,9 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
       const std::string name = lower(entry.first.str());
       at("set." + name, [&] { selection.set_attribute(name, texts_of(entry.second)); });
     }
+  } else if (key == "optional") {
+    if (!node.is_boolean()) throw InputError("optional: give true or false");
+    selection.set_optional(node.as_boolean()->get());
   } else if (key == "cases" && top) {
     if (!node.is_array_of_tables()) throw InputError("cases: start each block with [[cases]]");
   } else if (key == "threshold" || key == "thresholds") {
@@ -53,7 +56,7 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
   } else if (key != "description" && !(key == "include" && top)) {
     std::vector<std::string_view> keys;
     for (const Axis& known : axes) keys.push_back(known.name);
-    keys.insert(keys.end(), {"set", "description"});
+    keys.insert(keys.end(), {"set", "optional", "description"});
     if (top) keys.insert(keys.end(), {"cases", "include", "threshold", "thresholds"});
     throw InputError("key " + unknown(key, keys));
   }

@@ -27,8 +27,10 @@ results::Table operator_table(const Description& library, const Selection& selec
     const Values& dtypes = op->forward_dtypes.empty() ? op->backward_dtypes : op->forward_dtypes;
     Values attributes;
     for (const Attribute& a : op->attributes) attributes.push_back(a.name + "=" + value_text(a));
-    const bool has_all = for_people && dtypes.size() >= ops::kDTypes.size();
-    table.rows.push_back({op->name, words(passes), has_all ? "all" : words(dtypes),
+    const bool has_all =
+        for_people && dtypes.size() == ops::kDTypes.size() + (contains(dtypes, "bool") ? 1 : 0);
+    table.rows.push_back({op->name, words(passes),
+                          has_all ? (contains(dtypes, "bool") ? "all,bool" : "all") : words(dtypes),
                           words(op->backends), words(op->devices), words(attributes),
                           words(op->aliases)});
   }

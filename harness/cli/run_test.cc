@@ -148,6 +148,55 @@ TEST_F(RunCommand, NightlyListsTheAlignmentSuiteWhichIsSkippedWithoutAGpu) {
   EXPECT_THAT(run.by_case("note"), AllOf(SizeIs(198), Each(Pair(_, HasSubstr("no usable GPU")))));
 }
 
+TEST_F(RunCommand, ResultsSayWhichRouteRan) {
+  const Ending run = shell(
+      "opbench run --op add,div --pass forward --shape 40x50 --mode never --storage "
+      "dense,csr,dense+row_sparse"
+      " --density 10% --format json");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.by_case("route"),
+              ElementsAre(Pair("add/forward/float32/40x50/never", "dense"),
+                          Pair("add/forward/float32/40x50/never/storage=csr/density=0.1", "sparse"),
+                          Pair(HasSubstr("dense+row_sparse"), "sparse"), Pair(_, "dense"),
+                          Pair(_, "fallback"), Pair(_, "fallback")));
+  EXPECT_THAT(shell("opbench check").out, HasSubstr("2 cases on the fallback"));
+}
+
+TEST_F(RunCommand, ABackEndIsNeverTimedUnderAnothersName) {
+  const std::string run =
+      "opbench run --op pow_mul_scalar --shape 99 --mode never --format json --backend "
+      "onednn,unfused";
+  const Ending wide = shell(run + " --dtype float64");
+  EXPECT_THAT(wide.by_case("note"),
+              ElementsAre(Pair(HasSubstr("onednn"), HasSubstr("only float32")), Pair(_, "")));
+  EXPECT_THAT(wide.by_case("route"), ElementsAre(Pair(_, ""), Pair(_, "unfused")));
+  EXPECT_THAT(shell("OPBENCH_ONEDNN=off " + run).by_case("note"),
+              ElementsAre(Pair(_, "oneDNN is switched off"), _));
+  const Ending plain = shell(run);
+  EXPECT_EQ(plain.by_case("route").begin()->second,
+            plain.by_case("verdict").begin()->second == "skipped" ? "" : "onednn");
+}
+
+TEST_F(RunCommand, ABadSparseCaseIsRefusedBeforeAnythingRuns) {
+  const std::map<std::string, std::string> errors{
+      {"--storage csr --shape 2x3x4", "csr needs two axes"},
+      {"--storage csr --shape 8x8 --density 1.5", "a share from 0 to 1"}};
+  for (const auto& [options, message] : errors) {
+    const Ending run = shell("opbench run --op add " + options);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr(message));
+  }
+  EXPECT_EQ(shell("opbench list accuracy --shape 784").status, 0);
+}
+
+TEST_F(RunCommand, ASparseKernelIsHeldToItsPattern) {
+  EXPECT_THAT(shell("opbench run --lib $FAULTY --op unsorted --shape 9x9 --storage row_sparse "
+                    "--density 0.5 --format json")
+                  .by_case("note"),
+              ElementsAre(Pair(
+                  _, testing::ContainsRegex("output 0: row [0-9] at position 1 comes after"))));
+}
+
 TEST_F(RunCommand, GoogleBenchmarksVariablesChangeNothing) {
   const Ending run = shell(
       "BENCHMARK_FILTER=none BENCHMARK_REPETITIONS=3 BENCHMARK_LIST_TESTS=1 BENCHMARK_OUT=out"

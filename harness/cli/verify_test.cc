@@ -16,7 +16,8 @@ TEST_P(EveryInstructionSet, AgreesWithTheReferences) {
   if (shell(program + "list").err.find("this processor runs") != std::string::npos) GTEST_SKIP();
   const Ending verified = shell(program + "verify");
   EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
-  EXPECT_THAT(verified.out, testing::ContainsRegex("^PASS  [0-9,]+ cases: [0-9,]+ passed\\."));
+  EXPECT_THAT(verified.out,
+              testing::ContainsRegex("^PASS  [0-9,]+ cases: [0-9,]+ passed(, [0-9]+ skipped)?\\."));
 }
 
 INSTANTIATE_TEST_SUITE_P(Catalog, EveryInstructionSet,

@@ -42,6 +42,14 @@ AbiCase::AbiCase(const Axes& axes, const Tensors& tensors) : case_(make_sized<op
   for (std::size_t k = 0; k < tensors.outputs.size(); ++k) {
     operands_.emplace_back(to_abi(tensors.layout.outputs[k])).data = tensors.outputs[k];
   }
+  auto operand = operands_.begin();
+  for (const auto* side : {&tensors.input_indices, &tensors.output_indices}) {
+    for (const auto& pattern : *side) {
+      operand->indices = pattern->indices.data();
+      operand->offsets = pattern->offsets.data();
+      (operand++)->stored = &pattern->stored;
+    }
+  }
   operand_list_ = pointers_to(operands_);
   case_.inputs = operand_list_.data();
   case_.input_count = static_cast<std::uint32_t>(tensors.inputs.size());

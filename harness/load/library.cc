@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "harness/cases/words.h"
@@ -36,7 +38,8 @@ OperatorInfo read_operator(const opbench_operator& op) {
           .devices = members(op.devices, kDeviceNames),
           .backends = Values(op.backends, op.backends + op.backend_count),
           .attributes = from_abi(op.attributes, op.attribute_count),
-          .takes_any_input = op.takes_any_input != 0};
+          .takes_any_input = op.takes_any_input != 0,
+          .storages = members(op.storages, ops::kStorageNames)};
 }
 
 Description read_description(const opbench_library& calls) {
@@ -53,6 +56,32 @@ Description read_description(const opbench_library& calls) {
     description.operators.push_back(read_operator(read_sized(raw.operators[i])));
   }
   return description;
+}
+
+// An input has the density's share of its entries, and unless that is 0, at least one. An output
+// has room for all of theirs; or for every one, where they are of another kind.
+void count_entries(Layout& layout, double density) {
+  for (Operand& input : layout.inputs) {
+    if (!input.is_sparse()) continue;
+    check_storage(input.storage, input.shape);
+    const auto most = static_cast<double>(most_entries(input.storage, input.shape));
+    input.entries = std::llround(std::min(most, std::max(density * most, density > 0 ? 1.0 : 0.0)));
+  }
+  for (Operand& output : layout.outputs) {
+    if (!output.is_sparse()) continue;
+    check_storage(output.storage, output.shape);
+    if (output.request != Request::kWrite)
+      throw Refusal(OPBENCH_SKIPPED, "a sparse output is timed only under the write request");
+    const std::int64_t most = most_entries(output.storage, output.shape);
+    const auto is_alike = [&](const Operand& input) {
+      return input.storage == output.storage && input.shape == output.shape;
+    };
+    for (const Operand& input : layout.inputs) {
+      if (input.is_sparse()) output.entries += is_alike(input) ? input.entries : most;
+    }
+    output.entries =
+        std::ranges::any_of(layout.inputs, is_alike) ? std::min(output.entries, most) : most;
+  }
 }
 
 void check_in_place(const Layout& layout) {
@@ -121,6 +150,7 @@ Layout LoadedLibrary::layout(const Axes& axes) const {
     layout.outputs.push_back(from_abi(read_sized(raw.outputs[k])));
   }
   check_in_place(layout);
+  count_entries(layout, axes.density);
   return layout;
 }
 

@@ -10,6 +10,7 @@
 
 #include "harness/cases/description.h"
 #include "harness/load/library_file.h"
+#include "harness/load/tensors.h"
 #include "opbench/abi.h"
 #include "opbench/exact.h"
 #include "opbench/layout.h"
@@ -29,14 +30,6 @@ class Refusal : public std::runtime_error {
 
  private:
   std::int32_t status_;
-};
-
-// A layout with its memory.
-struct Tensors {
-  Layout layout;
-  std::vector<void*> inputs = {};
-  std::vector<void*> outputs = {};
-  void* stream = nullptr;  // Of the GPU, if that is where they are.
 };
 
 // A prepared case.

@@ -33,20 +33,26 @@ void flush_line(const char* line) { asm volatile("dc civac, %0" : : "r"(line)); 
 void wait_for_flushes() { asm volatile("dsb ish" ::: "memory"); }
 #endif
 
-void flush(const std::vector<void*>& memory, const std::vector<Operand>& operands) {
-  for (std::size_t k = 0; k < memory.size(); ++k) {
-    const auto* start = static_cast<const char*>(memory[k]);
-    const std::int64_t bytes = operands[k].bytes();
-    for (std::int64_t offset = 0; offset < bytes; offset += kLineBytes) flush_line(start + offset);
-    if (bytes > 0) flush_line(start + bytes - 1);
+void flush(const void* data, std::int64_t bytes) {
+  const auto* start = static_cast<const char*>(data);
+  for (std::int64_t offset = 0; offset < bytes; offset += kLineBytes) flush_line(start + offset);
+  if (bytes > 0) flush_line(start + bytes - 1);
+}
+
+void flush(const std::vector<void*>& memory, const std::vector<Operand>& operands,
+           const std::vector<std::shared_ptr<Indices>>& patterns) {
+  for (std::size_t k = 0; k < memory.size(); ++k) flush(memory[k], operands[k].bytes());
+  for (const auto& pattern : patterns) {
+    for (const auto* list : {&pattern->indices, &pattern->offsets})
+      flush(list->data(), std::ssize(std::as_bytes(std::span(*list))));
   }
 }
 
 }  // namespace
 
 void evict(const Tensors& tensors) {
-  flush(tensors.inputs, tensors.layout.inputs);
-  flush(tensors.outputs, tensors.layout.outputs);
+  flush(tensors.inputs, tensors.layout.inputs, tensors.input_indices);
+  flush(tensors.outputs, tensors.layout.outputs, tensors.output_indices);
   wait_for_flushes();
 }
 

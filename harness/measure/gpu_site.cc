@@ -67,7 +67,7 @@ class GpuSite : public Site {
   }
 
   std::optional<double> time_copy(bool cold) override {
-    const std::int64_t bytes = std::max<std::int64_t>(bytes_moved(host_.layout) / 2, 1);
+    const std::int64_t bytes = std::max<std::int64_t>(bytes_moved(host_) / 2, 1);
     const Gpu::Memory from = gpu_.allocate(bytes);
     const Gpu::Memory to = gpu_.allocate(bytes);
     if (!from || !to) return std::nullopt;
@@ -154,6 +154,8 @@ class GpuSite : public Site {
 }  // namespace
 
 std::unique_ptr<Site> gpu_site(const Operands& operands, Gpu& gpu) {
+  if (operands.tensors().has_sparse())
+    throw Refusal(OPBENCH_SKIPPED, "sparse tensors are timed only on the CPU");
   return std::make_unique<GpuSite>(operands, gpu);
 }
 

@@ -110,7 +110,8 @@ void fill_extreme(void* data, const Operand& operand, std::size_t position, bool
         position == 0 ? i : i / kinds + static_cast<std::int64_t>(position - 1) * i;
     store(operand.dtype, data, i, specials[static_cast<std::size_t>(choice % kinds)]);
   }
-  const std::int64_t patterns = exhaustive && size <= 2 ? std::int64_t{1} << (8 * size) : 0;
+  const std::int64_t patterns =
+      exhaustive && size <= 2 && operand.dtype != DType::kBool ? std::int64_t{1} << (8 * size) : 0;
   for (std::int64_t i = 0; patterns <= count && i < patterns; ++i) {
     set_bits(count - patterns + i, static_cast<std::uint64_t>(i));
   }

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <random>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include "harness/measure/patterns.h"
 
 namespace opbench::harness {
 namespace {
@@ -29,6 +32,13 @@ std::vector<std::int64_t> pick_indices(std::int64_t count, std::int64_t budget) 
   return indices;
 }
 
+// Absent if the element is not stored.
+std::optional<Exact> element_of(const Operand& operand, const ops::Pattern& pattern,
+                                const void* data, std::int64_t index) {
+  const std::int64_t place = find_stored(pattern, operand.shape, index);
+  return place < 0 ? std::nullopt : std::optional(load(operand.dtype, data, place));
+}
+
 }  // namespace
 
 std::string show_value(DType dtype, Exact value) {
@@ -49,6 +59,9 @@ OutputCheck::OutputCheck(const LoadedLibrary& referee, const Axes& axes, const O
         std::max<std::int64_t>(16, 2 * budget / (std::ssize(tensors.outputs) + 1));
     Sample& sample =
         samples_.emplace_back(Sample{pick_indices(output.shape.elements(), share), {}});
+    if (std::ssize(sample.indices) < output.shape.elements())
+      std::ranges::copy(stored_samples(tensors, output.shape, share / 2),
+                        std::back_inserter(sample.indices));
     if (output.request == Request::kNull) {
       for (const std::int64_t index : sample.indices) {
         sample.expected.push_back(
@@ -67,7 +80,9 @@ void OutputCheck::spoil_outputs() const {
   const Tensors& tensors = operands_.tensors();
   for (std::size_t k = 0; k < samples_.size(); ++k) {
     const Operand& output = tensors.layout.outputs[k];
-    if (output.request != Request::kWrite) continue;
+    if (output.is_sparse())
+      std::memset(tensors.outputs[k], 0x7b, static_cast<std::size_t>(output.bytes()));
+    if (output.request != Request::kWrite || output.is_sparse()) continue;
     for (std::size_t i = 0; i < samples_[k].indices.size(); ++i) {
       const Exact far =
           samples_[k].expected[i].value > 64 ? lowest(output.dtype) : highest(output.dtype);
@@ -76,7 +91,7 @@ void OutputCheck::spoil_outputs() const {
   }
 }
 
-// The first and last bytes of each input; none for one that is also an output.
+// The first and last bytes of each input, and its pattern; none for one that is also an output.
 std::vector<std::string> OutputCheck::input_edges() const {
   const Tensors& tensors = operands_.tensors();
   std::vector<std::string> edges(tensors.inputs.size());
@@ -86,6 +101,10 @@ std::vector<std::string> OutputCheck::input_edges() const {
     const auto* start = static_cast<const char*>(tensors.inputs[k]);
     const std::size_t edge = std::min<std::size_t>(bytes, kWatchedInputBytes);
     edges[k].append(start, edge).append(start + bytes - edge, edge);
+    if (!tensors.has_sparse()) continue;
+    for (const auto* list :
+         {&tensors.input_indices[k]->indices, &tensors.input_indices[k]->offsets})
+      edges[k].append(reinterpret_cast<const char*>(list->data()), std::span(*list).size_bytes());
   }
   return edges;
 }
@@ -111,7 +130,9 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   for (std::size_t k = 0; k < tensors.inputs.size(); ++k) {
     const Operand& input = tensors.layout.inputs[k];
     if (input.shape != operand.shape) return text;
-    inputs.push_back(show_value(input.dtype, load(input.dtype, tensors.inputs[k], index)));
+    inputs.push_back(show_value(
+        input.dtype,
+        element_of(input, tensors.input_pattern(k), tensors.inputs[k], index).value_or(0)));
   }
   return inputs.empty() ? text : fmt::format("{}, for {}", text, fmt::join(inputs, ", "));
 }
@@ -120,6 +141,7 @@ CheckReport OutputCheck::run(Kernel& kernel, Site& site) const {
   const Tensors& tensors = operands_.tensors();
   operands_.restore();
   spoil_outputs();
+  spoil_patterns(tensors);
   const std::vector<std::string> inputs_before = input_edges();
   site.call(kernel, 1);
 
@@ -131,12 +153,16 @@ CheckReport OutputCheck::run(Kernel& kernel, Site& site) const {
       changed != inputs_before.end()) {
     return {fmt::format("it changed input {}", changed - inputs_before.begin())};
   }
+  if (const std::string problem = find_bad_pattern(tensors); !problem.empty()) return {problem};
+
   CheckReport report;
   for (std::size_t k = 0; k < samples_.size(); ++k) {
     for (std::size_t i = 0; i < samples_[k].indices.size(); ++i) {
       const Expected& expected = samples_[k].expected[i];
-      const Exact actual =
-          load(tensors.layout.outputs[k].dtype, tensors.outputs[k], samples_[k].indices[i]);
+      // An element that is not stored is a zero of either sign.
+      const Exact actual = element_of(tensors.layout.outputs[k], tensors.output_pattern(k),
+                                      tensors.outputs[k], samples_[k].indices[i])
+                               .value_or(expected.admits(0.0L) ? 0.0L : -0.0L);
       ++report.checked;
       if (!expected.admits(actual)) {
         report.mismatch = describe_mismatch(k, i, actual);

@@ -188,7 +188,7 @@ class Station::Session {
       outcome.trial.process = job_.process;
       outcome.trial.distrust = doubt;
       outcome.route = timed[i]->kernel->route();
-      outcome.bytes = bytes_moved(operands_.tensors().layout);
+      outcome.bytes = bytes_moved(operands_.tensors());
       if (contestants[i].mode == "auto" && team > 1)
         outcome.tuner_view = tuner_view(*timed[i]->kernel);
     }

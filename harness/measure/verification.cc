@@ -25,7 +25,7 @@ Verified verify(const LoadedLibrary& library, LazyGpu& gpu, const Verification& 
     const std::size_t last = layout.inputs.size() - 1;
     const bool is_unary = last <= (axes.pass == "forward" ? 0U : 1U);
     for (std::size_t k = 0; k < layout.inputs.size(); ++k) {
-      fill_extreme(operands.source_of(k), layout.inputs[k], k, k == last && is_unary,
+      fill_extreme(operands.source_of(k), layout.inputs[k].values(), k, k == last && is_unary,
                    verification.seed);
     }
     site->renew_inputs();

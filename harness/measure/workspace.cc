@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "harness/measure/inputs.h"
+#include "harness/measure/patterns.h"
 
 namespace opbench::harness {
 namespace {
@@ -88,7 +89,7 @@ void* Workspace::Slot::fill(const Operand& operand, std::int64_t shift, std::uin
   if (!content || content->dtype != operand.dtype || content->bytes() < operand.bytes() ||
       content->range.low != operand.range.low || content->range.high != operand.range.high ||
       offset != shift || seed != values) {
-    fill_typical(data, operand, values);
+    fill_typical(data, operand.values(), values);
     content = operand;
     offset = shift;
     seed = values;
@@ -98,9 +99,11 @@ void* Workspace::Slot::fill(const Operand& operand, std::int64_t shift, std::uin
 
 double Workspace::bytes_for(const Layout& layout) {
   double bytes = 0;
-  for (const Operand& input : layout.inputs) bytes += static_cast<double>(input.bytes());
+  for (const Operand& input : layout.inputs)
+    bytes += static_cast<double>(input.bytes() + pattern_bytes(input, input.entries));
   for (const Operand& output : layout.outputs) {
-    bytes += static_cast<double>(output.bytes()) * (reads_old_values(output) ? 2 : 1);
+    bytes += static_cast<double>(output.bytes() + pattern_bytes(output, output.entries)) *
+             (reads_old_values(output) ? 2 : 1);
   }
   return bytes;
 }
@@ -140,24 +143,35 @@ Operands Workspace::bind(const Layout& layout, const std::string& alignment, std
     operands.first_values_.push_back(first_values);
     operands.set_guards(k);
   }
+  add_patterns(tensors, seed_of(0));
   operands.restore();
   return operands;
 }
 
-std::int64_t bytes_moved(const Layout& layout) {
+std::int64_t bytes_moved(const Tensors& tensors) {
+  const Layout& layout = tensors.layout;
   if (layout.bytes_moved > 0) return layout.bytes_moved;
   std::int64_t bytes = 0;
-  for (const Operand& input : layout.inputs) bytes += input.bytes();
-  for (const Operand& output : layout.outputs) {
-    if (output.request != Request::kNull) bytes += output.bytes();
+  std::optional<std::int64_t> sparse_bytes;
+  for (std::size_t k = 0; k < layout.outputs.size(); ++k) {
+    Operand output = layout.outputs[k];
+    output.entries = tensors.output_pattern(k).entries();
+    if (output.request != Request::kNull)
+      bytes += output.bytes() + pattern_bytes(output, output.entries);
     if (output.request == Request::kAdd) bytes += output.bytes();
+    if (output.is_sparse()) sparse_bytes = output.bytes();
   }
+  // A sparse result needs only its own entries of a dense input.
+  for (const Operand& input : layout.inputs)
+    bytes += input.is_sparse() ? input.bytes() + pattern_bytes(input, input.entries)
+                               : sparse_bytes.value_or(input.bytes());
   return bytes;
 }
 
 bool same_signature(const Layout& a, const Layout& b) {
   const auto same = [](const Operand& x, const Operand& y) {
-    return x.dtype == y.dtype && x.shape == y.shape && x.request == y.request && x.input == y.input;
+    return x.dtype == y.dtype && x.shape == y.shape && x.request == y.request &&
+           x.input == y.input && x.storage == y.storage;
   };
   return std::ranges::equal(a.inputs, b.inputs, same) &&
          std::ranges::equal(a.outputs, b.outputs, same);

@@ -74,8 +74,8 @@ class Workspace {
   std::deque<Slot> first_values_;
 };
 
-// By one call.
-std::int64_t bytes_moved(const Layout& layout);
+// By one call, once it has been made.
+std::int64_t bytes_moved(const Tensors& tensors);
 
 // Whether two layouts can share memory and a verdict. Input ranges do not count.
 bool same_signature(const Layout& a, const Layout& b);

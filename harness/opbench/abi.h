@@ -33,7 +33,8 @@ enum opbench_dtype {
   OPBENCH_INT8,
   OPBENCH_UINT8,
   OPBENCH_INT32,
-  OPBENCH_INT64
+  OPBENCH_INT64,
+  OPBENCH_BOOL /* A byte that holds 0 or 1. */
 };
 enum opbench_pass { OPBENCH_FORWARD, OPBENCH_BACKWARD };
 enum opbench_request { OPBENCH_NULL, OPBENCH_WRITE, OPBENCH_INPLACE, OPBENCH_ADD };

@@ -41,7 +41,8 @@ Layout with_request(Layout layout, Request request) {
   }
   for (Operand& output : layout.outputs) {
     const auto twin = std::ranges::find_if(layout.inputs, [&](const Operand& input) {
-      return input.dtype == output.dtype && input.shape == output.shape;
+      return input.dtype == output.dtype && input.shape == output.shape &&
+             input.storage == output.storage;
     });
     if (twin != layout.inputs.end()) {
       output.request = request;
@@ -64,7 +65,8 @@ Prepared prepare_plan(ops::Plan plan, const ops::Engine& engine) {
               [shared, engine] {
                 if (const auto estimate = engine.estimate(*shared)) return *estimate;
                 throw Skip("tuning is off for it, or its policy has no costs");
-              }};
+              },
+          .route = std::string(shared->route())};
 }
 
 }  // namespace opbench

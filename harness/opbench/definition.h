@@ -39,14 +39,26 @@ struct Case {
   // On a GPU the operands are device memory, except in a reference, and work goes on the stream.
   Device device = Device::kCpu;
   ops::cuda::Stream stream = nullptr;
+  std::string backend = "native";
+  std::vector<Storage> storages = {Storage::kDense};  // Of the inputs; the last holds for the rest.
+  // For each input and each output. A sparse one's view has its whole shape, but only its stored
+  // values.
+  std::vector<ops::Pattern> patterns = {};
+  std::vector<ops::Room> rooms = {};
 
   // Each throws std::invalid_argument if the attribute is of another type.
   ops::Scalar scalar(std::string_view name) const;
   std::int64_t integer(std::string_view name) const;
   const std::string& text(std::string_view name) const;
 
+  // Where among an input's values an element is, or -1 if it is not stored.
+  std::int64_t place_of(std::size_t operand, std::int64_t index) const {
+    return patterns.empty() ? index : find_stored(patterns[operand], inputs[operand].shape, index);
+  }
+
   Exact input(std::size_t operand, std::int64_t index) const {
-    return load(inputs[operand].dtype, inputs[operand].data, index);
+    const std::int64_t place = place_of(operand, index);
+    return place < 0 ? 0 : load(inputs[operand].dtype, inputs[operand].data, place);
   }
 };
 
@@ -77,6 +89,8 @@ struct Definition {
   std::function<Reference(const Case&)> reference = {};
 
   std::vector<Device> devices = {Device::kCpu};
+  std::vector<Storage> storages = {Storage::kDense};
+  std::vector<std::string> backends = {"native"};
 };
 
 // Gives every output the case's request. Under `inplace`, the first output that can be an input

@@ -100,10 +100,11 @@ Exact ulp(DType dtype, Exact value) {
 
 Exact lowest(DType dtype) {
   if (ops::is_float(dtype)) return -highest(dtype);
-  return dtype == DType::kUInt8 ? 0 : -highest(dtype) - 1;
+  return dtype == DType::kUInt8 || dtype == DType::kBool ? 0 : -highest(dtype) - 1;
 }
 
 Exact highest(DType dtype) {
+  if (dtype == DType::kBool) return 1;
   return ops::with_dtype(dtype, [&]<class T>() -> Exact {
     if constexpr (sizeof(T) == 2) {
       return dtype == DType::kFloat16 ? 0x1.ffcp15L : 0x1.fep127L;

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "opbench/library.h"
+#include "opbench/ops/text.h"
 #include "opbench/sized.h"
 
 namespace opbench {
@@ -31,9 +32,6 @@ class DescribedOperator {
     entry_.aliases = aliases_.data();
     entry_.alias_count = static_cast<std::uint32_t>(aliases_.size());
 
-    entry_.storages = 1U << OPBENCH_DENSE;
-    entry_.backends = &kNative;
-    entry_.backend_count = 1;
     entry_.attributes = attribute_list_.data();
     entry_.attribute_count = static_cast<std::uint32_t>(attribute_list_.size());
   }
@@ -43,15 +41,20 @@ class DescribedOperator {
     entry_.backward_dtypes |= set_of(definition.backward_dtypes);
     entry_.requests |= set_of(definition.requests);
     entry_.devices |= set_of(definition.devices);
+    entry_.storages |= set_of(definition.storages);
+    for (const std::string& backend : definition.backends) {
+      if (std::ranges::count(backends_, backend) == 0) backends_.push_back(backend.c_str());
+    }
+    entry_.backends = backends_.data();
+    entry_.backend_count = static_cast<std::uint32_t>(backends_.size());
     entry_.parallel |= definition.parallel ? 1 : 0;
   }
 
   const opbench_operator& entry() const { return entry_; }
 
  private:
-  static constexpr const char* kNative = "native";
-
   std::vector<const char*> aliases_;
+  std::vector<const char*> backends_;
   std::vector<opbench_attribute> attributes_;
   std::vector<const opbench_attribute*> attribute_list_;
   opbench_operator entry_ = make_sized<opbench_operator>();
@@ -143,18 +146,32 @@ void define_operators(Exported& state) {
                        .isa = state.isa.c_str()};
 }
 
-void skip_unless_plain(const opbench_case& request) {
-  const auto require = [](const char* axis, const char* value, std::string_view plain) {
-    if (value == nullptr || value == plain) return;
-    throw Skip(std::string("the library has no ") + value + " " + axis + " for this operator");
+// The back end and the storages, which must be among the definition's.
+void read_route(const opbench_case& request, const Definition& definition, Case& result) {
+  const auto require = [](bool has, const std::string& value, const char* axis) {
+    if (!has) throw Skip("the library has no " + value + " " + axis + " for this operator");
   };
+  if (request.backend != nullptr) result.backend = request.backend;
+  require(std::ranges::count(definition.backends, result.backend) > 0, result.backend, "back end");
+  result.storages.clear();
+  for (const std::string& word :
+       ops::split(request.storage == nullptr ? "dense" : request.storage, "+")) {
+    const auto storage = static_cast<Storage>(std::ranges::find(ops::kStorageNames, word) -
+                                              ops::kStorageNames.begin());
+    require(std::ranges::count(definition.storages, storage) > 0, word, "storage");
+    result.storages.push_back(storage);
+  }
+}
 
-  require("back end", request.backend, "native");
-  require("storage", request.storage, "dense");
+ops::Room room_of(const opbench_operand* theirs) {
+  const opbench_operand raw = read_sized(theirs);
+  return {static_cast<Storage>(raw.storage),
+          {raw.indices, static_cast<std::size_t>(raw.capacity)},
+          raw.offsets,
+          raw.stored};
 }
 
 const Definition& find_definition(const opbench_case& request) {
-  skip_unless_plain(request);
   for (const Definition& definition : exported().library.definitions()) {
     const auto& dtypes =
         request.pass == OPBENCH_FORWARD ? definition.forward_dtypes : definition.backward_dtypes;
@@ -170,6 +187,7 @@ const Definition& find_definition(const opbench_case& request) {
 
 Case read_case(const opbench_case& request, const Definition& definition) {
   Case result;
+  read_route(request, definition, result);
   result.pass = static_cast<Pass>(request.pass);
   result.dtype = static_cast<DType>(request.dtype);
   result.shape = shape_from_abi(request.shape, request.rank);
@@ -193,9 +211,13 @@ Case read_case(const opbench_case& request, const Definition& definition) {
   };
   for (std::uint32_t k = 0; k < request.input_count; ++k) {
     result.inputs.push_back(view_of(request.inputs[k]));
+    const ops::Room room = room_of(request.inputs[k]);
+    const auto stored = static_cast<std::size_t>(room.stored == nullptr ? 0 : *room.stored);
+    result.patterns.push_back({room.storage, room.indices.first(stored), room.offsets});
   }
   for (std::uint32_t k = 0; k < request.output_count; ++k) {
     result.outputs.push_back(view_of(request.outputs[k]));
+    result.rooms.push_back(room_of(request.outputs[k]));
   }
   return result;
 }

@@ -7,7 +7,8 @@
 
 namespace opbench {
 
-static_assert(static_cast<int>(DType::kInt64) == OPBENCH_INT64 &&
+static_assert(static_cast<int>(DType::kBool) == OPBENCH_BOOL &&
+              static_cast<int>(Storage::kCsr) == OPBENCH_CSR &&
               static_cast<int>(Request::kAdd) == OPBENCH_ADD &&
               static_cast<int>(Pass::kBackward) == OPBENCH_BACKWARD &&
               Shape::kMaxRank == OPBENCH_MAX_RANK);
@@ -21,18 +22,22 @@ opbench_operand to_abi(const Operand& operand) {
   result.high = operand.range.high;
   result.request = static_cast<std::int32_t>(operand.request);
   result.input = operand.input;
+  result.storage = static_cast<std::int32_t>(operand.storage);
+  result.capacity = operand.entries;
   return result;
 }
 
 Operand from_abi(const opbench_operand& operand) {
-  if (operand.dtype < 0 || operand.dtype > OPBENCH_INT64 || operand.storage != OPBENCH_DENSE) {
+  if (operand.dtype < 0 || operand.dtype > OPBENCH_BOOL || operand.storage < 0 ||
+      operand.storage > OPBENCH_CSR) {
     throw std::runtime_error("an operand has a dtype or storage that this version does not know");
   }
   return {.dtype = static_cast<DType>(operand.dtype),
           .shape = shape_from_abi(operand.shape, operand.rank),
           .range = {operand.low, operand.high},
           .request = static_cast<Request>(operand.request),
-          .input = operand.input};
+          .input = operand.input,
+          .storage = static_cast<Storage>(operand.storage)};
 }
 
 Shape shape_from_abi(const std::int64_t* extents, std::int32_t rank) {

@@ -6,6 +6,7 @@
 #include "opbench/abi.h"
 #include "opbench/ops/call.h"
 #include "opbench/ops/functors/info.h"
+#include "opbench/ops/sparse/pattern.h"
 
 namespace opbench {
 
@@ -14,6 +15,7 @@ using ops::DType;
 using ops::Pass;
 using ops::Request;
 using ops::Shape;
+using ops::Storage;
 
 enum class Device { kCpu, kCuda };
 
@@ -25,7 +27,18 @@ struct Operand {
   Request request = Request::kWrite;  // Of an output.
   int input = 0;                      // Under Request::kInplace: the input that this output is.
 
-  std::int64_t bytes() const { return shape.elements() * ops::size_of(dtype); }
+  Storage storage = Storage::kDense;
+  // If sparse, set by the harness: the entries that an input has, or an output has room for.
+  std::int64_t entries = 0;
+
+  bool is_sparse() const { return storage != Storage::kDense; }
+
+  // The stored values alone, as a dense operand.
+  Operand values() const {
+    return {dtype, is_sparse() ? Shape{entries * entry_width(storage, shape)} : shape, range};
+  }
+
+  std::int64_t bytes() const { return values().shape.elements() * ops::size_of(dtype); }
 };
 
 struct Layout {

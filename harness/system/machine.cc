@@ -21,8 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kTunerSettings{
-    "OPBENCH_TUNING=", "OPBENCH_MODES=", "OPBENCH_WEIGHT_SCALE=", "OPBENCH_PROFILE="};
+constexpr std::array kTunerSettings{"OPBENCH_TUNING=", "OPBENCH_MODES=", "OPBENCH_WEIGHT_SCALE=",
+                                    "OPBENCH_PROFILE=", "OPBENCH_ONEDNN="};
 
 using ops::entries_of;
 using ops::read_fields;

@@ -32,6 +32,26 @@ opbench::Definition idle() {
               }};
 }
 
+opbench::Definition unsorted() {
+  return {.name = "unsorted",
+          .forward_dtypes = {opbench::DType::kFloat32},
+          .layout =
+              [](const opbench::Case& request) {
+                const opbench::Operand rows{.shape = request.shape, .storage = request.storages[0]};
+                return opbench::Layout{{rows}, {rows}};
+              },
+          .prepare =
+              [](const opbench::Case& request, const auto& /*engine*/) {
+                return opbench::Prepared{[from = request.patterns[0],
+                                          to = request.rooms[0]](std::int64_t /*iterations*/) {
+                  std::ranges::reverse_copy(from.indices, to.indices.begin());
+                  *to.stored = from.entries();
+                  return 1;
+                }};
+              },
+          .storages = {opbench::Storage::kRowSparse}};
+}
+
 }  // namespace
 
 OPBENCH_LIBRARY(lib) {
@@ -59,6 +79,7 @@ OPBENCH_LIBRARY(lib) {
     if (!std::exchange(said, true)) std::puts("hello");
   });
   lib.add(idle());
+  lib.add(unsorted());
   lib.elementwise<float>("miscounts", [](auto x) { return x + 1; },
                          {.reference = {[](const opbench::Element& e) { return e.input(0) + 2; }}});
   lib.kernel<float>(

@@ -46,7 +46,7 @@ namespace opbench::harness {
 template <class Archive>
 void serialize(Archive& archive, OperatorInfo& x) {
   archive(x.name, x.aliases, x.parallel, x.forward_dtypes, x.backward_dtypes, x.requests, x.devices,
-          x.backends, x.attributes, x.takes_any_input);
+          x.backends, x.attributes, x.takes_any_input, x.storages);
 }
 
 template <class Archive>

@@ -1,7 +1,8 @@
 set(host_sources ops.cc plans/broadcast.cc plans/elementwise.cc plans/moves.cc)
 set(kernel_sources
   kernels/scalar.cu kernels/trigonometric.cu kernels/binary.cu kernels/algebraic.cu
-  kernels/broadcast.cu kernels/exponential.cu kernels/gamma.cu kernels/moves.cu kernels/other.cu)
+  kernels/broadcast.cu kernels/exponential.cu kernels/gamma.cu kernels/moves.cu kernels/other.cu
+  kernels/powers.cu)
 
 if(OPBENCH_HAS_CUDA)
   # clang-tidy reads the kernels as the emulator's, since it does not know nvcc's options.

@@ -60,6 +60,13 @@ struct PromotedArguments {
   DType output = DType::kInt64;
 };
 
+// For pow_mul_scalar. The exponent is a float64 if the power is one, and the multiplier if the
+// output is; otherwise they are int64.
+struct ChainedArguments {
+  PromotedArguments promoted = {};
+  DType power = DType::kInt64;
+};
+
 // A walk through some axes of a broadcast result, the fastest first. It gives an offset in each
 // input, then these two.
 struct Walk {

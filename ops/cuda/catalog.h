@@ -26,6 +26,10 @@ std::span<const ElementwiseKernels> gamma_kernels();
 std::span<const ElementwiseKernels> binary_kernels();
 std::span<const ElementwiseKernels> scalar_kernels();
 std::span<const ElementwiseKernels> other_kernels();
+// pow_mul_scalar; and the forward kernels of power_scalar that know the quick exponents.
+std::span<const ElementwiseKernels> power_kernels();
+
+Launch<ChainedArguments> chained_kernel();
 
 struct BroadcastKernels {
   Launch<BroadcastArguments> forward = nullptr;

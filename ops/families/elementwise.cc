@@ -75,6 +75,11 @@ ElementwiseCall check_elementwise(const Operator& op, const Call& call) {
   const DType dtype = leading_operand(call).dtype;
   const Promotion promotion = promote(op.info, call.pass, dtype, call.scalars);
   const Kernel& kernel = op.kernel(call.pass, promotion.kernel);
+  if (promotion.output != dtype && !call.outputs.empty() &&
+      call.outputs[0].request == Request::kInplace) {
+    throw Error("cannot work in place: an input of " + std::string(name_of(dtype)) + " gives " +
+                std::string(name_of(promotion.output)));
+  }
   Binding binding = check(kernel, call, promotion.output);
   for (std::size_t k = 0; call.pass == Pass::kBackward && k < op.info.passed_gradients; ++k) {
     if (call.outputs[k].data == call.inputs[0].data && binding.requests[k] != Request::kAdd) {

@@ -173,6 +173,10 @@ Probes machine_probes() {
           caches,       scalar_element_ns, now_ns};
 }
 
+double time_task(Task& task) {
+  return typical_ns(12, 4e5, [&] { return time_ns([&] { task.run(1); }); });
+}
+
 double time_twin(const Operator& op, const Call& call, Isa isa) {
   Scratch scratch;
   std::vector<View> memory;
@@ -189,8 +193,7 @@ double time_twin(const Operator& op, const Call& call, Isa isa) {
                                             : memory.begin()[twin - call.inputs.begin()].data;
   }
   const std::vector<ConstView> inputs(memory.begin(), memory.end());
-  const auto task = op.bind(op, {call.pass, inputs, outputs, call.scalars}, isa);
-  return typical_ns(12, 4e5, [&] { return time_ns([&] { task->run(1); }); });
+  return time_task(*op.bind(op, {call.pass, inputs, outputs, call.scalars}, isa));
 }
 
 }  // namespace opbench::ops

@@ -20,6 +20,9 @@ struct Probes {
 // Probes that time this machine: a real team, and the kernel's real vector loop.
 Probes machine_probes();
 
+// On one thread.
+double time_task(Task& task);
+
 // The time on one thread of the same call on scratch tensors.
 double time_twin(const Operator& op, const Call& call, Isa isa);
 

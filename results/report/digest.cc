@@ -142,6 +142,12 @@ std::vector<std::string> remarks(const Run& run) {
   add_waived(lines, "slowdown", run.cases);
   add_waived(lines, "wrong decision", run.decisions);
   add_speedups(lines, run);
+  Reasons fallbacks;
+  for (const CaseResult& c : run.cases) {
+    if (c.route == "fallback")
+      fallbacks["the sparse inputs were made dense first"].push_back(c.name);
+  }
+  add_remarks(lines, "case", "on the fallback", fallbacks);
   for (const Verdict verdict : {Verdict::kSame, Verdict::kEnvironment, Verdict::kInconclusive,
                                 Verdict::kNew, Verdict::kMissing, Verdict::kSkipped}) {
     Reasons reasons;
@@ -209,6 +215,9 @@ Table readable_cases(const Run& run, bool all) {
   Table table{{"case", "time", "GB/s", "threads", "change", "verdict", "decision", "note"}};
   const bool has_copies =
       std::ranges::any_of(run.cases, [](const CaseResult& c) { return c.copy_ns.has_value(); });
+  const bool has_routes = std::ranges::any_of(
+      run.cases, [](const CaseResult& c) { return !c.route.empty() && c.route != "dense"; });
+  if (has_routes) table.columns.insert(table.columns.begin() + 4, "route");
   if (has_copies) table.columns.insert(table.columns.begin() + 3, "of a copy");
   for (const CaseResult& c : run.cases) {
     if (!is_listed(c)) continue;
@@ -220,6 +229,7 @@ Table readable_cases(const Run& run, bool all) {
       if (!is_on_gpu(c.axes)) row[3] = std::int64_t{c.threads_used};
     }
     if (c.ratio) row[4] = format_ratio(*c.ratio);
+    if (has_routes) row.insert(row.begin() + 4, c.route);
     if (has_copies) row.insert(row.begin() + 3, percent(copy_share(c), false));
     table.rows.push_back(std::move(row));
   }

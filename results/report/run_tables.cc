@@ -44,7 +44,7 @@ Cells axis_cells(const std::string& name, const Axes& a) {
           integer(a.threads),
           a.request,
           a.storage,
-          when(a.density > 0, a.density),
+          when(a.storage != "dense", a.density),
           a.backend};
 }
 

@@ -88,7 +88,7 @@ std::int64_t RunWriter::case_id(const std::string& name, const Axes& axes) {
       "?, ?, ?)",
       library_, name, axes.op, axes.pass, axes.dtype, axes.shape, axes.elements, axes.mode,
       axes.threads, axes.request, axes.device, axes.alignment, axes.storage,
-      when(axes.density > 0, axes.density), axes.backend,
+      when(axes.storage != "dense", axes.density), axes.backend,
       or_null(fmt::to_string(fmt::join(attributes, "/"))), axes.policy, axes.cache);
   return database_
       .value<std::int64_t>("SELECT id FROM bench_case WHERE name = ? AND library = ?", name,

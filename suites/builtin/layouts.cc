@@ -2,6 +2,7 @@
 
 #include <opbench/ops/ops.h>
 
+#include "opbench/ops/sparse/inference.h"
 #include "suites/builtin/stretches.h"
 
 namespace opbench::builtin {
@@ -25,7 +26,8 @@ Layout elementwise_layout(const ops::Operator& op, const Case& request) {
   const ops::Kernel& kernel = op.kernel(request.pass, request.dtype);
   Layout layout;
   for (std::size_t k = 0; k < kernel.inputs; ++k) {
-    layout.inputs.push_back({request.dtype, request.shape, kernel.domains[k]});
+    layout.inputs.push_back({request.dtype, request.shape,
+                             request.dtype == DType::kBool ? Domain{0, 1} : kernel.domains[k]});
   }
   const DType result = result_dtype(op, request.dtype, scalars_of(op, request));
   layout.outputs.assign(kernel.outputs,
@@ -86,6 +88,28 @@ Layout layout_by_family(const ops::Operator& op, const Case& request) {
   return elementwise_layout(op, request);
 }
 
+Layout with_storages(Layout layout, const ops::Operator& op, const Case& request) {
+  if (request.storages == std::vector{Storage::kDense}) return layout;
+  if (request.device != Device::kCpu) throw Skip("the GPU kernels are dense");
+  if (request.backend != "native" && request.backend != "auto")
+    throw Skip("back end " + request.backend + " is dense");
+  if (request.storages.size() > layout.inputs.size())
+    throw Skip("the pass has fewer inputs than the storage names");
+  std::vector<Storage> storages = request.storages;
+  storages.resize(layout.inputs.size(), storages.back());
+  for (std::size_t k = 0; k < storages.size(); ++k) {
+    Operand& input = layout.inputs[k];
+    input.storage = storages[k];
+    if (input.storage == Storage::kCsr && input.shape.rank() != 2)
+      throw Skip("the inputs have three axes, and csr has two");
+  }
+  const Storage result =
+      ops::sparse::infer_storage(op, request.pass, storages, request.dtype, scalars_of(op, request))
+          .output;
+  for (Operand& output : layout.outputs) output.storage = result;
+  return layout;
+}
+
 }  // namespace
 
 Attributes attributes_of(const ops::Operator& op) {
@@ -110,7 +134,9 @@ std::vector<ops::Scalar> scalars_of(const ops::Operator& op, const Case& request
 }
 
 Layout layout_of(const ops::Operator& op, const Case& request) {
-  return with_request(layout_by_family(op, request), request.request);
+  if (request.device != Device::kCpu && request.backend != "native" && request.backend != "auto")
+    throw Skip("back end " + request.backend + " runs on the CPU");
+  return with_request(with_storages(layout_by_family(op, request), op, request), request.request);
 }
 
 }  // namespace opbench::builtin

@@ -6,6 +6,7 @@
 #include "opbench/ops/cuda/ops.h"
 #include "suites/builtin/layouts.h"
 #include "suites/builtin/reference/reference.h"
+#include "suites/builtin/routes.h"
 
 namespace opbench::builtin {
 namespace {
@@ -25,7 +26,7 @@ Prepared prepare(const ops::Operator& op, const Case& request, const ops::Engine
                 ops::cuda::kAlignmentNames[static_cast<std::size_t>(plan.alignment())])};
   }
 #endif
-  return prepare_plan(plan(engine, op, call), engine);
+  return prepare_on_cpu(op, request, call, engine);
 }
 
 Definition define(const ops::Operator& op) {
@@ -34,17 +35,22 @@ Definition define(const ops::Operator& op) {
       .requests = {Request::kNull, Request::kWrite, Request::kInplace, Request::kAdd},
       .parallel = true,
       .takes_any_input = true,
-      .attributes = attributes_of(op)};
+      .attributes = attributes_of(op),
+      .storages = {Storage::kDense, Storage::kRowSparse, Storage::kCsr},
+      .backends = backends_of(op)};
   // These have no input of their output's shape.
   if (op.family == ops::Family::kSplit || op.family == ops::Family::kArange ||
       op.kernel(Pass::kForward, DType::kFloat32).inputs == 0) {
     std::erase(definition.requests, Request::kInplace);
+    if (op.family != ops::Family::kSplit) definition.storages = {Storage::kDense};
   }
   for (const std::string_view alias : aliases_of(op)) definition.aliases.emplace_back(alias);
   for (const DType dtype : ops::kDTypes) {
     if (op.kernel(Pass::kForward, dtype).exists()) definition.forward_dtypes.push_back(dtype);
     if (op.kernel(Pass::kBackward, dtype).exists()) definition.backward_dtypes.push_back(dtype);
   }
+  if (op.kernel(Pass::kForward, DType::kBool).exists())
+    definition.forward_dtypes.push_back(DType::kBool);
   definition.layout = [&op](const Case& request) { return layout_of(op, request); };
   definition.prepare = [&op](const Case& request, const ops::Engine& engine) {
     return prepare(op, request, engine);

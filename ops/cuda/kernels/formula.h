@@ -6,7 +6,7 @@ namespace opbench::ops::cuda {
 
 // Whether a functor is too long to repeat for every lane.
 template <class F>
-inline constexpr bool kIsLong = std::ranges::any_of(std::array{"gamma", "power", "mod"},
+inline constexpr bool kIsLong = std::ranges::any_of(std::array{"gamma", "pow", "mod"},
                                                     [](const char* part) {
                                                       return F::info.name.find(part) !=
                                                              std::string_view::npos;

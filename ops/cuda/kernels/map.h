@@ -2,6 +2,7 @@
 
 #include "opbench/ops/cuda/catalog.h"
 #include "opbench/ops/cuda/kernels/formula.h"
+#include "opbench/ops/cuda/kernels/promoted.h"
 
 namespace opbench::ops::cuda {
 
@@ -35,56 +36,6 @@ struct Map {
       Math::store(target, firsts[item], thread,
                   Math::evaluate(function, {a.finish(), b.finish(), c.finish()}));
     }
-  }
-};
-
-// For integer tensors that a scalar lifts into a wider type. Their vectors differ in length from
-// the results', so a thread takes one element.
-template <class Body, class Number>
-struct Promoted {
-  using Arguments = PromotedArguments;
-  using Math = Formula<Body, Number>;
-
-  static constexpr int kItemsPerThread = 1;
-
-  OPBENCH_DEVICE static void run(const Arguments& arguments, std::int64_t block, int thread) {
-    const std::int64_t index = block * kBlockThreads + thread;
-    if (index >= arguments.map.target.count) return;
-    const Number result = result_at(arguments, index, std::make_index_sequence<Body::kInputs>());
-    const Sink& sink = arguments.map.target.sinks[0];
-    switch (arguments.output) {
-      case DType::kInt8:
-        return deliver_element<std::int8_t>(sink, index, result);
-      case DType::kUInt8:
-        return deliver_element<std::uint8_t>(sink, index, result);
-      case DType::kInt32:
-        return deliver_element<std::int32_t>(sink, index, result);
-      case DType::kInt64:
-        return deliver_element<std::int64_t>(sink, index, result);
-      default:
-        return deliver_element<double>(sink, index, result);
-    }
-  }
-
- private:
-  OPBENCH_DEVICE static std::int64_t integer_at(const void* data, DType dtype, std::int64_t index) {
-    switch (dtype) {
-      case DType::kInt8:
-        return read(static_cast<const std::int8_t*>(data) + index);
-      case DType::kInt32:
-        return read(static_cast<const std::int32_t*>(data) + index);
-      case DType::kInt64:
-        return read(static_cast<const std::int64_t*>(data) + index);
-      default:
-        return read(static_cast<const std::uint8_t*>(data) + index);
-    }
-  }
-
-  template <std::size_t... K>
-  OPBENCH_DEVICE static Number result_at(const Arguments& arguments, std::int64_t index,
-                                         std::index_sequence<K...> /*inputs*/) {
-    return Math::at(Math::with(arguments.map.scalars),
-                    cast<Number>(integer_at(arguments.map.inputs[K], arguments.input, index))...);
   }
 };
 

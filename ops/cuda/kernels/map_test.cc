@@ -135,5 +135,18 @@ TEST_F(CudaMap, AScalarBeyondAnIntegerTensorPromotesIt) {
   }
 }
 
+TEST_F(CudaMap, PowMulRoundsOrWrapsItsPowerAsOnTheCpu) {
+  for (const DType dtype : {DType::kFloat16, DType::kBFloat16, DType::kInt8, DType::kUInt8,
+                            DType::kInt32, DType::kBool}) {
+    for (const Scalar exponent : {Scalar(3), Scalar(-1), Scalar(is_float(dtype) ? 2 : 301)}) {
+      for (const Scalar multiplier : {Scalar(7), Scalar(1000), Scalar(0.3)}) {
+        Rehearsal call = call_of("pow_mul_scalar", Pass::kForward, dtype, 70, {1, 2});
+        call.scalars = {exponent, multiplier};
+        EXPECT_TRUE(agrees_with_cpu(call));
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace opbench::ops::cuda

@@ -2,18 +2,33 @@
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/cuda/plans/plans.h"
+#include "opbench/ops/families/powers.h"
 #include "opbench/ops/families/rules.h"
+#include "opbench/ops/promotion.h"
 
 namespace opbench::ops::cuda {
 namespace {
 
-const ElementwiseKernels& kernels_of(std::string_view name) {
-  for (const auto part : {algebraic_kernels(), exponential_kernels(), trigonometric_kernels(),
-                          gamma_kernels(), binary_kernels(), scalar_kernels(), other_kernels()}) {
-    const auto found = std::ranges::find(part, name, &ElementwiseKernels::name);
-    if (found != part.end()) return *found;
+// The first kernel that `choose` finds among those under the operator's name.
+template <class Choose>
+auto find_kernel(const Operator& op, const Choose& choose) {
+  for (const auto part :
+       {power_kernels(), algebraic_kernels(), exponential_kernels(), trigonometric_kernels(),
+        gamma_kernels(), binary_kernels(), scalar_kernels(), other_kernels()}) {
+    const auto found = std::ranges::find(part, op.info.name, &ElementwiseKernels::name);
+    if (found != part.end() && choose(*found) != nullptr) return choose(*found);
   }
   throw Error("has no GPU kernel");
+}
+
+ChainedArguments chained(PromotedArguments arguments, std::span<const Scalar> scalars) {
+  const DType power = promoted_dtype(arguments.input, scalars[0].is_integer());
+  for (std::size_t k = 0; const DType stage : {power, arguments.output}) {
+    arguments.map.scalars[k] = is_float(stage) ? bit_cast<std::uint64_t>(scalars[k].real())
+                                               : bit_cast<std::uint64_t>(scalars[k].integer());
+    ++k;
+  }
+  return {arguments, power};
 }
 
 }  // namespace
@@ -32,15 +47,20 @@ Launches plan_elementwise(Stream stream, const Operator& op, const Call& call) {
                 static_cast<std::size_t>(size));
   }
 
-  const ElementwiseKernels& kernels = kernels_of(op.info.name);
   const auto pass = static_cast<std::size_t>(call.pass);
+  const std::size_t dtype = index_of(kernel);
+  const PromotedArguments promoted{arguments, binding.input, binding.output};
   Launches launches;
   if (kernel == binding.input) {
-    add(launches, kernels.map[pass][index_of(kernel)], arguments,
-        vectors_of(arguments.target, kernel), stream);
+    add(launches, find_kernel(op, [&](const ElementwiseKernels& k) { return k.map[pass][dtype]; }),
+        arguments, vectors_of(arguments.target, kernel), stream);
+  } else if (&op == fused_operators().data()) {
+    add(launches, chained_kernel(), chained(promoted, call.scalars), arguments.target.count,
+        stream);
   } else {
-    add(launches, kernels.promoted[pass][index_of(kernel)],
-        {arguments, binding.input, binding.output}, arguments.target.count, stream);
+    add(launches,
+        find_kernel(op, [&](const ElementwiseKernels& k) { return k.promoted[pass][dtype]; }),
+        promoted, arguments.target.count, stream);
   }
   return launches;
 }

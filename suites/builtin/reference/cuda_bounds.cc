@@ -13,11 +13,17 @@ ops::Info with_cuda_bounds(ops::Info info) {
     double forward;
     double backward;
   };
-  static const std::map<std::string_view, Bounds> wider{
-      {"tan", {4.5, 0}},           {"arccosh", {4.5, 0}},       {"power", {4.5, 16}},
-      {"power_scalar", {4.5, 16}}, {"rpower_scalar", {4.5, 0}}, {"hypot", {0, 9}},
-      {"hypot_scalar", {0, 9}},    {"sigmoid", {7, 0}},         {"softrelu", {7, 0}},
-      {"gamma", {6, 28}}};
+  static const std::map<std::string_view, Bounds> wider{{"tan", {4.5, 0}},
+                                                        {"arccosh", {4.5, 0}},
+                                                        {"power", {4.5, 16}},
+                                                        {"power_scalar", {4.5, 16}},
+                                                        {"pow_mul_scalar", {4.5, 0}},
+                                                        {"rpower_scalar", {4.5, 0}},
+                                                        {"hypot", {0, 9}},
+                                                        {"hypot_scalar", {0, 9}},
+                                                        {"sigmoid", {7, 0}},
+                                                        {"softrelu", {7, 0}},
+                                                        {"gamma", {6, 28}}};
   if (const auto found = wider.find(info.name); found != wider.end()) {
     info.max_ulp = std::max(info.max_ulp, found->second.forward);
     info.gradient_ulp = std::max(info.gradient_ulp, found->second.backward);

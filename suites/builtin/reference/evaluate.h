@@ -15,6 +15,12 @@ Result forward_result(const Formula& formula, const ops::Info& info, DType dtype
 Result backward_result(const Rule& rule, const Formula& factor, const ops::Info& info, DType dtype,
                        const Point& point);
 
+// The dtype of a result with a scalar that keeps its precision.
+DType kept_dtype(DType input, const ops::Scalar& scalar);
+
+// The forward pass of power_scalar and pow_mul_scalar.
+Definition::Reference power_reference(const ops::Info& info, const Case& request);
+
 // The references of the operators whose elements mix or move.
 Definition::Reference broadcast_reference(const ops::Info& info, const Case& request);
 Definition::Reference split_reference(const Case& request);

@@ -39,7 +39,7 @@ Reading reading_of(std::string_view name, const Case& request) {
   reading.scalar = converted(request.dtype, scalar);
   if (name == "mul_scalar" || name == "power_scalar") {
     reading.scalar = scalar.is_integer() ? static_cast<Exact>(scalar.integer()) : scalar.real();
-    if (!is_float(request.dtype) && !scalar.is_integer()) reading.dtype = DType::kFloat64;
+    reading.dtype = kept_dtype(request.dtype, scalar);
   }
   return reading;
 }
@@ -61,6 +61,15 @@ Reference rule_reference(const ops::Info& info, const Case& request) {
     return stored(request.outputs[output], index,
                   forward ? forward_result(rule.forward, info, reading.dtype, point)
                           : backward_result(rule, factor, info, reading.dtype, point));
+  };
+}
+
+// It visits stored entries only, so an absent 0 times infinity is 0.
+Reference sparse_product_reference(const ops::Info& info, const Case& request) {
+  return [&request, dense = rule_reference(info, request)](std::size_t output, std::int64_t index) {
+    const std::size_t other = request.pass == Pass::kForward ? 1 : 2 - output;
+    const bool is_visited = request.place_of(0, index) >= 0 && request.place_of(other, index) >= 0;
+    return is_visited ? dense(output, index) : exactly(request.dtype, 0);
   };
 }
 
@@ -110,6 +119,10 @@ Reference sgd_reference(const ops::Info& info, const Case& request) {
 Reference reference_of(const ops::Info& info, const Case& request) {
   const std::string_view name = info.name;
   if (name == "zeros" || name == "ones" || name == "arange") return fill_reference(name, request);
+  if (name == "mul" && request.rooms[0].storage != Storage::kDense)
+    return sparse_product_reference(info, request);
+  if (name == "pow_mul_scalar" || (name == "power_scalar" && request.pass == Pass::kForward))
+    return power_reference(info, request);
   if (name == "clip") return clip_reference(request);
   if (name == "sgd_mom_update") return sgd_reference(info, request);
   if (name == "add_n") return add_n_reference(request);

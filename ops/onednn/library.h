@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "opbench/ops/dtype.h"
+
+// oneDNN itself. It is loaded when it is first wanted, and not linked: an archived operator library
+// must go on loading after the system's oneDNN has been replaced or removed.
+namespace opbench::ops::onednn {
+
+// All that a primitive depends on. Tensors count as flat.
+struct Signature {
+  enum class Kind { kAdd, kCopy, kPower };
+
+  Kind kind = Kind::kAdd;
+  DType dtype = DType::kFloat32;
+  std::int64_t elements = 0;
+  int threads = 1;
+  std::array<std::uint32_t, 2> scalars{};  // The bits of the exponent and the multiplier.
+
+  auto operator<=>(const Signature&) const = default;
+};
+
+class Primitive {
+ public:
+  virtual ~Primitive() = default;
+
+  // A call on this memory, for one caller at a time. `out` may be `a`, but not `b` alone.
+  virtual std::function<void()> bind(const void* a, const void* b, void* out) const = 0;
+};
+
+// Why there is no oneDNN to use, or empty.
+const std::string& absence();
+
+// Null if oneDNN has none for this processor.
+std::shared_ptr<const Primitive> make_primitive(const Signature& signature);
+
+}  // namespace opbench::ops::onednn

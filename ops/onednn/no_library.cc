@@ -1,0 +1,12 @@
+#include "opbench/ops/onednn/library.h"
+
+namespace opbench::ops::onednn {
+
+const std::string& absence() {
+  static const std::string reason = "this build has no oneDNN";
+  return reason;
+}
+
+std::shared_ptr<const Primitive> make_primitive(const Signature& /*signature*/) { return nullptr; }
+
+}  // namespace opbench::ops::onednn

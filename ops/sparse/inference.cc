@@ -1,0 +1,68 @@
+#include "opbench/ops/sparse/inference.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "opbench/ops/convert.h"
+
+namespace opbench::ops::sparse {
+namespace {
+
+constexpr Storage kD = Storage::kDense;
+constexpr Storage kR = Storage::kRowSparse;
+constexpr Storage kC = Storage::kCsr;
+
+constexpr Inference kFallback{kD, Route::kFallback};
+
+constexpr Inference gives(Storage output) { return {output, Route::kSparse}; }
+
+// The inputs may come in either order.
+struct BinaryRule {
+  std::array<Storage, 2> inputs;
+  Inference sum;
+  Inference product;
+};
+
+constexpr std::array<BinaryRule, 4> kBinaryRules{{
+    {{kR, kR}, gives(kR), gives(kR)},
+    {{kC, kC}, gives(kC), gives(kC)},
+    {{kD, kR}, gives(kD), gives(kR)},
+    {{kD, kC}, gives(kD), gives(kC)},
+}};
+
+// Integers have no infinity, and x/0 is 0.
+bool keeps_zeros(const Operator& op, DType dtype, const Scalar& scalar) {
+  const DType seen = op.info.scalars == Scalars::kConverted ? dtype : native_of(dtype);
+  const double value = with_dtype(is_float(seen) ? seen : DType::kFloat64, [&]<class T>() {
+    return convert<double>(convert<T>(scalar.real()));
+  });
+  return std::isfinite(value) && value != 0;
+}
+
+}  // namespace
+
+Inference infer_storage(const Operator& op, Pass pass, std::span<const Storage> inputs, DType dtype,
+                        std::span<const Scalar> scalars) {
+  const auto all_are = [&](Storage storage) {
+    return std::ranges::count(inputs, storage) == std::ssize(inputs);
+  };
+  if (all_are(kD)) return {};
+  const std::string_view name = op.info.name;
+  const bool is_sum = name == "add" || name == "sub";
+  if (pass == Pass::kBackward)
+    return is_sum || (name == "mul" && all_are(kR)) ? gives(inputs[0]) : kFallback;
+
+  if (is_sum || name == "mul") {
+    for (const BinaryRule& rule : kBinaryRules) {
+      if (std::ranges::is_permutation(inputs, rule.inputs)) return is_sum ? rule.sum : rule.product;
+    }
+  }
+  if (op.info.keeps_zeros && op.family == Family::kElementwise) return gives(inputs[0]);
+  if ((name == "mul_scalar" || name == "div_scalar") && !scalars.empty() &&
+      keeps_zeros(op, dtype, scalars[0]))
+    return gives(inputs[0]);
+  if (name == "add_scalar" || name == "sub_scalar") return gives(kD);
+  return name == "add_n" && all_are(kR) ? gives(kR) : kFallback;
+}
+
+}  // namespace opbench::ops::sparse

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "opbench/ops/cpu/parallel.h"
+#include "opbench/ops/sparse/pattern.h"
+
+namespace opbench::ops::sparse {
+
+// The union or intersection of patterns of one storage: two of them, or for a union of rows any
+// number.
+class Merge {
+ public:
+  Merge(std::vector<Pattern> patterns, const Shape& shape, bool intersects, const Room& room);
+
+  // Writes the room, and returns the number of entries.
+  std::int64_t run(int threads, int team);
+
+  // For each of those: which entry of the k-th pattern it is, or -1.
+  const std::int64_t* sources(std::size_t k) const { return sources_[k].data(); }
+
+  std::int64_t input_entries() const;
+
+  // Threads must count before they can write, which pays only for many entries.
+  bool shares_out() const { return input_entries() >= 8192; }
+
+ private:
+  // Each of these goes on from entry `count` of the result, and returns where it ends.
+  template <bool Writes>
+  std::int64_t merge_part(int part, int parts, std::int64_t count);
+  template <bool Writes>
+  std::int64_t merge_two(Range a, Range b, std::int64_t count);
+  template <bool Writes>
+  std::int64_t merge_many(std::vector<Range> ranges, std::int64_t count);
+
+  std::int64_t first_row(int part, int parts) const;
+  Range entries_of(std::size_t k, Range rows) const;
+
+  std::vector<Pattern> patterns_;
+  std::int64_t rows_;
+  bool intersects_;
+  Room room_;
+  std::vector<std::vector<std::int64_t>> sources_;
+};
+
+// The most entries that the result can have.
+std::int64_t merged_entries(const std::vector<Pattern>& patterns, const Shape& shape,
+                            bool intersects);
+
+}  // namespace opbench::ops::sparse
