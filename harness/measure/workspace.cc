@@ -159,12 +159,11 @@ std::int64_t bytes_moved(const Tensors& tensors) {
     if (output.request != Request::kNull)
       bytes += output.bytes() + pattern_bytes(output, output.entries);
     if (output.request == Request::kAdd) bytes += output.bytes();
-    if (output.is_sparse()) sparse_bytes = output.bytes();
+    if (output.is_sparse()) sparse_bytes = sparse_bytes.value_or(0) + output.bytes();
   }
-  // A sparse result needs only its own entries of a dense input.
+  // A sparse result needs no more of an input than its own entries.
   for (const Operand& input : layout.inputs)
-    bytes += input.is_sparse() ? input.bytes() + pattern_bytes(input, input.entries)
-                               : sparse_bytes.value_or(input.bytes());
+    bytes += std::min(input.bytes(), sparse_bytes.value_or(input.bytes())) + pattern_bytes(input, input.entries);
   return bytes;
 }
 
