@@ -88,6 +88,19 @@ function(opbench_precompile target)
   endif()
 endfunction()
 
+# opbench_embed(TARGET FILE...)
+#
+# Lets the target's sources include each file as a string literal, from FILE.inc without its folder.
+function(opbench_embed target)
+  foreach(file IN LISTS ARGN)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME name)
+    file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  endforeach()
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+endfunction()
+
 add_subdirectory(ops)
 if(NOT OPBENCH_OPS_ONLY)
   add_subdirectory(results)

@@ -23,8 +23,9 @@ add_library(opbench_harness STATIC
   bisect/search.cc bisect/worktree.cc
   cases/expand.cc cases/membership.cc cases/quantities.cc cases/selection.cc cases/shapes.cc
   cases/suite.cc cases/words.cc
-  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/list.cc
-  cli/mute.cc cli/options.cc cli/output.cc cli/progress.cc cli/run.cc cli/runs.cc cli/statement.cc
+  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
+  cli/history.cc cli/import.cc cli/list.cc cli/mute.cc cli/options.cc cli/output.cc cli/progress.cc
+  cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/statement.cc
   cli/sweep.cc cli/terminal.cc cli/tune.cc cli/verify.cc
   gpu/gpu.cc gpu/throttle.cc
   load/abi_case.cc load/library.cc load/shared_object.cc
@@ -37,10 +38,7 @@ add_library(opbench_harness STATIC
   run/workload.cc
   system/git.cc system/interrupt.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/hold.ptx)
-file(READ gpu/hold.ptx hold)
-file(CONFIGURE OUTPUT embedded/hold.ptx.inc CONTENT "R\"ptx(@hold@)ptx\"\n" @ONLY)
-target_include_directories(opbench_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+opbench_embed(opbench_harness gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
@@ -83,7 +81,8 @@ if(BUILD_TESTING)
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(program_tests LABEL end-to-end
     SOURCES bisect/search_test.cc cli/accept_test.cc cli/compare_test.cc cli/doctor_test.cc
-      cli/eval_test.cc cli/main_test.cc cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc
+      cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc cli/prune_test.cc
+      cli/query_test.cc cli/report_test.cc cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc
       cli/verify_test.cc package/package_test.cc run/shelf_test.cc run/worker_bench_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench fixture_1 fixture_2 faulty helper_2 linked)

@@ -6,15 +6,22 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
   axes.cc
+  exchange/benchmark_csv.cc exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/export.cc
+  exchange/imported.cc exchange/json_tree.cc exchange/nvbench.cc
+  history/changes.cc history/course.cc history/standing.cc history/steps.cc history/weather.cc
   judge/bandwidth.cc judge/crossover.cc judge/decision.cc judge/estimate.cc judge/history.cc
   judge/slowdown.cc judge/summary.cc
   report/accuracy.cc report/bisection.cc report/costs.cc report/csv.cc report/diagnosis.cc
-  report/digest.cc report/findings.cc report/format.cc report/json.cc report/markdown.cc
-  report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
-  report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc
+  report/digest.cc report/findings.cc report/format.cc report/history_report.cc report/html.cc
+  report/json.cc report/junit.cc report/markdown.cc report/plot.cc report/plot_svg.cc
+  report/plot_text.cc report/run_list.cc report/run_report.cc report/run_tables.cc
+  report/sweep_report.cc report/table.cc report/units.cc
   run.cc
-  store/archive.cc store/baselines.cc store/builds.cc store/migrations.cc store/reader.cc
-  store/schema.cc store/sqlite.cc store/waivers.cc store/writer.cc)
+  store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/imports.cc
+  store/known_cases.cc store/migrations.cc store/prune.cc store/reader.cc store/rows.cc
+  store/schema.cc store/sqlite.cc store/timelines.cc store/waivers.cc store/writer.cc)
+opbench_embed(opbench_results
+  report/page/charts.js report/page/page.css report/page/page.html report/page/page.js)
 target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal
@@ -25,7 +32,8 @@ opbench_precompile(opbench_results)
 
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
-    SOURCES judge/bandwidth_test.cc judge/crossover_test.cc judge/decision_test.cc judge/estimate_test.cc
+    SOURCES exchange/imported_test.cc history/changes_test.cc history/standing_test.cc
+      judge/bandwidth_test.cc judge/crossover_test.cc judge/decision_test.cc judge/estimate_test.cc
       judge/history_test.cc judge/slowdown_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
       report/table_test.cc

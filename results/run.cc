@@ -5,6 +5,7 @@
 namespace opbench::results {
 
 std::string Machine::kind() const {
+  if (!name.empty()) return name;
   return fmt::format("{}, {} core{}{}{}{}{}", processor, cores, cores == 1 ? "" : "s",
                      caches.empty() ? "" : ", ", caches, gpu.empty() ? "" : ", ", gpu);
 }

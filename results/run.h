@@ -18,6 +18,7 @@ struct Machine {
   std::string caches;
   int cores = 0;  // Usable ones.
   std::string gpu;
+  std::string name = {};  // Stands for the kind, if given.
 
   std::string kind() const;
 };
@@ -86,6 +87,8 @@ struct RunInfo {
   std::vector<Dependency> dependencies;
   std::optional<Compared> compared;
   std::string gpu_problem;  // Why the run had no GPU, though it required one.
+
+  bool is_imported() const { return command == "import"; }
 };
 
 struct CaseResult {
@@ -124,10 +127,17 @@ struct Decision {
   std::optional<Waiver> waiver = {};
 };
 
+// Most cases moved together, for good.
+struct Shift {
+  std::int64_t run = 0;  // The first at the new level.
+  double ratio = 1;
+};
+
 struct Run {
   RunInfo info;
   std::vector<CaseResult> cases;
   std::vector<Decision> decisions;
+  std::optional<Shift> shift = {};  // Of an imported run, while it is news.
 };
 
 }  // namespace opbench::results

@@ -80,6 +80,13 @@ if(PROJECT_IS_TOP_LEVEL)
   add_executable(tuner_benchmark EXCLUDE_FROM_ALL benchmarks/tuner_costs.cc)
   target_link_libraries(tuner_benchmark PRIVATE opbench::ops opbench_harness)
 
+  foreach(name history_accuracy history_scale)
+    add_executable(${name} EXCLUDE_FROM_ALL benchmarks/${name}.cc)
+    target_link_libraries(${name} PRIVATE opbench_results)
+  endforeach()
+  target_compile_definitions(history_scale PRIVATE HISTORY_PROGRAM="$<TARGET_FILE:opbench>")
+  add_dependencies(history_scale opbench)
+
   find_package(benchmark REQUIRED)
   add_executable(gate_benchmark EXCLUDE_FROM_ALL
     benchmarks/gate/main.cc benchmarks/gate/plain.cc benchmarks/gate/tally.cc

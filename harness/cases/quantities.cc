@@ -55,4 +55,23 @@ std::string parse_date(const std::string& text) {
   return fmt::format("{}-{:02}-{:02}", parts[0], parts[1], parts[2]);
 }
 
+std::int64_t parse_days(const std::string& text) {
+  const std::map<std::string, double> units{{"", 1}, {"d", 1}, {"day", 1}, {"days", 1}, {"w", 7}};
+  const auto [number, unit] = number_and_unit(text);
+  if (number >= 0 && number < 1e4 && number == std::floor(number) && units.contains(unit))
+    return std::llround(number * units.at(unit));
+  throw InputError(fmt::format("\"{}\" is not a number of days; write it like 30d", text));
+}
+
+std::string parse_past_day(const std::string& text) {
+  if (text.find_first_of("-/") != std::string::npos) return parse_date(text);
+  if (number_and_unit(text).second.empty())
+    throw InputError(
+        fmt::format("\"{}\" is neither a date like 2027-01-31 nor an age like 30d", text));
+  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  const std::chrono::year_month_day day(today - std::chrono::days(parse_days(text)));
+  return fmt::format("{:04}-{:02}-{:02}", int{day.year()}, unsigned{day.month()},
+                     unsigned{day.day()});
+}
+
 }  // namespace opbench::harness

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 // Quantities with their units, as options and suites give them. Each throws InputError.
@@ -16,5 +17,11 @@ double parse_seconds(const std::string& text);
 
 // A day that exists, year first: "2026-1-31" and "2026/01/31" are "2026-01-31".
 std::string parse_date(const std::string& text);
+
+// "30d" or "30 days"; also "4w", and a bare number.
+std::int64_t parse_days(const std::string& text);
+
+// A date, or the day so many days ago, in UTC.
+std::string parse_past_day(const std::string& text);
 
 }  // namespace opbench::harness

@@ -23,11 +23,12 @@ Table for_people(const std::vector<Accepted>& accepted) {
   Table table{{"accepted", "case", "change", "run", "from now on"}};
   for (const Accepted& one : accepted) {
     const bool is_finding = one.verdict == "slower" || one.verdict == "wrong";
-    table.rows.push_back({is_finding ? one.verdict : "blind spot", one.name,
-                          one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
-                          one.baseline.empty() ? "this choice passes"
-                                               : fmt::format("the baseline is {} {:.8}",
-                                                             one.library, one.baseline)});
+    table.rows.push_back(
+        {is_finding ? one.verdict : "blind spot", one.name,
+         one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
+         one.baseline.empty()
+             ? (one.verdict == "wrong" ? "this choice passes" : "this level passes")
+             : fmt::format("the baseline is {} {:.8}", one.library, one.baseline)});
   }
   return table;
 }

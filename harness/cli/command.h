@@ -74,6 +74,12 @@ Command accept_command();
 Command mute_command();
 Command bisect_command();
 Command runs_command();
+Command history_command();
+Command query_command();
+Command report_command();
+Command import_command();
+Command export_command();
+Command prune_command();
 Command tune_command();
 Command doctor_command();
 

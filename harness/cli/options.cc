@@ -51,6 +51,10 @@ std::filesystem::path library_of(const Arguments& arguments) {
   return parse_option(arguments, "lib", builtin_library(), file_name);
 }
 
+std::string library_name_of(const Arguments& arguments) {
+  return arguments.has("lib") ? Worker({library_of(arguments)}, {}).description().name : "";
+}
+
 results::Format format_of(const Arguments& arguments) {
   return parse_option(arguments, "format", results::Format::kTable,
                       [](const std::string& text) { return choose(text, results::kFormatNames); });
@@ -160,6 +164,11 @@ results::ReportOptions report_options_of(const Arguments& arguments) {
           .all = arguments.has("all"),
           .invocation = {arguments.program, database == kDefaultDatabase ? "" : database,
                          arguments.has("trust-archive")}};
+}
+
+std::optional<std::int64_t> run_number_of(const Arguments& arguments) {
+  if (arguments.operands.empty()) return std::nullopt;
+  return parse_positive(arguments.operands[0], "a run's number");
 }
 
 std::int64_t parse_positive(const std::string& text, const std::string& what) {

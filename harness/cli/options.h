@@ -16,6 +16,8 @@ namespace opbench::harness {
 void declare_common(Options& options);
 std::filesystem::path database_of(const Arguments& arguments);
 std::filesystem::path library_of(const Arguments& arguments);
+// The name of the library that --lib gives, or empty.
+std::string library_name_of(const Arguments& arguments);
 results::Format format_of(const Arguments& arguments);
 
 void declare_selectors(Options& options);
@@ -39,6 +41,9 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
 // --all
 void declare_report(Options& options);
 results::ReportOptions report_options_of(const Arguments& arguments);
+
+// The first operand, if there is one.
+std::optional<std::int64_t> run_number_of(const Arguments& arguments);
 
 // `what` names it in the error.
 std::int64_t parse_positive(const std::string& text, const std::string& what);

@@ -19,8 +19,7 @@ results::Statement statement_of(const Arguments& arguments) {
       arguments.has("by") ? arguments.last("by") : output_of({"git", "config", "user.name"});
   statement.who = trim(who.value_or(""));
   if (statement.who.empty()) statement.who = this_account();
-  if (arguments.has("lib"))
-    statement.library = Worker({library_of(arguments)}, {}).description().name;
+  statement.library = library_name_of(arguments);
   return statement;
 }
 

@@ -22,6 +22,10 @@ Side library_side(const fs::path& file, const RunRequest& request) {
 
 Side stored_side(results::Database& database, std::int64_t number, const RunRequest& request) {
   const results::Run run = read_run(database, number);
+  if (run.info.is_imported())
+    throw InputError(fmt::format(
+        "run {} was imported, so there is no build to time; `opbench check` and `history` judge it",
+        number));
   Side side{.name = std::to_string(number), .build = run.info.build, .run = run.info};
   for (const results::CaseResult& result : run.cases) {
     if (result.time_ns) side.timed[result.name] = result;

@@ -28,8 +28,10 @@ std::string line(const Row& row) {
 
 }  // namespace
 
-std::string to_csv(const Table& table) {
-  std::string text = line(table.columns);
+std::string to_csv(const Table& table) { return line(table.columns) + csv_rows(table); }
+
+std::string csv_rows(const Table& table) {
+  std::string text;
   for (const auto& row : table.rows) text += line(row);
   return text;
 }

@@ -77,6 +77,11 @@ Cell percent(std::optional<double> share, bool with_sign) {
   return with_sign ? fmt::format("{:+.1f}%", 100 * *share) : fmt::format("{:.0f}%", 100 * *share);
 }
 
+// An imported run has only its history, so nothing is amiss in that.
+std::int64_t count_blind(const Run& run) {
+  return run.info.is_imported() ? 0 : std::ranges::count_if(run.cases, &CaseResult::is_blind);
+}
+
 std::string tally(const Run& run, const Summary& summary) {
   std::vector<std::string> counts;
   for (const auto& [verdict, count] : summary.verdicts) {
@@ -94,8 +99,9 @@ Headline headline(const Run& run, const Summary& summary) {
     if (count > 0) parts.push_back(count_of(count, noun));
   };
   if (run.info.finished.empty()) {
-    parts.push_back(fmt::format("the run did not finish ({} planned)",
-                                count_of(run.info.planned_cases, "case")));
+    parts.push_back(run.info.is_imported() ? "its file was cut short"
+                                           : fmt::format("the run did not finish ({} planned)",
+                                                         count_of(run.info.planned_cases, "case")));
   }
   if (!run.info.gpu_problem.empty())
     parts.push_back("a GPU is required, but " + run.info.gpu_problem);
@@ -103,7 +109,7 @@ Headline headline(const Run& run, const Summary& summary) {
   mention(summary.open_slowdowns(), "slowdown");
   mention(summary.open_decisions(), "wrong OpenMP decision");
   const std::int64_t waived = summary.waived_slowdowns + summary.waived_decisions;
-  const std::int64_t blind = std::ranges::count_if(run.cases, &CaseResult::is_blind);
+  const std::int64_t blind = count_blind(run);
   if (waived > 0) {
     parts.push_back(count_of(waived, "finding") + " accepted or muted");
   } else if (parts.empty()) {
@@ -112,6 +118,9 @@ Headline headline(const Run& run, const Summary& summary) {
     if (!run.decisions.empty()) parts.emplace_back("no wrong OpenMP decision");
   }
   if (blind > 0) parts.push_back("but " + count_of(blind, "case") + " in a blind spot");
+  if (run.shift)
+    parts.push_back(fmt::format("but the whole run has moved {} since run {}",
+                                format_change(run.shift->ratio), run.shift->run));
   const std::string text = fmt::format("{}. {}.", fmt::join(parts, ", "), tally(run, summary));
   if (summary.status == Status::kClean) return {"PASS", text};
   return {summary.status == Status::kFindings ? "FAIL" : "BROKEN", text};
@@ -127,13 +136,15 @@ std::vector<std::string> context_lines(const RunInfo& info) {
   std::string run = fmt::format("Run {}: ", info.number);
   if (info.compared)
     run += fmt::format("base {}, candidate {}, ", info.compared->base, info.compared->candidate);
-  run += "suite " + info.suite;
+  run += (info.is_imported() ? fmt::format("{:.10}, imported from ", info.started) : "suite ") +
+         info.suite;
   if (!info.label.empty()) run += ", label " + info.label;
-  run += fmt::format(", library {} {:.8} ({})", info.build.library, info.build.hash, info.isa);
+  run += ", library " + info.build.library;
+  if (!info.is_imported()) run += fmt::format(" {:.8} ({})", info.build.hash, info.isa);
   if (!info.git_commit.empty()) {
     run += fmt::format(", commit {:.8}{}", info.git_commit, info.git_dirty ? " with changes" : "");
   }
-  if (!info.finished.empty()) run += ", " + format_duration(info.seconds);
+  if (!info.finished.empty() && !info.is_imported()) run += ", " + format_duration(info.seconds);
   return {run, "Machine: " + info.machine.kind()};
 }
 
@@ -167,7 +178,7 @@ std::vector<std::string> remarks(const Run& run) {
     lines.emplace_back(
         "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");
   }
-  if (std::ranges::any_of(run.cases, &CaseResult::is_blind)) {
+  if (count_blind(run) > 0) {
     lines.emplace_back(
         "To end a blind spot, mend its cause, or `opbench accept` this build as the baseline.");
   }
@@ -225,7 +236,7 @@ Table readable_cases(const Run& run, bool all) {
                           choices[c.name], c.note};
     if (c.time_ns) {
       row[1] = format_time(*c.time_ns);
-      row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns);
+      if (c.bytes > 0) row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns);
       if (!is_on_gpu(c.axes)) row[3] = std::int64_t{c.threads_used};
     }
     if (c.ratio) row[4] = format_ratio(*c.ratio);

@@ -31,6 +31,12 @@ std::string reproduce(const Axes& axes, double threshold, const RunInfo& info,
   return invocation.trust_archive ? command + " --trust-archive" : command;
 }
 
+std::string show_history(const std::string& name, const Invocation& invocation) {
+  return shell_word(invocation.program) + " history" +
+         (invocation.database.empty() ? "" : option("db", invocation.database)) +
+         (name.starts_with('-') ? " -- " : " ") + shell_word(name);
+}
+
 std::string describe_choice(const Decision& decision) {
   const bool serial_wins = decision.never_ns < decision.always_ns;
   return fmt::format("auto took {} on {}, {} {}{}{}", format_time(decision.auto_ns),
@@ -71,16 +77,24 @@ std::string describe_change(const CaseResult& result) {
   return format_time(ns / result.ratio.value().estimate) + " → " + format_time(ns);
 }
 
+std::string group_of(const std::string& name, const Axes& axes) {
+  return axes.op.empty() ? name.substr(0, name.find('/')) : axes.op;
+}
+
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation) {
   std::vector<OperatorFindings> groups;
+  std::map<std::string, std::size_t> places;
   const auto add = [&](const Axes& axes, Finding finding, const std::optional<Waiver>& waiver,
                        std::optional<double> threshold = {}) {
     if (holds(waiver)) return;
     if (waiver) finding.detail += "; " + describe(*waiver);
-    auto group = std::ranges::find(groups, axes.op, &OperatorFindings::op);
-    if (group == groups.end()) group = groups.insert(group, {axes.op, {}});
+    const auto [place, is_new] = places.emplace(group_of(finding.name, axes), groups.size());
+    OperatorFindings* group =
+        is_new ? &groups.emplace_back(OperatorFindings{place->first, {}}) : &groups[place->second];
     finding.command =
-        reproduce(axes, threshold.value_or(run.info.limits.threshold), run.info, invocation);
+        run.info.is_imported()
+            ? show_history(finding.name, invocation)
+            : reproduce(axes, threshold.value_or(run.info.limits.threshold), run.info, invocation);
     group->findings.push_back(std::move(finding));
   };
   for (const CaseResult& c : run.cases) {

@@ -29,6 +29,9 @@ struct OperatorFindings {
   std::vector<Finding> findings;
 };
 
+// A case's operator; for an imported one, its name up to the first slash.
+std::string group_of(const std::string& name, const Axes& axes);
+
 // Grouped by operator. The worst group comes first, as does the worst finding in each.
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation);
 

@@ -1,4 +1,3 @@
-#include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <fmt/format.h>
 
 #include "results/report/plot.h"
@@ -20,7 +19,7 @@ double down(double y) { return kBottom - y * (kBottom - kTop); }
 
 std::string label(double x, double y, const std::string& text, std::string_view attributes = "") {
   return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, attributes,
-                     boost::property_tree::xml_parser::encode_char_entities(printable(text)));
+                     escape_xml(text));
 }
 
 std::string rule(Spot from, Spot to, std::string_view attributes) {

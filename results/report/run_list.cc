@@ -20,11 +20,12 @@ std::string result_of(const RunOverview& run) {
   const auto mention = [&](std::int64_t count, const char* word) {
     if (count > 0) parts.push_back(fmt::format("{} {}", format_count(count), word));
   };
-  if (run.info.finished.empty()) parts.emplace_back("unfinished");
+  if (run.info.finished.empty())
+    parts.emplace_back(run.info.is_imported() ? "partial" : "unfinished");
   mention(run.summary.count(Verdict::kFailed), "failed");
   mention(run.summary.open_slowdowns(), "slower");
   mention(run.summary.open_decisions(), "wrong");
-  if (parts.empty()) parts.emplace_back("pass");
+  if (parts.empty()) parts.emplace_back(run.info.is_imported() ? "imported" : "pass");
   mention(run.summary.waived_slowdowns + run.summary.waived_decisions, "waived");
   return fmt::to_string(fmt::join(parts, ", "));
 }
@@ -34,7 +35,9 @@ Table for_people(const std::vector<RunOverview>& runs) {
   for (const RunOverview& run : runs) {
     const RunInfo& info = run.info;
     table.rows.push_back({info.number, info.started, (info.compared ? "compare " : "") + info.suite,
-                          fmt::format("{} {:.8}", info.build.library, info.build.hash),
+                          info.is_imported()
+                              ? info.build.library
+                              : fmt::format("{} {:.8}", info.build.library, info.build.hash),
                           fmt::format("{:.8}{}", info.git_commit, info.git_dirty ? "+" : ""),
                           format_count(case_count(run.summary)), result_of(run), info.label});
   }

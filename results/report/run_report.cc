@@ -76,6 +76,14 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   return out;
 }
 
+// Cut at the end of a line, to what a comment on a pull request may hold.
+std::string fit_comment(std::string text) {
+  constexpr std::size_t kMostBytes = 60'000;
+  if (text.size() <= kMostBytes) return text;
+  text.resize(text.rfind('\n', kMostBytes) + 1);
+  return text + "\n… and more than fits a comment; --all shows it.\n";
+}
+
 std::string markdown_report(const Run& run, const Summary& summary, const ReportOptions& options) {
   const auto [word, sentence] = headline(run, summary);
   std::string out = fmt::format("**{}** {}\n", word, escape_markdown(sentence));
@@ -111,7 +119,8 @@ std::string render(const Run& run, const ReportOptions& options) {
     case Format::kCsv:
       return to_csv(flat_table(run));
     case Format::kMarkdown:
-      return markdown_report(run, summary, options);
+      return options.all ? markdown_report(run, summary, options)
+                         : fit_comment(markdown_report(run, summary, options));
     case Format::kTable:
       break;
   }

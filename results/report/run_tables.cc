@@ -31,7 +31,9 @@ Names axis_columns() {
           "device", "alignment", "threads", "request", "storage", "density",  "backend"};
 }
 
+// An imported case has no axes.
 Cells axis_cells(const std::string& name, const Axes& a) {
+  if (a.op.empty()) return Cells{name} + Cells(axis_columns().size() - 1);
   return {name,
           a.op,
           a.pass,
@@ -50,7 +52,7 @@ Cells axis_cells(const std::string& name, const Axes& a) {
 
 // In CSV these come last, so that the columns before them keep their places.
 Names late_columns() { return {"policy", "cache"}; }
-Cells late_cells(const Axes& a) { return {a.policy, a.cache}; }
+Cells late_cells(const Axes& a) { return {cell(a.policy), cell(a.cache)}; }
 
 // `table` has a row for each of the run's cases.
 Table with_gpu_columns(Table table, const Run& run) {
@@ -89,7 +91,8 @@ Cells result_cells(const CaseResult& c) {
                word(c.evidence),
                when(timed, integer(c.threads_used)),
                cell(c.route),
-               when(timed, static_cast<double>(c.bytes) / c.time_ns.value_or(1)),
+               when(timed && (c.bytes > 0 || !c.axes.op.empty()),
+                    static_cast<double>(c.bytes) / c.time_ns.value_or(1)),
                cell(c.note)};
 }
 
@@ -206,6 +209,8 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.insert(
       members.end(),
       {{"geomean", mean.estimate}, {"geomean_low", mean.low}, {"geomean_high", mean.high}});
+  members.emplace_back("shift_run", run.shift ? Cell(run.shift->run) : Cell());
+  members.emplace_back("shift_ratio", run.shift ? Cell(run.shift->ratio) : Cell());
   members.emplace_back("gpu_problem", cell(run.info.gpu_problem));
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});

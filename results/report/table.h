@@ -31,10 +31,14 @@ std::string to_text(const Table& table, const std::string& indent = "");
 
 std::string to_csv(const Table& table);
 
+std::string csv_rows(const Table& table);  // Without the header.
 std::string to_markdown(const Table& table);
 
 // Text that Markdown shows as it is.
 std::string escape_markdown(const std::string& text);
+
+// Text that XML shows as it is, in an element or an attribute.
+std::string escape_xml(const std::string& text);
 
 // Text that cannot move a terminal's cursor: control characters become spaces.
 std::string printable(std::string text);

@@ -43,6 +43,11 @@ std::string format_ratio(const Interval& ratio) {
   return fmt::format("{:+.1f}% ±{:.1f}", 100 * (ratio.estimate - 1), 100 * margin);
 }
 
+std::string format_change(double ratio) {
+  const std::string text = format_ratio({ratio, ratio, ratio});
+  return text.substr(0, text.find(' '));
+}
+
 std::string count_of(std::int64_t count, const std::string& noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }

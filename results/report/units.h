@@ -14,6 +14,8 @@ std::string format_bytes(double bytes);           // "23.4 GiB"
 std::string format_count(std::int64_t count);     // "28,800"
 std::string format_ratio(const Interval& ratio);  // "+11.7% ±0.8", and from twice up "3.20× ±0.04"
 
+std::string format_change(double ratio);  // The same without a margin.
+
 // "1 case", "2 cases"
 std::string count_of(std::int64_t count, const std::string& noun);
 

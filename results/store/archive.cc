@@ -63,6 +63,18 @@ std::string Archive::add(const fs::path& library) const {
 
 fs::path Archive::path(const std::string& hash) const { return folder_ / (hash + ".so"); }
 
+std::vector<std::string> Archive::hashes() const {
+  std::vector<std::string> found;
+  if (!fs::is_directory(folder_)) return found;
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    const std::string stem = entry.path().stem();
+    const bool is_hash = stem.size() == 2 * SHA256_DIGEST_LENGTH &&
+                         stem.find_first_not_of("0123456789abcdef") == std::string::npos;
+    if (is_hash && entry.path() == path(stem) && entry.is_regular_file()) found.push_back(stem);
+  }
+  return found;
+}
+
 std::string Archive::problem(const std::string& hash) const {
   if (!fs::is_regular_file(path(hash))) return "is missing from " + folder_.filename().string();
   if (hash_file(path(hash)) != hash) return "is damaged in " + folder_.filename().string();

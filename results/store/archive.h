@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace opbench::results {
 
@@ -21,6 +22,9 @@ class Archive {
   // Why the archived library must not be loaded, or empty if it is whole. It is code, so its
   // contents are checked against its name.
   std::string problem(const std::string& hash) const;
+
+  // The hashes of the libraries that it holds.
+  std::vector<std::string> hashes() const;
 
  private:
   std::filesystem::path folder_;

@@ -214,13 +214,42 @@ SELECT pattern, until, who, at, reason, library FROM waiver WHERE action = 'mute
 
 constexpr std::string_view kVersion3 = R"sql(
 ALTER TABLE run ADD gpu_problem TEXT;
+ALTER TABLE run ADD imported_library TEXT;  -- An imported run has no build to name it.
 ALTER TABLE result ADD copy_ns REAL;
+
+-- A copy of a few of each run's times: the same cases every night, and quick to read.
+CREATE TABLE gauge (
+  run_id INTEGER NOT NULL REFERENCES run,
+  case_id INTEGER NOT NULL,
+  time_ns REAL NOT NULL,
+  verdict TEXT NOT NULL,
+  PRIMARY KEY (run_id, case_id)
+) WITHOUT ROWID;
+INSERT INTO gauge SELECT run_id, case_id, time_ns, verdict FROM (
+  SELECT run_id, case_id, time_ns, verdict,
+         row_number() OVER (PARTITION BY run_id ORDER BY case_id * 2654435761 % 4294967296) AS place
+  FROM result WHERE time_ns > 0)
+WHERE place <= 64;
+
+CREATE TABLE counter (
+  run_id INTEGER NOT NULL,
+  case_id INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  value REAL NOT NULL,
+  PRIMARY KEY (run_id, case_id, name),
+  FOREIGN KEY (run_id, case_id) REFERENCES result ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE VIEW counters AS
+SELECT run_id AS run, bench_case.name AS case_name, counter.name AS counter, value
+FROM counter JOIN bench_case ON bench_case.id = case_id;
 
 DROP VIEW runs;
 CREATE VIEW runs AS
 SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finished, seconds,
-       command, suite, git_dirty, build.library, build.hash AS library_hash, library_path, compiler,
-       flags, isa, openmp_runtime, openmp_settings, processor, caches, cores, gpu, threshold,
+       command, suite, git_dirty, coalesce(build.library, imported_library) AS library,
+       build.hash AS library_hash, library_path, compiler, flags, isa, openmp_runtime,
+       openmp_settings, processor, caches, cores, gpu, threshold,
        omp_tolerance, planned_cases, uuid, version, gpu_problem
 FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id;
 

@@ -1,9 +1,13 @@
 #include "results/store/reader.h"
 
+#include <unordered_map>
+
 #include <fmt/format.h>
 
 #include "results/error.h"
+#include "results/history/standing.h"
 #include "results/store/case_columns.h"
+#include "results/store/timelines.h"
 #include "results/store/waivers.h"
 
 namespace opbench::results {
@@ -33,6 +37,31 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
   return cases;
 }
 
+void judge_imported(Database& database, Run& run) {
+  const Timeline timeline = read_timeline_to(database, run.info, kJudgedRuns);
+  const Assessor assessor(timeline);
+  run.shift = assessor.shift();
+  std::unordered_map<std::string, std::size_t> accepted;
+  for (std::size_t i = 0; i + 1 < timeline.runs.size(); ++i) {
+    Rows rows =
+        database.query("SELECT case_name FROM acceptances WHERE run = ?", timeline.runs[i].run);
+    while (rows.next()) accepted[rows.get<std::string>()] = i;
+  }
+  std::unordered_map<std::string_view, const Track*> tracks;
+  for (const Track& track : timeline.tracks) tracks[track.name] = &track;
+  for (CaseResult& result : run.cases) {
+    if (!result.time_ns || !tracks.contains(result.name)) continue;
+    const auto since = accepted.find(result.name);
+    const Comparison found =
+        assessor.judge(*tracks[result.name],
+                       since == accepted.end() ? std::nullopt : std::optional(since->second));
+    result.verdict = found.verdict;
+    result.ratio = found.ratio;
+    result.note = found.note;
+    if (found.ratio) result.evidence = Evidence::kHistory;
+  }
+}
+
 std::vector<Decision> read_decisions(Database& database, std::int64_t run,
                                      std::optional<Ruling> only = {}) {
   std::vector<Decision> decisions;
@@ -59,7 +88,8 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
       "SELECT run, uuid, started, finished, seconds, command, suite, label, git_commit, git_dirty,"
       " processor, caches, cores, gpu, library, library_hash, compiler, flags, openmp_runtime,"
       " library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases, version,"
-      " gpu_problem FROM runs WHERE run = coalesce(?, (SELECT max(run) FROM runs))",
+      " gpu_problem, machine FROM runs"
+      " WHERE run = coalesce(?, (SELECT id FROM run ORDER BY started DESC, id DESC))",
       number);
   if (!rows.next()) {
     const std::string file = database.file().string();
@@ -73,7 +103,8 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
             info.machine.caches, info.machine.cores, info.machine.gpu, info.build.library,
             info.build.hash, info.build.compiler, info.build.flags, info.build.openmp_runtime,
             info.library_path, info.isa, info.openmp_settings, info.limits.threshold,
-            info.limits.omp_tolerance, info.planned_cases, info.version, info.gpu_problem);
+            info.limits.omp_tolerance, info.planned_cases, info.version, info.gpu_problem,
+            info.machine.name);
   info.dependencies = read_dependencies(database, info.number);
   Rows sides = database.query(
       "SELECT compared_base, compared_candidate FROM run WHERE id = ? AND compared_base NOT NULL",
@@ -86,6 +117,7 @@ Run read_run(Database& database, std::optional<std::int64_t> number) {
   // The run comes first: if it says finished, its cases are final.
   const RunInfo info = read_run_info(database, number);
   Run run{info, read_cases(database, info.number), read_decisions(database, info.number)};
+  if (info.is_imported()) judge_imported(database, run);
   apply_waivers(database, run);
   return run;
 }
@@ -107,9 +139,10 @@ std::vector<Dependency> read_dependencies(Database& database, std::int64_t run) 
 
 std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit) {
   std::vector<RunOverview> overviews;
-  Rows runs =
-      database.query("SELECT id FROM (SELECT id FROM run ORDER BY id DESC LIMIT ?) ORDER BY id",
-                     limit.value_or(-1));
+  Rows runs = database.query(
+      "SELECT id FROM (SELECT id, started FROM run ORDER BY started DESC, id DESC LIMIT ?) ORDER "
+      "BY started, id",
+      limit.value_or(-1));
   while (runs.next()) {
     const auto run = runs.get<std::int64_t>();
     Run findings{read_run_info(database, run), read_cases(database, run, Verdict::kSlower),

@@ -11,9 +11,10 @@
 
 namespace opbench::results {
 
-// By number, or else the latest. Throws InputError if there is no such run.
+// By number, or else the latest by date. Throws InputError if there is no such run.
 RunInfo read_run_info(Database& database, std::optional<std::int64_t> number);
-// Its findings come with the waivers that are in force today.
+// Its findings come with the waivers that are in force today. An imported run is judged here, by
+// the runs before it.
 Run read_run(Database& database, std::optional<std::int64_t> number);
 
 // The latest run with this label.

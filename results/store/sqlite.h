@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "results/report/table.h"
 #include "results/verdict.h"
 
 struct sqlite3;
@@ -108,6 +109,9 @@ class Database {
     Rows rows = query(sql, values...);
     return rows.next() ? rows.get<std::optional<T>>() : std::nullopt;
   }
+
+  // One statement that a user wrote, which may only read. Throws InputError if it is wrong.
+  Table ask(const std::string& sql);
 
   // Several statements, without parameters.
   void script(const std::string& sql);

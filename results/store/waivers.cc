@@ -1,39 +1,17 @@
 #include "results/store/waivers.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "results/error.h"
 #include "results/pattern.h"
+#include "results/store/known_cases.h"
+#include "results/store/reader.h"
 
 namespace opbench::results {
 namespace {
-
-struct KnownCase {
-  std::int64_t id = 0;
-  std::string name;
-  std::string library;
-};
-
-std::vector<KnownCase> matching_cases(Database& database, const Statement& statement) {
-  std::vector<KnownCase> cases;
-  bool is_prefix = false;
-  Rows rows = database.query(
-      "SELECT id, name, library FROM bench_case WHERE library = coalesce(?, library) ORDER BY id",
-      or_null(statement.library));
-  for (KnownCase known; rows.next();) {
-    rows.read(known.id, known.name, known.library);
-    if (matches(statement.pattern, known.name)) cases.push_back(known);
-    is_prefix = is_prefix || matches(statement.pattern + "/*", known.name);
-  }
-  if (!cases.empty()) return cases;
-  throw InputError(fmt::format(
-      "\"{}\" matches no case{} in {}; {}", statement.pattern,
-      statement.library.empty() ? "" : " of " + statement.library, database.file().string(),
-      is_prefix ? fmt::format("did you mean '{}/*'?", statement.pattern)
-                : "a pattern is a whole case name or a glob, like 'relu/*'"));
-}
 
 std::int64_t record(Database& database, std::string_view action, const Statement& statement,
                     std::string_view until) {
@@ -52,12 +30,13 @@ std::optional<Waiver> first_waiver(Rows rows) {
 
 // It covers the runs of the accepted build that there were. Later ones have the new baseline.
 std::optional<Waiver> accepted_case(Database& database, const std::string& name, std::int64_t run) {
-  return first_waiver(database.query(
-      "SELECT who, reason FROM bench_case JOIN acceptance ON case_id = bench_case.id"
-      " JOIN waiver ON waiver.id = waiver_id JOIN run ON run.id = run_id"
-      " WHERE name = ?1 AND verdict != 'wrong' AND latest_run >= ?2"
-      " AND build_id = (SELECT build_id FROM run WHERE id = ?2) ORDER BY waiver.id DESC",
-      name, run));
+  return first_waiver(
+      database.query("SELECT who, reason FROM bench_case JOIN acceptance ON case_id = bench_case.id"
+                     " JOIN waiver ON waiver.id = waiver_id JOIN run ON run.id = run_id"
+                     " WHERE name = ?1 AND verdict != 'wrong' AND latest_run >= ?2"
+                     " AND (run_id = ?2 OR build_id = (SELECT build_id FROM run WHERE id = ?2)) "
+                     "ORDER BY waiver.id DESC",
+                     name, run));
 }
 
 // It covers every run in which auto errs the same way: by going parallel, or by staying serial.
@@ -112,6 +91,35 @@ std::optional<Accepted> accept_case(Database& database, std::int64_t waiver, con
                   ratio,      rows.get<std::string>()};
 }
 
+// The slowdowns of imported runs, which are worked out and not stored.
+class ImportedSlowdowns {
+ public:
+  explicit ImportedSlowdowns(Database& database) : database_(database) {}
+
+  std::optional<Accepted> accept(std::int64_t waiver, const KnownCase& known,
+                                 std::optional<std::int64_t> given) {
+    const auto run = database_.value<std::int64_t>(
+        "SELECT run.id FROM run CROSS JOIN result ON run_id = run.id AND case_id = ?"
+        " WHERE command = 'import' AND run.id = coalesce(?, run.id) ORDER BY started DESC, run.id "
+        "DESC",
+        known.id, given);
+    if (!run) return std::nullopt;
+    const auto [slot, is_new] = ratios_.try_emplace(*run);
+    for (const CaseResult& c :
+         is_new ? read_run(database_, run).cases : std::vector<CaseResult>()) {
+      if (c.verdict == Verdict::kSlower) slot->second[c.name] = c.ratio.value().estimate;
+    }
+    if (!slot->second.contains(known.name) || accepted_case(database_, known.name, *run))
+      return std::nullopt;
+    database_.run("INSERT INTO acceptance VALUES (?, ?, ?, 'slower', 1)", waiver, known.id, run);
+    return Accepted{known.name, known.library, *run, "slower", slot->second[known.name], ""};
+  }
+
+ private:
+  Database& database_;
+  std::map<std::int64_t, std::map<std::string, double>> ratios_;
+};
+
 std::optional<Accepted> accept_decision(Database& database, std::int64_t waiver,
                                         const KnownCase& known, std::optional<std::int64_t> run) {
   Rows rows = database.query(
@@ -153,11 +161,14 @@ std::vector<Accepted> accept(Database& database, const Statement& statement,
                              std::optional<std::int64_t> run) {
   std::vector<Accepted> accepted;
   database.transaction([&] {
-    const std::vector<KnownCase> cases = matching_cases(database, statement);
+    const std::vector<KnownCase> cases =
+        matching_cases(database, statement.pattern, statement.library);
     const std::int64_t waiver = record(database, "accept", statement, "");
+    ImportedSlowdowns imported(database);
     for (const KnownCase& known : cases) {
       for (const auto& one :
-           {accept_case(database, waiver, known, run ? run : latest_run_of(database, known.id)),
+           {imported.accept(waiver, known, run),
+            accept_case(database, waiver, known, run ? run : latest_run_of(database, known.id)),
             accept_decision(database, waiver, known,
                             run ? run : latest_ruling_of(database, known.id))}) {
         if (one) accepted.push_back(*one);
@@ -175,7 +186,7 @@ std::vector<Accepted> accept(Database& database, const Statement& statement,
 std::int64_t mute(Database& database, const Statement& statement, const std::string& until) {
   std::int64_t count = 0;
   database.transaction([&] {
-    count = std::ssize(matching_cases(database, statement));
+    count = std::ssize(matching_cases(database, statement.pattern, statement.library));
     const std::string now = today(database);
     if (until < now && !database.value<int>("SELECT 1 FROM mutes WHERE pattern = ? AND until >= ?",
                                             statement.pattern, now)) {

@@ -25,7 +25,8 @@ struct Accepted {
   std::int64_t run = 0;
   std::string verdict;          // Of the case, or "wrong" for its decision.
   std::optional<double> ratio;  // For a decision, the regret.
-  std::string baseline;         // The hash of the case's new baseline. Empty for a decision.
+  std::string baseline;  // The hash of the case's new baseline. Empty for a decision, and for an
+                         // imported case.
 };
 
 // Accepts what is flagged of the matching cases in a run, or else in the latest run of each: a

@@ -1,31 +1,15 @@
 #include "results/store/writer.h"
 
-#include <cmath>
-
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/store/builds.h"
+#include "results/store/rows.h"
 
 namespace opbench::results {
 namespace {
-
-std::int64_t store_machine(Database& database, const Machine& machine) {
-  database.run("INSERT OR IGNORE INTO machine VALUES (NULL, ?, ?, ?, ?, ?)", machine.kind(),
-               machine.processor, machine.caches, machine.cores, or_null(machine.gpu));
-  return database.value<std::int64_t>("SELECT id FROM machine WHERE kind = ?", machine.kind())
-      .value();
-}
-
-std::optional<std::string> slices_of(const Series& series, std::int64_t iterations) {
-  if (series.ns.empty()) return std::nullopt;
-  std::vector<std::int64_t> slices;
-  for (const double ns : series.ns)
-    slices.push_back(std::llround(ns * static_cast<double>(iterations)));
-  return fmt::format("[{}]", fmt::join(slices, ","));
-}
 
 template <class T>
 std::optional<T> when(bool condition, T value) {
@@ -74,6 +58,7 @@ void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decisio
 }
 
 void RunWriter::finish(double seconds) {
+  store_gauge(database_, run_id_);
   database_.run(
       "UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ'), seconds = ? WHERE id = ?", seconds,
       run_id_);
@@ -109,13 +94,7 @@ void RunWriter::write_case(const CaseResult& result) {
       when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
       when(compared, ratio.estimate), when(compared, ratio.low), when(compared, ratio.high),
       result.baseline, result.threshold, result.copy_ns);
-  for (const Trial& trial : result.trials) {
-    database_.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run_id_, id,
-                  trial.process, trial.iterations, trial.candidate.threads,
-                  slices_of(trial.candidate, trial.iterations),
-                  when(!trial.baseline.ns.empty(), trial.baseline.threads),
-                  slices_of(trial.baseline, trial.iterations), or_null(trial.distrust));
-  }
+  store_trials(database_, run_id_, id, result);
   if (moves_baselines_) move_baseline(id, result);
 }
 

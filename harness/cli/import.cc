@@ -1,0 +1,122 @@
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <limits>
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "harness/cli/command.h"
+#include "harness/cli/options.h"
+#include "harness/cli/output.h"
+#include "results/store/imports.h"
+#include "results/store/schema.h"
+
+namespace opbench::harness {
+namespace {
+
+using results::Imported;
+
+void declare(Options& options) {
+  options.add_options()("commit", value("TEXT"), "for files that name no commit");
+  options.add_options()("machine", value("NAME"),
+                        "the kind of machine, which files describe but do not name");
+  options.add_options()("date", value("DATE"),
+                        "for files that have no date (default: when each was last changed)");
+  options.add_options()("label", value("TEXT"), "a name for these runs");
+  options.add_options()("threshold", value("PERCENT"),
+                        "the least change that will count (default: 3%)");
+}
+
+void warn(const std::string& text) {
+  std::fprintf(stderr, "warning: %s\n", results::printable(text).c_str());
+}
+
+std::string date_for(const std::string& file, const Arguments& arguments) {
+  if (const auto given = arguments.last("date")) {
+    std::string date = results::normal_date(trim(*given));
+    if (date.empty())
+      throw InputError(
+          fmt::format("--date: \"{}\" is not like 2027-01-31 or 2027-01-31T02:00:00Z", *given));
+    return date;
+  }
+  struct stat status {};
+  stat(file.c_str(), &status);
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(status.st_mtime));
+}
+
+Imported read(const std::string& file, const Arguments& arguments) {
+  Imported imported = results::read_imported(file);
+  if (imported.date.empty()) imported.date = date_for(file, arguments);
+  if (imported.commit.empty()) imported.commit = trim(arguments.last("commit").value_or(""));
+  const std::string machine = trim(arguments.last("machine").value_or(""));
+  if (!machine.empty()) imported.machine.name = machine;
+  if (imported.machine.name.empty() && imported.machine.cores == 0)
+    imported.machine.name = "unknown";
+  imported.label = arguments.last("label").value_or("");
+  imported.threshold = limits_of(arguments).threshold;
+  return imported;
+}
+
+Status run(const Arguments& arguments) {
+  const results::Format format = format_of(arguments);
+  results::check_database(database_of(arguments));
+  // Every file is read before any is stored. A year of them may not fit the memory, so each is read
+  // again in its turn; but a pipe cannot be.
+  struct Pending {
+    std::string file;
+    std::string date;
+    std::optional<Imported> kept;
+  };
+  std::vector<Pending> files;
+  for (const std::string& file : arguments.operands) {
+    Imported imported = read(file, arguments);
+    files.push_back({file, imported.date, {}});
+    if (!std::filesystem::is_regular_file(file)) files.back().kept = std::move(imported);
+  }
+  std::ranges::stable_sort(files, {}, &Pending::date);
+
+  auto database = open_database(database_of(arguments), results::Database::Access::kWrite);
+  results::Table table{
+      {"file", "run", "started", "library", "machine", "cases", "failed", "skipped", "outcome"}};
+  for (const auto& [file, date, kept] : files) {
+    const Imported imported = kept ? *kept : read(file, arguments);
+    const auto count = [&](results::Verdict verdict) {
+      return std::ranges::count(imported.cases, verdict,
+                                [](const results::ImportedCase& c) { return c.result.verdict; });
+    };
+    const auto [number, is_new] = store_imported(database, imported, OPBENCH_VERSION);
+    if (imported.is_partial)
+      warn(file + " is cut short; its whole rows are kept, and the run is marked partial");
+    table.rows.push_back({file, number, date, imported.library, imported.machine.kind(),
+                          std::ssize(imported.cases), count(results::Verdict::kFailed),
+                          count(results::Verdict::kSkipped),
+                          !is_new               ? "already there"
+                          : imported.is_partial ? "partial"
+                                                : "imported"});
+  }
+  print(render(table, "imports", format));
+  return Status::kClean;
+}
+
+}  // namespace
+
+Command import_command() {
+  return {"import",
+          "FILE...",
+          1,
+          std::numeric_limits<std::size_t>::max(),
+          "store the results of Google Benchmark or nvbench",
+          "Each file, of Google Benchmark's JSON or CSV or nvbench's JSON, becomes one run at its "
+          "own date.\n"
+          "One that is there already adds nothing. If any file is refused, none is stored. "
+          "`opbench history`\n"
+          "and `check` then judge them.",
+          "  opbench import results/*.json\n"
+          "  opbench import tonight.csv --commit \"$(git rev-parse HEAD)\" --machine ci-runner\n",
+          declare,
+          run};
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include "harness/cli/command.h"
+#include "harness/cli/options.h"
+#include "harness/cli/output.h"
+#include "results/report/html.h"
+#include "results/report/junit.h"
+#include "results/store/reader.h"
+#include "results/store/schema.h"
+#include "results/store/timelines.h"
+
+namespace opbench::harness {
+namespace {
+
+// A year of nights, and no more however long the history grows.
+constexpr std::size_t kReportedRuns = 400;
+
+void declare(Options& options) {
+  options.add_options()("html", value("FILE"),
+                        "one page with the verdict, every case and charts; it works offline");
+  options.add_options()("markdown", value("FILE"),
+                        "a summary that fits a comment on a pull request");
+  options.add_options()("junit", value("FILE"),
+                        "JUnit XML, with a test for each case and decision");
+}
+
+Status run(const Arguments& arguments) {
+  results::ReportOptions options = report_options_of(arguments);
+  std::map<std::string, std::filesystem::path> files;
+  for (const char* kind : {"html", "markdown", "junit"}) {
+    const auto file = output_file_of(arguments, kind);
+    if (!file) continue;
+    for (const auto& [other, taken] : files) {
+      if (absolute(taken).lexically_normal() == absolute(*file).lexically_normal())
+        throw InputError(fmt::format("--{} and --{} both name {}", other, kind, file->string()));
+    }
+    files[kind] = *file;
+  }
+  if (files.empty())
+    throw InputError("name a file with --html, --markdown or --junit; - is standard output");
+
+  const std::optional<std::int64_t> number = run_number_of(arguments);
+  auto database = open_database(database_of(arguments), results::Database::Access::kRead);
+  const results::Run stored = read_run(database, number);
+  options.format = results::Format::kMarkdown;
+  for (const auto& [kind, file] : files) {
+    const std::string text =
+        kind == "html"    ? to_html(stored, read_timeline_to(database, stored.info, kReportedRuns),
+                                    options.invocation)
+        : kind == "junit" ? to_junit(stored, options.invocation)
+                          : render(stored, options);
+    file == "-" ? print(text) : save(file, text);
+  }
+  return Status::kClean;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {"report",
+          "[RUN]",
+          0,
+          1,
+          "write a stored run as HTML, Markdown or JUnit",
+          "RUN is the latest by default. A FILE of - is standard output. It exits with 0 once the "
+          "files are\n"
+          "written; `opbench check` gives the verdict.",
+          "  opbench report --html report.html\n"
+          "  opbench report 41 --markdown comment.md --junit results.xml\n",
+          declare,
+          run};
+}
+
+}  // namespace opbench::harness

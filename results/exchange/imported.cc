@@ -1,0 +1,122 @@
+#include "results/exchange/imported.h"
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cstring>
+#include <fstream>
+#include <regex>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <fmt/chrono.h>
+#include <fmt/ranges.h>
+
+#include "results/error.h"
+#include "results/exchange/formats.h"
+
+namespace opbench::results {
+namespace {
+
+Imported from_text(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos) throw Malformed(0, "it is empty");
+  if (text[start] != '{' && text[start] != '[') return from_benchmark_csv(text);
+  const Json root = parse_json(text);
+  if (root["benchmarks"].kind != Json::Kind::kList) {
+    throw Malformed(
+        root.is_whole ? start : text.size(),
+        root.is_whole
+            ? "this JSON has no list of benchmarks, as Google Benchmark's and nvbench's have"
+            : "it ends before its first result");
+  }
+  Imported imported =
+      root["devices"].kind == Json::Kind::kNull ? from_benchmark_json(root) : from_nvbench(root);
+  imported.is_partial = !root.is_whole;
+  return imported;
+}
+
+std::string uuid_of(const Imported& imported) {
+  std::vector<std::string> lines;
+  for (const ImportedCase& c : imported.cases)
+    lines.push_back(fmt::format("{} {}", c.result.name, c.result.time_ns.value_or(-1)));
+  std::ranges::sort(lines);
+  const std::string all =
+      fmt::format("{}\n{}\n{}\n{}\n{}", imported.library, imported.date, imported.commit,
+                  imported.machine.kind(), fmt::join(lines, "\n"));
+  return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(all));
+}
+
+}  // namespace
+
+Imported parse_imported(std::string_view text, const std::string& name) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  try {
+    Imported imported = from_text(text);
+    if (imported.cases.empty())
+      throw Malformed(text.size(), imported.is_partial ? "it ends before its first result"
+                                                       : "it holds no result");
+    imported.file = std::filesystem::path(name).filename();
+    imported.uuid = uuid_of(imported);
+    return imported;
+  } catch (const Malformed& problem) {
+    const std::string_view before = text.substr(0, problem.offset);
+    throw InputError(fmt::format("{}:{}:{}: {}", name, std::ranges::count(before, '\n') + 1,
+                                 before.size() - before.rfind('\n'), problem.what()));
+  }
+}
+
+Imported read_imported(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(fmt::format("{}: {}", file.string(), std::strerror(errno)));
+  if (is_directory(file)) throw InputError(file.string() + " is a folder; name the files in it");
+  // A pipe has no size to ask for.
+  std::string text;
+  for (std::array<char, 1 << 16> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
+    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    if (text.size() > kMostImportedBytes)
+      throw InputError(
+          fmt::format("{} is over the limit of {} MiB", file.string(), kMostImportedBytes >> 20));
+  }
+  return parse_imported(text, file);
+}
+
+std::string normal_date(const std::string& text) {
+  // Year first; or, as on Windows before 2020, month/day/year.
+  static const std::regex form(
+      R"( *(?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d)/(\d\d)/(\d\d))(?:[-T ](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:Z|([-+])(\d\d):?(\d\d))? *)",
+      std::regex::icase);
+  std::smatch parts;
+  if (text.size() > 64 || !std::regex_match(text, parts, form)) return "";
+  const auto part = [&](std::size_t i) { return parts[i].matched ? std::stoi(parts[i]) : 0; };
+  namespace time = std::chrono;
+  const auto day = parts[1].matched ? time::year(part(1)) / part(2) / part(3)
+                                    : time::year(2000 + part(6)) / part(4) / part(5);
+  if (!day.ok() || part(7) > 23 || part(8) > 59 || part(9) > 60) return "";
+  const int zone_minutes = (parts[10] == "-" ? -1 : 1) * (60 * part(11) + part(12));
+  const auto moment = time::sys_days(day) + time::hours(part(7)) +
+                      time::minutes(part(8) - zone_minutes) + time::seconds(part(9));
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}",
+                     fmt::gmtime(static_cast<std::time_t>(moment.time_since_epoch().count())));
+}
+
+std::string program_name(const std::string& path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+std::string word_of(std::string_view text) {
+  return boost::to_lower_copy(boost::trim_copy(std::string(text)));
+}
+
+std::optional<double> number_in(std::string_view text) {
+  const std::string word = word_of(text);
+  const char* end = word.data() + word.size();
+  double value = 0;
+  const auto [stop, error] =
+      std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace opbench::results

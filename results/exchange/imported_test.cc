@@ -1,0 +1,132 @@
+#include "results/exchange/imported.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "results/error.h"
+#include "results/exchange/export.h"
+#include "results/testing/examples.h"
+
+namespace opbench::results {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr const char* kJson = R"({
+"context": {"date": "2026-03-01T01:30:00+02:00", "executable": "C:\\out\\maps.exe", "num_cpus": 4, "git_commit": "abc",
+            "caches": [{"type": "Data", "level": 1, "size": 32768}, {"type": "Instruction", "level": 1, "size": 1024}]},
+"benchmarks": [
+ {"name": "find<int, 2>/8", "run_type": "iteration", "iterations": 10, "real_time": 3, "cpu_time": 9, "time_unit": "us", "hits": NaN},
+ {"name": "find<int, 2>/8", "run_type": "iteration", "iterations": 10, "real_time": 1, "cpu_time": 9, "time_unit": "us", "hits": 4},
+ {"name": "find<int, 2>/8_mean", "run_name": "find<int, 2>/8", "run_type": "aggregate", "aggregate_name": "mean", "real_time": 77, "time_unit": "us"},
+ {"name": "find_BigO", "run_name": "find", "run_type": "aggregate", "aggregate_name": "BigO", "big_o": "N", "time_unit": "ns"},
+ {"name": "sort_mean", "run_name": "sort", "run_type": "aggregate", "aggregate_name": "mean", "real_time": 6, "time_unit": "ms"},
+ {"name": "sort_median", "run_name": "sort", "run_type": "aggregate", "aggregate_name": "median", "real_time": 5, "time_unit": "ms"},
+ {"name": "open", "run_type": "iteration", "error_occurred": true, "error_message": "no file", "real_time": 0},
+ {"name": "avx", "run_type": "iteration", "skipped": true, "skip_message": "no AVX", "real_time": 0}
+]})";
+
+constexpr const char* kCsv = R"(2018/06/13-13:02:42
+Running ./old
+Run on (8 X 2300 MHz CPU s)
+CPU Caches:
+  L1 Data 32K (x4)
+name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,error_message,"rows"
+"copy ""a"", b",100,2,9,us,1e9,,,,,7
+"running_mean",100,5,9,ns,,,,,,
+"hash_mean",3,40,9,ns,,,,,,
+"hash_stddev",3,1,9,ns,,,,,,
+"hash_max",3,90,9,ns,,,,,,
+"hash_big",500,60,9,ns,,,,,,
+"hash_BigO",,2,2,N,,,,,,
+"open",,,,,,,,true,"no file"
+)";
+
+std::vector<std::string> summary_of(const Imported& imported) {
+  std::vector<std::string> lines;
+  for (const auto& [c, counters] : imported.cases)
+    lines.push_back(c.time_ns ? fmt::format("{}: {}", c.name, *c.time_ns) : fmt::format("{}: {}, {}", c.name, name_of(c.verdict), c.note));
+  return lines;
+}
+
+TEST(Import, JsonGivesOneWallTimeForEachBenchmark) {
+  const Imported imported = parse_imported(kJson, "in/a.json");
+  EXPECT_THAT(summary_of(imported), ElementsAre("find<int, 2>/8: 2000", "sort: 5000000", "open: failed, no file", "avx: skipped, no AVX"));
+  EXPECT_THAT(imported.cases[0].result.trials.at(0).candidate.ns, ElementsAre(3000, 1000));
+  EXPECT_THAT(imported.cases[0].counters, ElementsAre(testing::Pair("hits", 4)));
+  EXPECT_TRUE(imported.cases[1].result.trials.empty());
+  EXPECT_EQ(fmt::format("{} {} {} {}", imported.date, imported.library, imported.commit, imported.machine.kind()),
+            "2026-02-28T23:30:00Z maps.exe abc unnamed processor, 4 cores, L1 32K");
+}
+
+TEST(Import, CsvTellsAggregatesByTheirNames) {
+  const Imported imported = parse_imported(kCsv, "a.csv");
+  EXPECT_THAT(summary_of(imported), ElementsAre("copy \"a\", b: 2000", "running_mean: 5", "hash: 40", "hash_big: 60", "open: failed, no file"));
+  EXPECT_EQ(imported.cases[0].result.bytes, 2000);
+  EXPECT_EQ(imported.cases[0].counters.at("rows"), 7);
+  EXPECT_EQ(fmt::format("{} {} {}", imported.date, imported.library, imported.machine.kind()), "2018-06-13T13:02:42Z old unnamed processor, 8 cores, L1 32K");
+}
+
+TEST(Import, NvbenchGivesTheGpusTime) {
+  const Imported imported = parse_imported(R"({"devices": [{"name": "T4"}], "benchmarks": [{"name": "copy", "states": [
+      {"name": "Device=0 T=U8", "summaries": [{"tag": "nv/cold/walltime", "data": [{"name": "value", "value": "11"}]},
+                                              {"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": "0.5"}]}]},
+      {"name": "Device=0 T=F64", "summaries": null, "is_skipped": true, "skip_reason": "too wide"}]}]})", "a");
+  EXPECT_THAT(summary_of(imported), ElementsAre("copy/Device=0 T=U8: 500000000", "copy/Device=0 T=F64: skipped, too wide"));
+  EXPECT_EQ(imported.machine.kind(), "T4");
+}
+
+TEST(Import, HowAFileWasSavedChangesNothing) {
+  for (const std::string clean : {kJson, kCsv}) {
+    std::string saved = "\xef\xbb\xbf" + clean + "\n\n";
+    for (const auto& [from, to] : {std::pair("\n", "\r\n"), {"us\"", "US\""}, {",us,", ",Us,"}, {",true,", ",TRUE,"}, {"\"aggregate\"", "\"Aggregate\""}})
+      boost::replace_all(saved, from, to);
+    EXPECT_EQ(summary_of(parse_imported(saved, "b")), summary_of(parse_imported(clean, "a")));
+    EXPECT_EQ(parse_imported(saved, "b").uuid, parse_imported(clean, "a").uuid);
+  }
+}
+
+TEST(Import, AFileCutAnywhereKeepsItsWholeRows) {
+  const std::string whole = kJson;
+  const std::size_t first_row_ends = whole.find("NaN}") + 4;
+  for (std::size_t size = 0; size < whole.size(); ++size) {
+    if (size < first_row_ends) {
+      EXPECT_THROW(parse_imported(whole.substr(0, size), "a"), InputError) << size;
+      continue;
+    }
+    const Imported cut = parse_imported(whole.substr(0, size), "a");
+    EXPECT_TRUE(cut.is_partial) << size;
+    EXPECT_EQ(cut.cases[0].result.time_ns, size < whole.find("4},\n {\"name\": \"find<int, 2>/8_mean") + 2 ? 3000 : 2000) << size;
+  }
+  const Imported csv = parse_imported(std::string_view(kCsv).substr(0, std::string_view(kCsv).find(",9,ns")), "a");
+  EXPECT_TRUE(csv.is_partial);
+  EXPECT_EQ(csv.cases.size(), 1U);
+}
+
+TEST(Import, WhatIsNoResultFileIsRefusedWithThePosition) {
+  const std::vector<std::pair<std::string, std::string>> errors{
+      {"", "f:1:1: it is empty"},
+      {"hello\nworld\n", "f:1:1: it is not Google Benchmark's"},
+      {"\n {\"a\": 1}", "f:2:2: this JSON has no list of benchmarks"},
+      {"{\"benchmarks\": [\n{\"name\": \"a\" \"real_time\": 1}]}", "f:2:14: bad JSON"},
+      {"{\"benchmarks\": [{\"name\": \"a\", \"real_time\": 1}]} x", "bad JSON"},
+      {"{\"benchmarks\": [\n{\"name\": \"a\", \"real_time\": 1, \"time_unit\": \"h\"}]}", "f:2:2: time unit \"h\""},
+      {"{\"benchmarks\": [{\"name\": \"a\", \"real_time\": -1}]}", "negative time"},
+      {"{\"benchmarks\": []}", "holds no result"},
+      {"name;real_time\na;1\nb;1,5\n", "f:3:1: real_time \"1,5\" is not a number"},
+      {std::string(100000, '['), "f:1:34: it nests more than 32 deep"}};
+  for (const auto& error : errors)
+    EXPECT_THAT([&] { parse_imported(error.first, "f"); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(error.second)));
+}
+
+TEST(Export, ComesBackThroughImport) {
+  const results::Run run{example_info(), {example_case("relu", "auto", Verdict::kSame), example_case("add", "auto", Verdict::kFailed)}, {}};
+  const Imported back = parse_imported(to_benchmark_json(run), "a");
+  EXPECT_THAT(summary_of(back), ElementsAre("relu/forward/float32/28800/auto: 41200"));
+  EXPECT_EQ(back.cases[0].result.bytes, 230400);
+  EXPECT_EQ(back.date + back.commit + back.machine.kind(), run.info.started + run.info.git_commit + run.info.machine.kind());
+}
+
+}  // namespace
+}  // namespace opbench::results

@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "results/exchange/formats.h"
+
+namespace opbench::results {
+namespace {
+
+// The first that a state has is its time. "walltime" is that of the whole measurement.
+constexpr std::array<std::string_view, 4> kTimeTags{
+    "nv/cold/time/gpu/mean", "nv/batch/time/gpu/mean", "nv/cpu_only/time/cpu/mean",
+    "nv/cold/time/cpu/mean"};
+
+ImportedCase case_of(const std::string& benchmark, const Json& state) {
+  const std::string& axes = state["name"].text;
+  ImportedCase imported{{axes.empty() ? benchmark : benchmark + "/" + axes, {}}};
+  for (const Json& summary : state["summaries"].items) {
+    for (const Json& datum : summary["data"].items) {
+      const auto value = datum["value"].kind == Json::Kind::kNumber
+                             ? datum["value"].number
+                             : number_in(datum["value"].text);
+      if (datum["name"].text == "value" && value && std::isfinite(*value))
+        imported.counters[summary["tag"].text] = *value;
+    }
+  }
+  CaseResult& result = imported.result;
+  const auto* tag = std::ranges::find_if(kTimeTags, [&](std::string_view one) {
+    return imported.counters.contains(std::string(one));
+  });
+  if (state["is_skipped"].is_true() || tag == kTimeTags.end()) {
+    result.verdict = Verdict::kSkipped;
+    result.note = state["skip_reason"].text.empty() ? "it has no time" : state["skip_reason"].text;
+    return {result};
+  }
+  result.time_ns = 1e9 * imported.counters[std::string(*tag)];
+  if (*result.time_ns < 0) throw Malformed(state.offset, result.name + " has a negative time");
+  result.threads_used = 1;
+  if (const auto rate = imported.counters.find("nv/cold/bw/global/bytes_per_second");
+      rate != imported.counters.end())
+    result.bytes = std::llround(std::clamp(rate->second * *result.time_ns / 1e9, 0.0, 1e18));
+  return imported;
+}
+
+}  // namespace
+
+Imported from_nvbench(const Json& root) {
+  Imported imported;
+  const std::vector<Json>& arguments = root["meta"]["argv"].items;
+  if (!arguments.empty() && !program_name(arguments[0].text).empty())
+    imported.library = program_name(arguments[0].text);
+  std::vector<std::string> devices;
+  for (const Json& device : root["devices"].items) devices.push_back(device["name"].text);
+  imported.machine.gpu = imported.machine.name = fmt::to_string(fmt::join(devices, ", "));
+
+  std::set<std::string> names;
+  for (const Json& benchmark : root["benchmarks"].items) {
+    if (benchmark.is_whole && benchmark["states"].kind != Json::Kind::kList)
+      throw Malformed(
+          benchmark.offset,
+          "a benchmark has no list of states, as nvbench has written since its JSON version 1");
+    for (const Json& state : benchmark["states"].items) {
+      if (!state.is_whole) continue;
+      if (benchmark["name"].text.empty())
+        throw Malformed(benchmark.offset, "a benchmark has no name");
+      const std::string& name =
+          imported.cases.emplace_back(case_of(benchmark["name"].text, state)).result.name;
+      if (!names.insert(name).second) throw Malformed(state.offset, name + " is there twice");
+    }
+  }
+  return imported;
+}
+
+}  // namespace opbench::results

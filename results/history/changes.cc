@@ -1,0 +1,113 @@
+#include "results/history/changes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "results/judge/estimate.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr std::size_t kRecentRuns = 10;
+// A step in noisy times can be placed so many runs from where a pair found it.
+constexpr std::size_t kNearRuns = 5;
+
+// A slowdown is reported every night that it lasts; it is a change only where it begins and ends.
+std::vector<Change> confirmed_changes(const Track& track) {
+  std::vector<Change> changes;
+  std::optional<std::size_t> before;
+  for (std::size_t run = 0; run < track.pairs.size(); ++run) {
+    const Paired& now = track.pairs[run];
+    if (track.times[run] == 0 || (now.ratio == 0 && now.verdict != Verdict::kNew)) continue;
+    if (before && now.ratio > 0) {
+      const Paired& last = track.pairs[*before];
+      const bool was_slower = last.verdict == Verdict::kSlower && last.baseline == now.baseline;
+      if (now.verdict == Verdict::kFaster || was_slower != (now.verdict == Verdict::kSlower))
+        changes.push_back({*before, run, now.ratio / (was_slower ? last.ratio : 1), Cause::kCode,
+                           Evidence::kPaired});
+    }
+    before = run;
+  }
+  return changes;
+}
+
+// The median logarithm of the ratios to one baseline in some runs.
+std::optional<double> paired_level(const Track& track, std::size_t begin, std::size_t end) {
+  std::vector<double> logs;
+  for (std::size_t run = begin; run < std::min(end, track.pairs.size()); ++run) {
+    if (track.pairs[run].ratio > 0) logs.push_back(std::log(track.pairs[run].ratio));
+  }
+  return logs.empty() ? std::nullopt : std::optional(median(logs));
+}
+
+bool is_same_code(const Moment& a, const Moment& b) {
+  return a.build.empty() ? !a.commit.empty() && a.commit == b.commit : a.build == b.build;
+}
+
+}  // namespace
+
+Historian::Historian(const Timeline& timeline)
+    : timeline_(timeline),
+      sensitivity_(sensitivity_for(timeline.cases, timeline.threshold)),
+      weather_(timeline.gauge, timeline.runs.size(), sensitivity_) {
+  const std::vector<Level>& levels = weather_.shifts();
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    const std::size_t first = levels[i].begin;
+    const Moment& run = timeline.runs[first];
+    const bool is_environment =
+        is_same_code(timeline.runs[first - 1], run) || run.mostly == Verdict::kSame;
+    const bool is_code =
+        run.mostly == (levels[i].value > levels[i - 1].value ? Verdict::kSlower : Verdict::kFaster);
+    shifts_.push_back({first - 1, first, std::exp(levels[i].value - levels[i - 1].value),
+                       is_code          ? Cause::kCode
+                       : is_environment ? Cause::kEnvironment
+                                        : Cause::kUnknown});
+  }
+}
+
+Cause Historian::cause_of(const Track& track, const Change& change) const {
+  const Moment& before = timeline_.runs[change.before];
+  const Moment& after = timeline_.runs[change.first];
+  const auto from =
+      paired_level(track, change.first - std::min(change.first, kNearRuns), change.first);
+  const auto to = paired_level(track, change.first, change.first + kNearRuns);
+  if (from && to)
+    return (*to - *from) / std::log(change.ratio) > 0.5 ? Cause::kCode : Cause::kEnvironment;
+  if (is_same_code(before, after)) return Cause::kEnvironment;
+  // The code changed, and the other cases did not move with this one.
+  const bool has_versions =
+      !after.build.empty() || (!before.commit.empty() && !after.commit.empty());
+  return has_versions ? Cause::kCode : Cause::kUnknown;
+}
+
+Story Historian::story_of(const Track& track) const {
+  Story story{.changes = confirmed_changes(track)};
+  const auto confirmed = std::ssize(story.changes);
+  const Course course = course_of(track.times, weather_, sensitivity_);
+  for (std::size_t i = 1; i < course.levels.size(); ++i) {
+    const Level& level = course.levels[i];
+    Change step{course.calm.runs[level.begin - 1], course.calm.runs[level.begin],
+                std::exp(level.value - course.levels[i - 1].value)};
+    const auto accounts_for_it = [&](const Change& known) {
+      return known.first + kNearRuns >= step.first && step.first + kNearRuns >= known.first &&
+             (known.ratio > 1) == (step.ratio > 1);
+    };
+    if (std::any_of(story.changes.begin(), story.changes.begin() + confirmed, accounts_for_it))
+      continue;
+    step.cause = cause_of(track, step);
+    story.changes.push_back(step);
+  }
+  std::ranges::stable_sort(story.changes, {}, &Change::first);
+
+  const std::size_t since = story.changes.empty() ? 0 : story.changes.back().first;
+  std::vector<double> recent;
+  for (std::size_t run = track.times.size(); run-- > since && recent.size() < kRecentRuns;) {
+    if (track.times[run] > 0) recent.push_back(track.times[run]);
+    if (!recent.empty() && std::ranges::count(shifts_, run, &Change::first) > 0) break;
+  }
+  if (!recent.empty()) story.level_ns = median(recent);
+  return story;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,209 @@
+#include "results/report/html.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unordered_map>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include "results/judge/bandwidth.h"
+#include "results/judge/crossover.h"
+#include "results/report/digest.h"
+#include "results/report/history_report.h"
+#include "results/report/json.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr const char* kPage =
+#include "page.html.inc"
+    ;
+constexpr const char* kStyle =
+#include "page.css.inc"
+    ;
+constexpr const char* kScript =
+#include "charts.js.inc"
+#include "page.js.inc"
+    ;
+
+constexpr std::size_t kChartedRuns = 180;
+
+Table lines_of(const std::vector<std::string>& lines) {
+  Table table{{"text"}};
+  for (const std::string& line : lines) table.rows.push_back({line});
+  return table;
+}
+
+// Two characters a run, from '0' on, for 1/256ths of an octave above `low`; spaces where there is
+// no time.
+std::string pack(std::span<const float> times, double low) {
+  std::string text;
+  for (const float ns : times) {
+    if (ns == 0) {
+      text += "  ";
+      continue;
+    }
+    const auto steps = std::min(std::lround(256 * std::log2(ns / low)), 4095L);
+    text += {static_cast<char>('0' + steps / 64), static_cast<char>('0' + steps % 64)};
+  }
+  return text;
+}
+
+class History {
+ public:
+  explicit History(const Timeline& timeline)
+      : timeline_(timeline),
+        historian_(timeline),
+        first_(timeline.runs.size() - std::min(timeline.runs.size(), kChartedRuns)) {
+    for (const Track& track : timeline.tracks) tracks_[track.name] = &track;
+    add_changes({}, historian_.shifts());
+  }
+
+  // The cells `low` and `times` of the case in this row.
+  std::vector<Cell> add_case(std::int64_t row, const std::string& name) {
+    const auto found = tracks_.find(name);
+    if (found == tracks_.end()) return {{}, {}};
+    add_changes(row, historian_.story_of(*found->second).changes);
+    const auto times = std::span(found->second->times).subspan(first_);
+    float low = HUGE_VALF;
+    for (const float ns : times) low = ns > 0 ? std::min(low, ns) : low;
+    return {double{low}, pack(times, low)};
+  }
+
+  Table runs() const {
+    Table table{{"run", "started", "commit"}};
+    for (const Moment& moment : std::span(timeline_.runs).subspan(first_))
+      table.rows.push_back({moment.run, moment.started, moment.commit});
+    return table;
+  }
+
+  const Table& changes() const { return changes_; }
+
+ private:
+  void add_changes(const Cell& row, const std::vector<Change>& changes) {
+    for (const Change& change : changes) {
+      if (change.first < first_) continue;
+      changes_.rows.push_back({row, static_cast<std::int64_t>(change.first - first_), change.ratio,
+                               std::string(name_of(change.cause)),
+                               commit_range(timeline_, change)});
+    }
+  }
+
+  const Timeline& timeline_;
+  Historian historian_;
+  std::size_t first_;
+  std::unordered_map<std::string_view, const Track*> tracks_;
+  Table changes_{{"row", "at", "ratio", "cause", "commits"}};  // A shift has no row.
+};
+
+Table case_rows(const Run& run, History& history) {
+  std::unordered_map<std::string_view, const Decision*> decisions;
+  for (const Decision& d : run.decisions) decisions[d.name] = &d;
+  Table table{{"name", "verdict", "ns", "gbs", "ratio", "margin", "regret", "wrong", "note", "low",
+               "times"}};
+  for (const CaseResult& c : run.cases) {
+    const Decision* d = decisions[c.name];
+    std::vector<Cell> row{
+        c.name,
+        std::string(name_of(c.verdict)),
+        cell(c.time_ns),
+        c.time_ns && c.bytes > 0 ? Cell(static_cast<double>(c.bytes) / *c.time_ns) : Cell(),
+        c.ratio ? Cell(c.ratio->estimate) : Cell(),
+        c.ratio ? Cell((c.ratio->high - c.ratio->low) / 2) : Cell(),
+        d == nullptr ? Cell() : d->regret.estimate,
+        d != nullptr && d->verdict == Ruling::kWrong,
+        holds(c.waiver)                           ? describe(*c.waiver)
+        : c.route == "fallback" && c.note.empty() ? "fallback"
+                                                  : c.note};
+    std::ranges::move(history.add_case(std::ssize(table.rows), c.name), std::back_inserter(row));
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+Table finding_rows(const Run& run, const Invocation& invocation) {
+  Table table{{"verdict", "name", "size", "detail", "command"}};
+  for (const OperatorFindings& group : find_findings(run, invocation)) {
+    for (const Finding& f : group.findings)
+      table.rows.push_back({f.verdict, f.name, f.size, f.detail, f.command});
+  }
+  return table;
+}
+
+Table mode_rows(const Run& run) {
+  Table table{{"kernel", "elements", "never", "always", "auto", "threads", "crossover"}};
+  for (const Curve& curve : run.decisions.empty() ? std::vector<Curve>() : curves_of(run)) {
+    const auto has_modes = [](const CurvePoint& p) { return p.never_ns && p.always_ns; };
+    if (std::ranges::count_if(curve.points, has_modes) < 2) continue;
+    const Crossover crossover = find_crossover(curve);
+    for (std::size_t i = 0; const CurvePoint& p : curve.points) {
+      table.rows.push_back({kernel_name(curve.axes), p.elements, cell(p.never_ns),
+                            cell(p.always_ns), cell(p.auto_ns), std::int64_t{p.auto_threads},
+                            i++ == crossover.parallel_wins});
+    }
+  }
+  return table;
+}
+
+// By dtype and power of four. As in the score, only decisions on trusted cores count.
+Table regret_rows(const Run& run) {
+  std::map<std::pair<std::string, std::int64_t>, std::vector<const Decision*>> groups;
+  for (const Decision& d : run.decisions) {
+    if (d.success)
+      groups[{d.axes.dtype,
+              std::int64_t{1} << std::ilogb(static_cast<double>(d.axes.elements)) / 2 * 2}]
+          .push_back(&d);
+  }
+  Table table{{"dtype", "elements", "decisions", "mean", "worst", "wrong"}};
+  for (const auto& [key, members] : groups) {
+    double sum = 0;
+    double worst = 0;
+    for (const Decision* d : members) {
+      sum += std::log(d->regret.estimate);
+      worst = std::max(worst, d->regret.estimate);
+    }
+    table.rows.push_back({key.first, key.second, std::ssize(members),
+                          std::exp(sum / static_cast<double>(members.size())), worst,
+                          std::ranges::count(members, Ruling::kWrong, &Decision::verdict)});
+  }
+  return table;
+}
+
+Table gpu_rows(const Run& run) {
+  Table table{{"dtype", "cache", "elements", "gbs", "share", "shifted", "mixed"}};
+  for (const Bandwidth& b : bandwidths(run.cases))
+    table.rows.push_back({b.dtype, b.cache, b.elements, cell(b.gb_per_s), cell(b.copy_share),
+                          cell(b.shifted_penalty), cell(b.mixed_penalty)});
+  return table;
+}
+
+}  // namespace
+
+std::string to_html(const Run& run, const Timeline& timeline, const Invocation& invocation) {
+  History history(timeline);
+  std::vector<Member> members;
+  members.emplace_back("cases", case_rows(run, history));
+  members.emplace_back("changes", history.changes());
+  members.emplace_back("runs", history.runs());
+  members.emplace_back("findings", finding_rows(run, invocation));
+  members.emplace_back("remarks", lines_of(remarks(run)));
+  members.emplace_back("modes", mode_rows(run));
+  members.emplace_back("regret", regret_rows(run));
+  members.emplace_back("gpu", gpu_rows(run));
+
+  const auto [word, sentence] = headline(run, summarise(run));
+  const std::vector<std::string> context = context_lines(run.info);
+  return fmt::format(
+      fmt::runtime(kPage), fmt::arg("word", word), fmt::arg("sentence", escape_xml(sentence)),
+      fmt::arg("title", escape_xml(fmt::format("{} {}, {:.10}", run.info.build.library,
+                                               run.info.suite, run.info.started))),
+      fmt::arg("run", escape_xml(context[0])), fmt::arg("machine", escape_xml(context[1])),
+      fmt::arg("style", kStyle),
+      // Nothing in the data may end the element that holds it.
+      fmt::arg("data", boost::replace_all_copy(to_json(members), "<", "\\u003c")),
+      fmt::arg("script", kScript));
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,145 @@
+#include "results/store/timelines.h"
+
+#include <algorithm>
+#include <map>
+
+#include "results/pattern.h"
+#include "results/store/known_cases.h"
+
+namespace opbench::results {
+namespace {
+
+// Results lie in the order of their runs, so finding one costs as much as reading this many.
+constexpr std::size_t kRowsForASeek = 20;
+
+// Without their cases.
+std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) {
+  const bool is_a_kind =
+      database.value<int>("SELECT 1 FROM machine WHERE kind = ?", filter.machine).has_value();
+  std::map<std::pair<std::string, std::string>, Timeline> found;
+  Rows rows = database.query(
+      "SELECT run, started, git_commit, library_hash, library, machine, label, planned_cases, "
+      "threshold FROM runs"
+      " WHERE command IN ('run', 'import') AND library = coalesce(?, library) ORDER BY started, "
+      "run",
+      or_null(filter.library));
+  while (rows.next()) {
+    Moment moment;
+    std::string library;
+    std::string machine;
+    rows.read(moment.run, moment.started, moment.commit, moment.build, library, machine);
+    if (!matches(filter.label.empty() ? "*" : filter.label, rows.get<std::string>()) ||
+        !(filter.machine == machine ||
+          (!is_a_kind && matches("*" + filter.machine + "*", machine))))
+      continue;
+    Timeline& timeline =
+        found.try_emplace({library, machine}, Timeline{library, machine}).first->second;
+    timeline.runs.push_back(std::move(moment));
+    timeline.cases = std::max(timeline.cases, static_cast<std::size_t>(rows.get<std::int64_t>()));
+    rows.read(timeline.threshold);
+  }
+  std::vector<Timeline> timelines;
+  for (auto& entry : found) timelines.push_back(std::move(entry.second));
+  return timelines;
+}
+
+void read_gauge(Database& database, Timeline& timeline) {
+  std::map<std::int64_t, Times> gauge;
+  for (std::size_t i = 0; i < timeline.runs.size(); ++i) {
+    Rows rows = database.query("SELECT case_id, time_ns, verdict FROM gauge WHERE run_id = ?",
+                               timeline.runs[i].run);
+    std::map<Verdict, int> counts;
+    int total = 0;
+    for (; rows.next(); ++total) {
+      Times& times =
+          gauge.try_emplace(rows.get<std::int64_t>(), timeline.runs.size()).first->second;
+      times[i] = static_cast<float>(rows.get<double>());
+      const auto verdict = rows.get<Verdict>();
+      ++counts[verdict == Verdict::kEnvironment ? Verdict::kSame : verdict];
+    }
+    for (const auto& [verdict, count] : counts) {
+      if (2 * count > total) timeline.runs[i].mostly = verdict;
+    }
+  }
+  for (auto& entry : gauge) timeline.gauge.push_back(std::move(entry.second));
+}
+
+// From a row's columns time_ns, and if there are any pairs, ratio, baseline and verdict.
+void read_point(Rows& rows, Track& track, std::size_t run, std::size_t runs, bool has_pairs) {
+  track.times.resize(runs);
+  track.times[run] = static_cast<float>(rows.get<double>());
+  if (!has_pairs) return;
+  track.pairs.resize(runs);
+  Paired& pair = track.pairs[run];
+  pair.ratio = static_cast<float>(rows.get<double>());
+  rows.read(pair.baseline, pair.verdict);
+}
+
+void read_tracks(Database& database, Timeline& timeline, const std::vector<KnownCase>& cases) {
+  std::vector<Track> tracks;
+  std::vector<std::int64_t> ids;
+  for (const KnownCase& known : cases) {
+    if (known.library != timeline.library) continue;
+    ids.push_back(known.id);
+    tracks.push_back({known.name});
+  }
+  const std::size_t runs = timeline.runs.size();
+  for (std::size_t i = 0; i < runs && !ids.empty(); ++i) {
+    const bool has_pairs = !timeline.runs[i].build.empty();
+    const std::string select =
+        std::string("SELECT case_id, time_ns") +
+        (has_pairs ? ", iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive', "
+                     "ratio, 0), baseline_id, verdict"
+                   : "") +
+        " FROM result WHERE run_id = ? AND case_id BETWEEN ? AND ? AND time_ns > 0";
+    // Cases whose numbers are close are read in one go.
+    for (std::size_t first = 0, last = 0; first < ids.size(); first = ++last) {
+      while (last + 1 < ids.size() && ids[last + 1] - ids[last] < std::int64_t{kRowsForASeek})
+        ++last;
+      Rows rows = database.query(select, timeline.runs[i].run, ids[first], ids[last]);
+      for (std::size_t k = first; rows.next();) {
+        const auto id = rows.get<std::int64_t>();
+        while (ids[k] < id) ++k;
+        if (ids[k] == id) read_point(rows, tracks[k], i, runs, has_pairs);
+      }
+    }
+  }
+  std::erase_if(tracks, [](const Track& track) { return track.times.empty(); });
+  timeline.tracks = std::move(tracks);
+  if (!timeline.tracks.empty()) read_gauge(database, timeline);
+}
+
+}  // namespace
+
+std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& filter) {
+  const std::vector<KnownCase> cases = matching_cases(database, filter.pattern, filter.library);
+  std::vector<Timeline> timelines = outlines(database, filter);
+  for (Timeline& timeline : timelines) read_tracks(database, timeline, cases);
+  std::erase_if(timelines, [](const Timeline& timeline) { return timeline.tracks.empty(); });
+  return timelines;
+}
+
+Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t runs) {
+  for (Timeline& timeline : outlines(database, {"", last.build.library})) {
+    const auto end = std::ranges::find(timeline.runs, last.number, &Moment::run);
+    if (end == timeline.runs.end()) continue;
+    timeline.runs.erase(end + 1, timeline.runs.end());
+    if (timeline.runs.size() > runs)
+      timeline.runs.erase(timeline.runs.begin(),
+                          timeline.runs.end() - static_cast<std::ptrdiff_t>(runs));
+    timeline.threshold = last.limits.threshold;
+    std::vector<KnownCase> cases;
+    Rows rows = database.query(
+        "SELECT id, name FROM result JOIN bench_case ON id = case_id WHERE run_id = ? ORDER BY "
+        "case_id",
+        last.number);
+    while (rows.next())
+      cases.push_back({rows.get<std::int64_t>(), rows.get<std::string>(), timeline.library});
+    timeline.cases = cases.size();
+    read_tracks(database, timeline, cases);
+    return std::move(timeline);
+  }
+  return {};
+}
+
+}  // namespace opbench::results
