@@ -163,7 +163,8 @@ std::int64_t bytes_moved(const Tensors& tensors) {
   }
   // A sparse result needs no more of an input than its own entries.
   for (const Operand& input : layout.inputs)
-    bytes += std::min(input.bytes(), sparse_bytes.value_or(input.bytes())) + pattern_bytes(input, input.entries);
+    bytes += std::min(input.bytes(), sparse_bytes.value_or(input.bytes())) +
+             pattern_bytes(input, input.entries);
   return bytes;
 }
 

@@ -46,41 +46,54 @@ name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,l
 std::vector<std::string> summary_of(const Imported& imported) {
   std::vector<std::string> lines;
   for (const auto& [c, counters] : imported.cases)
-    lines.push_back(c.time_ns ? fmt::format("{}: {}", c.name, *c.time_ns) : fmt::format("{}: {}, {}", c.name, name_of(c.verdict), c.note));
+    lines.push_back(c.time_ns ? fmt::format("{}: {}", c.name, *c.time_ns)
+                              : fmt::format("{}: {}, {}", c.name, name_of(c.verdict), c.note));
   return lines;
 }
 
 TEST(Import, JsonGivesOneWallTimeForEachBenchmark) {
   const Imported imported = parse_imported(kJson, "in/a.json");
-  EXPECT_THAT(summary_of(imported), ElementsAre("find<int, 2>/8: 2000", "sort: 5000000", "open: failed, no file", "avx: skipped, no AVX"));
+  EXPECT_THAT(summary_of(imported), ElementsAre("find<int, 2>/8: 2000", "sort: 5000000",
+                                                "open: failed, no file", "avx: skipped, no AVX"));
   EXPECT_THAT(imported.cases[0].result.trials.at(0).candidate.ns, ElementsAre(3000, 1000));
   EXPECT_THAT(imported.cases[0].counters, ElementsAre(testing::Pair("hits", 4)));
   EXPECT_TRUE(imported.cases[1].result.trials.empty());
-  EXPECT_EQ(fmt::format("{} {} {} {}", imported.date, imported.library, imported.commit, imported.machine.kind()),
+  EXPECT_EQ(fmt::format("{} {} {} {}", imported.date, imported.library, imported.commit,
+                        imported.machine.kind()),
             "2026-02-28T23:30:00Z maps.exe abc unnamed processor, 4 cores, L1 32K");
 }
 
 TEST(Import, CsvTellsAggregatesByTheirNames) {
   const Imported imported = parse_imported(kCsv, "a.csv");
-  EXPECT_THAT(summary_of(imported), ElementsAre("copy \"a\", b: 2000", "running_mean: 5", "hash: 40", "hash_big: 60", "open: failed, no file"));
+  EXPECT_THAT(summary_of(imported),
+              ElementsAre("copy \"a\", b: 2000", "running_mean: 5", "hash: 40", "hash_big: 60",
+                          "open: failed, no file"));
   EXPECT_EQ(imported.cases[0].result.bytes, 2000);
   EXPECT_EQ(imported.cases[0].counters.at("rows"), 7);
-  EXPECT_EQ(fmt::format("{} {} {}", imported.date, imported.library, imported.machine.kind()), "2018-06-13T13:02:42Z old unnamed processor, 8 cores, L1 32K");
+  EXPECT_EQ(fmt::format("{} {} {}", imported.date, imported.library, imported.machine.kind()),
+            "2018-06-13T13:02:42Z old unnamed processor, 8 cores, L1 32K");
 }
 
 TEST(Import, NvbenchGivesTheGpusTime) {
-  const Imported imported = parse_imported(R"({"devices": [{"name": "T4"}], "benchmarks": [{"name": "copy", "states": [
+  const Imported imported =
+      parse_imported(R"({"devices": [{"name": "T4"}], "benchmarks": [{"name": "copy", "states": [
       {"name": "Device=0 T=U8", "summaries": [{"tag": "nv/cold/walltime", "data": [{"name": "value", "value": "11"}]},
                                               {"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": "0.5"}]}]},
-      {"name": "Device=0 T=F64", "summaries": null, "is_skipped": true, "skip_reason": "too wide"}]}]})", "a");
-  EXPECT_THAT(summary_of(imported), ElementsAre("copy/Device=0 T=U8: 500000000", "copy/Device=0 T=F64: skipped, too wide"));
+      {"name": "Device=0 T=F64", "summaries": null, "is_skipped": true, "skip_reason": "too wide"}]}]})",
+                     "a");
+  EXPECT_THAT(summary_of(imported), ElementsAre("copy/Device=0 T=U8: 500000000",
+                                                "copy/Device=0 T=F64: skipped, too wide"));
   EXPECT_EQ(imported.machine.kind(), "T4");
 }
 
 TEST(Import, HowAFileWasSavedChangesNothing) {
   for (const std::string clean : {kJson, kCsv}) {
     std::string saved = "\xef\xbb\xbf" + clean + "\n\n";
-    for (const auto& [from, to] : {std::pair("\n", "\r\n"), {"us\"", "US\""}, {",us,", ",Us,"}, {",true,", ",TRUE,"}, {"\"aggregate\"", "\"Aggregate\""}})
+    for (const auto& [from, to] : {std::pair("\n", "\r\n"),
+                                   {"\"us\"", "\"US\""},
+                                   {",us,", ",Us,"},
+                                   {",true,", ",TRUE,"},
+                                   {"\"aggregate\"", "\"Aggregate\""}})
       boost::replace_all(saved, from, to);
     EXPECT_EQ(summary_of(parse_imported(saved, "b")), summary_of(parse_imported(clean, "a")));
     EXPECT_EQ(parse_imported(saved, "b").uuid, parse_imported(clean, "a").uuid);
@@ -97,9 +110,12 @@ TEST(Import, AFileCutAnywhereKeepsItsWholeRows) {
     }
     const Imported cut = parse_imported(whole.substr(0, size), "a");
     EXPECT_TRUE(cut.is_partial) << size;
-    EXPECT_EQ(cut.cases[0].result.time_ns, size < whole.find("4},\n {\"name\": \"find<int, 2>/8_mean") + 2 ? 3000 : 2000) << size;
+    EXPECT_EQ(cut.cases[0].result.time_ns,
+              size < whole.find("4},\n {\"name\": \"find<int, 2>/8_mean") + 2 ? 3000 : 2000)
+        << size;
   }
-  const Imported csv = parse_imported(std::string_view(kCsv).substr(0, std::string_view(kCsv).find(",9,ns")), "a");
+  const Imported csv =
+      parse_imported(std::string_view(kCsv).substr(0, std::string_view(kCsv).find(",9,ns")), "a");
   EXPECT_TRUE(csv.is_partial);
   EXPECT_EQ(csv.cases.size(), 1U);
 }
@@ -111,21 +127,27 @@ TEST(Import, WhatIsNoResultFileIsRefusedWithThePosition) {
       {"\n {\"a\": 1}", "f:2:2: this JSON has no list of benchmarks"},
       {"{\"benchmarks\": [\n{\"name\": \"a\" \"real_time\": 1}]}", "f:2:14: bad JSON"},
       {"{\"benchmarks\": [{\"name\": \"a\", \"real_time\": 1}]} x", "bad JSON"},
-      {"{\"benchmarks\": [\n{\"name\": \"a\", \"real_time\": 1, \"time_unit\": \"h\"}]}", "f:2:2: time unit \"h\""},
+      {"{\"benchmarks\": [\n{\"name\": \"a\", \"real_time\": 1, \"time_unit\": \"h\"}]}",
+       "f:2:2: time unit \"h\""},
       {"{\"benchmarks\": [{\"name\": \"a\", \"real_time\": -1}]}", "negative time"},
       {"{\"benchmarks\": []}", "holds no result"},
       {"name;real_time\na;1\nb;1,5\n", "f:3:1: real_time \"1,5\" is not a number"},
       {std::string(100000, '['), "f:1:34: it nests more than 32 deep"}};
   for (const auto& error : errors)
-    EXPECT_THAT([&] { parse_imported(error.first, "f"); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(error.second)));
+    EXPECT_THAT([&] { parse_imported(error.first, "f"); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr(error.second)));
 }
 
 TEST(Export, ComesBackThroughImport) {
-  const results::Run run{example_info(), {example_case("relu", "auto", Verdict::kSame), example_case("add", "auto", Verdict::kFailed)}, {}};
+  const results::Run run{
+      example_info(),
+      {example_case("relu", "auto", Verdict::kSame), example_case("add", "auto", Verdict::kFailed)},
+      {}};
   const Imported back = parse_imported(to_benchmark_json(run), "a");
   EXPECT_THAT(summary_of(back), ElementsAre("relu/forward/float32/28800/auto: 41200"));
   EXPECT_EQ(back.cases[0].result.bytes, 230400);
-  EXPECT_EQ(back.date + back.commit + back.machine.kind(), run.info.started + run.info.git_commit + run.info.machine.kind());
+  EXPECT_EQ(back.date + back.commit + back.machine.kind(),
+            run.info.started + run.info.git_commit + run.info.machine.kind());
 }
 
 }  // namespace
