@@ -76,3 +76,28 @@ configure() {
 compile() {
   cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}" >&2
 }
+
+# from_conda PACKAGE: installs it from conda-forge, unless it is there, and prints its prefix.
+from_conda() {
+  local prefix=$build-conda/${1%%=*}
+  if [[ ! -d $prefix/conda-meta ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "$1 comes from conda-forge; install micromamba to get it" >&2
+      return 1
+    fi
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$1" >&2 || return
+  fi
+  echo "$prefix"
+}
+
+# Sets $opbench to $OPBENCH, if that names a program; or else builds one. Status 1 means a slowdown,
+# so a failed build ends the script with 3.
+provide_opbench() {
+  opbench=${OPBENCH:-}
+  [[ -z $opbench ]] || return 0
+  local options=()
+  [[ -e $build/CMakeCache.txt ]] || options=(-DBUILD_TESTING=OFF "$(cuda_option)")
+  { install_for_build && configure "$build" "${options[@]}" && compile "$build" opbench; } || exit 3
+  opbench=$(realpath --relative-base=. "$build/bin/opbench")
+  [[ $opbench == */* ]] || opbench=./$opbench
+}

@@ -22,10 +22,10 @@ include(package/add_library.cmake)
 add_library(opbench_harness STATIC
   bisect/search.cc bisect/worktree.cc
   cases/expand.cc cases/membership.cc cases/quantities.cc cases/selection.cc cases/shapes.cc
-  cases/suite.cc cases/words.cc
+  cases/shards.cc cases/suite.cc cases/words.cc
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
-  cli/history.cc cli/import.cc cli/list.cc cli/mute.cc cli/options.cc cli/output.cc cli/progress.cc
-  cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/statement.cc
+  cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
+  cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/statement.cc
   cli/sweep.cc cli/terminal.cc cli/tune.cc cli/verify.cc
   gpu/gpu.cc gpu/throttle.cc
   load/abi_case.cc load/library.cc load/shared_object.cc
@@ -34,8 +34,8 @@ add_library(opbench_harness STATIC
   measure/output_check.cc measure/patterns.cc measure/sampler.cc measure/slices.cc measure/station.cc
   measure/verification.cc measure/workspace.cc
   run/baseline_run.cc run/campaign.cc run/case_record.cc run/comparison_run.cc run/contender.cc
-  run/group_record.cc run/recording.cc run/shelf.cc run/side.cc run/sweep_run.cc run/worker_bench.cc
-  run/workload.cc
+  run/group_record.cc run/ledger.cc run/recording.cc run/shelf.cc run/side.cc run/sweep_run.cc
+  run/worker_bench.cc run/workload.cc
   system/git.cc system/interrupt.cc system/machine.cc system/subprocess.cc
   worker/messages.cc worker/serve.cc worker/worker.cc)
 opbench_embed(opbench_harness gpu/hold.ptx)
@@ -55,6 +55,11 @@ set_target_properties(opbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BIN
 add_dependencies(opbench opbench_builtin opbench_control opbench_control_slower)
 include(package/install.cmake)
 
+# Only Clang links it; see ci/fuzz.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cc fuzz/properties.cc)
+target_link_libraries(fuzzer PRIVATE opbench_harness)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
 if(BUILD_TESTING)
   foreach(version 1 2)
     opbench_add_library(fixture_${version} testing/versions.cc)
@@ -67,6 +72,8 @@ if(BUILD_TESTING)
     set_target_properties(helper_${version} PROPERTIES
       OUTPUT_NAME helper LIBRARY_OUTPUT_DIRECTORY helper_${version})
   endforeach()
+  add_library(full_disk MODULE testing/full_disk.cc)
+  target_link_libraries(full_disk PRIVATE opbench_internal)
   opbench_add_library(faulty testing/faulty.cc)
   target_link_libraries(faulty PRIVATE opbench_internal)
   opbench_add_library(linked testing/linked.cc)
@@ -74,18 +81,20 @@ if(BUILD_TESTING)
   set_target_properties(linked PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
 
   opbench_add_tests(harness_tests LABEL unit
-    SOURCES cases/expand_test.cc cases/suite_test.cc cli/progress_test.cc load/library_test.cc
+    SOURCES cases/expand_test.cc cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc
+      fuzz/properties.cc fuzz/properties_test.cc load/library_test.cc
       measure/cores_test.cc measure/sampler_test.cc measure/workspace_test.cc opbench/exact_test.cc
       run/campaign_test.cc run/case_record_test.cc system/machine_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(program_tests LABEL end-to-end
     SOURCES bisect/search_test.cc cli/accept_test.cc cli/compare_test.cc cli/doctor_test.cc
-      cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc cli/prune_test.cc
+      cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc cli/merge_test.cc
+      cli/prune_test.cc cli/released_test.cc run/recording_test.cc
       cli/query_test.cc cli/report_test.cc cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc
       cli/verify_test.cc package/package_test.cc run/shelf_test.cc run/worker_bench_test.cc
     LIBRARIES opbench_harness
-    NEEDS opbench fixture_1 fixture_2 faulty helper_2 linked)
+    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 

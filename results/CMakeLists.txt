@@ -17,17 +17,20 @@ add_library(opbench_results STATIC
   report/plot_text.cc report/run_list.cc report/run_report.cc report/run_tables.cc
   report/sweep_report.cc report/table.cc report/units.cc
   run.cc
-  store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/imports.cc
-  store/known_cases.cc store/migrations.cc store/prune.cc store/reader.cc store/rows.cc
-  store/schema.cc store/sqlite.cc store/timelines.cc store/waivers.cc store/writer.cc)
+  store/absorb.cc store/agenda.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/imports.cc
+  store/known_cases.cc store/lock.cc store/merge.cc store/migrations.cc store/prune.cc store/reader.cc store/rows.cc
+  store/schema.cc store/sqlite.cc store/timelines.cc store/waivers.cc store/writer.cc
+  uuid.cc)
 opbench_embed(opbench_results
   report/page/charts.js report/page/page.css report/page/page.html report/page/page.js)
 target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal
   PRIVATE Boost::headers OpenSSL::Crypto SQLite::SQLite3)
-# Only kernels gain from -O3; this builds faster.
+# Only kernels and the search for changes gain from -O3; this builds faster.
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(history/steps.cc history/weather.cc judge/estimate.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 opbench_precompile(opbench_results)
 
 if(BUILD_TESTING)
@@ -37,7 +40,7 @@ if(BUILD_TESTING)
       judge/history_test.cc judge/slowdown_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
       report/table_test.cc
-      store/archive_test.cc store/migrations_test.cc store/schema_test.cc store/waivers_test.cc
+      store/agenda_test.cc store/archive_test.cc store/merge_test.cc store/migrations_test.cc store/schema_test.cc store/waivers_test.cc
       store/writer_test.cc
     LIBRARIES opbench_results)
 endif()

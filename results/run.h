@@ -65,6 +65,14 @@ struct Limits {
   double omp_tolerance = 1.25;  // The greatest regret that passes.
 };
 
+// Part `number` of `count`, from 1. A merged run has only the count, and a plain one neither.
+struct Shard {
+  int number = 0;
+  int count = 0;
+
+  bool operator==(const Shard&) const = default;
+};
+
 struct RunInfo {
   std::int64_t number = 0;
   std::string uuid;
@@ -88,6 +96,10 @@ struct RunInfo {
   std::optional<Compared> compared;
   std::string gpu_problem;  // Why the run had no GPU, though it required one.
 
+  std::string plan;  // Stands for its list of cases; for a shard, that of all the shards.
+  Shard shard;
+  std::vector<int> missing_shards;  // Of a merged run: those that are absent or unfinished.
+
   bool is_imported() const { return command == "import"; }
 };
 
@@ -107,6 +119,8 @@ struct CaseResult {
   std::optional<double> threshold = {};  // If it is not the run's.
   std::optional<Waiver> waiver = {};
   std::optional<double> copy_ns = {};  // Of a copy on its GPU that moves as many bytes.
+
+  bool is_provisional = false;  // Its group awaits another process. Not read back.
 
   // It has a baseline, but no pair could give its verdict.
   bool is_blind() const;
@@ -137,7 +151,8 @@ struct Run {
   RunInfo info;
   std::vector<CaseResult> cases;
   std::vector<Decision> decisions;
-  std::optional<Shift> shift = {};  // Of an imported run, while it is news.
+  std::optional<Shift> shift = {};         // Of an imported run, while it is news.
+  std::vector<std::string> left_out = {};  // The cases that a budget left no time for.
 };
 
 }  // namespace opbench::results

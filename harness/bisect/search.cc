@@ -125,7 +125,7 @@ results::Bisection find_first_slow_commit(const BisectRequest& request) {
   const std::string bad = at("--bad", [&] { return checkout.commit_of(request.bad); });
   checkout.check_order(good, bad);
 
-  defer_interrupts();
+  const DeferredInterrupts deferred;
   // The good commit keeps a tree of its own, and with it the shared libraries that it builds.
   const Worktree good_tree(checkout, good);
   request.say(fmt::format("building the good commit, {:.8}", good));

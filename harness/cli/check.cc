@@ -7,11 +7,16 @@
 namespace opbench::harness {
 namespace {
 
+void declare(Options& options) {
+  declare_stored_run(options);
+  declare_report(options);
+}
+
 Status run(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
-  const std::optional<std::int64_t> number = run_number_of(arguments);
+  run_number_of(arguments);  // A bad one is named even where there is no database.
   auto database = open_database(database_of(arguments), results::Database::Access::kRead);
-  const results::Run stored = read_run(database, number);
+  const results::Run stored = stored_run_of(arguments, database);
   print(stored.info.command == "sweep" ? render_sweep(stored, report) : render(stored, report));
   return summarise(stored).status;
 }
@@ -29,7 +34,7 @@ Command check_command() {
           "the runs before it.",
           "  opbench check\n"
           "  opbench check 7 --format json\n",
-          declare_report,
+          declare,
           run};
 }
 

@@ -79,6 +79,7 @@ Command query_command();
 Command report_command();
 Command import_command();
 Command export_command();
+Command merge_command();
 Command prune_command();
 Command tune_command();
 Command doctor_command();

@@ -29,10 +29,6 @@ void declare(Options& options) {
                         "the least change that will count (default: 3%)");
 }
 
-void warn(const std::string& text) {
-  std::fprintf(stderr, "warning: %s\n", results::printable(text).c_str());
-}
-
 std::string date_for(const std::string& file, const Arguments& arguments) {
   if (const auto given = arguments.last("date")) {
     std::string date = results::normal_date(trim(*given));
@@ -88,7 +84,8 @@ Status run(const Arguments& arguments) {
     };
     const auto [number, is_new] = store_imported(database, imported, OPBENCH_VERSION);
     if (imported.is_partial)
-      warn(file + " is cut short; its whole rows are kept, and the run is marked partial");
+      say("warning: " + file +
+          " is cut short; its whole rows are kept, and the run is marked partial");
     table.rows.push_back({file, number, date, imported.library, imported.machine.kind(),
                           std::ssize(imported.cases), count(results::Verdict::kFailed),
                           count(results::Verdict::kSkipped),

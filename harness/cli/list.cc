@@ -13,6 +13,7 @@ namespace {
 
 void declare(Options& options) {
   declare_selectors(options);
+  declare_split(options);
   options.add_options()("ops", "list the library's operators instead of cases");
 }
 

@@ -25,7 +25,7 @@ std::vector<Command> all_commands() {
           verify_command(), eval_command(),   check_command(),   accept_command(),
           mute_command(),   bisect_command(), runs_command(),    history_command(),
           query_command(),  report_command(), import_command(),  export_command(),
-          prune_command(),  tune_command(),   doctor_command()};
+          merge_command(),  prune_command(),  tune_command(),    doctor_command()};
 }
 
 std::string overview() {
@@ -116,8 +116,8 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
   return command->run(arguments);
 }
 
-int fail(const std::exception& error, Status status) {
-  std::fprintf(stderr, "opbench: %s\n", results::printable(error.what()).c_str());
+int fail(const std::string& message, Status status) {
+  say("opbench: " + message);
   return static_cast<int>(status);
 }
 
@@ -132,9 +132,13 @@ int main(int argc, char** argv) {
     return static_cast<int>(dispatch(argv[0], words));
   } catch (const Interrupted& interrupted) {
     interrupted.resume();
+  } catch (const opbench::results::Busy& busy) {
+    return fail(
+        fmt::format("{} by {}", busy.what(), opbench::results::WriterLock(busy.file).holder()),
+        Status::kBroken);
   } catch (const InputError& error) {
-    return fail(error, Status::kBadInput);
+    return fail(error.what(), Status::kBadInput);
   } catch (const std::exception& error) {
-    return fail(error, Status::kBroken);
+    return fail(error.what(), Status::kBroken);
   }
 }

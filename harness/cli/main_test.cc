@@ -54,6 +54,13 @@ TEST_F(CommandLine, BadInputGetsOneLineAndChangesNothing) {
       {"sweep relu --cache hot", "use one of warm, cold"},
       {"sweep relu --plot no/such.svg", "there is no folder no"},
       {"tune --out .", "is a folder"},
+      {"run --shard 0/2 --label a", "like 2/4"},
+      {"run --shard 3/2 --label a", "like 2/4"},
+      {"run --shard 1/2", "needs a --label"},
+      {"list --shard 1/2 --gpu-shards 2", "below the N"},
+      {"run --budget soon", "--budget"},
+      {"merge absent.db", "there is no database at absent.db"},
+      {"merge notes.txt", "not an opbench database"},
       {"rum", "did you mean run?"}};
   const std::string listing = shell("cksum *").out;
   for (const auto& [arguments, message] : errors) {

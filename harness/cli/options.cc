@@ -11,6 +11,7 @@
 #include "harness/cases/words.h"
 #include "harness/cli/terminal.h"
 #include "harness/system/install.h"
+#include "results/store/reader.h"
 
 namespace opbench::harness {
 namespace {
@@ -22,6 +23,17 @@ T parse_option(const Arguments& arguments, const std::string& option, T fallback
                const Parse& parse) {
   const auto text = arguments.last(option);
   return text ? at("--" + option, [&] { return static_cast<T>(parse(*text)); }) : fallback;
+}
+
+Split split_of(const Arguments& arguments) {
+  const results::Shard shard = parse_option(arguments, "shard", results::Shard(), parse_shard);
+  return {
+      shard, parse_option(arguments, "gpu-shards", 0, [&](const std::string& text) {
+        const int count = parse_number<int>(trim(text)).value_or(-1);
+        if (count < 0 || count >= std::max(shard.count, 1))
+          throw InputError(fmt::format("\"{}\" is not a number below the N of --shard K/N", text));
+        return count;
+      })};
 }
 
 std::string file_name(const std::string& text) {
@@ -96,8 +108,14 @@ Suite suite_of(const Arguments& arguments, std::size_t operand, const std::strin
                     suites_folder());
 }
 
+void declare_split(Options& options) {
+  options.add_options()("shard", value("K/N"), "only part K of N, split by expected cost");
+  options.add_options()("gpu-shards", value("G"),
+                        "the last G shards take the GPU cases, and no others");
+}
+
 Target target_of(const Arguments& arguments, const Suite& suite) {
-  return {library_of(arguments), suite, selectors_of(arguments)};
+  return {library_of(arguments), suite, selectors_of(arguments), split_of(arguments)};
 }
 
 void declare_require_gpu(Options& options) {
@@ -148,7 +166,8 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
           .trust_archive = arguments.has("trust-archive"),
           .require_gpu = arguments.has("require-gpu"),
           .progress = [&display](const Progress& progress) { display.show(progress); },
-          .warn = [&display](const std::string& text) { display.say("warning: " + text); }};
+          .say = [&display](const std::string& text) { display.say(text); },
+          .budget_seconds = parse_option(arguments, "budget", HUGE_VAL, parse_seconds)};
 }
 
 void declare_report(Options& options) {
@@ -169,6 +188,21 @@ results::ReportOptions report_options_of(const Arguments& arguments) {
 std::optional<std::int64_t> run_number_of(const Arguments& arguments) {
   if (arguments.operands.empty()) return std::nullopt;
   return parse_positive(arguments.operands[0], "a run's number");
+}
+
+void declare_stored_run(Options& options) {
+  options.add_options()("label", value("TEXT"), "instead of RUN, the latest run with this label");
+}
+
+results::Run stored_run_of(const Arguments& arguments, results::Database& database) {
+  const auto label = arguments.last("label");
+  if (!label) return read_run(database, run_number_of(arguments));
+  if (!arguments.operands.empty()) throw InputError("give a run's number or --label, not both");
+  const auto number = find_labelled_run(database, *label);
+  if (!number)
+    throw InputError(fmt::format("--label: {} has no run \"{}\"; `opbench runs` lists them",
+                                 database.file().string(), *label));
+  return read_run(database, number);
 }
 
 std::int64_t parse_positive(const std::string& text, const std::string& what) {

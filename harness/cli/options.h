@@ -24,6 +24,8 @@ void declare_selectors(Options& options);
 Selection selectors_of(const Arguments& arguments);
 // The suite that an operand names, if there is one at that place.
 Suite suite_of(const Arguments& arguments, std::size_t operand, const std::string& fallback);
+// --shard and --gpu-shards.
+void declare_split(Options& options);
 Target target_of(const Arguments& arguments, const Suite& suite);
 
 void declare_require_gpu(Options& options);
@@ -44,6 +46,10 @@ results::ReportOptions report_options_of(const Arguments& arguments);
 
 // The first operand, if there is one.
 std::optional<std::int64_t> run_number_of(const Arguments& arguments);
+
+// The run that this or --label names, or else the latest.
+void declare_stored_run(Options& options);
+results::Run stored_run_of(const Arguments& arguments, results::Database& database);
 
 // `what` names it in the error.
 std::int64_t parse_positive(const std::string& text, const std::string& what);

@@ -38,4 +38,8 @@ void print(const std::string& text) {
   }
 }
 
+void say(const std::string& text) {
+  std::fprintf(stderr, "%s\n", results::printable(text).c_str());
+}
+
 }  // namespace opbench::harness

@@ -18,4 +18,7 @@ void save(const std::filesystem::path& file, const std::string& text);
 // Writes to standard output, and throws if that fails.
 void print(const std::string& text);
 
+// A line on standard error.
+void say(const std::string& text);
+
 }  // namespace opbench::harness

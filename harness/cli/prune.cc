@@ -23,8 +23,12 @@ Status run(const Arguments& arguments) {
   const std::int64_t days =
       at("--older-than", [&] { return parse_days(arguments.last("older-than").value_or("30d")); });
   const bool dry_run = arguments.has("dry-run");
-  auto database = open_database(database_of(arguments), dry_run ? Access::kRead : Access::kUpdate);
-  const results::Pruned pruned = prune(database, days, dry_run);
+  const results::Pruned pruned = [&] {
+    if (!dry_run)
+      return prune(Ledger(database_of(arguments), say, Access::kUpdate).database(), days, false);
+    auto database = open_database(database_of(arguments), Access::kRead);
+    return prune(database, days, true);
+  }();
   if (format == results::Format::kTable) {
     print(fmt::format("{} {} of {}, and {} ({}).\n", dry_run ? "Would drop" : "Dropped",
                       results::count_of(pruned.samples, "raw sample"),

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kReportedRuns = 400;
 
 void declare(Options& options) {
+  declare_stored_run(options);
   options.add_options()("html", value("FILE"),
                         "one page with the verdict, every case and charts; it works offline");
   options.add_options()("markdown", value("FILE"),
@@ -39,9 +40,8 @@ Status run(const Arguments& arguments) {
   if (files.empty())
     throw InputError("name a file with --html, --markdown or --junit; - is standard output");
 
-  const std::optional<std::int64_t> number = run_number_of(arguments);
   auto database = open_database(database_of(arguments), results::Database::Access::kRead);
-  const results::Run stored = read_run(database, number);
+  const results::Run stored = stored_run_of(arguments, database);
   options.format = results::Format::kMarkdown;
   for (const auto& [kind, file] : files) {
     const std::string text =

@@ -5,11 +5,27 @@
 namespace opbench::harness {
 namespace {
 
+void declare(Options& options) {
+  declare_run(options);
+  Options group("Long runs");
+  group.add_options()("resume", "finish the latest run, if it was cut short");
+  group.add_options()("budget", value("TIME"),
+                      "measure for this long, the longest unmeasured first");
+  declare_split(group);
+  options.add(group);
+}
+
 Status run(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   ProgressDisplay display("measuring");
+  const RunRequest request = request_of(arguments, suite_of(arguments, 0, "quick"), display);
+  if (arguments.has("shard") && trim(request.label).empty())
+    throw InputError(
+        "--shard needs a --label that is unique to this night; shards are merged by it");
+  const Stated stated{!arguments.operands.empty() || !request.target.selectors.empty(),
+                      arguments.has("lib")};
   const results::Run made =
-      run_against_baselines(request_of(arguments, suite_of(arguments, 0, "quick"), display));
+      arguments.has("resume") ? resume_run(request, stated) : run_against_baselines(request);
   display.clear();
   print(render(made, report));
   return summarise(made).status;
@@ -28,8 +44,9 @@ Command run_command() {
           "of threads against always and never. SUITE is a name (default: quick) or a TOML file.",
           "  opbench run\n"
           "  opbench run tuning --dtype float32 --label before-refactor\n"
-          "  opbench run --op 'sig*' --shape 2^10..2^20 --all\n",
-          declare_run,
+          "  opbench run --op 'sig*' --shape 2^10..2^20 --all\n"
+          "  opbench run nightly --shard 2/4 --label 2027-01-31 --budget 45m --resume\n",
+          declare,
           run};
 }
 

@@ -3,9 +3,15 @@
 #include <map>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "harness/cases/membership.h"
+#include "harness/cases/words.h"
 #include "harness/run/shelf.h"
+#include "harness/system/install.h"
 #include "harness/system/machine.h"
+#include "results/store/agenda.h"
+#include "results/store/merge.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 
@@ -60,7 +66,7 @@ class Pairings {
 std::vector<results::CaseResult> find_missing(const Baselines& baselines, const Target& target,
                                               const Workload& workload) {
   std::set<std::string> present;
-  for (const Axes& axes : cases_of(workload.groups)) present.insert(case_name(axes));
+  for (const Axes& axes : cases_of(workload.whole)) present.insert(case_name(axes));
   std::vector<results::CaseResult> missing;
   for (const auto& [name, baseline] : baselines) {
     if (present.contains(name) || !would_select(target.suite, target.selectors, baseline.axes))
@@ -74,27 +80,138 @@ std::vector<results::CaseResult> find_missing(const Baselines& baselines, const 
   return missing;
 }
 
-}  // namespace
+// What has waited longest comes first. What was red comes before that, or it would look mended.
+std::vector<Group> by_urgency(results::Database& database, const std::string& library,
+                              const std::vector<Group>& groups) {
+  std::multimap<std::int64_t, Group> ranked;
+  for (const Group& group : groups) {
+    std::int64_t rank = std::numeric_limits<std::int64_t>::max();
+    for (const std::string& mode : group.modes) {
+      const results::LastLook look =
+          last_look_at(database, library, case_name(group.with_mode(mode)));
+      rank = std::min(rank, look.was_red ? -1 : look.run);
+    }
+    ranked.emplace(rank, group);
+  }
+  std::vector<Group> ordered;
+  for (auto& entry : ranked) ordered.push_back(std::move(entry.second));
+  return ordered;
+}
 
-results::Run run_against_baselines(const RunRequest& request) {
-  const Target& target = request.target;
-  results::check_database(request.database);
-  const Workload workload = plan_workload(target, request.workers, available_memory_bytes());
-  Contender candidate = make_contender(target.library, workload.library);
-
-  results::Database database = open_database(request.database, results::Database::Access::kWrite);
-  Shelf shelf(database, this_account(), request.trust_archive);
+results::Run measure(Ledger& ledger, const RunRequest& request, Contender candidate,
+                     const Baselines& baselines, RunPlan plan) {
+  Shelf shelf(ledger.database(), this_account(), request.trust_archive);
   shelf.keep(candidate);
-  const results::RunInfo info = describe_run(request, candidate, target.library, workload.groups);
-  const Baselines baselines = read_baselines(database, info.build.library, info.machine);
-  Pairings pairings(database, shelf, candidate, info);
-  const auto pairing_of = [&](const Axes& axes) {
+  plan.info.build = candidate.build;
+  plan.library = candidate.file;
+  Pairings pairings(ledger.database(), shelf, candidate, plan.info);
+  plan.pairing_of = [&](const Axes& axes) {
     const auto found = baselines.find(case_name(axes));
     return found == baselines.end() ? Pairing{} : pairings.of(found->second);
   };
-  return record_run(database, request,
-                    {info, candidate.file, workload.groups, pairing_of,
-                     find_missing(baselines, target, workload)});
+  return record_run(ledger, request, plan);
+}
+
+// The ledger is opened, if it is not yet, only when the input has proved good.
+results::Run start(std::optional<Ledger>& ledger, const RunRequest& request) {
+  const Target& target = request.target;
+  const Workload workload = plan_workload(target, request.workers, available_memory_bytes());
+  const Contender candidate = make_contender(target.library, workload.library);
+  const std::string& library = candidate.build.library;
+  if (!ledger) ledger.emplace(request.database, request.say);
+  results::Database& database = ledger->database();
+  if (target.split.shard.count > 0 && is_label_taken(database, library, request.label)) {
+    throw InputError(fmt::format(
+        "--label: \"{}\" is that of a night which is merged already; each needs its own",
+        request.label));
+  }
+
+  RunPlan plan{describe_run(request, candidate, target.library, workload.groups)};
+  plan.info.plan = plan_of(workload.whole, target.split);
+  plan.info.shard = target.split.shard;
+  plan.groups = std::isinf(request.budget_seconds) ? workload.groups
+                                                   : by_urgency(database, library, workload.groups);
+  plan.thresholds = thresholds_of(request, workload.whole);
+  const Baselines baselines = read_baselines(database, library, plan.info.machine);
+  if (target.split.shard.number <= 1) plan.unmeasured = find_missing(baselines, target, workload);
+  return measure(*ledger, request, candidate, baselines, plan);
+}
+
+// What keeps a run from going on with this build, here, or empty.
+std::string obstacle(const results::RunInfo& run, const Contender& candidate,
+                     const RunRequest& request, Stated stated) {
+  const Target& target = request.target;
+  if (run.plan.empty()) return "has no list of its cases";
+  if (stated.cases &&
+      run.plan !=
+          plan_of(expand(target.suite, target.selectors, candidate.description), target.split))
+    return "has other cases";
+  if (target.split.shard.count > 0 && run.shard != target.split.shard) return "is another shard";
+  if (run.build.hash != candidate.build.hash)
+    return fmt::format("measured another build, {:.8}", run.build.hash);
+  results::RunInfo here = describe_run(request, candidate, candidate.file.path, {});
+  here.machine.gpu = run.machine.gpu;
+  if (here.machine.kind() != run.machine.kind()) return "began on another kind of machine";
+  if (here.isa != run.isa || here.openmp_settings != run.openmp_settings)
+    return fmt::format("began with other settings, {} and {}", run.isa, run.openmp_settings);
+  return "";
+}
+
+results::Run go_on(Ledger& ledger, const RunRequest& request, const Contender& candidate,
+                   const results::RunInfo& run) {
+  RunPlan plan{run, true};
+  std::vector<Axes> cases;
+  for (const auto& [axes, threshold] : read_agenda(ledger.database(), run.number)) {
+    cases.push_back(axes);
+    if (threshold) plan.thresholds[case_name(axes)] = *threshold;
+  }
+  plan.groups = groups_of(cases);
+  request.say(fmt::format("resuming run {}, with {} of its {} cases to go", run.number,
+                          cases.size(), run.planned_cases));
+  return measure(ledger, request, candidate,
+                 read_baselines(ledger.database(), run.build.library, run.machine, run.number),
+                 plan);
+}
+
+}  // namespace
+
+results::Run run_against_baselines(const RunRequest& request) {
+  results::check_database(request.database);
+  std::optional<Ledger> ledger;
+  return start(ledger, request);
+}
+
+results::Run resume_run(const RunRequest& request, Stated stated) {
+  results::check_database(request.database);
+  std::optional<Contender> candidate;
+  if (stated.cases || stated.library)
+    candidate = load_contender(request.target.library, request.workers);
+  std::optional<Ledger> ledger;
+  if (exists(request.database)) ledger.emplace(request.database, request.say);
+  const auto number =
+      ledger ? find_run_to_resume(ledger->database(), candidate ? candidate->build.library : "",
+                                  request.label, request.target.split.shard)
+             : std::nullopt;
+  if (number) {
+    const results::RunInfo run = read_run_info(ledger->database(), number);
+    if (!candidate)
+      candidate =
+          load_contender(run.library_path.empty() ? builtin_library().string() : run.library_path,
+                         request.workers);
+    const std::string why_not = obstacle(run, *candidate, request, stated);
+    if (run.finished.empty()) {
+      if (why_not.empty()) return go_on(*ledger, request, *candidate, run);
+      throw InputError(
+          fmt::format("--resume: run {} is unfinished, but {}; without --resume a new run starts",
+                      run.number, why_not));
+    }
+    if (why_not.empty()) {
+      request.say(fmt::format("run {} is finished already", run.number));
+      return read_run(ledger->database(), number);
+    }
+  }
+  request.say("there is no run to resume, so a new one starts");
+  return start(ledger, request);
 }
 
 }  // namespace opbench::harness

@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "harness/cases/shards.h"
+
 namespace opbench::harness {
 namespace {
 
@@ -15,10 +17,11 @@ struct OpenGroup {
   double measured_at = -kSpacingSeconds;
 };
 
-// In any unit. Short calls fill a slice whatever their size; long ones are a slice each.
-double expected_cost(const OpenGroup& group) {
-  return static_cast<double>(group.cases.size()) *
-         (2.5e5 + static_cast<double>(group.record.axes().elements));
+// Settling a suspect takes about so many times its first look.
+constexpr double kLooksToSettle = 8;
+
+double cost_of(const OpenGroup& group) {
+  return expected_cost(group.record.axes(), group.cases.size());
 }
 
 Effort effort_for(const Campaign& campaign, int pass, std::uint64_t seed) {
@@ -41,17 +44,19 @@ void conduct(const Campaign& campaign, const std::vector<Group>& groups, Bench& 
     std::vector<JobCase> cases = record.judge(campaign.limits).pending;
     open.push_back({std::move(record), std::move(cases)});
   }
+  double deadline = bench.seconds() + campaign.budget_seconds;
   for (int pass = 0; !open.empty(); ++pass) {
     Progress progress{.pass = pass};
     double total_cost = 0;
     for (const OpenGroup& group : open) {
       progress.total += std::ssize(group.cases);
-      total_cost += expected_cost(group);
+      total_cost += cost_of(group);
     }
     campaign.progress(progress);
     bench.refresh();
     std::vector<OpenGroup> still_open;
     for (OpenGroup& waiting : open) {
+      if (pass == 0 && progress.done > 0 && bench.seconds() > deadline) break;
       OpenGroup group = std::move(waiting);
       const double spacing = kSpacingSeconds / (pass <= kSpacedPasses ? 1 : 3);
       if (const double wait = group.measured_at + spacing - bench.seconds(); wait > 0)
@@ -63,10 +68,12 @@ void conduct(const Campaign& campaign, const std::vector<Group>& groups, Bench& 
       campaign.report(verdicts);
 
       progress.done += std::ssize(job.cases);
-      progress.share += expected_cost(group) / total_cost;
+      progress.share += cost_of(group) / total_cost;
       campaign.progress(progress);
       group.cases = verdicts.pending;
-      if (!group.cases.empty()) still_open.push_back(std::move(group));
+      if (group.cases.empty()) continue;
+      deadline -= kLooksToSettle * (bench.seconds() - group.measured_at);
+      still_open.push_back(std::move(group));
     }
     open = std::move(still_open);
   }

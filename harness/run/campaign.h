@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -27,6 +28,8 @@ struct Campaign {
   // Called whenever a group's verdicts may have changed.
   std::function<void(const GroupVerdicts&)> report;
   ProgressHandler progress = [](const Progress& /*progress*/) {};
+  // No group is begun once this would leave no time to settle the suspects. They always are.
+  double budget_seconds = HUGE_VAL;
 };
 
 // Measures every group, then those with an open verdict again in one fresh process after another,

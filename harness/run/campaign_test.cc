@@ -44,12 +44,15 @@ class Campaigns : public testing::Test {
     conduct({{},
              1,
              [&](const Axes&) { return pairing; },
-             [&](const GroupVerdicts& verdicts) { latest[verdicts.cases[0].axes.op] = verdicts; }},
+             [&](const GroupVerdicts& verdicts) { latest[verdicts.cases[0].axes.op] = verdicts; },
+             [](const Progress&) {},
+             budget},
             groups, bench);
   }
 
   Pairing pairing{"hash", LibraryFile{"path"}};
   ScriptedBench bench;
+  double budget = HUGE_VAL;
   std::map<std::string, GroupVerdicts> latest;
 };
 
@@ -107,6 +110,18 @@ TEST_F(Campaigns, AWrongDecisionIsConfirmedWithoutAnyBaseline) {
   EXPECT_EQ(latest["op"].decision->verdict, results::Ruling::kWrong);
   EXPECT_EQ(latest["op"].cases[1].verdict, Verdict::kNew);
   EXPECT_EQ(bench.looks["op"].size(), 4U);
+}
+
+TEST_F(Campaigns, ABudgetEndsTheFirstPassEarlyEnoughToSettleTheSuspects) {
+  bench.script = [](const Job& job, const JobCase& item) {
+    return steady(item, job.axes.op == "0" ? 110 : 100);
+  };
+  Values ops(100);
+  std::ranges::generate(ops, [i = 0]() mutable { return std::to_string(i++); });
+  budget = 0.495;
+  run(ops);
+  EXPECT_EQ(latest.size(), 50U - 8);
+  EXPECT_EQ(latest["0"].cases[0].verdict, Verdict::kSlower);
 }
 
 }  // namespace

@@ -97,6 +97,10 @@ results::RunInfo describe_comparison(const RunRequest& request, const Side& base
     info.library_path = stored->library_path;
   }
   info.command = "compare";
+
+  info.seconds = 0;
+  info.plan.clear();
+  info.shard = {};
   info.compared = results::Compared{base.name, candidate.name};
   info.label = request.label;
   info.limits = request.limits;
@@ -140,9 +144,10 @@ results::Run run_comparison(const RunRequest& request, const results::Compared& 
     check_needs(worker, plan.groups, available_memory_bytes());
   }
 
-  results::Database database = open_database(request.database, results::Database::Access::kWrite);
+  Ledger ledger(request.database, request.say);
   for (Side* side : {&base, &candidate}) {
-    if (!side->run) Shelf(database, this_account(), request.trust_archive).keep(*side->contender);
+    if (!side->run)
+      Shelf(ledger.database(), this_account(), request.trust_archive).keep(*side->contender);
   }
   plan.info = describe_comparison(request, base, candidate, plan.groups);
   if (!from_suite && !has_suite)
@@ -156,7 +161,8 @@ results::Run run_comparison(const RunRequest& request, const results::Compared& 
     pairing.past = past_of(base, case_name(axes), machine);
     return pairing;
   };
-  return record_run(database, request, plan);
+  plan.thresholds = thresholds_of(request, plan.groups);
+  return record_run(ledger, request, plan);
 }
 
 }  // namespace opbench::harness

@@ -71,6 +71,8 @@ GroupVerdicts GroupRecord::judge(const results::Limits& limits) const {
     }
     verdicts.cases.push_back(std::move(result));
   }
+  for (results::CaseResult& result : verdicts.cases)
+    result.is_provisional = !verdicts.pending.empty();
   return verdicts;
 }
 

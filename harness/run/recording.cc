@@ -17,34 +17,57 @@
 namespace opbench::harness {
 namespace {
 
-// Gathers verdicts, and stores them about once a second. That happens between jobs, so it disturbs
-// no measurement.
+std::optional<double> threshold_in(const RunPlan& plan, const Axes& axes) {
+  const auto found = plan.thresholds.find(case_name(axes));
+  return found == plan.thresholds.end() ? std::nullopt : std::optional(found->second);
+}
+
+// Stores a run: its plan at once, and then its verdicts about once a second.
 class Recorder {
  public:
-  Recorder(results::RunWriter& writer, Bench& bench) : writer_(writer), bench_(bench) {}
-
-  void add(const GroupVerdicts& verdicts) {
-    // A group's later verdicts must replace its earlier ones whole, decision included.
-    const bool again =
-        std::ranges::count(cases_, verdicts.cases[0].name, &results::CaseResult::name) > 0;
-    if (again) flush();
-    cases_.insert(cases_.end(), verdicts.cases.begin(), verdicts.cases.end());
-    if (verdicts.decision) decisions_.push_back(*verdicts.decision);
-    if (bench_.seconds() - flushed_at_ > 1) flush();
+  Recorder(Ledger& ledger, const RunPlan& plan)
+      : ledger_(ledger), started_at_(now() - plan.info.seconds) {
+    std::vector<results::Planned> agenda;
+    for (const Axes& axes : cases_of(plan.groups))
+      agenda.push_back({axes, threshold_in(plan, axes)});
+    ledger.store([&] {
+      writer_.emplace(ledger.database(), plan.info, plan.is_resumed);
+      if (!plan.is_resumed) writer_->plan(agenda);
+      writer_->write(plan.unmeasured, {});
+    });
   }
 
-  void flush() {
-    writer_.write(cases_, decisions_);
-    cases_.clear();
-    decisions_.clear();
-    flushed_at_ = bench_.seconds();
+  std::int64_t number() const { return writer_->number(); }
+  void add(const GroupVerdicts& verdicts) { waiting_.push_back(verdicts); }
+
+  // If someone is reading, they wait for the next time.
+  void flush(double after_seconds) {
+    if (waiting_.empty() || now() - flushed_at_ < after_seconds) return;
+    if (ledger_.try_to_store([&] { write(); })) waiting_.clear();
+    flushed_at_ = now();
+  }
+
+  void finish() {
+    ledger_.store([&] {
+      write();
+      writer_->finish(now() - started_at_);
+    });
   }
 
  private:
-  results::RunWriter& writer_;
-  Bench& bench_;
-  std::vector<results::CaseResult> cases_;
-  std::vector<results::Decision> decisions_;
+  static double now() { return steady_ns() / 1e9; }
+
+  void write() {
+    for (const auto& [cases, decision, pending] : waiting_)
+      writer_->write(cases,
+                     decision ? std::span(&*decision, 1) : std::span<const results::Decision>());
+    writer_->note_seconds(now() - started_at_);
+  }
+
+  Ledger& ledger_;
+  std::optional<results::RunWriter> writer_;
+  std::vector<GroupVerdicts> waiting_;
+  double started_at_;
   double flushed_at_ = 0;
 };
 
@@ -55,10 +78,10 @@ void warn_of_idle_thresholds(const RunRequest& request, const std::vector<Axes>&
   for (const auto& entry : suite.thresholds) {
     const auto is_matched = [&](const Axes& axes) { return matches(entry.first, case_name(axes)); };
     if (std::ranges::any_of(cases, is_matched)) continue;
-    request.warn(
-        fmt::format("{}: the threshold for \"{}\" matches no case; a pattern is a whole name or a "
-                    "glob, like \"relu/*\"",
-                    suite.name, entry.first));
+    request.say(fmt::format(
+        "warning: {}: the threshold for \"{}\" matches no case; a pattern is a whole name or a "
+        "glob, like \"relu/*\"",
+        suite.name, entry.first));
   }
 }
 
@@ -91,34 +114,54 @@ results::RunInfo describe_run(const RunRequest& request, const Contender& candid
   return info;
 }
 
-results::Run record_run(results::Database& database, const RunRequest& request, RunPlan plan) {
-  const double started_ns = steady_ns();
-  const std::vector<Axes> cases = cases_of(plan.groups);
+std::map<std::string, double> thresholds_of(const RunRequest& request,
+                                            const std::vector<Group>& groups) {
+  const std::vector<Axes> cases = cases_of(groups);
   warn_of_idle_thresholds(request, cases);
-  plan.info.planned_cases = std::ssize(cases);
-  results::RunWriter writer(database, plan.info);
-  WorkerBench bench(plan.library, request.workers);
-  Recorder recorder(writer, bench);
+  std::map<std::string, double> thresholds;
+  for (const Axes& axes : cases) {
+    const std::string name = case_name(axes);
+    if (const auto threshold = request.target.suite.threshold_for(name))
+      thresholds[name] = *threshold;
+  }
+  return thresholds;
+}
+
+results::Run record_run(Ledger& ledger, const RunRequest& request, RunPlan plan) {
+  plan.info.planned_cases = std::ssize(cases_of(plan.groups));
+  Recorder recorder(ledger, plan);
+  WorkerOptions workers = request.workers;
+  workers.heartbeat = [&] { recorder.flush(1); };
+  WorkerBench bench(plan.library, workers);
+
   std::set<std::string> blind_spots;
   const auto pairing_of = [&](const Axes& axes) {
     Pairing pairing = plan.pairing_of(axes);
-    pairing.threshold = request.target.suite.threshold_for(case_name(axes));
+    pairing.threshold = threshold_in(plan, axes);
     if (!pairing.hash.empty() && !pairing.blind_spot.empty() &&
         blind_spots.insert(pairing.blind_spot).second) {
-      request.warn(pairing.blind_spot + "; history stands in, which finds only gross changes");
+      request.say("warning: " + pairing.blind_spot +
+                  "; history stands in, which finds only gross changes");
     }
     return pairing;
   };
-  conduct({.limits = request.limits,
-           .seed = std::random_device()(),
-           .pairing_of = pairing_of,
-           .report = [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); },
-           .progress = request.progress},
-          plan.groups, bench);
-  recorder.flush();
-  writer.write(plan.unmeasured, {});
-  writer.finish((steady_ns() - started_ns) / 1e9);
-  return read_run(database, writer.number());
+  try {
+    conduct({.limits = plan.info.limits,
+             .seed = std::random_device()(),
+             .pairing_of = pairing_of,
+             .report = [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); },
+             .progress = request.progress,
+             .budget_seconds = request.budget_seconds},
+            plan.groups, bench);
+    recorder.finish();
+  } catch (...) {
+    bench.refresh();
+    request.say(fmt::format("run {} is unfinished; what it stored is safe{}", recorder.number(),
+                            plan.info.compared ? "" : ", and --resume goes on from there"));
+    recorder.flush(0);
+    throw;
+  }
+  return read_run(ledger.database(), recorder.number());
 }
 
 }  // namespace opbench::harness

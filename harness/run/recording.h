@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/run/contender.h"
+#include "harness/run/ledger.h"
 #include "harness/run/workload.h"
 #include "results/store/sqlite.h"
 
@@ -21,7 +22,8 @@ struct RunRequest {
   bool trust_archive = false;
   bool require_gpu = false;
   ProgressHandler progress;
-  std::function<void(const std::string&)> warn;
+  Say say;
+  double budget_seconds = HUGE_VAL;
 };
 
 // `library` is where the candidate was found.
@@ -31,13 +33,19 @@ results::RunInfo describe_run(const RunRequest& request, const Contender& candid
 
 struct RunPlan {
   results::RunInfo info;
-  LibraryFile library;
-  std::vector<Group> groups;
-  PairingOf pairing_of;
-  std::vector<results::CaseResult> unmeasured;  // Their verdicts are known already.
+  bool is_resumed = false;  // The info is that of a stored run, which goes on.
+  LibraryFile library = {};
+  std::vector<Group> groups = {};
+  PairingOf pairing_of = {};
+  std::vector<results::CaseResult> unmeasured = {};  // Their verdicts are known already.
+  std::map<std::string, double> thresholds = {};     // By case, where it is not the run's.
 };
 
+// Those that the request's suite gives the cases. It warns of a pattern that matches none.
+std::map<std::string, double> thresholds_of(const RunRequest& request,
+                                            const std::vector<Group>& groups);
+
 // Measures, stores results as they come, and returns the run as it was stored.
-results::Run record_run(results::Database& database, const RunRequest& request, RunPlan plan);
+results::Run record_run(Ledger& ledger, const RunRequest& request, RunPlan plan);
 
 }  // namespace opbench::harness

@@ -97,7 +97,8 @@ results::Run run_sweep(const RunRequest& request) {
       plan_workload(request.target, request.workers, available_memory_bytes());
   Contender library = make_contender(request.target.library, workload.library);
 
-  results::Database database = open_database(request.database, results::Database::Access::kWrite);
+  Ledger ledger(request.database, request.say);
+  results::Database& database = ledger.database();
   Shelf(database, this_account(), false).keep(library);
   results::RunInfo info = describe_run(request, library, request.target.library, workload.groups);
   info.command = "sweep";
@@ -106,7 +107,7 @@ results::Run run_sweep(const RunRequest& request) {
   Sweep sweep(request, library, info.planned_cases);
   for (const std::vector<Group>& groups : by_kernel(workload.groups)) {
     const results::Run part = sweep.measure(groups);
-    writer.write(part.cases, part.decisions);
+    ledger.store([&] { writer.write(part.cases, part.decisions); });
   }
   writer.finish((steady_ns() - started_ns) / 1e9);
   return read_run(database, writer.number());

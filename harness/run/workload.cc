@@ -43,8 +43,8 @@ GpuReport find_gpu(const LibraryFile& library, const std::vector<Group>& groups,
 
 Workload plan_workload(const Target& target, const WorkerOptions& options, double memory_bytes) {
   Worker worker({target.library}, options);
-  Workload workload{worker.description(),
-                    expand(target.suite, target.selectors, worker.description())};
+  const std::vector<Group> whole = expand(target.suite, target.selectors, worker.description());
+  Workload workload{worker.description(), shard_of(whole, target.split), whole};
   check_needs(worker, workload.groups, memory_bytes);
   return workload;
 }

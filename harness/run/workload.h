@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "harness/cases/expand.h"
+#include "harness/cases/shards.h"
 #include "harness/worker/worker.h"
 
 namespace opbench::harness {
@@ -13,11 +14,13 @@ struct Target {
   std::filesystem::path library;
   Suite suite;
   Selection selectors;
+  Split split = {};
 };
 
 struct Workload {
   Description library;
-  std::vector<Group> groups;
+  std::vector<Group> groups;  // Of the target's shard,
+  std::vector<Group> whole;   // and of all shards.
 };
 
 // Throws InputError if a case makes no sense to the worker's library, or needs more than

@@ -17,12 +17,16 @@ void Interrupted::resume() const {
   std::_Exit(128 + signal);
 }
 
-void defer_interrupts() {
+DeferredInterrupts::DeferredInterrupts() {
   // SIGPIPE comes when Ctrl-C has ended the program that reads our output.
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-    if (std::signal(signal, [](int number) { noted = number; }) == SIG_IGN)
-      std::signal(signal, SIG_IGN);
+    former_[signal] = std::signal(signal, [](int number) { noted = number; });
+    if (former_[signal] == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+}
+
+DeferredInterrupts::~DeferredInterrupts() {
+  for (const auto& [signal, handler] : former_) std::signal(signal, handler);
 }
 
 void check_interrupts() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 namespace opbench::harness {
 
 // Thrown so that destructors can clean up after Ctrl-C, SIGTERM or SIGHUP.
@@ -10,8 +11,17 @@ struct Interrupted {
   [[noreturn]] void resume() const;
 };
 
-// From now on those signals are only noted, unless they were being ignored.
-void defer_interrupts();
+// While one lives those signals are only noted, unless they were being ignored.
+class DeferredInterrupts {
+ public:
+  DeferredInterrupts();
+  DeferredInterrupts(const DeferredInterrupts&) = delete;
+  DeferredInterrupts& operator=(const DeferredInterrupts&) = delete;
+  ~DeferredInterrupts();
+
+ private:
+  std::map<int, void (*)(int)> former_;
+};
 
 // Throws Interrupted if one was.
 void check_interrupts();

@@ -69,6 +69,12 @@ OPBENCH_LIBRARY(lib) {
     if (call.parallel(false)) std::raise(SIGSEGV);
   });
   lib.kernel<float>("hangs", {}, [](const Call& /*call*/) { pause(); });
+  // As the system ends a process that has taken all the memory; and as a kernel that is refused it.
+  lib.kernel<float>("hogs", {}, [](const Call& /*call*/) { std::raise(SIGKILL); });
+  lib.kernel<float>("starves", {}, [](const Call& /*call*/) { throw std::bad_alloc(); });
+  lib.kernel<float>("stalls", {}, [](const Call& /*call*/) {
+    if (std::getenv("FAULTY_STALL") != nullptr) pause();
+  });
   lib.kernel<float>("tires", {}, [calls = 0](const Call& /*call*/) mutable {
     if (++calls > 100) throw std::runtime_error("enough");
   });

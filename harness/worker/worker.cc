@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/system/interrupt.h"
 #include "results/error.h"
 #include "results/report/units.h"
 
@@ -51,6 +53,7 @@ Worker::Worker(const LibraryFile& library, const WorkerOptions& options)
 Worker::Worker(const LibraryFile& library, const WorkerOptions& options,
                std::pair<Descriptor, Descriptor> sockets)
     : timeout_seconds_(options.timeout_seconds),
+      heartbeat_(options.heartbeat),
       socket_(std::move(sockets.first)),
       activity_(make_activity()),
       process_({options.program, kWorkerCommand},
@@ -91,17 +94,34 @@ Appraised Worker::appraise(const Appraisal& appraisal) {
 GpuReport Worker::find_gpu() { return std::get<GpuReport>(ask(GpuQuery{})); }
 
 Reply Worker::ask(const Order& order) {
+  heartbeat_();
+  check_interrupts();
   // If the worker is gone, await() finds out how.
   send(socket_.get(), order);
   return await(timeout_seconds_);
 }
 
+void Worker::mourn() {
+  const int status = process_.wait();
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  // Ctrl-C and schedulers signal every process of a job, and this one's turn may come last. The
+  // case is then not to blame.
+  if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGKILL)
+    poll(nullptr, 0, 300);
+  check_interrupts();
+  throw WorkerLost("the process " + describe_status(status) +
+                       (signal == SIGKILL ? ", as when memory runs out" : ""),
+                   read_activity(activity_).culprit);
+}
+
 Reply Worker::await(double timeout_seconds) {
   // Looking seldom keeps this process off the cores that are being timed.
-  const int interval_ms = static_cast<int>(std::clamp(timeout_seconds * 250, 1.0, 60e3));
+  const int interval_ms = static_cast<int>(std::clamp(timeout_seconds * 250, 1.0, 900.0));
   pollfd ready{socket_.get(), POLLIN, 0};
   std::uint64_t steps = read_activity(activity_).steps;
   for (double stalled = 0; poll(&ready, 1, interval_ms) <= 0;) {
+    check_interrupts();
+    heartbeat_();
     const ActivitySnapshot now = read_activity(activity_);
     stalled = std::exchange(steps, now.steps) == now.steps ? stalled + interval_ms / 1e3 : 0;
     if (stalled >= timeout_seconds) {
@@ -110,10 +130,7 @@ Reply Worker::await(double timeout_seconds) {
     }
   }
   Reply reply;
-  if (!receive(socket_.get(), reply)) {
-    throw WorkerLost("the process " + describe_status(process_.wait()),
-                     read_activity(activity_).culprit);
-  }
+  if (!receive(socket_.get(), reply)) mourn();
   if (const auto* fault = std::get_if<Fault>(&reply))
     throw WorkerLost(fault->reason, read_activity(activity_).culprit);
   return reply;

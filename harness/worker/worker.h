@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ class WorkerLost : public std::runtime_error {
 struct WorkerOptions {
   std::string program = "/proc/self/exe";  // Still this build, should a newer one replace the file.
   double timeout_seconds = 60;             // For any one step of a case.
+  // Called before each order, and about once a second while one takes longer than that.
+  std::function<void()> heartbeat = [] {};
 };
 
 // A fresh process that has loaded an operator library. Libraries never run in the program itself:
@@ -35,7 +38,7 @@ class Worker {
 
   const Description& description() const { return description_; }
 
-  // These throw WorkerLost.
+  // These throw WorkerLost, or Interrupted.
   std::vector<Need> survey(const std::vector<results::Axes>& cases);
   std::vector<Outcome> measure(const Job& job);
   Verified verify(const Verification& verification);
@@ -48,8 +51,10 @@ class Worker {
 
   Reply ask(const Order& order);
   Reply await(double timeout_seconds);
+  [[noreturn]] void mourn();
 
   double timeout_seconds_;
+  std::function<void()> heartbeat_;
   Descriptor socket_;
   Descriptor activity_;
   Subprocess process_;

@@ -9,13 +9,12 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include "results/error.h"
 #include "results/exchange/formats.h"
+#include "results/uuid.h"
 
 namespace opbench::results {
 namespace {
@@ -46,7 +45,7 @@ std::string uuid_of(const Imported& imported) {
   const std::string all =
       fmt::format("{}\n{}\n{}\n{}\n{}", imported.library, imported.date, imported.commit,
                   imported.machine.kind(), fmt::join(lines, "\n"));
-  return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(all));
+  return uuid_of_text(all);
 }
 
 }  // namespace

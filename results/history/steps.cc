@@ -145,14 +145,14 @@ Sensitivity sensitivity_for(std::size_t series, double threshold) {
 double noise_of(std::span<const double> logs) {
   if (logs.size() < 2) return kLeastNoise;
   std::vector<double> gaps;
+  gaps.reserve(2 * logs.size());
   // Runs in a row often share their luck, which only a longer lag shows.
   for (std::size_t lag = 1; lag <= (logs.size() < 30 ? 1 : 2); ++lag) {
     for (std::size_t i = lag; i < logs.size(); ++i)
       gaps.push_back(std::abs(logs[i] - logs[i - lag]));
   }
-  const auto quartile = gaps.begin() + (std::ssize(gaps) - 1) * 3 / 4;
-  std::ranges::nth_element(gaps, quartile);
-  return std::max(*quartile / kUpperQuartile, kLeastNoise) *
+  const double quartile = select_nth(gaps, (gaps.size() - 1) * 3 / 4);
+  return std::max(quartile / kUpperQuartile, kLeastNoise) *
          (1 + 12 / static_cast<double>(logs.size()));
 }
 

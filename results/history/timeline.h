@@ -13,6 +13,7 @@ struct Moment {
   std::string started = {};
   std::string commit = {};
   std::string build = {};          // Its hash. Empty if the run was imported.
+  bool is_mixed = false;           // Some of its shards ran on other kinds of machine.
   Verdict mostly = Verdict::kNew;  // What pairs said of most of its gauge: same, slower or faster.
 };
 

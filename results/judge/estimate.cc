@@ -28,11 +28,28 @@ std::ptrdiff_t trimmed_means(std::size_t n) {
 
 }  // namespace
 
+double select_nth(std::span<double> values, std::size_t n) {
+  while (values.size() > 4) {
+    const auto [low, high] = std::minmax(values.front(), values.back());
+    const double pivot = std::clamp(values[values.size() / 2], low, high);
+    std::size_t below = 0;
+    for (double& value : values) {
+      const bool is_below = value < pivot;
+      std::swap(value, values[below]);
+      below += is_below ? 1 : 0;
+    }
+    if (below == 0) break;
+    values = n < below ? values.first(below) : values.subspan(below);
+    n -= n < below ? 0 : below;
+  }
+  std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(n));
+  return values[n];
+}
+
 double median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return values.size() % 2 == 1 ? *middle
-                                : (*middle + *std::max_element(values.begin(), middle)) / 2;
+  const double upper = select_nth(values, values.size() / 2);
+  if (values.size() % 2 == 1) return upper;
+  return (upper + *std::max_element(values.begin(), values.begin() + std::ssize(values) / 2)) / 2;
 }
 
 Interval hodges_lehmann(std::span<const double> values) {

@@ -22,6 +22,10 @@ inline constexpr std::size_t kMinPairs = 6;
 
 double median(std::vector<double> values);
 
+// As std::nth_element, which spends most of its time on wrongly guessed branches. Returns the
+// value.
+double select_nth(std::span<double> values, std::size_t n);
+
 // The Hodges-Lehmann estimate, the median of all pairwise means, with the interval from Wilcoxon's
 // signed-rank test. Unlike the plain median it is not pinned to the timer's ticks.
 Interval hodges_lehmann(std::span<const double> values);

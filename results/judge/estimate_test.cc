@@ -1,5 +1,6 @@
 #include "results/judge/estimate.h"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -45,6 +46,19 @@ TEST(PairedRatio, CancelsWhatAPairShares) {
 TEST(AcrossProcesses, CoversEachProcesssEstimate) {
   const std::vector<Interval> ratios{{1.1, 1.09, 1.11}, {1.2, 1.19, 1.21}, {1.5, 1.49, 1.51}};
   EXPECT_EQ(across_processes(ratios), (Interval{1.2, 1.1, 1.5}));
+}
+
+TEST(Estimate, SelectionAgreesWithSortingWhateverTheTies) {
+  std::mt19937 random(5);
+  for (std::size_t size = 1; size < 200; ++size) {
+    std::vector<double> values(size);
+    for (double& value : values) value = static_cast<double>(random() % (size % 2 == 0 ? 3 : 1000));
+    const std::size_t n = random() % size;
+    const double found = select_nth(values, n);
+    EXPECT_EQ(std::ranges::max(std::span(values).first(n + 1)), found);
+    std::ranges::sort(values);
+    EXPECT_EQ(found, values[n]);
+  }
 }
 
 }  // namespace

@@ -93,16 +93,21 @@ std::string tally(const Run& run, const Summary& summary) {
 
 }  // namespace
 
+std::string why_unfinished(const RunInfo& info) {
+  if (info.is_imported()) return "its file was cut short";
+  const std::vector<int>& missing = info.missing_shards;
+  if (missing.empty())
+    return fmt::format("the run did not finish ({} planned)", count_of(info.planned_cases, "case"));
+  return fmt::format("shard{} {} of {} {} missing or unfinished", missing.size() > 1 ? "s" : "",
+                     fmt::join(missing, ", "), info.shard.count, missing.size() > 1 ? "are" : "is");
+}
+
 Headline headline(const Run& run, const Summary& summary) {
   std::vector<std::string> parts;
   const auto mention = [&](std::int64_t count, const std::string& noun) {
     if (count > 0) parts.push_back(count_of(count, noun));
   };
-  if (run.info.finished.empty()) {
-    parts.push_back(run.info.is_imported() ? "its file was cut short"
-                                           : fmt::format("the run did not finish ({} planned)",
-                                                         count_of(run.info.planned_cases, "case")));
-  }
+  if (run.info.finished.empty()) parts.push_back(why_unfinished(run.info));
   if (!run.info.gpu_problem.empty())
     parts.push_back("a GPU is required, but " + run.info.gpu_problem);
   mention(summary.count(Verdict::kFailed), "failed case");
@@ -118,6 +123,8 @@ Headline headline(const Run& run, const Summary& summary) {
     if (!run.decisions.empty()) parts.emplace_back("no wrong OpenMP decision");
   }
   if (blind > 0) parts.push_back("but " + count_of(blind, "case") + " in a blind spot");
+  if (!run.left_out.empty())
+    parts.push_back("but the budget left out " + count_of(std::ssize(run.left_out), "case"));
   if (run.shift)
     parts.push_back(fmt::format("but the whole run has moved {} since run {}",
                                 format_change(run.shift->ratio), run.shift->run));
@@ -139,6 +146,10 @@ std::vector<std::string> context_lines(const RunInfo& info) {
   run += (info.is_imported() ? fmt::format("{:.10}, imported from ", info.started) : "suite ") +
          info.suite;
   if (!info.label.empty()) run += ", label " + info.label;
+  if (info.shard.number > 0)
+    run += fmt::format(", shard {}/{}", info.shard.number, info.shard.count);
+  if (info.shard.number == 0 && info.shard.count > 0)
+    run += ", " + count_of(info.shard.count, "shard");
   run += ", library " + info.build.library;
   if (!info.is_imported()) run += fmt::format(" {:.8} ({})", info.build.hash, info.isa);
   if (!info.git_commit.empty()) {
@@ -168,12 +179,19 @@ std::vector<std::string> remarks(const Run& run) {
     }
     add_remarks(lines, "case", name_of(verdict), reasons);
   }
+  if (!run.left_out.empty()) {
+    add_remarks(
+        lines, "case", "left out",
+        {{"the next budget starts with them; the view `unmeasured` names them", run.left_out}});
+  }
   Reasons undecided;
   for (const Decision& d : run.decisions) {
     if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(d.name);
   }
   add_remarks(lines, "decision", "inconclusive", undecided);
   if (run.info.compared) return lines;
+  if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
+    lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");
   if (summarise(run).status == Status::kFindings) {
     lines.emplace_back(
         "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");

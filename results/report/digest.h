@@ -15,6 +15,9 @@ struct Headline {
   std::string text;
 };
 
+// Of a run that has no end: "shard 2 of 3 is missing or unfinished".
+std::string why_unfinished(const RunInfo& info);
+
 Headline headline(const Run& run, const Summary& summary);
 
 // "Geometric mean of 12 ratios: +1.2% ±0.8", for a comparison that has any.

@@ -5,6 +5,7 @@
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <fmt/format.h>
 
+#include "results/report/digest.h"
 #include "results/report/table.h"
 
 namespace opbench::results {
@@ -69,7 +70,8 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
       suite.add(group, name);
     }
   };
-  const std::string broken = run.info.finished.empty() ? "it did not finish" : run.info.gpu_problem;
+  const std::string broken =
+      run.info.finished.empty() ? why_unfinished(run.info) : run.info.gpu_problem;
   suite.add("opbench", "the run is whole", broken.empty() ? "" : "error", broken);
   for (const CaseResult& c : run.cases)
     add(c, false,

@@ -34,12 +34,14 @@ Table for_people(const std::vector<RunOverview>& runs) {
   Table table{{"run", "started", "suite", "library", "commit", "cases", "result", "label"}};
   for (const RunOverview& run : runs) {
     const RunInfo& info = run.info;
-    table.rows.push_back({info.number, info.started, (info.compared ? "compare " : "") + info.suite,
-                          info.is_imported()
-                              ? info.build.library
-                              : fmt::format("{} {:.8}", info.build.library, info.build.hash),
-                          fmt::format("{:.8}{}", info.git_commit, info.git_dirty ? "+" : ""),
-                          format_count(case_count(run.summary)), result_of(run), info.label});
+    const std::string part =
+        info.shard.number > 0 ? fmt::format(" {}/{}", info.shard.number, info.shard.count) : "";
+    table.rows.push_back(
+        {info.number, info.started, (info.compared ? "compare " : "") + info.suite + part,
+         info.is_imported() ? info.build.library
+                            : fmt::format("{} {:.8}", info.build.library, info.build.hash),
+         fmt::format("{:.8}{}", info.git_commit, info.git_dirty ? "+" : ""),
+         format_count(case_count(run.summary)), result_of(run), info.label});
   }
   return table;
 }

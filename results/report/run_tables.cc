@@ -96,6 +96,13 @@ Cells result_cells(const CaseResult& c) {
                cell(c.note)};
 }
 
+template <class Item, class ToCell>
+Table column_of(const std::string& name, const std::vector<Item>& items, ToCell to_cell) {
+  Table table{{name}};
+  for (const Item& item : items) table.rows.push_back({to_cell(item)});
+  return table;
+}
+
 }  // namespace
 
 Table axes_table(const std::vector<Axes>& cases, const Table& more) {
@@ -212,6 +219,11 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.emplace_back("shift_run", run.shift ? Cell(run.shift->run) : Cell());
   members.emplace_back("shift_ratio", run.shift ? Cell(run.shift->ratio) : Cell());
   members.emplace_back("gpu_problem", cell(run.info.gpu_problem));
+  const auto [shard, shards] = run.info.shard;
+  members.emplace_back("shard", when(shard > 0, integer(shard)));
+  members.emplace_back("shards", when(shards > 0, integer(shards)));
+  members.emplace_back("missing_shards", column_of("shard", run.info.missing_shards, integer));
+  members.emplace_back("left_out", column_of("case", run.left_out, std::identity()));
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
   }

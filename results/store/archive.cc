@@ -47,7 +47,7 @@ std::string Archive::add(const fs::path& library) const {
   if (std::string hash = hash_file(library); problem(hash).empty()) return hash;
   fs::create_directories(folder_);
   // The copy is what gets hashed, in case a build replaces the original meanwhile.
-  const fs::path copy = folder_ / fmt::format("incoming-{}", getpid());
+  const fs::path copy = folder_ / "incoming";
   try {
     fs::copy_file(library, copy, fs::copy_options::overwrite_existing);
     flush_to_disk(copy);

@@ -14,7 +14,8 @@ class Archive {
  public:
   explicit Archive(const std::filesystem::path& database);
 
-  // Copies a library in, over a damaged copy too, and returns its hash.
+  // Copies a library in, over a damaged copy too, and returns its hash. It needs the
+  // WriterLock.
   std::string add(const std::filesystem::path& library) const;
 
   std::filesystem::path path(const std::string& hash) const;

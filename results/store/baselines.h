@@ -19,9 +19,10 @@ struct Baseline {
   std::int64_t case_id = 0;
 };
 
-// The baselines in force for a library on a kind of machine, by case name.
+// The baselines in force for a library on a kind of machine, by case name. A run that is resumed
+// leaves out the moves that it made itself.
 std::map<std::string, Baseline> read_baselines(Database& database, const std::string& library,
-                                               const Machine& machine);
+                                               const Machine& machine, std::int64_t resumed = 0);
 
 struct PastTiming {
   std::int64_t run = 0;

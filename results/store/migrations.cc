@@ -215,7 +215,46 @@ SELECT pattern, until, who, at, reason, library FROM waiver WHERE action = 'mute
 constexpr std::string_view kVersion3 = R"sql(
 ALTER TABLE run ADD gpu_problem TEXT;
 ALTER TABLE run ADD imported_library TEXT;  -- An imported run has no build to name it.
+ALTER TABLE run ADD plan TEXT;
+ALTER TABLE run ADD shard INTEGER;  -- NULL once it is merged.
+ALTER TABLE run ADD shards INTEGER;
 ALTER TABLE result ADD copy_ns REAL;
+ALTER TABLE result ADD shard INTEGER;  -- In a merged run.
+
+-- The cases of a run that have no final verdict yet.
+CREATE TABLE agenda (
+  run_id INTEGER NOT NULL REFERENCES run,
+  case_id INTEGER NOT NULL REFERENCES bench_case,
+  position INTEGER NOT NULL,
+  threshold REAL,
+  shard INTEGER,
+  PRIMARY KEY (run_id, case_id)
+) WITHOUT ROWID;
+
+CREATE VIEW unmeasured AS
+SELECT run_id AS run, name AS case_name FROM agenda JOIN bench_case ON bench_case.id = case_id;
+
+-- The parts of a merged run.
+CREATE TABLE shard (
+  run_id INTEGER NOT NULL REFERENCES run,
+  number INTEGER NOT NULL,
+  uuid TEXT NOT NULL UNIQUE,
+  started TEXT NOT NULL,
+  finished TEXT,
+  seconds REAL,
+  machine_id INTEGER NOT NULL REFERENCES machine,
+  build_id INTEGER NOT NULL REFERENCES build,
+  isa TEXT,
+  openmp_settings TEXT,
+  planned_cases INTEGER NOT NULL,
+  gpu_problem TEXT,
+  PRIMARY KEY (run_id, number)
+) WITHOUT ROWID;
+
+CREATE VIEW shards AS
+SELECT run_id AS run, number AS shard, started, finished, seconds, kind AS machine,
+       hash AS library_hash, planned_cases, gpu_problem, uuid
+FROM shard JOIN machine ON machine.id = machine_id JOIN build ON build.id = build_id;
 
 -- A copy of a few of each run's times: the same cases every night, and quick to read.
 CREATE TABLE gauge (
@@ -250,14 +289,15 @@ SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finis
        command, suite, git_dirty, coalesce(build.library, imported_library) AS library,
        build.hash AS library_hash, library_path, compiler, flags, isa, openmp_runtime,
        openmp_settings, processor, caches, cores, gpu, threshold,
-       omp_tolerance, planned_cases, uuid, version, gpu_problem
+       omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards
 FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id;
 
 DROP VIEW timings;
 CREATE VIEW timings AS
 SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
        device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
-       bytes, bytes / time_ns AS gb_per_s, library, policy, cache, copy_ns / time_ns AS copy_share
+       bytes, bytes / time_ns AS gb_per_s, library, policy, cache, copy_ns / time_ns AS copy_share,
+       shard AS from_shard
 FROM result JOIN bench_case ON bench_case.id = case_id
 WHERE time_ns IS NOT NULL
 )sql";

@@ -35,7 +35,9 @@ TEST(Migrations, Version1OpensWholeAndReadingLeavesItAsItIs) {
     EXPECT_EQ(run.cases.at(0).ratio, (Interval{2, 1.9, 2.1}));
     EXPECT_EQ(database.value<double>("SELECT baseline_ns FROM samples"), 10);
     const Baseline baseline = read_baselines(database, "mine", run.info.machine).begin()->second;
-    EXPECT_EQ(read_past(database, baseline, run.info).slower_in, 2);
+    RunInfo tonight = run.info;
+    tonight.number = 3;
+    EXPECT_EQ(read_past(database, baseline, tonight).slower_in, 2);
     EXPECT_TRUE(is_own_build(database, baseline.build.hash, "any account"));
     EXPECT_EQ(contents(scratch / "db") == before, access == Database::Access::kRead);
   }

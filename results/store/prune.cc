@@ -21,6 +21,7 @@ std::set<std::string> needed_builds(Database& database, const std::string& cutof
       "new.case_id = old.case_id"
       "   AND new.id > old.id AND (new.machine_id IS NULL OR new.machine_id = old.machine_id))"
       " UNION SELECT build_id FROM run WHERE started > ?1"
+      " UNION SELECT build_id FROM shard WHERE started > ?1"
       " UNION SELECT baseline_id FROM run CROSS JOIN result ON run_id = run.id WHERE command = "
       "'compare' AND started > ?1"
       " UNION SELECT build_id FROM run WHERE id IN (SELECT max(run) FROM runs WHERE command = "
@@ -52,10 +53,8 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
   const Archive archive(database.file());
   const std::vector<std::string> held = archive.hashes();
   const std::set<std::string> needed = needed_builds(database, cutoff);
-  // A run that is starting has archived its build before it has a row.
-  const auto newest = fs::file_time_type::clock::now() - std::chrono::minutes(days > 0 ? 1 : 0);
   for (const std::string& hash : held) {
-    if (needed.contains(hash) || fs::last_write_time(archive.path(hash)) > newest) continue;
+    if (needed.contains(hash)) continue;
     ++pruned.archives;
     pruned.archive_bytes += static_cast<std::int64_t>(fs::file_size(archive.path(hash)));
     if (!dry_run) fs::remove(archive.path(hash));

@@ -15,7 +15,7 @@ struct Pruned {
 
 // Drops the raw samples of runs from before so many days ago. Drops the archived builds that are no
 // baseline, and were measured neither since then nor in their library's latest run. With `dry_run`
-// it only counts.
+// it only counts; otherwise it needs the WriterLock.
 Pruned prune(Database& database, std::int64_t days, bool dry_run);
 
 }  // namespace opbench::results

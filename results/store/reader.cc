@@ -6,6 +6,7 @@
 
 #include "results/error.h"
 #include "results/history/standing.h"
+#include "results/store/agenda.h"
 #include "results/store/case_columns.h"
 #include "results/store/timelines.h"
 #include "results/store/waivers.h"
@@ -62,6 +63,16 @@ void judge_imported(Database& database, Run& run) {
   }
 }
 
+void read_shards(Database& database, RunInfo& info) {
+  Rows rows = database.query("SELECT plan, shard, shards FROM run WHERE id = ?", info.number);
+  if (rows.next()) rows.read(info.plan, info.shard.number, info.shard.count);
+  for (int shard = 1; info.shard.number == 0 && shard <= info.shard.count; ++shard) {
+    if (!database.value<std::string>("SELECT finished FROM shard WHERE run_id = ? AND number = ?",
+                                     info.number, shard))
+      info.missing_shards.push_back(shard);
+  }
+}
+
 std::vector<Decision> read_decisions(Database& database, std::int64_t run,
                                      std::optional<Ruling> only = {}) {
   std::vector<Decision> decisions;
@@ -106,6 +117,7 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
             info.limits.omp_tolerance, info.planned_cases, info.version, info.gpu_problem,
             info.machine.name);
   info.dependencies = read_dependencies(database, info.number);
+  read_shards(database, info);
   Rows sides = database.query(
       "SELECT compared_base, compared_candidate FROM run WHERE id = ? AND compared_base NOT NULL",
       info.number);
@@ -119,6 +131,9 @@ Run read_run(Database& database, std::optional<std::int64_t> number) {
   Run run{info, read_cases(database, info.number), read_decisions(database, info.number)};
   if (info.is_imported()) judge_imported(database, run);
   apply_waivers(database, run);
+  if (info.finished.empty()) return run;
+  for (const Planned& planned : read_agenda(database, info.number))
+    run.left_out.push_back(case_name(planned.axes));
   return run;
 }
 

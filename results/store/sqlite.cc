@@ -8,14 +8,13 @@
 namespace opbench::results {
 namespace {
 
-constexpr int kBusyTimeoutMs = 60'000;
-
 void check(sqlite3* connection, int status, const char* file = nullptr) {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
   const std::string name = file != nullptr ? file : sqlite3_db_filename(connection, "main");
   if (status == SQLITE_NOTADB) {
     throw InputError(fmt::format("{} is not an opbench database; name another with --db", name));
   }
+  if (status == SQLITE_BUSY) throw Busy(name);
   const std::string message = fmt::format("database {}: {}", name, sqlite3_errmsg(connection));
   if (status == SQLITE_CORRUPT) throw InputError(message);
   throw std::runtime_error(message);
@@ -78,9 +77,15 @@ Database::Database(const std::filesystem::path& file, Access access) : file_(fil
       sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &connection, flags, nullptr);
   connection_.reset(connection);
   check(connection, status, file.c_str());
-  sqlite3_busy_timeout(connection, kBusyTimeoutMs);
+  set_patience(kPatience);
   script("PRAGMA foreign_keys = ON");
 }
+
+void Database::set_patience(std::chrono::milliseconds time) {
+  sqlite3_busy_timeout(connection_.get(), static_cast<int>(time.count()));
+}
+
+bool Database::is_in_transaction() const { return sqlite3_get_autocommit(connection_.get()) == 0; }
 
 void Database::detach() {
   sqlite3* opened = nullptr;

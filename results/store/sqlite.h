@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -80,6 +82,15 @@ class Rows {
   int column_ = 0;
 };
 
+// Another program kept the file locked for longer than the connection's patience.
+class Busy : public std::runtime_error {
+ public:
+  explicit Busy(const std::string& path)
+      : std::runtime_error("database " + path + " is locked"), file(path) {}
+
+  std::string file;
+};
+
 // A connection. Values reach SQL only as bound parameters. A file that is no database, or a damaged
 // one, throws InputError; every other failure throws std::runtime_error.
 class Database {
@@ -116,10 +127,11 @@ class Database {
   // Several statements, without parameters.
   void script(const std::string& sql);
 
-  // All of `work` is stored, or none of it.
+  // All of `work` is stored, or none of it. Inside another, it is part of that one.
   template <class Work>
-  void transaction(const Work& work) {
-    script("BEGIN IMMEDIATE");
+  void transaction(const Work& work, const char* begin = "BEGIN IMMEDIATE") {
+    if (is_in_transaction()) return work();
+    script(begin);
     try {
       work();
       script("COMMIT");
@@ -128,6 +140,16 @@ class Database {
       throw;
     }
   }
+
+  // Many queries under one lock, which is faster than one each.
+  template <class Work>
+  void snapshot(const Work& work) {
+    transaction(work, "BEGIN");
+  }
+
+  // How long to wait for another program's lock before throwing Busy.
+  static constexpr std::chrono::milliseconds kPatience{60'000};
+  void set_patience(std::chrono::milliseconds time);
 
   // Goes on with a temporary copy, so that no later change reaches the file.
   void detach();
@@ -141,6 +163,7 @@ class Database {
   };
 
   sqlite3_stmt* prepare(std::string_view sql);
+  bool is_in_transaction() const;
   void roll_back();
 
   std::filesystem::path file_;

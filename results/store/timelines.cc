@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "results/pattern.h"
 #include "results/store/known_cases.h"
 
@@ -18,16 +20,19 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
       database.value<int>("SELECT 1 FROM machine WHERE kind = ?", filter.machine).has_value();
   std::map<std::pair<std::string, std::string>, Timeline> found;
   Rows rows = database.query(
-      "SELECT run, started, git_commit, library_hash, library, machine, label, planned_cases, "
-      "threshold FROM runs"
-      " WHERE command IN ('run', 'import') AND library = coalesce(?, library) ORDER BY started, "
-      "run",
+      "SELECT run, started, git_commit, library_hash, count(*) OVER (PARTITION BY run) > 1, "
+      "library,"
+      " coalesce(kind, machine), label, planned_cases, threshold"
+      " FROM runs LEFT JOIN (SELECT DISTINCT run, machine AS kind FROM shards) USING (run)"
+      " WHERE command IN ('run', 'import') AND library = coalesce(?, library)"
+      " ORDER BY started, run",
       or_null(filter.library));
   while (rows.next()) {
     Moment moment;
     std::string library;
     std::string machine;
-    rows.read(moment.run, moment.started, moment.commit, moment.build, library, machine);
+    rows.read(moment.run, moment.started, moment.commit, moment.build, moment.is_mixed, library,
+              machine);
     if (!matches(filter.label.empty() ? "*" : filter.label, rows.get<std::string>()) ||
         !(filter.machine == machine ||
           (!is_a_kind && matches("*" + filter.machine + "*", machine))))
@@ -43,11 +48,21 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
   return timelines;
 }
 
+// A condition on `result`, whose run is ?1, that holds for a kind of machine, ?2.
+std::string on_machine(const Moment& run) {
+  return run.is_mixed ? "shard IN (SELECT shard FROM shards WHERE run = ?1 AND machine = ?2)"
+                      : "?2 NOT NULL";
+}
+
 void read_gauge(Database& database, Timeline& timeline) {
   std::map<std::int64_t, Times> gauge;
   for (std::size_t i = 0; i < timeline.runs.size(); ++i) {
-    Rows rows = database.query("SELECT case_id, time_ns, verdict FROM gauge WHERE run_id = ?",
-                               timeline.runs[i].run);
+    const Moment& run = timeline.runs[i];
+    Rows rows = database.query(
+        fmt::format(
+            "SELECT case_id, gauge.time_ns, gauge.verdict FROM gauge {} WHERE run_id = ?1 AND {}",
+            run.is_mixed ? "CROSS JOIN result USING (run_id, case_id)" : "", on_machine(run)),
+        run.run, timeline.machine);
     std::map<Verdict, int> counts;
     int total = 0;
     for (; rows.next(); ++total) {
@@ -91,12 +106,14 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
         (has_pairs ? ", iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive', "
                      "ratio, 0), baseline_id, verdict"
                    : "") +
-        " FROM result WHERE run_id = ? AND case_id BETWEEN ? AND ? AND time_ns > 0";
+        " FROM result WHERE run_id = ?1 AND case_id BETWEEN ?3 AND ?4 AND time_ns > 0 AND " +
+        on_machine(timeline.runs[i]);
     // Cases whose numbers are close are read in one go.
     for (std::size_t first = 0, last = 0; first < ids.size(); first = ++last) {
       while (last + 1 < ids.size() && ids[last + 1] - ids[last] < std::int64_t{kRowsForASeek})
         ++last;
-      Rows rows = database.query(select, timeline.runs[i].run, ids[first], ids[last]);
+      Rows rows =
+          database.query(select, timeline.runs[i].run, timeline.machine, ids[first], ids[last]);
       for (std::size_t k = first; rows.next();) {
         const auto id = rows.get<std::int64_t>();
         while (ids[k] < id) ++k;
@@ -114,7 +131,9 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
 std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& filter) {
   const std::vector<KnownCase> cases = matching_cases(database, filter.pattern, filter.library);
   std::vector<Timeline> timelines = outlines(database, filter);
-  for (Timeline& timeline : timelines) read_tracks(database, timeline, cases);
+  database.snapshot([&] {
+    for (Timeline& timeline : timelines) read_tracks(database, timeline, cases);
+  });
   std::erase_if(timelines, [](const Timeline& timeline) { return timeline.tracks.empty(); });
   return timelines;
 }
@@ -122,7 +141,7 @@ std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& fi
 Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t runs) {
   for (Timeline& timeline : outlines(database, {"", last.build.library})) {
     const auto end = std::ranges::find(timeline.runs, last.number, &Moment::run);
-    if (end == timeline.runs.end()) continue;
+    if (end == timeline.runs.end() || timeline.machine != last.machine.kind()) continue;
     timeline.runs.erase(end + 1, timeline.runs.end());
     if (timeline.runs.size() > runs)
       timeline.runs.erase(timeline.runs.begin(),

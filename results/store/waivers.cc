@@ -69,9 +69,11 @@ std::optional<Accepted> accept_case(Database& database, std::int64_t waiver, con
                                     std::optional<std::int64_t> run) {
   Rows rows = database.query(
       "SELECT verdict, evidence, threads_used, old.hash, ratio, new.hash FROM result"
-      " JOIN run ON run.id = run_id JOIN build new ON new.id = build_id"
+      " JOIN run ON run.id = result.run_id"
+      " LEFT JOIN shard ON shard.run_id = run.id AND number = result.shard"
+      " JOIN build new ON new.id = coalesce(shard.build_id, run.build_id)"
       " JOIN build old ON old.id = baseline_id"
-      " WHERE run_id = ? AND case_id = ? AND command = 'run'",
+      " WHERE run.id = ? AND case_id = ? AND command = 'run'",
       run, known.id);
   if (!rows.next()) return std::nullopt;
   CaseResult result;
@@ -84,11 +86,12 @@ std::optional<Accepted> accept_case(Database& database, std::int64_t waiver, con
   }
   database.run("INSERT INTO acceptance VALUES (?, ?, ?, ?, ?)", waiver, known.id, run,
                result.verdict, result.threads_used);
+  const auto hash = rows.get<std::string>();
   database.run(
-      "INSERT INTO baseline SELECT NULL, ?, NULL, build_id, id, 'accepted' FROM run WHERE id = ?",
-      known.id, run);
-  return Accepted{known.name, known.library,          *run, std::string(name_of(result.verdict)),
-                  ratio,      rows.get<std::string>()};
+      "INSERT INTO baseline SELECT NULL, ?, NULL, id, ?, 'accepted' FROM build WHERE hash = ?",
+      known.id, run, hash);
+  return Accepted{known.name, known.library, *run, std::string(name_of(result.verdict)),
+                  ratio,      hash};
 }
 
 // The slowdowns of imported runs, which are worked out and not stored.

@@ -1,12 +1,11 @@
 #include "results/store/writer.h"
 
-#include <boost/uuid/random_generator.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/store/builds.h"
 #include "results/store/rows.h"
+#include "results/uuid.h"
 
 namespace opbench::results {
 namespace {
@@ -18,29 +17,46 @@ std::optional<T> when(bool condition, T value) {
 
 }  // namespace
 
-RunWriter::RunWriter(Database& database, const RunInfo& info)
-    : database_(database), library_(info.build.library), moves_baselines_(info.command == "run") {
+RunWriter::RunWriter(Database& database, const RunInfo& info, bool is_resumed)
+    : database_(database),
+      library_(info.build.library),
+      moves_baselines_(info.command == "run"),
+      run_id_(info.number) {
   database.transaction([&] {
     machine_id_ = store_machine(database, info.machine);
     build_id_ = store_build(database, info.build);
-    database.run(
-        "INSERT INTO run (uuid, started, command, suite, label, git_commit, git_dirty, machine_id,"
-        " build_id, library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases,"
-        " version, gpu_problem)"
-        " VALUES (?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        to_string(boost::uuids::random_generator()()), info.command, info.suite,
-        or_null(info.label), or_null(info.git_commit),
-        when(!info.git_commit.empty(), info.git_dirty), machine_id_, build_id_,
-        or_null(info.library_path), info.isa, info.openmp_settings, info.limits.threshold,
-        info.limits.omp_tolerance, info.planned_cases, info.version, or_null(info.gpu_problem));
-    run_id_ = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
-    if (info.compared) {
-      database.run("UPDATE run SET compared_base = ?, compared_candidate = ? WHERE id = ?",
-                   info.compared->base, info.compared->candidate, run_id_);
-    }
-    for (int position = 0; const auto& [name, path, hash] : info.dependencies) {
-      database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run_id_, position++, name, path,
-                   hash);
+    if (!is_resumed) insert_run(info);
+  });
+}
+
+void RunWriter::insert_run(const RunInfo& info) {
+  database_.run(
+      "INSERT INTO run (uuid, started, command, suite, label, git_commit, git_dirty, machine_id,"
+      " build_id, library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases,"
+      " version, gpu_problem, plan, shard, shards)"
+      " VALUES (?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+      " nullif(?, 0), nullif(?, 0))",
+      random_uuid(), info.command, info.suite, or_null(info.label), or_null(info.git_commit),
+      when(!info.git_commit.empty(), info.git_dirty), machine_id_, build_id_,
+      or_null(info.library_path), info.isa, info.openmp_settings, info.limits.threshold,
+      info.limits.omp_tolerance, info.planned_cases, info.version, or_null(info.gpu_problem),
+      or_null(info.plan), info.shard.number, info.shard.count);
+  run_id_ = database_.value<std::int64_t>("SELECT last_insert_rowid()").value();
+  if (info.compared) {
+    database_.run("UPDATE run SET compared_base = ?, compared_candidate = ? WHERE id = ?",
+                  info.compared->base, info.compared->candidate, run_id_);
+  }
+  for (int position = 0; const auto& [name, path, hash] : info.dependencies) {
+    database_.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run_id_, position++, name, path,
+                  hash);
+  }
+}
+
+void RunWriter::plan(std::span<const Planned> cases) {
+  database_.transaction([&] {
+    for (int position = 0; const auto& [axes, threshold] : cases) {
+      database_.run("INSERT INTO agenda VALUES (?, ?, ?, ?, NULL)", run_id_,
+                    case_id(case_name(axes), axes), position++, threshold);
     }
   });
 }
@@ -57,11 +73,16 @@ void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decisio
   });
 }
 
+void RunWriter::note_seconds(double seconds) {
+  database_.run("UPDATE run SET seconds = ? WHERE id = ?", seconds, run_id_);
+}
+
 void RunWriter::finish(double seconds) {
-  store_gauge(database_, run_id_);
-  database_.run(
-      "UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ'), seconds = ? WHERE id = ?", seconds,
-      run_id_);
+  database_.transaction([&] {
+    store_gauge(database_, run_id_);
+    note_seconds(seconds);
+    database_.run("UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?", run_id_);
+  });
 }
 
 std::int64_t RunWriter::case_id(const std::string& name, const Axes& axes) {
@@ -89,12 +110,14 @@ void RunWriter::write_case(const CaseResult& result) {
   database_.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run_id_, id);
   database_.run(
       "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " (SELECT id FROM build WHERE hash = ?), ?, ?)",
+      " (SELECT id FROM build WHERE hash = ?), ?, ?, NULL)",
       run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
       when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
       when(compared, ratio.estimate), when(compared, ratio.low), when(compared, ratio.high),
       result.baseline, result.threshold, result.copy_ns);
   store_trials(database_, run_id_, id, result);
+  if (!result.is_provisional)
+    database_.run("DELETE FROM agenda WHERE run_id = ? AND case_id = ?", run_id_, id);
   if (moves_baselines_) move_baseline(id, result);
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "results/run.h"
+#include "results/store/agenda.h"
 #include "results/store/sqlite.h"
 
 namespace opbench::results {
@@ -11,19 +12,26 @@ namespace opbench::results {
 // Stores one run as it goes. Each call is one transaction.
 class RunWriter {
  public:
-  // Stores the run as unfinished. Its number, UUID and start are given here.
-  RunWriter(Database& database, const RunInfo& info);
+  // Stores the run as unfinished; its number, UUID and start are given here. One that is resumed
+  // has them already.
+  RunWriter(Database& database, const RunInfo& info, bool is_resumed = false);
+
+  // Each stays on the run's agenda until it is written, and not as provisional.
+  void plan(std::span<const Planned> cases);
 
   // A case that was stored before is replaced, and its decision dropped unless given again.
   // In a `run`, a new case takes this build as its baseline, and a faster one does so for this kind
   // of machine.
   void write(std::span<const CaseResult> cases, std::span<const Decision> decisions);
 
+  // The time that it has taken so far.
+  void note_seconds(double seconds);
   void finish(double seconds);
 
   std::int64_t number() const { return run_id_; }
 
  private:
+  void insert_run(const RunInfo& info);
   std::int64_t case_id(const std::string& name, const Axes& axes);
   void write_case(const CaseResult& result);
   void move_baseline(std::int64_t case_id, const CaseResult& result);

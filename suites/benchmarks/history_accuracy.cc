@@ -1,13 +1,11 @@
 // How well changes are found in real histories.
 //
-//   history_accuracy found SERIES.csv LABELS.csv   F1 against the labels; a series' first folder is
-//   its history history_accuracy plant SERIES.csv SEEDS        F1 on steps planted in 120 shuffled
-//   runs history_accuracy replay SERIES.csv             the share of nights on which `check` has a
-//   new alarm
+//   history_accuracy found SERIES.csv LABELS.csv   F1 against the labels
+//   history_accuracy plant SERIES.csv SEEDS        F1 on steps planted in 120 shuffled runs
+//   history_accuracy replay SERIES.csv             the share of nights with a new alarm
 //
 // SERIES.csv has the columns series, run index and nanoseconds; LABELS.csv series, run index and
-// size.
-
+// size. For `found`, the start of a series' name, up to a slash, says which history it is of.
 #include <algorithm>
 #include <fstream>
 #include <map>

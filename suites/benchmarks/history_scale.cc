@@ -3,6 +3,7 @@
 //   history_scale DATABASE NIGHTS [imported]
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -112,7 +113,7 @@ void generate(const std::string& file, int count, bool imported) {
           const double ratio = nights.slowdown(i, night) + 0.001;
           database.run(
               "INSERT INTO result VALUES (?1, ?2, ?3, 'paired', NULL, ?4, 1, 'dense', 6272, ?5, "
-              "?5, ?5, 1, NULL, NULL)",
+              "?5, ?5, 1, NULL, NULL, NULL)",
               writer.number(), i + 1, ratio > 1.1 ? Verdict::kSlower : Verdict::kSame,
               nights.time_ns(i, night), ratio);
         }
@@ -164,6 +165,8 @@ int main(int argc, char** argv) {
     if (argc < 3) throw std::runtime_error("give: DATABASE NIGHTS [imported]");
     const std::string file = argv[1];
     if (!std::filesystem::exists(file)) generate(file, std::stoi(argv[2]), argc > 3);
+    // A child starts out as large as its parent.
+    malloc_trim(0);
     time_command({"history", "operator9/forward/float32/784/auto"}, file, 9);
     time_command({"check"}, file, 3);
     time_command({"history", "*", "--format", "json"}, file, 1);

@@ -39,7 +39,7 @@ const polyline = points => svg('polyline', {class: 'line', points: points.map(p 
 
 // lines: [{name, points: [{x, y, tip}], dots, joined}]; marks: [{x, name, label}]; ticks: [{x, label}].
 function chart({lines, marks, ticks, across, format, width = 380, height = 170}) {
-  const [left, right, top, bottom] = [56, width - 12, 20, height - 22];
+  const [left, right, top, bottom] = [56, width - 12, 24, height - 22];
   const x = value => left + 4 + (right - left - 8) * across(value);
   const y = logScale(lines.flatMap(line => line.points.map(p => p.y)), bottom - 4, top + 4, 0.2);
   const anchor = at => at > right - 36 ? 'end' : at < left + 36 ? 'start' : 'middle';

@@ -20,7 +20,7 @@ function paged(parent, items, first, draw) {
   const add = amount => {
     parent.append(...items.slice(shown, shown += amount).map(draw));
     button.hidden = shown >= items.length;
-    button.textContent = `Show more of the other ${count(items.length - shown)}`;
+    button.textContent = `Show more (${count(items.length - shown)} left)`;
   };
   const button = html('button', {class: 'more', click: () => add(4 * first)});
   add(first);
@@ -81,7 +81,7 @@ function showFindings() {
     html('td', {class: f.verdict}, f.verdict),
     html('td', {class: 'name'}, f.name, html('code', {}, f.command)),
     html('td', {class: 'number ' + f.verdict}, f.size),
-    html('td', {}, f.detail))));
+    html('td', {class: 'detail'}, f.detail))));
 }
 
 const verdicts = ['failed', 'slower', 'wrong', 'faster', 'environment', 'inconclusive', 'missing', 'same', 'new', 'skipped'];

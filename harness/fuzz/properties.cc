@@ -1,0 +1,117 @@
+#include "harness/fuzz/properties.h"
+
+#include <array>
+#include <cmath>
+#include <set>
+#include <stdexcept>
+
+#include "harness/cases/quantities.h"
+#include "harness/cases/selection.h"
+#include "harness/cases/shapes.h"
+#include "harness/cases/shards.h"
+#include "harness/cases/words.h"
+#include "results/exchange/imported.h"
+
+namespace opbench::harness {
+namespace {
+
+void require(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(property);
+}
+
+template <class Work>
+bool is_taken(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const InputError& error) {
+    require(*error.what() != '\0', "a refusal has a reason");
+    return false;
+  }
+}
+
+bool check_shapes(const std::string& text) {
+  std::vector<ops::Shape> shapes;
+  const bool taken = is_taken([&] { shapes = parse_shapes(text); });
+  require(taken != shapes.empty(), "what is taken has a shape");
+  for (const ops::Shape& shape : shapes) {
+    require(shape.elements() >= 1 && shape.elements() <= ops::Shape::kMaxElements,
+            "a shape is within bounds");
+    require(parse_shape(to_string(shape)) == shape, "a shape reads back from its name");
+  }
+  return taken;
+}
+
+bool check_selectors(const std::string& text) {
+  bool taken = false;
+  for (const Axis& axis : all_axes()) {
+    // Any text is a glob.
+    Selection selection;
+    if (!is_taken([&] { selection.set_axis(axis, {text}); }) || axis.name == "op") continue;
+    taken = true;
+    Selection again;
+    again.set_axis(axis, selection.values(axis.name));
+    require(again.values(axis.name) == selection.values(axis.name),
+            "values read back from their names");
+  }
+  taken |= is_taken([&] { parse_case_name(text); });
+  taken |= is_taken([&] {
+    require(parse_shard(text).number <= parse_shard(text).count, "a shard is one of its count");
+  });
+  taken |= is_taken([&] { require(parse_seconds(text) >= 0, "a time is not negative"); });
+  taken |= is_taken([&] { require(parse_threshold(text) >= 0, "a threshold is not negative"); });
+  is_taken([&] { Selection().set_attribute("scalar", {text}); });
+  taken |= is_taken([&] { parse_past_day(text); });
+  return taken;
+}
+
+bool check_imports(const std::string& text) {
+  results::Imported imported;
+  if (!is_taken([&] { imported = results::parse_imported(text, "file"); })) return false;
+  require(!imported.cases.empty(), "a file that is taken has a case");
+  require(imported.date == results::normal_date(imported.date), "a date is in its normal form");
+  std::set<std::string> names;
+  for (const auto& [result, counters] : imported.cases) {
+    require(!result.name.empty() && names.insert(result.name).second,
+            "each case has a name of its own");
+    require(result.time_ns.has_value() == (result.verdict == results::Verdict::kNew),
+            "a case has a time, or says why not");
+    require(std::isfinite(result.time_ns.value_or(0)) && result.time_ns.value_or(0) >= 0,
+            "a time is finite");
+    for (const auto& entry : counters) require(!std::isnan(entry.second), "a counter is a number");
+  }
+  return true;
+}
+
+}  // namespace
+
+std::span<const Parser> parsers() {
+  static const std::array all{
+      Parser{"shapes", check_shapes, {"784", "1x3x28x28", "2^6..2^22", " 2^56 ", "10 X 3×2^4"}},
+      Parser{"selectors",
+             check_selectors,
+             {"float32,INT8", "AlwaysOMP, never", "dense+csr,row_sparse", "0.01,10%",
+              "grain:32768,ours", "784,2^6..2^9", "2/4", "45m", "2027-01-31",
+              "add/forward/float32/8x8/auto/storage=csr/density=0.1/scalar=2.0"}},
+      Parser{
+          "imports",
+          check_imports,
+          {R"({"context": {"date": "2024-11-21T15:44:33+01:00", "executable": "./b", "num_cpus": 2,
+                  "caches": [{"type": "Data", "level": 1, "size": 32768}]}, "benchmarks": [
+                  {"name": "a/8", "run_name": "a/8", "run_type": "iteration", "iterations": 10, "threads": 2,
+                   "real_time": 1.5e3, "time_unit": "us", "bytes_per_second": 1e9, "rows": NaN},
+                  {"name": "b_mean", "run_name": "b", "run_type": "aggregate", "aggregate_name": "mean",
+                   "real_time": 2, "time_unit": "ms"},
+                  {"name": "c", "error_occurred": true, "error_message": "no"}, {"name": "a_BigO", "big_o": "N"}]})",
+           "06/13/18 13:02:42\nRun on (8 X 2500 MHz CPU s)\n  L1 Data 32K (x4)\n"
+           "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,error_occurred,error_"
+           "message,\"rows\"\n"
+           "\"a,\"\"8\",1000,12.5,12.4,ns,1e9,,,7\n\"b_median\",3,1.25,1.24,us,,,,\n\"c\",,,,,,"
+           "true,\"no\",\n",
+           R"({"devices": [{"name": "T4"}], "benchmarks": [{"name": "copy", "states": [
+                  {"name": "T=U8", "summaries": [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": "0.5"}]}]},
+                  {"name": "T=U9", "is_skipped": true, "skip_reason": "wide"}]}]})"}}};
+  return all;
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,46 @@
+#include "results/store/agenda.h"
+
+#include <gtest/gtest.h>
+
+#include "results/store/baselines.h"
+#include "results/store/reader.h"
+#include "results/store/schema.h"
+#include "results/store/writer.h"
+#include "results/testing/examples.h"
+#include "results/testing/scratch.h"
+
+namespace opbench::results {
+namespace {
+
+TEST(Agenda, HoldsWhatIsUnmeasuredOrProvisionalInItsOrder) {
+  const Scratch scratch;
+  Database database = open_database(scratch / "db", Database::Access::kWrite);
+  RunWriter writer(database, example_info());
+  writer.plan({{{example_axes("c", "auto"), 0.1},
+                {example_axes("b", "auto")},
+                {example_axes("a", "auto")}}});
+  CaseResult open = example_case("c", "auto", Verdict::kNew);
+  open.is_provisional = true;
+  const CaseResult settled = example_case("b", "auto", Verdict::kSlower, 2);
+  writer.write({{open, settled}}, {});
+
+  const std::vector<Planned> agenda = read_agenda(database, 1);
+  ASSERT_EQ(agenda.size(), 2U);
+  EXPECT_EQ(agenda[0].axes, open.axes);
+  EXPECT_EQ(agenda[0].threshold, 0.1);
+  EXPECT_EQ(last_look_at(database, "builtin", open.name).run, 0);
+  EXPECT_TRUE(last_look_at(database, "builtin", settled.name).was_red);
+  // Or the resumed run would pair the case with itself, and take its baseline back.
+  EXPECT_TRUE(read_baselines(database, "builtin", example_info().machine, 1).empty());
+
+  RunWriter resumed(database, read_run_info(database, 1), true);
+  open.is_provisional = false;
+  resumed.write({{open}}, {});
+  resumed.finish(1);
+  EXPECT_EQ(read_run(database, 1).left_out,
+            std::vector<std::string>{"a/forward/float32/28800/auto"});
+  EXPECT_EQ(read_baselines(database, "builtin", example_info().machine).size(), 1U);
+}
+
+}  // namespace
+}  // namespace opbench::results

@@ -1,0 +1,61 @@
+#include "results/store/lock.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <system_error>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace opbench::results {
+namespace {
+
+using Range = struct flock;
+
+// Of length 0, it has no end.
+Range first_bytes(off_t length) {
+  Range range{};
+  range.l_type = F_WRLCK;
+  range.l_len = length;
+  return range;
+}
+
+std::string describe_process(off_t id) {
+  if (id <= 0) return "another program";
+  std::ifstream stream(fmt::format("/proc/{}/cmdline", id));
+  std::vector<std::string> words;
+  for (std::string word; std::getline(stream, word, '\0');) words.push_back(word);
+  if (words.empty()) return fmt::format("process {} of another host or container", id);
+  return fmt::format("process {} ({:.100})", id, fmt::to_string(fmt::join(words, " ")));
+}
+
+}  // namespace
+
+WriterLock::WriterLock(const std::filesystem::path& database)
+    : descriptor_(open(database.c_str(),
+                       (access(database.c_str(), W_OK) == 0 ? O_RDWR : O_RDONLY) | O_CLOEXEC)) {
+  if (descriptor_ < 0)
+    throw std::system_error(errno, std::generic_category(), "database " + database.string());
+}
+
+WriterLock::~WriterLock() { close(descriptor_); }
+
+// This kind of lock does not name its process, so its length does.
+bool WriterLock::try_take() const {
+  Range range = first_bytes(getpid());
+  if (fcntl(descriptor_, F_OFD_SETLK, &range) == 0) return true;
+  if (errno == EAGAIN || errno == EACCES) return false;
+  throw std::system_error(errno, std::generic_category(), "cannot lock the database for writing");
+}
+
+std::string WriterLock::holder() const {
+  Range range = first_bytes(0);
+  if (fcntl(descriptor_, F_OFD_GETLK, &range) != 0 || range.l_type == F_UNLCK)
+    return describe_process(0);
+  return describe_process(range.l_start == 0 ? range.l_len : range.l_pid);
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "results/run.h"
+#include "results/store/sqlite.h"
+
+namespace opbench::results {
+
+// Throws InputError unless each file is a database, and the shards that share a label, in them and
+// in the target, are parts of one run. It changes nothing.
+void check_merge(const std::filesystem::path& target,
+                 const std::vector<std::filesystem::path>& sources);
+
+struct Merged {
+  RunInfo info;
+  std::int64_t cases = 0;
+  // Those that a shard took for new, since it lacked the history that has their baselines.
+  std::int64_t uncompared = 0;
+};
+
+// Absorbs the sources, and makes one run of the shards of each label and library. A shard that was
+// run twice counts once: the finished one, or else the later. Returns the runs that the sources
+// have shards of, and any others that are new. It needs the WriterLock.
+std::vector<Merged> merge(Database& database, const std::vector<std::filesystem::path>& sources);
+
+// Whether the label is that of a merged run with all its shards.
+bool is_label_taken(Database& database, const std::string& library, const std::string& label);
+
+}  // namespace opbench::results
