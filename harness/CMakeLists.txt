@@ -98,6 +98,11 @@ if(BUILD_TESTING)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 
+  add_test(NAME Rehearsal.FiveNights COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/five-nights")
+  add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)
+  set_tests_properties(Rehearsal.FiveNights Rehearsal.Kills PROPERTIES
+    ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900)
+
   if(OPBENCH_HAS_CUDA)
     foreach(name cuda nvidia-ml)
       add_library(fake_${name} SHARED testing/fake_driver.cc)
