@@ -22,6 +22,8 @@ target_compile_options(opbench_kernel_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
   "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xfatbin=-compress-all>"
+  # Clang has no vector forms of the C library's functions, and would say so for every loop.
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>"
   # nvcc takes every lambda with a template parameter for a mistake.
   "$<$<COMPILE_LANGUAGE:CUDA>:-diag-suppress=445>")
 

@@ -10,15 +10,20 @@ using ImportCommand = WithHistory;
 
 TEST_F(ImportCommand, AFileAddsOneRunOnceAndOptionsOnlyFillIn) {
   folder.write("plain.csv", "name,real_time,time_unit\nsum,2,us\n");
-  shell("opbench import night98.json plain.csv --commit given --date 2025-05-05; cp plain.csv again.csv");
-  EXPECT_THAT(shell("LC_ALL=de_DE.UTF-8 opbench import again.csv night98.json").out, testing::Not(HasSubstr(" imported\n")));
+  shell(
+      "opbench import night98.json plain.csv --commit given --date 2025-05-05; cp plain.csv "
+      "again.csv");
+  EXPECT_THAT(shell("LC_ALL=de_DE.UTF-8 opbench import again.csv night98.json").out,
+              testing::Not(HasSubstr(" imported\n")));
   EXPECT_EQ(shell("opbench query 'SELECT started, git_commit FROM runs' --format csv").out,
             "started,git_commit\n2025-05-05T00:00:00Z,given\n2026-01-01T02:00:00Z,c0000001\n");
-  EXPECT_EQ(shell("opbench query 'SELECT counter, value FROM counters' --format csv").out, "counter,value\nrows,3\n");
+  EXPECT_EQ(shell("opbench query 'SELECT counter, value FROM counters' --format csv").out,
+            "counter,value\nrows,3\n");
 }
 
 TEST_F(ImportCommand, OneBadFileStoresNothingAndOneCutShortIsPartial) {
-  const Ending bad = shell("echo '{\"a\": ]' > bad.json; opbench import night98.json bad.json; echo $?; ls *.db");
+  const Ending bad =
+      shell("echo '{\"a\": ]' > bad.json; opbench import night98.json bad.json; echo $?; ls *.db");
   EXPECT_EQ(bad.out, "2\n");
   EXPECT_THAT(bad.err, HasSubstr("bad.json:1:7: "));
   EXPECT_THAT(shell("opbench import /dev/zero").err, HasSubstr("over the limit of 64 MiB"));

@@ -16,26 +16,33 @@ class ReportCommand : public WithHistory {
 
   // What the page's script has built, once `script` has run after it.
   std::string drawn(const std::string& script = "", const std::string& fragment = "") const {
-    folder.write("try.html", results::contents(folder / "page.html") + "<script>" + script + "</script>");
+    folder.write("try.html",
+                 results::contents(folder / "page.html") + "<script>" + script + "</script>");
     const Ending browser = shell(
-        "HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-background-networking"
-        " --host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr --dump-dom \"file://$PWD/try.html" + fragment + "\"");
+        "HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu "
+        "--disable-background-networking"
+        " --host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr --dump-dom "
+        "\"file://$PWD/try.html" +
+        fragment + "\"");
     EXPECT_THAT(browser.err, Not(HasSubstr(":CONSOLE")));
     return browser.out.substr(0, browser.out.find("</main>"));
   }
 };
 
 TEST_F(ReportCommand, JunitAndMarkdownHoldTheFindingAsText) {
-  const Ending report = shell("opbench import night*.json >&2; opbench report --junit j.xml --markdown -");
+  const Ending report =
+      shell("opbench import night*.json >&2; opbench report --junit j.xml --markdown -");
   EXPECT_EQ(report.status, 0);
-  EXPECT_THAT(report.out, AllOf(testing::StartsWith("**FAIL** 1 slowdown"), HasSubstr(R"(| slower | =1+1\|\</script\>)")));
+  EXPECT_THAT(report.out, AllOf(testing::StartsWith("**FAIL** 1 slowdown"),
+                                HasSubstr(R"(| slower | =1+1\|\</script\>)")));
   boost::property_tree::ptree xml;
   read_xml(folder / "j.xml", xml);
   const auto& suite = xml.get_child("testsuites.testsuite");
   EXPECT_EQ(suite.get<int>("<xmlattr>.tests"), 3);
   EXPECT_EQ(suite.get<int>("<xmlattr>.failures"), 1);
   EXPECT_EQ(suite.back().second.get<std::string>("<xmlattr>.name"), kHostileName);
-  EXPECT_THAT(suite.back().second.get<std::string>("failure.<xmlattr>.message"), HasSubstr("slower +40"));
+  EXPECT_THAT(suite.back().second.get<std::string>("failure.<xmlattr>.message"),
+              HasSubstr("slower +40"));
   EXPECT_EQ(shell("opbench report").status, 2);
   EXPECT_EQ(shell("opbench report --html opbench.db").status, 2);
 }
@@ -43,16 +50,23 @@ TEST_F(ReportCommand, JunitAndMarkdownHoldTheFindingAsText) {
 TEST_F(ReportCommand, ThePageDrawsFiltersAndKeepsNamesText) {
   if (!has_browser()) GTEST_SKIP() << "needs chromium";
   shell("opbench import night*.json --label '<i>x'; opbench report --html page.html");
-  EXPECT_THAT(drawn("document.querySelector('#cases tbody tr').click()"),
-              AllOf(HasSubstr("FAIL</span>"), HasSubstr("steady/8"), HasSubstr("&lt;/script&gt;&lt;img"), Not(HasSubstr("<img")), Not(HasSubstr("<i>")),
-                    HasSubstr("<p class=\"slower\">+40.0% from run 20 (2026-01-20, c0000019..c0000020): code"), HasSubstr("class=\"mark\"")));
-  EXPECT_THAT(drawn("", "#filter=img*drop"), AllOf(Not(HasSubstr("steady/8")), Not(HasSubstr("No case matches"))));
+  EXPECT_THAT(
+      drawn("document.querySelector('#cases tbody tr').click()"),
+      AllOf(HasSubstr("FAIL</span>"), HasSubstr("steady/8"), HasSubstr("&lt;/script&gt;&lt;img"),
+            Not(HasSubstr("<img")), Not(HasSubstr("<i>")),
+            HasSubstr(
+                "<p class=\"slower\">+40.0% from run 20 (2026-01-20, c0000019..c0000020): code"),
+            HasSubstr("class=\"mark\"")));
+  EXPECT_THAT(drawn("", "#filter=img*drop"),
+              AllOf(Not(HasSubstr("steady/8")), Not(HasSubstr("No case matches"))));
 }
 
 TEST_F(ReportCommand, ThePageChartsTheModesBySize) {
   if (!has_browser()) GTEST_SKIP() << "needs chromium";
   shell("opbench run --lib $V1 --op cube --shape 64,4096,65536; opbench report --html page.html");
-  EXPECT_THAT(drawn(), AllOf(HasSubstr("<section id=\"modes\">"), HasSubstr("always, 4,096 elements"), HasSubstr("<section id=\"gpu\" hidden")));
+  EXPECT_THAT(drawn(),
+              AllOf(HasSubstr("<section id=\"modes\">"), HasSubstr("always, 4,096 elements"),
+                    HasSubstr("<section id=\"gpu\" hidden")));
 }
 
 }  // namespace

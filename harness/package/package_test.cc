@@ -87,7 +87,9 @@ TEST_F(Package, BashCompletesCommandsOptionsSuitesAndLists) {
   folder.write("try", ". '" OPBENCH_SOURCE_DIR R"sh(/harness/package/completion.bash'
       COMP_WORDS=(opbench "$@") COMP_CWORD=$#
       _opbench opbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}")sh");
-  EXPECT_EQ(shell("bash try mer; bash try run --res; bash try run ni; bash try run --op add,sigm").out, "merge\n--resume\nnightly\nadd,sigmoid\n");
+  EXPECT_EQ(
+      shell("bash try mer; bash try run --res; bash try run ni; bash try run --op add,sigm").out,
+      "merge\n--resume\nnightly\nadd,sigmoid\n");
 }
 
 }  // namespace

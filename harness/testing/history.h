@@ -7,7 +7,8 @@
 namespace opbench::harness {
 
 // A name that means something in every language that it passes through.
-inline constexpr const char* kHostileName = "=1+1|</script><img src=x onerror=alert(1)>'; DROP TABLE run; -- & *";
+inline constexpr const char* kHostileName =
+    "=1+1|</script><img src=x onerror=alert(1)>'; DROP TABLE run; -- & *";
 
 // Files of Google Benchmark for the days of January, in which one case gets 40% slower on the 20th.
 class WithHistory : public Program {
@@ -16,10 +17,12 @@ class WithHistory : public Program {
     for (int day = 1; day <= 28; ++day) {
       const double wobble = 1 + 0.002 * (day * 7 % 5);
       // Named so that the shell lists the last day first.
-      folder.write(fmt::format("night{}.json", 99 - day),
-                   fmt::format(R"({{"context": {{"date": "2026-01-{:02} 02:00:00", "git_commit": "c{:07}"}}, "benchmarks": [)"
-                               R"({{"name": "steady/8", "real_time": {}, "rows": 3}}, {{"name": "{}", "real_time": {}}}]}})",
-                               day, day, 50 * wobble, kHostileName, (day < 20 ? 100 : 140) * wobble));
+      folder.write(
+          fmt::format("night{}.json", 99 - day),
+          fmt::format(
+              R"({{"context": {{"date": "2026-01-{:02} 02:00:00", "git_commit": "c{:07}"}}, "benchmarks": [)"
+              R"({{"name": "steady/8", "real_time": {}, "rows": 3}}, {{"name": "{}", "real_time": {}}}]}})",
+              day, day, 50 * wobble, kHostileName, (day < 20 ? 100 : 140) * wobble));
     }
   }
 };

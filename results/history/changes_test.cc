@@ -11,7 +11,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 auto change(std::size_t first, double ratio, Cause cause = Cause::kCode) {
-  return testing::AllOf(testing::Field(&Change::first, first), testing::Field(&Change::cause, cause),
+  return testing::AllOf(testing::Field(&Change::first, first),
+                        testing::Field(&Change::cause, cause),
                         testing::Field(&Change::ratio, testing::DoubleNear(ratio, 0.03 * ratio)));
 }
 
@@ -33,7 +34,8 @@ TEST(Changes, ALargeStepDoesNotHideTheNextOrOneThatWasUndone) {
   scale(timeline.tracks[0], 10, 40);
   scale(timeline.tracks[0], 1.08, 48);
   scale(timeline.tracks[0], 1.2, 120, 126);
-  EXPECT_THAT(changes_of(timeline), ElementsAre(change(40, 10), change(48, 1.08), change(120, 1.2), change(126, 1 / 1.2)));
+  EXPECT_THAT(changes_of(timeline), ElementsAre(change(40, 10), change(48, 1.08), change(120, 1.2),
+                                                change(126, 1 / 1.2)));
   EXPECT_NEAR(Historian(timeline).story_of(timeline.tracks[0]).level_ns, 10800, 150);
 }
 
@@ -50,7 +52,8 @@ TEST(Changes, SharedNoiseIsTakenOutAcrossGaps) {
   const Historian historian(gauged(timeline));
   EXPECT_THAT(historian.shifts(), IsEmpty());
   EXPECT_THAT(historian.story_of(timeline.tracks[0]).changes, ElementsAre(change(60, 1.1)));
-  for (const Track& track : std::span(timeline.tracks).subspan(1)) EXPECT_THAT(historian.story_of(track).changes, IsEmpty());
+  for (const Track& track : std::span(timeline.tracks).subspan(1))
+    EXPECT_THAT(historian.story_of(track).changes, IsEmpty());
   timeline.tracks.resize(1);
   EXPECT_THAT(changes_of(timeline), IsEmpty());
 }
@@ -62,7 +65,8 @@ TEST(Changes, AShiftOfTheWholeRunIsReportedOnceAndAStepOfAThirdIsTheirs) {
     if (c < 16) scale(timeline.tracks[c], 1.2, 70);
   }
   timeline.runs[30].commit = timeline.runs[29].commit;
-  EXPECT_THAT(Historian(gauged(timeline)).shifts(), ElementsAre(change(30, 1.275, Cause::kEnvironment)));
+  EXPECT_THAT(Historian(gauged(timeline)).shifts(),
+              ElementsAre(change(30, 1.275, Cause::kEnvironment)));
   EXPECT_THAT(changes_of(timeline, 3), ElementsAre(change(70, 1.2)));
   EXPECT_THAT(changes_of(timeline, 40), IsEmpty());
 }
@@ -76,7 +80,9 @@ TEST(Changes, PairsFindWhatTheTimesCannotAndTellTheCodeFromTheMachine) {
   // Accepted after a night, which moves the baseline and not the time.
   track.pairs[50] = {1.05F, 1, Verdict::kSlower};
   std::fill_n(track.pairs.begin() + 51, 9, Paired{1, 2, Verdict::kSame});
-  EXPECT_THAT(changes_of(timeline), ElementsAre(change(10, 1.04), change(14, 1 / 1.04), change(30, 2, Cause::kEnvironment), change(50, 1.05)));
+  EXPECT_THAT(changes_of(timeline),
+              ElementsAre(change(10, 1.04), change(14, 1 / 1.04),
+                          change(30, 2, Cause::kEnvironment), change(50, 1.05)));
 }
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace opbench::results {
 namespace {
 
 // The first letter of the first case's verdict on each night from `first` on; S for slower.
-std::string nights_of(const Timeline& whole, std::size_t first, std::optional<std::size_t> accepted = {}) {
+std::string nights_of(const Timeline& whole, std::size_t first,
+                      std::optional<std::size_t> accepted = {}) {
   std::string letters;
   for (std::size_t end = first + 1; end <= whole.runs.size(); ++end) {
     Timeline timeline = whole;

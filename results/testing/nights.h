@@ -7,26 +7,31 @@
 
 namespace opbench::results {
 
-// Seeded times of about 1000 ns. Each case has noise of its own, and feels a shared one in its own measure.
-inline Timeline example_timeline(std::size_t cases, std::size_t runs, double own, double shared = 0, unsigned seed = 1) {
+// Seeded times of about 1000 ns. Each case has noise of its own, and feels a shared one in its own
+// measure.
+inline Timeline example_timeline(std::size_t cases, std::size_t runs, double own, double shared = 0,
+                                 unsigned seed = 1) {
   std::mt19937 random(seed);
   std::normal_distribution<double> normal;
   Timeline timeline{"lib", "machine"};
   timeline.cases = cases;
   for (std::size_t c = 0; c < cases; ++c) timeline.tracks.push_back({"case" + std::to_string(c)});
   for (std::size_t run = 0; run < runs; ++run) {
-    timeline.runs.push_back({static_cast<std::int64_t>(run + 1), "2026-01-01", "commit" + std::to_string(run)});
+    timeline.runs.push_back(
+        {static_cast<std::int64_t>(run + 1), "2026-01-01", "commit" + std::to_string(run)});
     const double weather = shared * normal(random);
     for (std::size_t c = 0; c < cases; ++c) {
       const double feeling = 0.5 + static_cast<double>(c % 5) / 4;
-      timeline.tracks[c].times.push_back(static_cast<float>(1000 * std::exp(feeling * weather + own * normal(random))));
+      timeline.tracks[c].times.push_back(
+          static_cast<float>(1000 * std::exp(feeling * weather + own * normal(random))));
     }
   }
   return timeline;
 }
 
 inline void scale(Track& track, double factor, std::size_t begin, std::size_t end = SIZE_MAX) {
-  for (std::size_t run = begin; run < std::min(end, track.times.size()); ++run) track.times[run] *= static_cast<float>(factor);
+  for (std::size_t run = begin; run < std::min(end, track.times.size()); ++run)
+    track.times[run] *= static_cast<float>(factor);
 }
 
 inline const Timeline& gauged(Timeline& timeline) {
