@@ -9,8 +9,8 @@ target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
-  checks.cc cpu/isa.cc cpu/runner.cc cpu/team.cc cpu/transfer.cc engine.cc families/elementwise.cc
-  promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc)
+  checks.cc cpu/isa.cc cpu/remnant.cc cpu/runner.cc cpu/team.cc cpu/transfer.cc engine.cc
+  families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 
@@ -36,8 +36,9 @@ add_library(opbench_ops STATIC
   sparse/inference.cc sparse/kept.cc sparse/merge.cc sparse/merged.cc sparse/ops.cc sparse/plan.cc
   sparse/spread.cc sparse/tasks.cc sparse/tensor.cc)
 include(onednn/find.cmake)
-# No formula in this file depends on how its products are rounded, so it may use fused multiply-adds.
-set_source_files_properties(families/exponential.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+# No formula in these files depends on how its products are rounded, so they may use fused multiply-adds.
+set_source_files_properties(families/exponential.cc families/trigonometric.cc PROPERTIES
+  COMPILE_OPTIONS -ffp-contract=fast)
 add_library(opbench::ops ALIAS opbench_ops)
 target_link_libraries(opbench_ops PUBLIC opbench_ops_core)
 

@@ -42,9 +42,7 @@ std::string label_of(const Workload& workload, bool with_form) {
     add(k == 0 ? "/request=" : "/request2=",
         kRequestNames[static_cast<std::size_t>(binding.requests[k])]);
   }
-  const auto& loops = runner.kernel().loops;
-  const auto isa = static_cast<Isa>(std::ranges::find(loops, runner.loop()) - loops.begin());
-  if (isa != best_isa()) add("/isa=", name_of(isa));
+  if (runner.isa() != best_isa()) add("/isa=", name_of(runner.isa()));
   if (with_form)
     label +=
         "/form=" + std::to_string(workload.form) + "/size=2^" + std::to_string(octave_of(workload));

@@ -67,12 +67,11 @@ foreach(suite accuracy alignment backends nightly policies quick sparse tuning)
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
-  opbench_add_library(scalar_libm benchmarks/scalar_libm.cc)
   opbench_add_library(example example/ops.cc)
-  target_link_libraries(scalar_libm PRIVATE opbench::ops opbench_internal)
   target_link_libraries(example PRIVATE opbench_internal)
-  set_target_properties(scalar_libm example PROPERTIES
-    EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+  set_target_properties(example PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+
+  include(peers/peers.cmake)
 
   add_builtin(shifted opbench::ops control/padding.cc)
   set_target_properties(shifted PROPERTIES EXCLUDE_FROM_ALL ON)

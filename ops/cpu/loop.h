@@ -32,7 +32,11 @@ OPBENCH_INLINE bool apply_if_rare(const Function& function, std::int64_t count, 
 #pragma omp simd reduction(| : found)
   for (std::int64_t i = 0; i < count; ++i) found |= function.is_rare(inputs[i]...) ? 1 : 0;
   if (found == 0) return false;
-  for (std::int64_t i = 0; i < count; ++i) out[i] = function.rare(inputs[i]...);
+  const auto rare = [&](auto... elements) __attribute__((always_inline)) {
+    return function.rare(elements...);
+  };
+#pragma omp simd
+  for (std::int64_t i = 0; i < count; ++i) apply_at(rare, i, out, out, inputs...);
   return true;
 }
 
@@ -68,6 +72,36 @@ OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64
   }
 }
 
+#ifdef __x86_64__
+// Widens, computes and narrows in registers: a few vectors at a time are small enough to stay
+// there.
+template <class Function, std::size_t Outputs, std::size_t... I>
+__attribute__((flatten, target(OPBENCH_AVX2))) void float16_loop(const void* state,
+                                                                 const Pointers& pointers,
+                                                                 std::int64_t count) {
+  using Floats = float __attribute__((vector_size(32), may_alias));
+  using Halves = short __attribute__((vector_size(16), may_alias, aligned(2)));
+  const Function function = *static_cast<const Function*>(state);
+  const Pointers at = pointers;
+  for (std::int64_t block = 0; block < count / 8; block += 4) {
+#pragma GCC unroll 4
+    for (std::int64_t k = 0; k < 4; ++k) {
+      [[maybe_unused]] alignas(32) std::array<std::array<float, 8>, kMaxInputs> in;
+      alignas(32) std::array<std::array<float, 8>, kMaxOutputs> out;
+      ((*reinterpret_cast<Floats*>(&in[I]) =
+            __builtin_ia32_vcvtph2ps256(static_cast<const Halves*>(at.in[I])[block + k])),
+       ...);
+#pragma omp simd simdlen(8)
+      for (std::int64_t lane = 0; lane < 8; ++lane)
+        apply_at(function, lane, out[0].data(), out[1].data(), in[I].data()...);
+      for (std::size_t j = 0; j < Outputs; ++j)
+        static_cast<Halves*>(at.out[j])[block + k] =
+            __builtin_ia32_vcvtps2ph256(*reinterpret_cast<Floats*>(&out[j]), 0);
+    }
+  }
+}
+#endif
+
 template <class Function, class T, std::size_t... I>
 __attribute__((flatten)) void scalar_loop(const void* state, const Pointers& pointers,
                                           std::int64_t count) {
@@ -97,6 +131,20 @@ constexpr Loop scalar_loop_of() {
   (std::make_index_sequence<Inputs>());
 }
 
+template <class Body, class T>
+constexpr Loop float16_loop_of() {
+#ifdef __x86_64__
+  using Function = WithScalars<Body, float>;
+  if constexpr (std::is_same_v<T, Float16> && Body::kIsCheap && !Function::kHasRare) {
+    return []<std::size_t... I>(std::index_sequence<I...>) {
+      return &detail::float16_loop<Function, Body::kOutputs, I...>;
+    }
+    (std::make_index_sequence<Body::kInputs>());
+  }
+#endif
+  return nullptr;
+}
+
 // A body's kernel for elements stored as T. 16-bit floats, and integers that the body does not
 // take, borrow the loops of the float32 or float64 kernel.
 template <class Body, class T>
@@ -107,7 +155,8 @@ constexpr Kernel kernel_of() {
           .inputs = Body::kInputs,
           .outputs = Body::kOutputs,
           .domains = Body::kDomains,
-          .scalar_loop = scalar_loop_of<WithScalars<Body, Compute>, Compute, Body::kInputs>()};
+          .scalar_loop = scalar_loop_of<WithScalars<Body, Compute>, Compute, Body::kInputs>(),
+          .float16_loop = float16_loop_of<Body, T>()};
 }
 
 template <class Body>

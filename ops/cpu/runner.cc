@@ -30,21 +30,32 @@ Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, 
     : kernel_(&kernel),
       state_(state),
       binding_(binding),
+      isa_(isa),
       loop_(kernel.loops[static_cast<std::size_t>(isa)]),
+      remnant_(find_remnant(kernel.inputs, kernel.outputs, isa)),
       compute_size_(size_of(kernel.compute)),
       block_(kBlockBytes / compute_size_),
       chunk_(kChunkBytes / compute_size_),
       load_(find_conversion(kernel.compute, binding.input, isa)),
       element_bytes_(static_cast<std::int64_t>(kernel.inputs) * size_of(binding.input)),
       direct_(binding.input == kernel.compute) {
+  bool overwrites = true;
   for (std::size_t k = 0; k < kernel.outputs; ++k) {
     const Request request = binding.requests[k];
     stores_[k] = find_store(binding.output, kernel.compute, request, isa);
-    writes_directly_[k] = binding.output == kernel.compute &&
-                          (request == Request::kWrite || request == Request::kInplace);
+    const bool replaces = request == Request::kWrite || request == Request::kInplace;
+    overwrites = overwrites && replaces;
+    writes_directly_[k] = binding.output == kernel.compute && replaces;
     direct_ = direct_ && writes_directly_[k];
     if (request == Request::kWrite || request == Request::kAdd)
       element_bytes_ += size_of(binding.output);
+  }
+  if (kernel.float16_loop != nullptr && isa != Isa::kBaseline && overwrites &&
+      binding.input == DType::kFloat16 && binding.output == DType::kFloat16) {
+    loop_ = kernel.float16_loop;
+    compute_size_ = size_of(DType::kFloat16);
+    block_ = kBlockBytes / compute_size_;
+    direct_ = true;
   }
 }
 
@@ -52,12 +63,43 @@ void Runner::run(const Pointers& pointers, std::int64_t begin, std::int64_t end)
   const std::int64_t whole = begin + ((end - begin) & -block_);
   if (direct_) {
     if (begin < whole) loop_(state_, begin == 0 ? pointers : at(pointers, begin), whole - begin);
-  } else {
-    for (; begin < whole; begin += chunk_) {
-      run_chunk(at(pointers, begin), std::min(chunk_, whole - begin));
-    }
+    if (whole < end)
+      remnant_(loop_, state_, pointers, whole * compute_size_, (end - whole) * compute_size_,
+               compute_size_);
+    return;
   }
+  for (; begin < whole; begin += chunk_)
+    run_chunk(at(pointers, begin), std::min(chunk_, whole - begin));
   if (whole < end) run_chunk(at(pointers, whole), end - whole);
+}
+
+void Runner::stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
+  // Long enough to be worth a call, and short enough that its loads and stores overlap.
+  constexpr std::int64_t kPieceBytes = 512;
+  const auto misfit = [&](std::size_t k) {
+    return static_cast<std::int64_t>(
+        -reinterpret_cast<std::uintptr_t>(advance(pointers.out[k], begin * compute_size_)) %
+        kBlockBytes);
+  };
+  const Transfer store = find_streaming_copy(isa_);
+  if (store == nullptr || !direct_ || misfit(0) != misfit(kernel_->outputs - 1) ||
+      misfit(0) % compute_size_ != 0)
+    return run(pointers, begin, end);
+
+  std::int64_t next = std::min(end, begin + misfit(0) / compute_size_);
+  run(pointers, begin, next);
+  const std::int64_t piece = kPieceBytes / compute_size_;
+  std::array<Chunk, kMaxOutputs> outputs;
+  Pointers staged{at(pointers, next).in, {&outputs[0], &outputs[1]}};
+  for (; next + piece <= end; next += piece) {
+    loop_(state_, staged, piece);
+    for (std::size_t k = 0; k < kernel_->outputs; ++k)
+      store(advance(pointers.out[k], next * compute_size_), &outputs[k], kPieceBytes);
+    for (std::size_t k = 0; k < kernel_->inputs; ++k)
+      staged.in[k] = advance(staged.in[k], kPieceBytes);
+  }
+  finish_streaming();
+  run(pointers, next, end);
 }
 
 Pointers Runner::at(const Pointers& pointers, std::int64_t element) const {

@@ -7,6 +7,7 @@
 
 #include "opbench/ops/call.h"
 #include "opbench/ops/cpu/kernel.h"
+#include "opbench/ops/cpu/remnant.h"
 #include "opbench/ops/cpu/transfer.h"
 
 namespace opbench::ops {
@@ -43,9 +44,14 @@ class Runner {
   // Computes elements [begin, end).
   void run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
 
+  // The same, but the results go past the caches if they can. That spares reading what they
+  // replace, and pays where they would not have stayed there.
+  void stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
+
   const Kernel& kernel() const { return *kernel_; }
   const Binding& binding() const { return binding_; }
   Loop loop() const { return loop_; }
+  Isa isa() const { return isa_; }
   const void* state() const { return state_; }
   // Of all operands, for one element.
   std::int64_t element_bytes() const { return element_bytes_; }
@@ -57,7 +63,9 @@ class Runner {
   const Kernel* kernel_;
   const void* state_;
   Binding binding_;
+  Isa isa_;
   Loop loop_;
+  Remnant remnant_;
   std::int64_t compute_size_;
   std::int64_t block_;  // In elements, as is chunk_.
   std::int64_t chunk_;

@@ -1,6 +1,8 @@
 // Every elementwise kernel gives an element the same bits wherever it lies and whoever computes it,
 // and touches no byte outside its outputs. Whether those bits are right is for `opbench verify`.
 
+#include "opbench/ops/cpu/runner.h"
+
 #include <cstring>
 #include <random>
 
@@ -170,6 +172,27 @@ TEST_P(EveryKernel, InEveryModeAndTeam) {
 INSTANTIATE_TEST_SUITE_P(Isas, EveryKernel,
                          testing::ValuesIn(runnable_isas().begin(), runnable_isas().end()),
                          [](const auto& isa) { return std::string(name_of(isa.param)); });
+
+TEST(Runner, StreamingGivesTheSameBytesAtEveryOffset) {
+  const std::array<float, kMaxScalars> scalars{};
+  for (const DType dtype : {DType::kFloat16, DType::kFloat32, DType::kInt8}) {
+    const Kernel& kernel = find_operator("mul").kernel(Pass::kBackward, dtype);
+    const Runner runner(kernel, scalars.data(), {dtype, dtype}, best_isa());
+    Buffer input{};
+    std::ranges::generate(input.bytes, [i = 0]() mutable { return static_cast<char>(++i % 61); });
+    for (std::int64_t offset = 0; offset < kBlockBytes; offset += size_of(dtype)) {
+      std::array<Buffer, 4> outputs{};
+      const auto pointers = [&](std::size_t k) {
+        return Pointers{{&input, advance(&input, 8), advance(&input, 16)},
+                        {advance(&outputs[k], offset), advance(&outputs[k + 1], offset / 8 * 8)}};
+      };
+      runner.run(pointers(0), 3, 2000 / size_of(dtype));
+      runner.stream(pointers(2), 3, 2000 / size_of(dtype));
+      ASSERT_TRUE(outputs[0].bytes == outputs[2].bytes && outputs[1].bytes == outputs[3].bytes)
+          << name_of(dtype) << " at " << offset;
+    }
+  }
+}
 
 }  // namespace
 }  // namespace opbench::ops

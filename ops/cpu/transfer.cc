@@ -54,6 +54,13 @@ __attribute__((target(OPBENCH_AVX2))) void widen_f16c(void* to, const void* from
   for (; i < count; ++i) out[i] = _cvtsh_ss(in[i].bits);
 }
 
+__attribute__((target(OPBENCH_AVX2))) void copy_streaming(void* to, const void* from,
+                                                          std::int64_t bytes) {
+#pragma GCC unroll 4
+  for (std::int64_t i = 0; i < bytes / 32; ++i)
+    _mm256_stream_si256(static_cast<__m256i*>(to) + i, static_cast<const __m256i*>(from)[i]);
+}
+
 template <bool Accumulate>
 __attribute__((target(OPBENCH_AVX2))) void narrow_f16c(void* to, const void* from,
                                                        std::int64_t count) {
@@ -107,6 +114,19 @@ Transfer find_conversion(DType to, DType from, Isa isa) { return find<false>(to,
 Transfer find_store(DType to, DType from, Request request, Isa isa) {
   if (request == Request::kNull) return nullptr;
   return request == Request::kAdd ? find<true>(to, from, isa) : find<false>(to, from, isa);
+}
+
+Transfer find_streaming_copy([[maybe_unused]] Isa isa) {
+#ifdef __x86_64__
+  if (isa != Isa::kBaseline) return copy_streaming;
+#endif
+  return nullptr;
+}
+
+void finish_streaming() {
+#ifdef __x86_64__
+  _mm_sfence();
+#endif
 }
 
 }  // namespace opbench::ops

@@ -20,4 +20,10 @@ Transfer find_conversion(DType to, DType from, Isa isa);
 // rounds once, after the addition, and an integer wraps.
 Transfer find_store(DType to, DType from, Request request, Isa isa);
 
+// Copies whole blocks of bytes past the caches, between aligned places. Null where there is no way
+// to.
+Transfer find_streaming_copy(Isa isa);
+// Until then, other threads may not see what this one copied so.
+void finish_streaming();
+
 }  // namespace opbench::ops

@@ -1,5 +1,7 @@
 #include "opbench/ops/families/elementwise.h"
 
+#include <algorithm>
+
 #include "opbench/ops/checks.h"
 #include "opbench/ops/convert.h"
 #include "opbench/ops/cpu/parallel.h"
@@ -24,6 +26,9 @@ std::shared_ptr<const void> make_state(const Info& info, DType dtype,
   return state;
 }
 
+// A call that moves this much has pushed its first results out of any cache by its end.
+constexpr std::int64_t kStreamingBytes = 64 << 20;
+
 class ElementwiseTask : public Task {
  public:
   ElementwiseTask(const Kernel& kernel, std::shared_ptr<const void> state, const Call& call,
@@ -34,12 +39,20 @@ class ElementwiseTask : public Task {
       pointers_.out[k] = call.outputs[k].data;
       if (binding.requests[k] != Request::kNull) count_ = call.outputs[k].shape.elements();
     }
+    // What is written in place is in the cache already.
+    const auto is_an_input = [&](const void* out) {
+      return out != nullptr && std::ranges::count(pointers_.in, out) > 0;
+    };
+    streams_ = count_ * runner_.element_bytes() >= kStreamingBytes &&
+               std::ranges::none_of(pointers_.out, is_an_input);
   }
 
   void run(int threads) override {
     parallel_for(
         threads, count_, kGrain,
-        [this](std::int64_t begin, std::int64_t end) { runner_.run(pointers_, begin, end); },
+        [this](std::int64_t begin, std::int64_t end) {
+          streams_ ? runner_.stream(pointers_, begin, end) : runner_.run(pointers_, begin, end);
+        },
         team());
   }
 
@@ -50,6 +63,7 @@ class ElementwiseTask : public Task {
   Runner runner_;
   Pointers pointers_;
   std::int64_t count_ = 0;
+  bool streams_ = false;
 };
 
 Binding check(const Kernel& kernel, const Call& call, DType output) {

@@ -94,7 +94,11 @@ struct Power {
 struct Maximum {
   static constexpr Info info{
       .name = "maximum", .aliases = "_maximum _Maximum", .integers = Integers::kAlways};
-  OPBENCH_INLINE static auto forward(auto a, auto b) { return ((a >= b) | (a != a)) ? a : b; }
+  OPBENCH_INLINE static auto forward(auto a, auto b) {
+    // In this form it is one instruction, and one more for the NaN that it misses.
+    const auto larger = b > a ? b : a;
+    return b != b ? b : larger;
+  }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
     return {g * math::indicator<T>(a >= b), g * math::indicator<T>(a < b)};
@@ -104,7 +108,10 @@ struct Maximum {
 struct Minimum {
   static constexpr Info info{
       .name = "minimum", .aliases = "_minimum _Minimum", .integers = Integers::kAlways};
-  OPBENCH_INLINE static auto forward(auto a, auto b) { return ((a <= b) | (a != a)) ? a : b; }
+  OPBENCH_INLINE static auto forward(auto a, auto b) {
+    const auto smaller = b < a ? b : a;
+    return b != b ? b : smaller;
+  }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
     return {g * math::indicator<T>(a <= b), g * math::indicator<T>(a > b)};

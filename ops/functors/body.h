@@ -15,9 +15,8 @@
 // `gradient(taken, scalars...)`, the factor on the incoming gradient, or
 // `backward(g, taken..., scalars...)`, the finished result. One without inputs has just `kValue`.
 //
-// Where no vector code is right for all inputs, a functor of two numbers may add `is_rare(a, b)`
-// and `rare(a, b)`: scalar code that is right for all, and gives forward's bits wherever that is
-// right.
+// Where no quick code is right for all inputs, a functor may add `is_rare` and `rare`, which take
+// what `forward` does. `rare` is right for all, and gives forward's bits wherever that is right.
 namespace opbench::ops {
 
 inline constexpr std::size_t kMaxInputs = 3;
@@ -29,6 +28,7 @@ struct Forward {
   static constexpr std::size_t kOutputs = Outputs;
   static constexpr std::size_t kScalars = F::info.parameter_count();
   static constexpr bool kTakesIntegers = F::info.integers != Integers::kNever;
+  static constexpr bool kIsCheap = F::info.is_cheap();
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       F::info.domain, F::info.second_domain.value_or(F::info.domain), F::info.domain};
 
@@ -43,10 +43,11 @@ struct Forward {
 
   template <class T>
   static constexpr bool kHasRare = requires(T x) {
-    F::is_rare(x, x);
-  };
-  OPBENCH_INLINE static bool is_rare(auto a, auto b) { return F::is_rare(a, b); }
-  OPBENCH_INLINE static auto rare(auto a, auto b) { return F::rare(a, b); }
+    F::is_rare(x);
+  }
+  || requires(T x) { F::is_rare(x, x); };
+  OPBENCH_INLINE static bool is_rare(auto... numbers) { return F::is_rare(numbers...); }
+  OPBENCH_INLINE static auto rare(auto... numbers) { return F::rare(numbers...); }
 };
 
 // `Arity` is the number of inputs of the forward pass.
@@ -56,6 +57,7 @@ struct Backward {
   static constexpr std::size_t kOutputs = Arity;
   static constexpr std::size_t kScalars = F::info.parameter_count();
   static constexpr bool kTakesIntegers = F::info.integers == Integers::kAlways;
+  static constexpr bool kIsCheap = F::info.is_cheap();
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       Domain{-4, 4}, F::info.range.value_or(F::info.domain),
       F::info.second_domain.value_or(F::info.domain)};
@@ -92,10 +94,20 @@ struct WithScalars {
   static constexpr bool kHasRare = requires {
     requires Body::template kHasRare<decltype(wrap(T{}))>;
   };
-  OPBENCH_INLINE bool is_rare(auto a) const { return Body::is_rare(a, scalars[0]); }
-  OPBENCH_INLINE bool is_rare(auto a, auto b) const { return Body::is_rare(a, b); }
-  OPBENCH_INLINE T rare(auto a) const { return Body::rare(a, scalars[0]); }
-  OPBENCH_INLINE T rare(auto a, auto b) const { return Body::rare(a, b); }
+  OPBENCH_INLINE bool is_rare(auto... elements) const {
+    if constexpr (Body::kScalars == 0) {
+      return Body::is_rare(elements...);
+    } else {
+      return Body::is_rare(elements..., scalars[0]);
+    }
+  }
+  OPBENCH_INLINE T rare(auto... elements) const {
+    if constexpr (Body::kScalars == 0) {
+      return Body::rare(elements...);
+    } else {
+      return Body::rare(elements..., scalars[0]);
+    }
+  }
 
   template <std::size_t... S, class... Elements>
   OPBENCH_INLINE auto apply(std::index_sequence<S...> /*scalars*/, Elements... elements) const {

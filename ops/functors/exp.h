@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "opbench/ops/functors/math.h"
+#include "opbench/ops/functors/basics.h"
 
 // The exponential. On the CPU it is our own: being inline it is faster than libmvec's, it has no
 // slow path at either end, and at about 1 ULP it leaves room for the formulas built on it.
@@ -11,11 +11,8 @@ namespace opbench::ops::math {
 namespace detail {
 
 template <class T>
-struct ExpTraits {
-  static constexpr bool kSingle = sizeof(T) == 4;
-  using Bits = std::conditional_t<kSingle, std::uint32_t, std::uint64_t>;
-  static constexpr int kFractionBits = kSingle ? 23 : 52;
-  static constexpr int kBias = kSingle ? 127 : 1023;
+struct ExpTraits : Format<T> {
+  using Format<T>::kSingle;
   // Beyond this, on either side, the result is zero or infinite.
   static constexpr T kLimit = kSingle ? 104 : 746;
   // ln 2 in two parts. The first is so short that its multiples are exact.
@@ -30,15 +27,16 @@ OPBENCH_INLINE float curve(float r, float r2) {
 }
 
 OPBENCH_INLINE double curve(double r, double r2) {
-  return polynomial(r2, 1. / 2, 1. / 24, 1. / 720, 1. / 40320, 1. / 3628800, 1. / 479001600) +
-         r * polynomial(r2, 1. / 6, 1. / 120, 1. / 5040, 1. / 362880, 1. / 39916800,
-                        1. / 6227020800);
+  return polynomial(r2, 0.5000000000000001, 0.041666666666624136, 0.001388888891720967,
+                    2.4801521302241082e-05, 2.7620085455018414e-07) +
+         r * polynomial(r2, 0.16666666666666669, 0.008333333333330063, 0.00019841269863050506,
+                        2.7557268464831627e-06, 2.510038319586702e-08);
 }
 
-// e^x = fraction * 2^n, where `biased` holds n + Bias in its low bits.
+// e^x = (1 + excess) 2^n, where `biased` holds n + Bias in its low bits.
 template <class T>
 struct Reduced {
-  T fraction;
+  T excess;
   typename ExpTraits<T>::Bits biased;
 };
 
@@ -51,7 +49,7 @@ OPBENCH_INLINE Reduced<T> reduce(T x) {
   const T n = shifted - kShift;
   const T r = (x - n * Traits::kLn2High) - n * Traits::kLn2Low;
   const T r2 = r * r;
-  return {1 + (r + r2 * curve(r, r2)), bit_cast<typename Traits::Bits>(shifted)};
+  return {r + r2 * curve(r, r2), bit_cast<typename Traits::Bits>(shifted)};
 }
 
 template <class T>
@@ -74,10 +72,24 @@ OPBENCH_INLINE T exp(T x) {
   return std::exp(x);
 #else
   // 2^n comes in two halves, so that the result can overflow or be denormal.
-  const auto [fraction, biased] =
+  const auto [excess, biased] =
       detail::reduce<2 * detail::ExpTraits<T>::kBias>(copysign(detail::limited(x), x));
-  return fraction * detail::from_exponent<T>(biased >> 1) *
+  return (1 + excess) * detail::from_exponent<T>(biased >> 1) *
          detail::from_exponent<T>(biased - (biased >> 1));
+#endif
+}
+
+template <Real T>
+OPBENCH_INLINE T expm1(T x) {
+#ifdef __CUDA_ARCH__
+  return std::expm1(x);
+#else
+  // Half of 2^n, since 2^n itself may overflow where the result does not.
+  constexpr T kMost = Format<T>::kSingle ? 89 : 710;
+  const auto [excess, biased] =
+      detail::reduce<Format<T>::kBias - 1>(select(x > kMost, kMost, select(x < -40, T(-40), x)));
+  const T half = detail::from_exponent<T>(biased);
+  return select(fabs(x) < T(0x1p-60), x, 2 * (half * excess + (half - T(0.5))));
 #endif
 }
 
@@ -87,9 +99,9 @@ OPBENCH_INLINE T decay(T x) {
 #ifdef __CUDA_ARCH__
   return std::exp(-fabs(x));
 #else
-  const auto [fraction, biased] =
+  const auto [excess, biased] =
       detail::reduce<detail::ExpTraits<T>::kBias + 64>(-detail::limited(x));
-  return fraction * detail::from_exponent<T>(biased) * T(0x1p-64);
+  return (1 + excess) * detail::from_exponent<T>(biased) * T(0x1p-64);
 #endif
 }
 

@@ -30,7 +30,7 @@ struct Softrelu {
                              .max_ulp = 4,
                              .gradient_ulp = 6};
   OPBENCH_INLINE static auto forward(auto x) {
-    return math::select(x > 0, x, 0) + math::log1p(math::decay(x));
+    return math::select(x < 0, decltype(x)(0), x) + math::plain_log1p(math::decay(x));
   }
   OPBENCH_INLINE static auto gradient(auto y) { return -math::expm1(-y); }
 };

@@ -2,6 +2,7 @@
 
 #include "opbench/ops/functors/gamma_functions.h"
 #include "opbench/ops/functors/info.h"
+#include "opbench/ops/functors/quick_gammaln.h"
 
 namespace opbench::ops {
 
@@ -16,7 +17,11 @@ struct Gamma {
 struct Gammaln {
   static constexpr Info info{
       .name = "gammaln", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 16};
-  OPBENCH_INLINE static auto forward(auto x) { return math::gammaln(x); }
+  OPBENCH_INLINE static auto forward(auto x) { return math::quick_gammaln(x); }
+  OPBENCH_INLINE static bool is_rare(math::Real auto x) { return !math::has_quick_gammaln(x); }
+  OPBENCH_INLINE static auto rare(auto x) {
+    return math::select(is_rare(x), math::gammaln(x), forward(x));
+  }
   OPBENCH_INLINE static auto gradient(auto x) { return math::digamma(x); }
 };
 

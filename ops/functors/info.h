@@ -59,6 +59,10 @@ struct Info {
   // It takes no scalars, and gives 0 for 0. So it keeps a sparse input's pattern.
   bool keeps_zeros = false;
 
+  // Only a few instructions are this exact. Moving its elements then costs more than computing
+  // them.
+  constexpr bool is_cheap() const { return max_ulp <= 2; }
+
   constexpr std::size_t parameter_count() const {
     std::size_t count = 0;
     while (count < kMaxScalars && !parameters[count].name.empty()) ++count;

@@ -1,0 +1,71 @@
+#include "opbench/ops/cpu/remnant.h"
+
+#include <cstring>
+#include <utility>
+
+#include "opbench/ops/cpu/runner.h"
+
+namespace opbench::ops {
+namespace {
+
+// Half a block. A loop's load of it is served at once only if one store wrote it all.
+using Half = std::uint64_t __attribute__((vector_size(kBlockBytes / 2), may_alias));
+
+template <std::size_t Width>
+OPBENCH_INLINE void fill(Half& half, const void* piece) {
+  std::array<std::uint64_t, 4> words{};
+  if constexpr (Width == 32) {
+    using Unaligned = std::uint64_t __attribute__((vector_size(32), may_alias, aligned(1)));
+    half = *static_cast<const Unaligned*>(piece);
+  } else if constexpr (Width == 16) {
+    std::memcpy(words.data(), piece, Width);
+    half = Half{words[0], words[1], words[0], words[1]};
+  } else {
+    std::memcpy(words.data(), piece, Width);
+    const std::uint64_t word =
+        words[0] * (~std::uint64_t{0} / (~std::uint64_t{0} >> (64 - 8 * Width)));
+    half = Half{word, word, word, word};
+  }
+}
+
+// The first and last Width bytes cover them all. Every lane so holds a real element, and takes no
+// slow path that the data would not have taken.
+template <std::size_t Inputs, std::size_t Outputs, std::size_t Width>
+OPBENCH_INLINE void run_ends(Loop loop, const void* state, const Pointers& pointers,
+                             std::int64_t offset, std::int64_t bytes, std::int64_t size) {
+  if constexpr (Width > 1) {
+    if (bytes < std::int64_t{Width})
+      return run_ends<Inputs, Outputs, Width / 2>(loop, state, pointers, offset, bytes, size);
+  }
+  struct alignas(kBlockBytes) Block {
+    Half first;
+    Half last;
+  };
+  std::array<Block, Inputs + Outputs> blocks;
+  const std::int64_t last = offset + bytes - std::int64_t{Width};
+  Pointers staged;
+  for (std::size_t k = 0; k != Inputs; ++k) {
+    fill<Width>(blocks[k].first, advance(pointers.in[k], offset));
+    fill<Width>(blocks[k].last, advance(pointers.in[k], last));
+    staged.in[k] = &blocks[k];
+  }
+  for (std::size_t k = 0; k < Outputs; ++k) staged.out[k] = &blocks[Inputs + k];
+  loop(state, staged, kBlockBytes >> __builtin_ctzll(static_cast<std::uint64_t>(size)));
+  for (std::size_t k = 0; k < Outputs; ++k) {
+    std::memcpy(advance(pointers.out[k], offset), &blocks[Inputs + k].first, Width);
+    std::memcpy(advance(pointers.out[k], last), &blocks[Inputs + k].last, Width);
+  }
+}
+
+}  // namespace
+
+Remnant find_remnant(std::size_t inputs, std::size_t outputs, Isa isa) {
+  static constexpr auto kTable = []<std::size_t... I>(std::index_sequence<I...>) {
+    return std::array{
+        kForEachIsa<&run_ends<I / kMaxOutputs, I % kMaxOutputs + 1, sizeof(Half)>>...};
+  }
+  (std::make_index_sequence<(kMaxInputs + 1) * kMaxOutputs>());
+  return kTable[inputs * kMaxOutputs + outputs - 1][static_cast<std::size_t>(isa)];
+}
+
+}  // namespace opbench::ops

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "opbench/ops/portable.h"
+
+// What takes an instruction or two, and what our own functions are built of.
+namespace opbench::ops::math {
+
+using std::ceil;
+using std::copysign;
+using std::fabs;
+using std::floor;
+using std::rint;
+using std::sqrt;
+using std::trunc;
+
+template <class T>
+concept Real = std::floating_point<T>;
+
+inline constexpr double kInfinity = __builtin_huge_val();
+inline constexpr double kNan = __builtin_nan("");
+
+// `condition ? a : b` that never becomes a branch around the computation of a or b.
+template <std::floating_point T>
+OPBENCH_INLINE T select(bool condition, T a, std::type_identity_t<T> b) {
+  using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+  const Bits mask = condition ? -1 : 0;
+  return bit_cast<T>((bit_cast<Bits>(a) & mask) | (bit_cast<Bits>(b) & ~mask));
+}
+
+// c0 + x (c1 + x (c2 + ...))
+template <Real T, class... Rest>
+OPBENCH_INLINE T polynomial(T x, std::type_identity_t<T> first, Rest... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return first;
+  } else {
+    return first + x * polynomial(x, rest...);
+  }
+}
+
+// 1 if the condition holds, else 0.
+template <class T>
+OPBENCH_INLINE T indicator(bool condition) {
+  return condition ? T(1) : T(0);
+}
+
+// -1, 0 or 1; NaN stays.
+template <class T>
+OPBENCH_INLINE T sign(T x) {
+  return x == x ? indicator<T>(x > 0) - indicator<T>(x < 0) : x;
+}
+
+// How a float is laid out.
+template <Real T>
+struct Format {
+  static constexpr bool kSingle = sizeof(T) == 4;
+  using Bits = std::conditional_t<kSingle, std::uint32_t, std::uint64_t>;
+  static constexpr int kFractionBits = kSingle ? 23 : 52;
+  static constexpr int kBias = kSingle ? 127 : 1023;
+};
+
+}  // namespace opbench::ops::math

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include <opbench/library.h>
+#include <opbench/ops/cpu/parallel.h>
+
+// Another library's kernels under the catalog's names, so that `opbench compare` pairs the two.
+namespace opbench::peers {
+
+struct Operands {
+  DType dtype;
+  const void* a;
+  const void* b;  // Null for a unary operator.
+  void* out;
+  std::int64_t size;
+  int threads;  // The most that it may use, which is also OpenMP's default.
+};
+
+// Makes so many calls.
+using Calls = std::function<void(std::int64_t iterations)>;
+
+struct Peer {
+  std::string_view op;
+  DType dtype;
+  std::function<Calls(const Operands&)> bind;  // Untimed. It may throw Skip.
+  // Under auto, smaller tensors get one thread. 0 leaves the choice to the library.
+  std::int64_t parallel_from = 0;
+  // Whether it computes the operator. If so, a gross error fails it; `verify` shows the small ones.
+  bool is_checked = true;
+};
+
+void offer(Library& lib, const Peer& peer);
+
+Calls repeated(auto call) {
+  return [call](std::int64_t iterations) mutable {
+    for (std::int64_t i = 0; i < iterations; ++i) {
+      call();
+      asm volatile("" ::: "memory");
+    }
+  };
+}
+
+// For a library without threads: `loop(out, a, b, size)`, split evenly from PyTorch's size on.
+template <class T>
+Peer split_evenly(std::string_view op, DType dtype, auto loop) {
+  const auto bind = [loop](const Operands& o) {
+    const auto part = [loop, o](std::int64_t begin, std::int64_t end) {
+      const auto* a = static_cast<const T*>(o.a);
+      const auto* b = o.b == nullptr ? a : static_cast<const T*>(o.b);
+      loop(static_cast<T*>(o.out) + begin, a + begin, b + begin, end - begin);
+    };
+    return repeated([part, o] { ops::parallel_for(o.threads, o.size, ops::kGrain, part); });
+  };
+  return {op, dtype, bind, 32768};
+}
+
+}  // namespace opbench::peers
