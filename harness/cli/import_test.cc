@@ -3,7 +3,6 @@
 namespace opbench::harness {
 namespace {
 
-using testing::AllOf;
 using testing::HasSubstr;
 
 using ImportCommand = WithHistory;

@@ -9,6 +9,10 @@
 #include "opbench/ops/cpu/kernel.h"
 #include "opbench/ops/wrapping.h"
 
+#if defined(__x86_64__) && !defined(__CUDACC__)
+#include <immintrin.h>
+#endif
+
 namespace opbench::ops {
 namespace detail {
 
@@ -72,15 +76,13 @@ OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64
   }
 }
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__CUDACC__)
 // Widens, computes and narrows in registers: a few vectors at a time are small enough to stay
 // there.
 template <class Function, std::size_t Outputs, std::size_t... I>
 __attribute__((flatten, target(OPBENCH_AVX2))) void float16_loop(const void* state,
                                                                  const Pointers& pointers,
                                                                  std::int64_t count) {
-  using Floats = float __attribute__((vector_size(32), may_alias));
-  using Halves = short __attribute__((vector_size(16), may_alias, aligned(2)));
   const Function function = *static_cast<const Function*>(state);
   const Pointers at = pointers;
   for (std::int64_t block = 0; block < count / 8; block += 4) {
@@ -88,15 +90,15 @@ __attribute__((flatten, target(OPBENCH_AVX2))) void float16_loop(const void* sta
     for (std::int64_t k = 0; k < 4; ++k) {
       [[maybe_unused]] alignas(32) std::array<std::array<float, 8>, kMaxInputs> in;
       alignas(32) std::array<std::array<float, 8>, kMaxOutputs> out;
-      ((*reinterpret_cast<Floats*>(&in[I]) =
-            __builtin_ia32_vcvtph2ps256(static_cast<const Halves*>(at.in[I])[block + k])),
+      (_mm256_store_ps(in[I].data(), _mm256_cvtph_ps(_mm_loadu_si128(
+                                         static_cast<const __m128i*>(at.in[I]) + block + k))),
        ...);
 #pragma omp simd simdlen(8)
       for (std::int64_t lane = 0; lane < 8; ++lane)
         apply_at(function, lane, out[0].data(), out[1].data(), in[I].data()...);
       for (std::size_t j = 0; j < Outputs; ++j)
-        static_cast<Halves*>(at.out[j])[block + k] =
-            __builtin_ia32_vcvtps2ph256(*reinterpret_cast<Floats*>(&out[j]), 0);
+        _mm_storeu_si128(static_cast<__m128i*>(at.out[j]) + block + k,
+                         _mm256_cvtps_ph(_mm256_load_ps(out[j].data()), _MM_FROUND_TO_NEAREST_INT));
     }
   }
 }
@@ -133,7 +135,7 @@ constexpr Loop scalar_loop_of() {
 
 template <class Body, class T>
 constexpr Loop float16_loop_of() {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__CUDACC__)
   using Function = WithScalars<Body, float>;
   if constexpr (std::is_same_v<T, Float16> && Body::kIsCheap && !Function::kHasRare) {
     return []<std::size_t... I>(std::index_sequence<I...>) {

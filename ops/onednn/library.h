@@ -22,6 +22,7 @@ struct Signature {
   int threads = 1;
   std::array<std::uint32_t, 2> scalars{};  // The bits of the exponent and the multiplier.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 that the compiler compares with.
   auto operator<=>(const Signature&) const = default;
 };
 

@@ -15,15 +15,15 @@ using std::to_string;
 void check_rising(const Pattern& pattern, std::int64_t begin, std::int64_t end, std::int64_t extent,
                   const std::string& what) {
   const std::int64_t* indices = pattern.indices.data();
-  for (std::int64_t i = begin; i < end; ++i) {
-    const bool is_inside = indices[i] >= 0 && indices[i] < extent;
-    if (is_inside && (i == begin || indices[i] > indices[i - 1])) continue;
-    const std::string found = what + " " + to_string(indices[i]) + " at position " + to_string(i);
-    if (!is_inside)
-      throw Error(found + " is out of range: there are " + to_string(extent) + " " + what + "s");
-    if (indices[i] == indices[i - 1]) throw Error(found + " is repeated");
-    throw Error(found + " comes after " + to_string(indices[i - 1]) + "; they must be sorted");
-  }
+  const auto is_inside = [&](std::int64_t i) { return indices[i] >= 0 && indices[i] < extent; };
+  std::int64_t i = begin;
+  while (i < end && is_inside(i) && (i == begin || indices[i] > indices[i - 1])) ++i;
+  if (i >= end) return;
+  const std::string found = what + " " + to_string(indices[i]) + " at position " + to_string(i);
+  if (!is_inside(i))
+    throw Error(found + " is out of range: there are " + to_string(extent) + " " + what + "s");
+  if (indices[i] == indices[i - 1]) throw Error(found + " is repeated");
+  throw Error(found + " comes after " + to_string(indices[i - 1]) + "; they must be sorted");
 }
 
 void check_offsets(const Pattern& pattern, std::int64_t rows) {

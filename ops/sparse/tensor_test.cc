@@ -36,10 +36,10 @@ TEST(StoredTensor, ConvertsBetweenEveryStorage) {
 }
 
 TEST(StoredTensor, AMalformedOneIsRefusedWithThePosition) {
-  const auto rows = [](Indices indices, std::int64_t values) {
+  const auto rows = [](const Indices& indices, std::int64_t values) {
     return [=] { StoredTensor::row_sparse({5, 2}, indices, Tensor(DType::kInt8, {values})); };
   };
-  const auto csr = [](Indices offsets, Indices columns) {
+  const auto csr = [](const Indices& offsets, const Indices& columns) {
     return [=] {
       StoredTensor::csr({2, 4}, offsets, columns, Tensor(DType::kInt8, {std::ssize(columns)}));
     };

@@ -78,7 +78,9 @@ Values median_case(const std::vector<Logs>& residues, std::size_t runs) {
 // differences, and then how far each run went that way.
 Values shared_movement(std::vector<Logs> residues, std::size_t runs) {
   std::vector<Values> moves(residues.size(), Values(runs));
-  for (std::size_t c = 0; auto& [present, values] : residues) {
+  for (std::size_t c = 0; Logs & residue : residues) {
+    const std::vector<std::size_t>& present = residue.runs;
+    Values& values = residue.values;
     const double noise = noise_of(values);
     for (double& value : values) value /= noise;
     for (std::size_t i = 1; i < values.size(); ++i)

@@ -35,10 +35,10 @@ std::string describe_process(off_t id) {
 }  // namespace
 
 WriterLock::WriterLock(const std::filesystem::path& database)
-    : descriptor_(open(database.c_str(),
+    : file_(database),
+      descriptor_(open(database.c_str(),
                        (access(database.c_str(), W_OK) == 0 ? O_RDWR : O_RDONLY) | O_CLOEXEC)) {
-  if (descriptor_ < 0)
-    throw std::system_error(errno, std::generic_category(), "database " + database.string());
+  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "database " + file_);
 }
 
 WriterLock::~WriterLock() { close(descriptor_); }
@@ -48,7 +48,8 @@ bool WriterLock::try_take() const {
   Range range = first_bytes(getpid());
   if (fcntl(descriptor_, F_OFD_SETLK, &range) == 0) return true;
   if (errno == EAGAIN || errno == EACCES) return false;
-  throw std::system_error(errno, std::generic_category(), "cannot lock the database for writing");
+  if (errno == EBADF) throw std::runtime_error(fmt::format("database {} is not writable", file_));
+  throw std::system_error(errno, std::generic_category(), "cannot lock database " + file_);
 }
 
 std::string WriterLock::holder() const {

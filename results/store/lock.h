@@ -23,6 +23,7 @@ class WriterLock {
   std::string holder() const;
 
  private:
+  std::string file_;
   int descriptor_;
 };
 

@@ -31,6 +31,7 @@ void copy(void* to, const void* from, std::size_t bytes) {
   if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the emulator keeps them.
 std::shared_ptr<void> confine(std::vector<std::span<const std::byte>> /*tensors*/,
                               bool /*reversed*/) {
   return nullptr;
