@@ -19,6 +19,8 @@ add_peer(memory)
 find_package(Eigen3 QUIET NO_MODULE)
 if(Eigen3_FOUND)
   add_peer(eigen Eigen3::Eigen)
+  # GCC 12 warns of its own AVX-512 intrinsics.
+  target_compile_options(peer_eigen PRIVATE -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 if(ONEDNN_LIBRARY AND ONEDNN_INCLUDE_DIR)
