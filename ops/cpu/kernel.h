@@ -32,8 +32,8 @@ struct Kernel {
   std::array<Domain, kMaxInputs> domains{};
   // The same function, called for one element at a time. Only the linear policy times it.
   Loop scalar_loop = nullptr;
-  // Optional: it works on float16 as it is stored, and needs AVX2.
-  Loop float16_loop = nullptr;
+  // Optional: they work on a 16-bit float as it is stored.
+  std::array<Loop, kIsaCount> narrow_loops{};
 
   constexpr bool exists() const { return outputs > 0; }
 };

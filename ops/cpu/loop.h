@@ -6,12 +6,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "opbench/ops/cpu/halves.h"
 #include "opbench/ops/cpu/kernel.h"
 #include "opbench/ops/wrapping.h"
-
-#if defined(__x86_64__) && !defined(__CUDACC__)
-#include <immintrin.h>
-#endif
 
 namespace opbench::ops {
 namespace detail {
@@ -76,33 +73,45 @@ OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64
   }
 }
 
-#if defined(__x86_64__) && !defined(__CUDACC__)
-// Widens, computes and narrows in registers: a few vectors at a time are small enough to stay
-// there.
-template <class Function, std::size_t Outputs, std::size_t... I>
-__attribute__((flatten, target(OPBENCH_AVX2))) void float16_loop(const void* state,
-                                                                 const Pointers& pointers,
-                                                                 std::int64_t count) {
+// Widens, computes and narrows a vector at a time, which so stays in a register.
+template <class Halves, class Function, std::size_t Outputs, std::size_t... I>
+OPBENCH_INLINE void float16_loop(const void* state, const Pointers& pointers, std::int64_t count) {
+  constexpr std::int64_t kLanes = Halves::kLanes;
+  constexpr std::int64_t kBlock = kBlockBytes / sizeof(Float16);
   const Function function = *static_cast<const Function*>(state);
   const Pointers at = pointers;
-  for (std::int64_t block = 0; block < count / 8; block += 4) {
+  for (std::int64_t block = 0; block < count; block += kBlock) {
+#ifndef __CUDACC__
 #pragma GCC unroll 4
-    for (std::int64_t k = 0; k < 4; ++k) {
-      [[maybe_unused]] alignas(32) std::array<std::array<float, 8>, kMaxInputs> in;
-      alignas(32) std::array<std::array<float, 8>, kMaxOutputs> out;
-      (_mm256_store_ps(in[I].data(), _mm256_cvtph_ps(_mm_loadu_si128(
-                                         static_cast<const __m128i*>(at.in[I]) + block + k))),
-       ...);
-#pragma omp simd simdlen(8)
-      for (std::int64_t lane = 0; lane < 8; ++lane)
+#endif
+    for (std::int64_t k = 0; k < kBlock; k += kLanes) {
+      [[maybe_unused]] alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxInputs> in;
+      alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxOutputs> out;
+      (Halves::widen(in[I].data(), static_cast<const Float16*>(at.in[I]) + block + k), ...);
+#pragma omp simd simdlen(kLanes)
+      for (std::int64_t lane = 0; lane < kLanes; ++lane)
         apply_at(function, lane, out[0].data(), out[1].data(), in[I].data()...);
       for (std::size_t j = 0; j < Outputs; ++j)
-        _mm_storeu_si128(static_cast<__m128i*>(at.out[j]) + block + k,
-                         _mm256_cvtps_ph(_mm256_load_ps(out[j].data()), _MM_FROUND_TO_NEAREST_INT));
+        Halves::narrow(static_cast<Float16*>(at.out[j]) + block + k, out[j].data());
     }
   }
 }
-#endif
+
+template <class Body, Isa Set, std::size_t... I>
+constexpr Loop float16_loop_of(std::index_sequence<I...> /*inputs*/) {
+  if constexpr (Halves<Set>::kLanes > 0) {
+    return &For<Set>::template call<
+        &float16_loop<Halves<Set>, WithScalars<Body, float>, Body::kOutputs, I...>, const void*,
+        const Pointers&, std::int64_t>;
+  } else {
+    return nullptr;
+  }
+}
+
+template <class Body>
+struct OnBits {
+  OPBENCH_INLINE auto operator()(std::uint16_t bits) const { return Body::on_bits(bits); }
+};
 
 template <class Function, class T, std::size_t... I>
 __attribute__((flatten)) void scalar_loop(const void* state, const Pointers& pointers,
@@ -134,17 +143,17 @@ constexpr Loop scalar_loop_of() {
 }
 
 template <class Body, class T>
-constexpr Loop float16_loop_of() {
-#if defined(__x86_64__) && !defined(__CUDACC__)
-  using Function = WithScalars<Body, float>;
-  if constexpr (std::is_same_v<T, Float16> && Body::kIsCheap && !Function::kHasRare) {
-    return []<std::size_t... I>(std::index_sequence<I...>) {
-      return &detail::float16_loop<Function, Body::kOutputs, I...>;
-    }
-    (std::make_index_sequence<Body::kInputs>());
+constexpr std::array<Loop, kIsaCount> narrow_loops_of() {
+  if constexpr (kIsOneOf<T, Float16, BFloat16> && requires { Body::on_bits({}); }) {
+    return loops_of<detail::OnBits<Body>, std::uint16_t, 1>();
+  } else if constexpr (std::is_same_v<T, Float16> && Body::kIsCheap &&
+                       !WithScalars<Body, float>::kHasRare) {
+    constexpr auto kInputs = std::make_index_sequence<Body::kInputs>();
+    return {nullptr, detail::float16_loop_of<Body, Isa::kAvx2>(kInputs),
+            detail::float16_loop_of<Body, Isa::kAvx512>(kInputs)};
+  } else {
+    return {};
   }
-#endif
-  return nullptr;
 }
 
 // A body's kernel for elements stored as T. 16-bit floats, and integers that the body does not
@@ -158,7 +167,7 @@ constexpr Kernel kernel_of() {
           .outputs = Body::kOutputs,
           .domains = Body::kDomains,
           .scalar_loop = scalar_loop_of<WithScalars<Body, Compute>, Compute, Body::kInputs>(),
-          .float16_loop = float16_loop_of<Body, T>()};
+          .narrow_loops = narrow_loops_of<Body, T>()};
 }
 
 template <class Body>

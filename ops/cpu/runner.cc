@@ -50,16 +50,17 @@ Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, 
     if (request == Request::kWrite || request == Request::kAdd)
       element_bytes_ += size_of(binding.output);
   }
-  if (kernel.float16_loop != nullptr && isa != Isa::kBaseline && overwrites &&
-      binding.input == DType::kFloat16 && binding.output == DType::kFloat16) {
-    loop_ = kernel.float16_loop;
-    compute_size_ = size_of(DType::kFloat16);
+  const Loop narrow_loop = kernel.narrow_loops[static_cast<std::size_t>(isa)];
+  if (narrow_loop != nullptr && overwrites && binding.input == binding.output &&
+      size_of(binding.input) == 2) {
+    loop_ = narrow_loop;
+    compute_size_ = 2;
     block_ = kBlockBytes / compute_size_;
     direct_ = true;
   }
 }
 
-void Runner::run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
+void Runner::run_parts(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
   const std::int64_t whole = begin + ((end - begin) & -block_);
   if (direct_) {
     if (begin < whole) loop_(state_, begin == 0 ? pointers : at(pointers, begin), whole - begin);

@@ -42,7 +42,10 @@ class Runner {
   Runner(const Kernel& kernel, const void* state, const Binding& binding, Isa isa);
 
   // Computes elements [begin, end).
-  void run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
+  void run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
+    if (direct_ && begin == 0 && (end & (block_ - 1)) == 0) return loop_(state_, pointers, end);
+    run_parts(pointers, begin, end);
+  }
 
   // The same, but the results go past the caches if they can. That spares reading what they
   // replace, and pays where they would not have stayed there.
@@ -58,6 +61,7 @@ class Runner {
 
  private:
   Pointers at(const Pointers& pointers, std::int64_t element) const;
+  void run_parts(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
   void run_chunk(const Pointers& pointers, std::int64_t count) const;
 
   const Kernel* kernel_;

@@ -53,7 +53,9 @@ class Placements {
       std::memcpy(&expected_[k], start(k, 0), kLongest * 8);
   }
 
-  std::int64_t longest_tried() const { return 3 * kBlockBytes / size_of(kernel_.compute) + 2; }
+  std::int64_t longest_tried() const {
+    return 3 * kBlockBytes / (size_of(dtype_) == 2 ? 2 : size_of(kernel_.compute)) + 2;
+  }
   std::int64_t offset_count() const { return kBlockBytes / size_of(dtype_); }
   bool has_operand(std::size_t k) const {
     return k < kernel_.inputs || (k >= kMaxInputs && k < kMaxInputs + kernel_.outputs);

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "opbench/ops/convert.h"
+#include "opbench/ops/cpu/halves.h"
 #include "opbench/ops/error.h"
 #include "opbench/ops/wrapping.h"
 
@@ -38,43 +39,62 @@ OPBENCH_INLINE void accumulate_all(void* to, const void* from, std::int64_t coun
   for (std::int64_t i = 0; i < count; ++i) out[i] = sum(out[i], in[i]);
 }
 
-#ifdef __x86_64__
-// Compilers do not find the F16C instructions by themselves.
-
-__attribute__((target(OPBENCH_AVX2))) void widen_f16c(void* to, const void* from,
-                                                      std::int64_t count) {
+template <class Halves>
+OPBENCH_INLINE void widen_all(void* to, const void* from, std::int64_t count) {
   auto* out = static_cast<float*>(to);
   const auto* in = static_cast<const Float16*>(from);
   std::int64_t i = 0;
 #pragma GCC unroll 4
-  for (; i + 8 <= count; i += 8) {
-    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(in + i));
-    _mm256_storeu_ps(out + i, _mm256_cvtph_ps(halves));
+  for (; i + Halves::kLanes <= count; i += Halves::kLanes) Halves::widen(out + i, in + i);
+  if constexpr (Halves::kLanes > 8) {
+    widen_all<ops::Halves<Isa::kAvx2>>(out + i, in + i, count - i);
+  } else {
+    for (; i < count; ++i) out[i] = convert<float>(in[i]);
   }
-  for (; i < count; ++i) out[i] = _cvtsh_ss(in[i].bits);
 }
 
+template <class Halves, bool Accumulate>
+OPBENCH_INLINE void narrow_all(void* to, const void* from, std::int64_t count) {
+  auto* out = static_cast<Float16*>(to);
+  const auto* in = static_cast<const float*>(from);
+  std::int64_t i = 0;
+#pragma GCC unroll 4
+  for (; i + Halves::kLanes <= count; i += Halves::kLanes) {
+    if constexpr (Accumulate) {
+      std::array<float, Halves::kLanes> sums;
+      Halves::widen(sums.data(), out + i);
+#pragma omp simd
+      for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += (in + i)[lane];
+      Halves::narrow(out + i, sums.data());
+    } else {
+      Halves::narrow(out + i, in + i);
+    }
+  }
+  if constexpr (Halves::kLanes > 8) {
+    narrow_all<ops::Halves<Isa::kAvx2>, Accumulate>(out + i, in + i, count - i);
+  } else {
+    for (; i < count; ++i) out[i] = Accumulate ? sum(out[i], in[i]) : Float16(in[i]);
+  }
+}
+
+// Null unless it is between float16 and float32, and the instruction set has that conversion.
+template <Isa Set, bool Accumulate>
+Transfer find_for_halves([[maybe_unused]] DType to, [[maybe_unused]] DType from) {
+  if constexpr (Halves<Set>::kLanes > 0) {
+    if (to == DType::kFloat16 && from == DType::kFloat32)
+      return For<Set>::template call<&narrow_all<Halves<Set>, Accumulate>>;
+    if (to == DType::kFloat32 && from == DType::kFloat16 && !Accumulate)
+      return For<Set>::template call<&widen_all<Halves<Set>>>;
+  }
+  return nullptr;
+}
+
+#ifdef __x86_64__
 __attribute__((target(OPBENCH_AVX2))) void copy_streaming(void* to, const void* from,
                                                           std::int64_t bytes) {
 #pragma GCC unroll 4
   for (std::int64_t i = 0; i < bytes / 32; ++i)
     _mm256_stream_si256(static_cast<__m256i*>(to) + i, static_cast<const __m256i*>(from)[i]);
-}
-
-template <bool Accumulate>
-__attribute__((target(OPBENCH_AVX2))) void narrow_f16c(void* to, const void* from,
-                                                       std::int64_t count) {
-  auto* out = static_cast<Float16*>(to);
-  const auto* in = static_cast<const float*>(from);
-  std::int64_t i = 0;
-#pragma GCC unroll 4
-  for (; i + 8 <= count; i += 8) {
-    auto* halves = reinterpret_cast<__m128i*>(out + i);
-    __m256 values = _mm256_loadu_ps(in + i);
-    if constexpr (Accumulate) values = _mm256_cvtph_ps(_mm_loadu_si128(halves)) + values;
-    _mm_storeu_si128(halves, _mm256_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT));
-  }
-  for (; i < count; ++i) out[i] = Accumulate ? sum(out[i], in[i]) : Float16(in[i]);
 }
 #endif
 
@@ -85,13 +105,11 @@ constexpr bool kComputesIn = kIsOneOf<Compute, NativeOf<Stored>, RealOf<Stored>>
 
 template <bool Accumulate>
 Transfer find(DType to, DType from, Isa isa) {
-#ifdef __x86_64__
-  if (isa != Isa::kBaseline) {
-    if (to == DType::kFloat16 && from == DType::kFloat32) return narrow_f16c<Accumulate>;
-    if (to == DType::kFloat32 && from == DType::kFloat16 && !Accumulate) return widen_f16c;
-  }
-#endif
   const auto index = static_cast<std::size_t>(isa);
+  const std::array<Transfer, kIsaCount> halves{nullptr,
+                                               find_for_halves<Isa::kAvx2, Accumulate>(to, from),
+                                               find_for_halves<Isa::kAvx512, Accumulate>(to, from)};
+  if (halves[index] != nullptr) return halves[index];
   return with_dtype(to, [&]<class To>() {
     return with_dtype(from, [&]<class From>() -> Transfer {
       if constexpr (Accumulate && kComputesIn<To, From>) {

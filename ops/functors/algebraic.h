@@ -14,6 +14,7 @@ struct Identity {
                              .passed_gradients = 1,
                              .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return x; }
+  OPBENCH_INLINE static int on_bits(int bits) { return bits; }
   OPBENCH_INLINE static auto backward(auto g) { return g; }
 };
 
@@ -24,6 +25,7 @@ struct Negative {
                              .integers = Integers::kAlways,
                              .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return -x; }
+  OPBENCH_INLINE static int on_bits(int bits) { return bits ^ 0x8000; }
   OPBENCH_INLINE static auto backward(auto g) { return -g; }
 };
 
@@ -37,6 +39,7 @@ struct Abs {
       return x < 0 ? -x : x;
     }
   }
+  OPBENCH_INLINE static int on_bits(int bits) { return bits & 0x7fff; }
   OPBENCH_INLINE static auto gradient(auto x) { return math::sign(x); }
 };
 

@@ -51,7 +51,11 @@ OPBENCH_INLINE T indicator(bool condition) {
 // -1, 0 or 1; NaN stays.
 template <class T>
 OPBENCH_INLINE T sign(T x) {
-  return x == x ? indicator<T>(x > 0) - indicator<T>(x < 0) : x;
+  if constexpr (Real<T>) {
+    return select(fabs(x) > 0, copysign(T(1), x), fabs(x));
+  } else {
+    return indicator<T>(x > 0) - indicator<T>(x < 0);
+  }
 }
 
 // How a float is laid out.

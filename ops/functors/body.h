@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include "opbench/ops/functors/info.h"
@@ -17,6 +18,7 @@
 //
 // Where no quick code is right for all inputs, a functor may add `is_rare` and `rare`, which take
 // what `forward` does. `rare` is right for all, and gives forward's bits wherever that is right.
+// One that touches only the sign may add `on_bits`, its forward pass on a 16-bit float's bits.
 namespace opbench::ops {
 
 inline constexpr std::size_t kMaxInputs = 3;
@@ -48,6 +50,9 @@ struct Forward {
   || requires(T x) { F::is_rare(x, x); };
   OPBENCH_INLINE static bool is_rare(auto... numbers) { return F::is_rare(numbers...); }
   OPBENCH_INLINE static auto rare(auto... numbers) { return F::rare(numbers...); }
+
+  OPBENCH_INLINE static int on_bits(std::uint16_t bits) requires requires { F::on_bits(bits); }
+  { return F::on_bits(bits); }
 };
 
 // `Arity` is the number of inputs of the forward pass.

@@ -72,10 +72,12 @@ OPBENCH_INLINE T exp(T x) {
   return std::exp(x);
 #else
   // 2^n comes in two halves, so that the result can overflow or be denormal.
+  constexpr T kLimit = detail::ExpTraits<T>::kLimit;
+  const T capped = x > kLimit ? kLimit : x;
   const auto [excess, biased] =
-      detail::reduce<2 * detail::ExpTraits<T>::kBias>(copysign(detail::limited(x), x));
-  return (1 + excess) * detail::from_exponent<T>(biased >> 1) *
-         detail::from_exponent<T>(biased - (biased >> 1));
+      detail::reduce<2 * detail::ExpTraits<T>::kBias>(capped < -kLimit ? -kLimit : capped);
+  const T half = detail::from_exponent<T>(biased >> 1);
+  return (half * excess + half) * detail::from_exponent<T>(biased - (biased >> 1));
 #endif
 }
 
