@@ -8,7 +8,8 @@
 namespace opbench::ops {
 namespace {
 
-// Half a block. A loop's load of it is served at once only if one store wrote it all.
+// A loop's load of a vector is served at once only if one store wrote it all.
+using Whole = std::uint64_t __attribute__((vector_size(kBlockBytes), may_alias));
 using Half = std::uint64_t __attribute__((vector_size(kBlockBytes / 2), may_alias));
 
 template <std::size_t Width>
@@ -30,12 +31,12 @@ OPBENCH_INLINE void fill(Half& half, const void* piece) {
 
 // The first and last Width bytes cover them all. Every lane so holds a real element, and takes no
 // slow path that the data would not have taken.
-template <std::size_t Inputs, std::size_t Outputs, std::size_t Width>
+template <Isa Set, std::size_t Inputs, std::size_t Outputs, std::size_t Width>
 OPBENCH_INLINE void run_ends(Loop loop, const void* state, const Pointers& pointers,
                              std::int64_t offset, std::int64_t bytes, std::int64_t size) {
   if constexpr (Width > 1) {
     if (bytes < std::int64_t{Width})
-      return run_ends<Inputs, Outputs, Width / 2>(loop, state, pointers, offset, bytes, size);
+      return run_ends<Set, Inputs, Outputs, Width / 2>(loop, state, pointers, offset, bytes, size);
   }
   struct alignas(kBlockBytes) Block {
     Half first;
@@ -45,8 +46,16 @@ OPBENCH_INLINE void run_ends(Loop loop, const void* state, const Pointers& point
   const std::int64_t last = offset + bytes - std::int64_t{Width};
   Pointers staged;
   for (std::size_t k = 0; k != Inputs; ++k) {
-    fill<Width>(blocks[k].first, advance(pointers.in[k], offset));
-    fill<Width>(blocks[k].last, advance(pointers.in[k], last));
+    Block ends;
+    fill<Width>(ends.first, advance(pointers.in[k], offset));
+    fill<Width>(ends.last, advance(pointers.in[k], last));
+    if constexpr (Set == Isa::kAvx512) {
+      *reinterpret_cast<Whole*>(&blocks[k]) =
+          __builtin_shufflevector(ends.first, ends.last, 0, 1, 2, 3, 4, 5, 6, 7);
+    } else {
+      blocks[k].first = ends.first;
+      blocks[k].last = ends.last;
+    }
     staged.in[k] = &blocks[k];
   }
   for (std::size_t k = 0; k < Outputs; ++k) staged.out[k] = &blocks[Inputs + k];
@@ -57,15 +66,20 @@ OPBENCH_INLINE void run_ends(Loop loop, const void* state, const Pointers& point
   }
 }
 
+template <Isa Set, std::size_t... I>
+constexpr std::array<Remnant, sizeof...(I)> remnants(std::index_sequence<I...> /*arities*/) {
+  return {&For<Set>::template call<
+      &run_ends<Set, I / kMaxOutputs, I % kMaxOutputs + 1, sizeof(Half)>>...};
+}
+
 }  // namespace
 
 Remnant find_remnant(std::size_t inputs, std::size_t outputs, Isa isa) {
-  static constexpr auto kTable = []<std::size_t... I>(std::index_sequence<I...>) {
-    return std::array{
-        kForEachIsa<&run_ends<I / kMaxOutputs, I % kMaxOutputs + 1, sizeof(Half)>>...};
-  }
-  (std::make_index_sequence<(kMaxInputs + 1) * kMaxOutputs>());
-  return kTable[inputs * kMaxOutputs + outputs - 1][static_cast<std::size_t>(isa)];
+  constexpr auto kArities = std::make_index_sequence<(kMaxInputs + 1) * kMaxOutputs>();
+  static constexpr std::array kTable{remnants<Isa::kBaseline>(kArities),
+                                     remnants<Isa::kAvx2>(kArities),
+                                     remnants<Isa::kAvx512>(kArities)};
+  return kTable[static_cast<std::size_t>(isa)][inputs * kMaxOutputs + outputs - 1];
 }
 
 }  // namespace opbench::ops
