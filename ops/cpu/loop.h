@@ -10,6 +10,12 @@
 #include "opbench/ops/cpu/kernel.h"
 #include "opbench/ops/wrapping.h"
 
+#ifdef __CUDACC__
+#define OPBENCH_UNROLL
+#else
+#define OPBENCH_UNROLL _Pragma("GCC unroll 4")
+#endif
+
 namespace opbench::ops {
 namespace detail {
 
@@ -42,18 +48,30 @@ OPBENCH_INLINE bool apply_if_rare(const Function& function, std::int64_t count, 
 }
 
 template <class Function, class T, class... Inputs>
+OPBENCH_INLINE void apply_to_block(const Function& function, std::int64_t block, T* first,
+                                   T* second, const Inputs*... inputs) {
+  constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
+  if constexpr (requires { requires Function::kHasRare; }) {
+    if (apply_if_rare(function, kLanes, first + block, (inputs + block)...)) return;
+  }
+  // A whole block at once interleaves its vectors, which hides the latency of long formulas.
+#pragma omp simd simdlen(kLanes)
+  for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+    apply_at(function, block + lane, first, second, inputs...);
+  }
+}
+
+template <class Function, class T, class... Inputs>
 OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count, T* first,
                                     T* second, const Inputs*... inputs) {
   constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
-  for (std::int64_t block = 0; block < count; block += kLanes) {
-    if constexpr (requires { requires Function::kHasRare; }) {
-      if (apply_if_rare(function, kLanes, first + block, (inputs + block)...)) continue;
-    }
-    // A whole block at once interleaves its vectors, which hides the latency of long formulas.
-#pragma omp simd simdlen(kLanes)
-    for (std::int64_t lane = 0; lane < kLanes; ++lane) {
-      apply_at(function, block + lane, first, second, inputs...);
-    }
+  if constexpr (requires { requires Function::kIsBrief; }) {
+    OPBENCH_UNROLL
+    for (std::int64_t block = 0; block < count; block += kLanes)
+      apply_to_block(function, block, first, second, inputs...);
+  } else {
+    for (std::int64_t block = 0; block < count; block += kLanes)
+      apply_to_block(function, block, first, second, inputs...);
   }
 }
 
@@ -81,9 +99,7 @@ OPBENCH_INLINE void float16_loop(const void* state, const Pointers& pointers, st
   const Function function = *static_cast<const Function*>(state);
   const Pointers at = pointers;
   for (std::int64_t block = 0; block < count; block += kBlock) {
-#ifndef __CUDACC__
-#pragma GCC unroll 4
-#endif
+    OPBENCH_UNROLL
     for (std::int64_t k = 0; k < kBlock; k += kLanes) {
       [[maybe_unused]] alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxInputs> in;
       alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxOutputs> out;
@@ -180,3 +196,5 @@ constexpr KernelTable kernels_of() {
 }
 
 }  // namespace opbench::ops
+
+#undef OPBENCH_UNROLL

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "opbench/ops/functors/info.h"
@@ -99,6 +100,9 @@ struct WithScalars {
   static constexpr bool kHasRare = requires {
     requires Body::template kHasRare<decltype(wrap(T{}))>;
   };
+  // So few instructions that those of the loop around them count.
+  static constexpr bool kIsBrief =
+      Body::kIsCheap && Body::kOutputs == 1 && std::is_floating_point_v<T> && !kHasRare;
   OPBENCH_INLINE bool is_rare(auto... elements) const {
     if constexpr (Body::kScalars == 0) {
       return Body::is_rare(elements...);
