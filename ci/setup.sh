@@ -69,7 +69,7 @@ configure() {
   fi
   [[ -e $folder/CMakeCache.txt ]] || options+=(-G Ninja)
   cmake -S "$root" -B "$folder" --log-level=WARNING "${options[@]}" |
-    sed '/^-- /d' >&2
+    sed '/^-- /d; /^Not searching for unused/d' >&2
 }
 
 # compile FOLDER [TARGET]
