@@ -24,7 +24,7 @@ struct Arguments {
   std::vector<std::string> operands;
   boost::program_options::variables_map options;
 
-  bool has(const std::string& option) const { return options.count(option) > 0; }
+  bool has(const std::string& option) const { return options.contains(option); }
 
   // Every use of an option, in order.
   std::vector<std::string> all(const std::string& option) const {

@@ -22,7 +22,8 @@ template <class T, class Parse>
 T parse_option(const Arguments& arguments, const std::string& option, T fallback,
                const Parse& parse) {
   const auto text = arguments.last(option);
-  return text ? at("--" + option, [&] { return static_cast<T>(parse(*text)); }) : fallback;
+  return text ? at("--" + option, [&] { return static_cast<T>(parse(*text)); })
+              : std::move(fallback);
 }
 
 Split split_of(const Arguments& arguments) {

@@ -66,7 +66,7 @@ void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time
 
 void ProgressDisplay::say(const std::string& text) {
   clear();
-  out_ << results::printable(text) << std::endl;
+  out_ << results::printable(text) << '\n' << std::flush;
 }
 
 void ProgressDisplay::clear() {

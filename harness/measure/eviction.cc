@@ -20,7 +20,7 @@ bool has_clflushopt() {
 // The older instruction waits for each line, and so takes many times as long.
 void flush_line(const char* line) {
   static const bool kUnordered = has_clflushopt();
-  if (kUnordered) {
+  if (kUnordered) {  // NOLINT(bugprone-branch-clone): it does not read assembly.
     asm volatile("clflushopt %0" : : "m"(*line));
   } else {
     asm volatile("clflush %0" : : "m"(*line));

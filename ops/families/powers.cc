@@ -124,6 +124,7 @@ std::span<const Operator> fused_operators() {
   return {&kPowMul, 1};
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): operators are never temporaries.
 const Operator& variant_for(const Operator& op, const Call& call) {
   if (op.info.scalars != Scalars::kExponent || call.pass != Pass::kForward) return op;
   static const std::list<Variant> variants = make_variants(QuickExponents{});
@@ -132,5 +133,6 @@ const Operator& variant_for(const Operator& op, const Call& call) {
   }
   return op;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 }  // namespace opbench::ops

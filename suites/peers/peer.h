@@ -34,7 +34,7 @@ struct Peer {
 void offer(Library& lib, const Peer& peer);
 
 Calls repeated(auto call) {
-  return [call](std::int64_t iterations) mutable {
+  return [call = std::move(call)](std::int64_t iterations) mutable {
     for (std::int64_t i = 0; i < iterations; ++i) {
       call();
       asm volatile("" ::: "memory");

@@ -51,11 +51,10 @@ void run(const std::vector<std::string>& words) {
   po::store(po::command_line_parser(words).options(options).positional({}).run(), given);
 
   Trials trials;
-  if (given.count("false-alarms") > 0)
-    trials.false_alarms(given["false-alarms"].as<std::int64_t>());
-  if (given.count("recall") > 0) trials.recall(given["recall"].as<int>());
-  if (given.count("decisions") > 0) trials.decisions(given["decisions"].as<int>());
-  if (given.count("plain") > 0)
+  if (given.contains("false-alarms")) trials.false_alarms(given["false-alarms"].as<std::int64_t>());
+  if (given.contains("recall")) trials.recall(given["recall"].as<int>());
+  if (given.contains("decisions")) trials.decisions(given["decisions"].as<int>());
+  if (given.contains("plain"))
     trials.beside_plain(given["plain-shapes"].as<std::string>(), given["plain"].as<double>());
   if (trials.tallies().empty()) {
     std::cout << options;
