@@ -4,6 +4,7 @@ project(opbench VERSION 0.1.0 LANGUAGES CXX)
 option(OPBENCH_TUNING "Let auto mode choose its threads; if off, auto means always" ON)
 option(OPBENCH_OPS_ONLY "Build only the operator library, which needs no other package" OFF)
 option(OPBENCH_WERROR "Treat compiler warnings as errors" OFF)
+option(OPBENCH_PRECOMPILE "Precompile headers even in a build with tests" OFF)
 set(OPBENCH_CUDA AUTO CACHE STRING "Build the GPU kernels: ON, OFF, or AUTO, where there is nvcc")
 set(OPBENCH_ONEDNN AUTO CACHE STRING "Build the oneDNN back end: ON, OFF, or AUTO, where it is found")
 set_property(CACHE OPBENCH_CUDA OPBENCH_ONEDNN PROPERTY STRINGS AUTO ON OFF)
@@ -64,7 +65,11 @@ function(opbench_add_tests name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} opbench_internal GTest::gmock_main GTest::gmock)
   # The tests' own code is not what is timed, and compiles far faster so.
-  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release,Sanitize>:-O0>)
+  list(LENGTH arg_SOURCES files)
+  if(files GREATER 4)
+    opbench_precompile(${name} <gmock/gmock.h>)
+  endif()
   target_compile_definitions(${name} PRIVATE
     OPBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OPBENCH_BINARY_DIR="${PROJECT_BINARY_DIR}")
   if(arg_NEEDS)
@@ -79,12 +84,14 @@ endfunction()
 
 # opbench_precompile(TARGET HEADER...)
 #
-# Reading library headers is most of the work for the program's small files. Developers' builds go
+# For code that is not timed, where reading library headers is most of the work. Developers' builds go
 # without, since ccache and clang-tidy cannot use the result.
 function(opbench_precompile target)
-  if(NOT BUILD_TESTING)
+  # Optimising what the sanitizers add takes longer than it saves.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  if(OPBENCH_PRECOMPILE OR NOT BUILD_TESTING)
     target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <optional>
-      <random> <sstream> <variant> <fmt/format.h> ${ARGN})
+      <random> <sstream> <variant> ${ARGN})
   endif()
 endfunction()
 

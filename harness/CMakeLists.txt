@@ -45,7 +45,7 @@ target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
   PRIVATE benchmark::benchmark tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
-opbench_precompile(opbench_harness
+opbench_precompile(opbench_harness <fmt/format.h>
   <boost/program_options/options_description.hpp> <boost/program_options/variables_map.hpp>)
 
 add_executable(opbench cli/main.cc)

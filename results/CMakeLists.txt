@@ -31,7 +31,7 @@ target_link_libraries(opbench_results
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(history/steps.cc history/weather.cc judge/estimate.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
-opbench_precompile(opbench_results)
+opbench_precompile(opbench_results <fmt/format.h>)
 
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
