@@ -31,6 +31,9 @@ target_link_libraries(opbench_results
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(history/steps.cc history/weather.cc judge/estimate.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+# RapidJSON 1.1 adds to a null pointer, to find that its stack has no room yet.
+set_source_files_properties(exchange/json_tree.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Fuzz>:-fno-sanitize=pointer-overflow> SKIP_PRECOMPILE_HEADERS ON)
 opbench_precompile(opbench_results <fmt/format.h>)
 
 if(BUILD_TESTING)

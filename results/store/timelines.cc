@@ -35,7 +35,7 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
               machine);
     if (!matches(filter.label.empty() ? "*" : filter.label, rows.get<std::string>()) ||
         !(filter.machine == machine ||
-          (!is_a_kind && matches("*" + filter.machine + "*", machine))))
+          (!is_a_kind && matches(fmt::format("*{}*", filter.machine), machine))))
       continue;
     Timeline& timeline =
         found.try_emplace({library, machine}, Timeline{library, machine}).first->second;
