@@ -58,7 +58,7 @@ TEST_F(Engines, AForkedChildRunsOldAndNewPlansWithoutItsParentsTeam) {
 
 TEST_F(Engines, TheDefaultTeamFollowsTheAffinityMask) {
   if (std::getenv("OMP_NUM_THREADS") != nullptr || std::getenv("OMP_PROC_BIND") != nullptr)
-    GTEST_SKIP();
+    GTEST_SKIP() << "OMP_NUM_THREADS or OMP_PROC_BIND sets the team";
   cpu_set_t all{};
   cpu_set_t one{};
   sched_getaffinity(0, sizeof all, &all);

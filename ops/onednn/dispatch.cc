@@ -8,7 +8,6 @@
 #include "opbench/ops/convert.h"
 #include "opbench/ops/families/powers.h"
 #include "opbench/ops/families/rules.h"
-#include "opbench/ops/onednn/library.h"
 
 namespace opbench::ops::onednn {
 namespace {
@@ -45,6 +44,7 @@ struct Cache {
   Remembered<Signature, std::shared_ptr<const Primitive>> primitives;
   // By the operator's name, and a signature whose size is cut to a power of two.
   Remembered<std::pair<std::string_view, Signature>, bool> wins;
+  Remembered<Signature::Kind, bool> flushes;
 };
 
 Signature signature_of(const Call& call, int threads) {
@@ -161,13 +161,32 @@ bool is_faster(const Engine& engine, const Operator& variant, const Call& call, 
   });
 }
 
+bool flushes_denormals(const Engine& engine, Signature::Kind kind) {
+  return engine.onednn_cache<Cache>().flushes.get(kind, [&] {
+    const auto probe = make_primitive({kind, DType::kBFloat16, kProbeElements});
+    return probe && !keeps_denormals(*probe, kind);
+  });
+}
+
 }  // namespace
+
+bool keeps_denormals(const Primitive& primitive, Signature::Kind kind) {
+  // The bits of a denormal are its multiple of the least one, so they add as integers do.
+  std::array<std::uint16_t, kProbeElements> input{};
+  std::array<std::uint16_t, kProbeElements> output{};
+  input.fill(3);
+  const bool adds = kind == Signature::Kind::kAdd;
+  primitive.bind(input.data(), adds ? input.data() : nullptr, output.data())();
+  return std::ranges::count(output, adds ? 6 : 3) == kProbeElements;
+}
 
 std::string objection(const Engine& engine, const Operator& op, const Call& call) {
   if (std::string reason = ineligibility(op, call); !reason.empty()) return reason;
   if (!*engine.settings().onednn) return "oneDNN is switched off";
   if (!absence().empty()) return absence();
   const Signature signature = signature_of(call, 1);
+  if (signature.dtype == DType::kBFloat16 && flushes_denormals(engine, signature.kind))
+    return "oneDNN flushes bfloat16 denormals to zero on this processor";
   if (signature.elements == 0 || primitive_for(engine, signature)) return "";
   return "oneDNN has no " + std::string(name_of(signature.dtype)) + " primitive for this processor";
 }

@@ -2,6 +2,8 @@
 
 #include <omp.h>
 
+#include <cmath>
+
 #include <gmock/gmock.h>
 
 #include "opbench/ops/convert.h"
@@ -67,10 +69,32 @@ TEST(OneDnnEligibility, FollowsTheOperatorTheDtypeTheAxesAndTheRequest) {
   EXPECT_FALSE(takes("power_scalar", DType::kFloat32, {8}, Pass::kBackward));
 }
 
+TEST(Denormals, APrimitiveThatFlushesThemIsFoundOut) {
+  struct Adder : Primitive {
+    explicit Adder(bool flush) : flushes(flush) {}
+
+    std::function<void()> bind(const void* a, const void* b, void* out) const override {
+      return [=, this] {
+        for (std::int64_t i = 0; i < kProbeElements; ++i) {
+          const float sum = convert<float>(static_cast<const BFloat16*>(a)[i]) +
+                            convert<float>(static_cast<const BFloat16*>(b)[i]);
+          static_cast<BFloat16*>(out)[i] =
+              convert<BFloat16>(flushes && !std::isnormal(sum) ? 0.0F : sum);
+        }
+      };
+    }
+
+    bool flushes;
+  };
+  EXPECT_TRUE(keeps_denormals(Adder(false), Signature::Kind::kAdd));
+  EXPECT_FALSE(keeps_denormals(Adder(true), Signature::Kind::kAdd));
+}
+
 class OneDnn : public testing::Test {
  protected:
   void SetUp() override {
-    if (!absence().empty()) GTEST_SKIP() << absence();
+    if (!is_built()) GTEST_SKIP() << absence();
+    ASSERT_EQ(absence(), "");
   }
 
   const Engine native{{.mode = Mode::kNever}};

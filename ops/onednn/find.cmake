@@ -1,4 +1,4 @@
-# Settles OPBENCH_ONEDNN, and adds the library's side of it to opbench_ops. 
+# Settles OPBENCH_ONEDNN, and adds the library's side of it to opbench_ops.
 string(TOUPPER "${OPBENCH_ONEDNN}" wanted)
 set(threading "")
 if(wanted)
@@ -19,9 +19,13 @@ if(NOT threading)
   return()
 endif()
 
-file(STRINGS "${ONEDNN_INCLUDE_DIR}/oneapi/dnnl/dnnl_version.h" major REGEX "define DNNL_VERSION_MAJOR")
-string(REGEX MATCH "[0-9]+" major "${major}")
-set(file libdnnl.so.${major})
+# It is loaded by its soname, which follows no one rule: Debian 13's is libdnnl.so.3.6.
+execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${ONEDNN_LIBRARY}" OUTPUT_VARIABLE headers)
+if(NOT headers MATCHES "SONAME +([^\n ]+)")
+  message(FATAL_ERROR "${ONEDNN_LIBRARY} is no shared library with a soname; "
+    "set CMAKE_PREFIX_PATH to another oneDNN, or OPBENCH_ONEDNN to OFF")
+endif()
+set(file ${CMAKE_MATCH_1})
 cmake_path(GET ONEDNN_LIBRARY PARENT_PATH folder)
 if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
   set(file "${folder}/${file}")

@@ -179,6 +179,8 @@ class RealPrimitive : public Primitive {
 
 }  // namespace
 
+bool is_built() { return true; }
+
 const std::string& absence() { return loaded().problem; }
 
 std::shared_ptr<const Primitive> make_primitive(const Signature& signature) {

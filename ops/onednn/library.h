@@ -34,6 +34,9 @@ class Primitive {
   virtual std::function<void()> bind(const void* a, const void* b, void* out) const = 0;
 };
 
+// Whether this build has the back end. If so, a oneDNN that does not load is an error.
+bool is_built();
+
 // Why there is no oneDNN to use, or empty.
 const std::string& absence();
 

@@ -2,6 +2,8 @@
 
 namespace opbench::ops::onednn {
 
+bool is_built() { return false; }
+
 const std::string& absence() {
   static const std::string reason = "this build has no oneDNN";
   return reason;

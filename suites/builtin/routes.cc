@@ -1,6 +1,7 @@
 #include "suites/builtin/routes.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "opbench/ops/graph/graph.h"
 #include "opbench/ops/onednn/dispatch.h"
@@ -41,8 +42,11 @@ Prepared prepare_on_cpu(const ops::Operator& op, const Case& request, const ops:
   ops::Settings settings = engine.settings();
   if (request.backend == "auto") settings.backend = ops::Backend::kAuto;
   if (request.backend == "onednn") {
-    if (const std::string reason = ops::onednn::objection(engine, op, call); !reason.empty())
+    if (const std::string reason = ops::onednn::objection(engine, op, call); !reason.empty()) {
+      if (ops::onednn::is_built() && *settings.onednn && reason == ops::onednn::absence())
+        throw std::runtime_error(reason + "; install it, or set OPBENCH_ONEDNN=off");
       throw Skip(reason);
+    }
     settings.backend = ops::Backend::kOneDnn;
   }
   const bool is_dense = std::ranges::none_of(request.patterns, &ops::Pattern::is_sparse);
