@@ -21,8 +21,8 @@ include(package/add_library.cmake)
 
 add_library(opbench_harness STATIC
   bisect/search.cc bisect/worktree.cc
-  cases/expand.cc cases/membership.cc cases/quantities.cc cases/selection.cc cases/shapes.cc
-  cases/shards.cc cases/suite.cc cases/words.cc
+  cases/expand.cc cases/matching.cc cases/membership.cc cases/quantities.cc cases/selection.cc
+  cases/shapes.cc cases/shards.cc cases/suite.cc cases/words.cc
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
   cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
   cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/statement.cc
@@ -79,28 +79,35 @@ if(BUILD_TESTING)
   opbench_add_library(linked testing/linked.cc)
   target_link_libraries(linked PRIVATE helper_1 opbench_internal)
   set_target_properties(linked PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
+  # This one finds its helper in the build tree, wherever it is copied to.
+  opbench_add_library(pinned testing/linked.cc)
+  target_link_libraries(pinned PRIVATE helper_2 opbench_internal)
 
   opbench_add_tests(harness_tests LABEL unit
-    SOURCES cases/expand_test.cc cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc
+    SOURCES cases/expand_test.cc cases/membership_test.cc cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc
       fuzz/properties.cc fuzz/properties_test.cc load/library_test.cc
       measure/cores_test.cc measure/sampler_test.cc measure/workspace_test.cc opbench/exact_test.cc
       run/campaign_test.cc run/case_record_test.cc system/machine_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
+  opbench_add_tests(model_tests LABEL model
+    SOURCES run/gate_model_test.cc testing/scripted_project.cc
+    LIBRARIES opbench_harness)
   opbench_add_tests(program_tests LABEL end-to-end
-    SOURCES bisect/search_test.cc cli/accept_test.cc cli/compare_test.cc cli/doctor_test.cc
+    SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc cli/doctor_test.cc
       cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc cli/merge_test.cc
-      cli/prune_test.cc cli/released_test.cc run/recording_test.cc
+      cli/prune_test.cc cli/released_test.cc run/baseline_run_test.cc run/recording_test.cc
       cli/query_test.cc cli/report_test.cc cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc
       cli/verify_test.cc package/package_test.cc run/shelf_test.cc run/worker_bench_test.cc
     LIBRARIES opbench_harness
-    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked)
+    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
-    OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
+    OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 
   add_test(NAME Rehearsal.FiveNights COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/five-nights")
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)
-  set_tests_properties(Rehearsal.FiveNights Rehearsal.Kills PROPERTIES
+  add_test(NAME Rehearsal.GitHubHistory COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-history")
+  set_tests_properties(Rehearsal.FiveNights Rehearsal.Kills Rehearsal.GitHubHistory PROPERTIES
     ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900)
 
   if(OPBENCH_HAS_CUDA)

@@ -9,17 +9,19 @@ add_library(opbench_results STATIC
   exchange/benchmark_csv.cc exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/export.cc
   exchange/imported.cc exchange/json_tree.cc exchange/nvbench.cc
   history/changes.cc history/course.cc history/standing.cc history/steps.cc history/weather.cc
-  judge/bandwidth.cc judge/crossover.cc judge/decision.cc judge/estimate.cc judge/history.cc
+  judge/bandwidth.cc judge/coverage.cc judge/crossover.cc judge/decision.cc judge/estimate.cc judge/history.cc
   judge/slowdown.cc judge/summary.cc
   report/accuracy.cc report/bisection.cc report/costs.cc report/csv.cc report/diagnosis.cc
-  report/digest.cc report/findings.cc report/format.cc report/history_report.cc report/html.cc
+  report/digest.cc report/findings.cc report/format.cc report/headline.cc report/history_report.cc report/html.cc
   report/json.cc report/junit.cc report/markdown.cc report/plot.cc report/plot_svg.cc
   report/plot_text.cc report/run_list.cc report/run_report.cc report/run_tables.cc
   report/sweep_report.cc report/table.cc report/units.cc
   run.cc
-  store/absorb.cc store/agenda.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/imports.cc
-  store/known_cases.cc store/lock.cc store/merge.cc store/migrations.cc store/prune.cc store/reader.cc store/rows.cc
-  store/schema.cc store/sqlite.cc store/timelines.cc store/waivers.cc store/writer.cc
+  store/absorb.cc store/accept.cc store/agenda.cc store/archive.cc store/ask.cc store/baselines.cc
+  store/builds.cc store/case_results.cc store/gate.cc store/imported_verdicts.cc store/imports.cc
+  store/known_cases.cc store/lock.cc store/merge.cc store/migrations.cc store/open_findings.cc
+  store/prune.cc store/reader.cc store/rows.cc store/schema.cc store/sqlite.cc store/timelines.cc
+  store/waivers.cc store/writer.cc
   uuid.cc)
 opbench_embed(opbench_results
   report/page/charts.js report/page/page.css report/page/page.html report/page/page.js)

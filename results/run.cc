@@ -10,9 +10,9 @@ std::string Machine::kind() const {
                      caches.empty() ? "" : ", ", caches, gpu.empty() ? "" : ", ", gpu);
 }
 
-bool CaseResult::is_blind() const {
-  if (evidence == Evidence::kHistory) return verdict != Verdict::kEnvironment;
-  return verdict == Verdict::kInconclusive && !ratio && !baseline.empty();
+bool Dependency::is_of_the_system() const {
+  return std::ranges::any_of(std::array{"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"},
+                             [&](const char* folder) { return path.starts_with(folder); });
 }
 
 }  // namespace opbench::results

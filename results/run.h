@@ -37,6 +37,9 @@ struct Dependency {
   std::string name;  // As it is asked for: "libm.so.6".
   std::string path;
   std::string hash = {};
+
+  // Whether it lies in the system's folders, and so is no part of the code that is measured.
+  bool is_of_the_system() const;
 };
 
 // The two sides of a `compare`, as they were named.
@@ -47,7 +50,8 @@ struct Compared {
 
 // What someone said of a finding.
 struct Waiver {
-  enum class Kind { kAccepted, kMuted, kExpired };
+  // kShared is a wrong decision that the base of a comparison makes too.
+  enum class Kind { kAccepted, kMuted, kExpired, kShared };
 
   Kind kind = Kind::kAccepted;
   std::string who;
@@ -64,6 +68,14 @@ struct Limits {
   double threshold = 0.03;      // The least change that counts.
   double omp_tolerance = 1.25;  // The greatest regret that passes.
 };
+
+// What --strict asks of a run. It belongs to the question, and is not stored.
+struct Strictness {
+  double max_inconclusive = 0.2;  // A share of the cases that were not skipped.
+};
+
+// The process's exit status. A greater one outranks a lesser.
+enum class Status { kClean = 0, kFindings = 1, kBadInput = 2, kBroken = 3 };
 
 // Part `number` of `count`, from 1. A merged run has only the count, and a plain one neither.
 struct Shard {
@@ -119,11 +131,9 @@ struct CaseResult {
   std::optional<double> threshold = {};  // If it is not the run's.
   std::optional<Waiver> waiver = {};
   std::optional<double> copy_ns = {};  // Of a copy on its GPU that moves as many bytes.
+  Gap gap = Gap::kNone;
 
   bool is_provisional = false;  // Its group awaits another process. Not read back.
-
-  // It has a baseline, but no pair could give its verdict.
-  bool is_blind() const;
 };
 
 // The choice that auto made in one case, against always and never.
@@ -147,12 +157,22 @@ struct Shift {
   double ratio = 1;
 };
 
+// Another run that has a say in the same verdict, and is no bare pass.
+struct OtherRun {
+  std::int64_t number = 0;
+  std::string library;
+  Status status = Status::kClean;
+};
+
 struct Run {
   RunInfo info;
   std::vector<CaseResult> cases;
   std::vector<Decision> decisions;
-  std::optional<Shift> shift = {};         // Of an imported run, while it is news.
-  std::vector<std::string> left_out = {};  // The cases that a budget left no time for.
+  std::optional<Shift> shift = {};        // Of an imported run, while it is news.
+  std::vector<CaseResult> left_out = {};  // The cases that a budget left no time for.
+  std::optional<Strictness> strictness = {};
+  std::vector<OtherRun> others = {};
+  bool is_excerpt = false;  // It holds only what no later run has measured again.
 };
 
 }  // namespace opbench::results

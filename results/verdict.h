@@ -26,9 +26,28 @@ enum class Evidence {
   kNone,
   kPaired,     // Both builds, alternating in one process.
   kProcesses,  // Both builds, in alternating processes: their OpenMP runtimes differ.
-  kRegret,     // Auto chose other threads than in the baseline, so only the choice is judged.
+  kRegret,     // Only auto's choice was judged. This is read from old databases, and never written.
   kHistory,    // Earlier runs on the same kind of machine.
 };
+
+// Why a case that has a baseline was not wholly compared with it.
+enum class Gap {
+  kNone,
+  kArchive,       // The archived baseline is missing or damaged.
+  kUntrusted,     // Someone else archived it.
+  kArchitecture,  // It is for another architecture.
+  kBaseline,      // It crashed, gave wrong output or has other operands.
+  kDependency,    // Both builds load one copy of a shared library that is part of the code.
+  kSystem,        // The pair was timed, but cannot see a change in a library under both builds.
+  kVanished,      // The library no longer has the case.
+  kSkip,          // The case was timed on this kind of machine before, and now cannot run.
+  kBudget,        // No time was left for it.
+  kHistory,       // It was measured into a database that lacked its baseline.
+  kNoise,         // It was slower before, and this run was inconclusive.
+};
+
+// Every case of a run is exactly one of these.
+enum class Coverage { kCompared, kNew, kUnchecked, kInconclusive, kSkipped, kFailed };
 
 // Of an OpenMP decision.
 enum class Ruling { kRight, kWrong, kInconclusive };
@@ -40,6 +59,15 @@ constexpr std::array<std::string_view, 9> names_of(Verdict /*any*/) {
 
 constexpr std::array<std::string_view, 5> names_of(Evidence /*any*/) {
   return {"none", "paired", "processes", "regret", "history"};
+}
+
+constexpr std::array<std::string_view, 12> names_of(Gap /*any*/) {
+  return {"",       "archive",  "untrusted", "architecture", "baseline", "dependency",
+          "system", "vanished", "skip",      "budget",       "history",  "noise"};
+}
+
+constexpr std::array<std::string_view, 6> names_of(Coverage /*any*/) {
+  return {"compared", "new", "unchecked", "inconclusive", "skipped", "failed"};
 }
 
 constexpr std::array<std::string_view, 3> names_of(Ruling /*any*/) {

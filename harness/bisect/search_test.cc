@@ -58,6 +58,19 @@ TEST_F(Bisect, NamesEverySuspectWhenSkippedCommitsHideTheCulprit) {
   EXPECT_EQ(ending.json()["suspects"].Size(), 2U);
 }
 
+TEST_F(Bisect, WorksWhereCheckoutsRecurseIntoSubmodules) {
+  const Ending ending = shell(R"sh(
+      export V1 V2 GIT_CONFIG_GLOBAL=$PWD/config
+      printf '[user]\nname=t\nemail=t@example.org\n[protocol "file"]\nallow=always\n' > config
+      git init -q inner && git -C inner commit -q --allow-empty -m inner
+      git init -q outer && cd outer && git submodule -q add ../inner && git config submodule.recurse true
+      for word in V1 V2; do echo "cp \$$word lib.so" > build.sh; git add .; git commit -qm $word; done
+      opbench bisect scale/forward/float32/4096/auto --good HEAD^ --bad HEAD --build 'sh build.sh' \
+        --lib lib.so --threshold 100%)sh");
+  EXPECT_EQ(ending.status, 0) << ending.err;
+  EXPECT_THAT(ending.out, HasSubstr("is the first slow commit: V2"));
+}
+
 TEST_F(Bisect, RefusesEndsThatMakeNoSense) {
   make_history("V1 BROKEN V1");
   const std::map<std::string, std::string> errors{{"", "is not slower"},

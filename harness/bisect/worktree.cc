@@ -18,7 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> git_in(const fs::path& folder, const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{"git", "-C", folder, "-c", "core.hooksPath=/dev/null"};
+  // A fresh worktree has no submodules for a checkout to recurse into.
+  std::vector<std::string> words{
+      "git", "-C", folder, "-c", "core.hooksPath=/dev/null", "-c", "submodule.recurse=false"};
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
 }

@@ -1,11 +1,13 @@
 #include "harness/cases/expand.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "harness/cases/matching.h"
 #include "harness/cases/shapes.h"
 #include "harness/cases/words.h"
 
@@ -13,11 +15,6 @@ namespace opbench::harness {
 namespace {
 
 constexpr std::size_t kMaxGroups = 1'000'000;
-
-const Attribute* find_attribute(const OperatorInfo& op, const std::string& name) {
-  const auto found = std::ranges::find(op.attributes, name, &Attribute::name);
-  return found == op.attributes.end() ? nullptr : &*found;
-}
 
 void check_size(std::size_t groups) {
   if (groups > kMaxGroups) throw InputError("the selection holds over a million cases; narrow it");
@@ -54,9 +51,7 @@ std::vector<Axes> points_of(const Selection& selection, const OperatorInfo& op) 
   });
   vary(points, selection.values("threads"),
        [](Axes& axes, const std::string& threads) { axes.threads = std::stoi(threads); });
-  // Unless asked otherwise, an operator runs where it can.
-  const bool is_gpu_only = !selection.has("device") && op.devices == Values{"cuda"};
-  vary(points, is_gpu_only ? op.devices : selection.values("device"),
+  vary(points, devices_for(selection, op),
        [](Axes& axes, const std::string& device) { axes.device = device; });
   vary_text("alignment", &Axes::alignment);
   vary_text("storage", &Axes::storage);
@@ -66,9 +61,8 @@ std::vector<Axes> points_of(const Selection& selection, const OperatorInfo& op) 
   vary_text("backend", &Axes::backend);
   if (op.parallel) vary_text("policy", &Axes::policy);
   vary_text("cache", &Axes::cache);
-  for (const auto& [name, values] : selection.attributes()) {
+  for (const auto& [name, values] : settings_for(selection, op)) {
     const Attribute* fallback = find_attribute(op, name);
-    if (fallback == nullptr) continue;
     vary(points, values, [&](Axes& axes, const std::string& value) {
       if (value != value_text(*fallback)) axes.attributes[fallback->name] = value;
     });
@@ -78,20 +72,12 @@ std::vector<Axes> points_of(const Selection& selection, const OperatorInfo& op) 
 
 std::vector<const OperatorInfo*> find_operators(const Description& library,
                                                 const std::string& pattern) {
-  std::vector<const OperatorInfo*> found;
+  if (auto found = operators_named(library, pattern); !found.empty()) return found;
   std::vector<std::string_view> names;
-  const bool is_glob = pattern.find_first_of("*?[") != std::string::npos;
-  for (const OperatorInfo& op : library.operators) {
-    if (op.name == pattern) return {&op};
-    names.emplace_back(op.name);
-    const auto is_named = [&](const std::string& name) { return matches(pattern, name); };
-    if (is_named(op.name) || (!is_glob && std::ranges::any_of(op.aliases, is_named)))
-      found.push_back(&op);
-  }
-  if (!found.empty()) return found;
+  for (const OperatorInfo& op : library.operators) names.emplace_back(op.name);
   const std::string advice = fmt::format("`opbench list --ops` shows what {} has", library.name);
-  throw InputError(is_glob ? fmt::format("\"{}\" matches no operator; {}", pattern, advice)
-                           : "operator " + unknown(pattern, names, advice));
+  throw InputError(is_glob(pattern) ? fmt::format("\"{}\" matches no operator; {}", pattern, advice)
+                                    : "operator " + unknown(pattern, names, advice));
 }
 
 void check_attributes(const Selection& selection,
@@ -103,31 +89,26 @@ void check_attributes(const Selection& selection,
         known.emplace_back(attribute.name);
     }
   }
-  for (const auto& [name, values] : selection.attributes()) {
-    if (std::ranges::find(known, name) != known.end()) continue;
+  for (const auto& entry : selection.attributes()) {
+    const std::string& name = entry.first;
+    const auto takes_it = [&](const OperatorInfo* op) {
+      return find_attribute(*op, name) != nullptr;
+    };
+    if (std::ranges::any_of(operators, takes_it)) continue;
     throw InputError("attribute " +
                      unknown(name, known, known.empty() ? "the selected operators take none" : ""));
   }
 }
 
-// A block with attributes is about the operators that take them, even when --op names others.
-bool takes_attributes(const Selection& block, const OperatorInfo& op) {
-  return std::ranges::all_of(block.attributes(), [&](const auto& entry) {
-    return find_attribute(op, entry.first) != nullptr;
-  });
-}
-
 // Of an optional block: the operators of its own that the library has.
 std::vector<const OperatorInfo*> present_operators(const Description& library,
                                                    const Selection& block) {
-  const Values patterns = block.values("op");
+  std::set<const OperatorInfo*> named;
+  for (const std::string& pattern : block.values("op"))
+    std::ranges::copy(operators_named(library, pattern), std::inserter(named, named.end()));
   std::vector<const OperatorInfo*> operators;
   for (const OperatorInfo& op : library.operators) {
-    const auto names_it = [&](const std::string& pattern) {
-      return matches(pattern, op.name) || contains(op.aliases, pattern);
-    };
-    if (std::ranges::any_of(patterns, names_it) && takes_attributes(block, op))
-      operators.push_back(&op);
+    if (named.contains(&op) && takes_attributes(block, op)) operators.push_back(&op);
   }
   return operators;
 }
@@ -197,6 +178,7 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
     });
     for (const OperatorInfo* op : operators) {
       selected.push_back(op);
+      // A block with attributes is about the operators that take them, even when --op names others.
       if (replaces_ops && suite.blocks.size() > 1 && !takes_attributes(block, *op)) continue;
       for (const Axes& axes : points_of(selection, *op)) {
         if (block.is_optional() && !(has_route(*op, axes) && fits_storage(axes))) continue;
@@ -205,8 +187,7 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
               "storage csr needs two axes, which shape {} does not have; give one like 512x512",
               axes.shape));
         }
-        const bool has_modes = op->parallel && axes.device == "cpu";
-        groups.add(axes, has_modes ? selection.values("mode") : Values{"auto"});
+        groups.add(axes, has_modes(*op, axes) ? selection.values("mode") : Values{"auto"});
       }
     }
   }

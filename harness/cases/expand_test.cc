@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Values names(const std::string& suite, const std::string& selectors = "") {
+Values names(const std::string& suite, const std::string& selectors = "description = ''") {
   const Description library{
       "test",
       {{"add", {"_plus"}, true, {"float32", "int8"}, {"float32"}, {"write", "add"}},
@@ -58,6 +58,7 @@ TEST(Suite, AFileAsPeopleSaveItReadsLikeACleanOne) {
 TEST(Suite, ErrorsNameTheLineAndTheCause) {
   const std::map<std::string, std::string> errors{
       {"\nshape = 1x3", "s:2:"},
+      {"# Nothing yet.\n", "s is empty"},
       {"shape = []", "empty"},
       {"shape = [[1, 3]]", "do not nest"},
       {"shape = -8", "is not a shape"},

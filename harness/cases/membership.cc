@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cases/matching.h"
 #include "harness/cases/words.h"
 
 namespace opbench::harness {
@@ -29,24 +30,67 @@ Texts texts_of(const Axes& axes) {
           {"cache", axes.cache}};
 }
 
-bool lies_on(const Selection& selection, std::string_view axis, const Axes& axes,
-             const Texts& texts) {
-  const Values values = selection.values(axis);
-  if (axis == "op") {
-    return std::ranges::any_of(values,
-                               [&](const std::string& glob) { return matches(glob, axes.op); });
+// A known case, with what the library says of its operator, or else with what the case itself
+// shows.
+class Member {
+ public:
+  Member(const Axes& axes, const Description& library)
+      : axes_(axes), texts_(texts_of(axes)), library_(library) {
+    const auto found = std::ranges::find(library.operators, axes.op, &OperatorInfo::name);
+    if (found != library.operators.end()) {
+      op_ = &*found;
+      return;
+    }
+    guess_ = {.name = axes.op,
+              .parallel = axes.mode != "auto" || axes.policy != Axes().policy,
+              .devices = {axes.device}};
+    for (const auto& entry : axes.attributes) guess_.attributes.push_back({entry.first, ""});
   }
-  if (axis == "density")
-    return axes.storage == "dense" || contains(values, fmt::to_string(axes.density));
-  return contains(values, texts.at(axis));
-}
 
-bool has_attributes(const Selection& selection, const Axes& axes) {
-  return std::ranges::all_of(selection.attributes(), [&](const auto& attribute) {
-    const auto found = axes.attributes.find(attribute.first);
-    return found != axes.attributes.end() && contains(attribute.second, found->second);
-  });
-}
+  bool is_known() const { return op_ != nullptr; }
+  const OperatorInfo& op() const { return op_ != nullptr ? *op_ : guess_; }
+
+  bool is_named_by(const std::string& pattern) const {
+    if (op_ == nullptr) return matches(pattern, axes_.op);
+    return std::ranges::count(operators_named(library_, pattern), op_) > 0;
+  }
+
+  bool lies_on(const Selection& selection, std::string_view axis) const {
+    const Values values = axis == "device" ? devices_for(selection, op()) : selection.values(axis);
+    if (axis == "op")
+      return std::ranges::any_of(values, [&](const std::string& v) { return is_named_by(v); });
+    if (axis == "density")
+      return axes_.storage == "dense" || contains(values, fmt::to_string(axes_.density));
+    if (axis == "mode" && axes_.mode == "auto" && !has_modes(op(), axes_)) return true;
+    return (axis == "policy" && !op().parallel) || contains(values, texts_.at(axis));
+  }
+
+  // With `exactly`, what the selection does not set must be at its default.
+  bool has_attributes(const Selection& selection, bool exactly) const {
+    const std::map<std::string, Values> settings = settings_for(selection, op());
+    for (const auto& [name, values] : settings) {
+      const auto given = axes_.attributes.find(name);
+      if (!contains(values, given == axes_.attributes.end()
+                                ? value_text(*find_attribute(op(), name))
+                                : given->second))
+        return false;
+    }
+    return !exactly || std::ranges::all_of(axes_.attributes, [&](const auto& entry) {
+      // An attribute that the operator has lost is known only by the case.
+      const auto is_it = [&](const auto& set) {
+        return lower(set.first) == lower(entry.first) && contains(set.second, entry.second);
+      };
+      return std::ranges::any_of(selection.attributes(), is_it);
+    });
+  }
+
+ private:
+  const Axes& axes_;
+  Texts texts_;
+  const Description& library_;
+  const OperatorInfo* op_ = nullptr;
+  OperatorInfo guess_;
+};
 
 template <class Item>
 void add_missing(std::vector<Item>& items, const std::vector<Item>& more) {
@@ -57,23 +101,41 @@ void add_missing(std::vector<Item>& items, const std::vector<Item>& more) {
 
 }  // namespace
 
-bool admits(const Selection& selection, const Axes& axes) {
-  const Texts texts = texts_of(axes);
-  return has_attributes(selection, axes) && std::ranges::all_of(all_axes(), [&](const Axis& axis) {
-           return !selection.has(axis.name) || lies_on(selection, axis.name, axes, texts);
+bool admits(const Selection& selection, const Axes& axes, const Description& library) {
+  const Member member(axes, library);
+  // Here an attribute narrows the cases, so it leaves out the operators that lack it.
+  return takes_attributes(selection, member.op()) && member.has_attributes(selection, false) &&
+         std::ranges::all_of(all_axes(), [&](const Axis& axis) {
+           return !selection.has(axis.name) || member.lies_on(selection, axis.name);
          });
 }
 
-bool would_select(const Suite& suite, const Selection& selectors, const Axes& axes) {
-  const Texts texts = texts_of(axes);
+bool would_select(const Suite& suite, const Selection& selectors, const Axes& axes,
+                  const Description& library) {
+  const Member member(axes, library);
   return std::ranges::any_of(suite.blocks, [&](const Selection& block) {
+    const bool needs_attributes =
+        selectors.has("op") ? suite.blocks.size() > 1 : block.is_optional();
+    if (needs_attributes && member.is_known() && !takes_attributes(block, member.op()))
+      return false;
     const Selection selection = block.overridden_by(selectors);
-    return axes.attributes.size() == selection.attributes().size() &&
-           has_attributes(selection, axes) &&
-           std::ranges::all_of(all_axes(), [&](const Axis& axis) {
-             return lies_on(selection, axis.name, axes, texts);
-           });
+    return member.has_attributes(selection, true) &&
+           std::ranges::all_of(
+               all_axes(), [&](const Axis& axis) { return member.lies_on(selection, axis.name); });
   });
+}
+
+bool is_asked_for(const Suite& suite, const Selection& selectors, const Axes& axes,
+                  const Description& library) {
+  const Member member(axes, library);
+  const auto names_it = [&](const Selection& selection) {
+    return !settings_for(selection, member.op()).empty() ||
+           std::ranges::any_of(selection.values("op"), [&](const std::string& pattern) {
+             return !is_glob(pattern) && member.is_named_by(pattern);
+           });
+  };
+  return names_it(selectors) ||
+         (!selectors.has("shape") && std::ranges::any_of(suite.blocks, names_it));
 }
 
 bool offers(const Description& library, const Axes& axes) {

@@ -27,6 +27,13 @@ double parse_threshold(const std::string& text) {
   throw InputError(fmt::format("\"{}\" is not a percentage above zero; write it like 3%", text));
 }
 
+double parse_share(const std::string& text) {
+  const auto [number, unit] = number_and_unit(text);
+  if (number >= 0 && number <= 100 && unit == "%") return number / 100;
+  throw InputError(
+      fmt::format("\"{}\" is not a percentage from 0% to 100%; write it like 20%", text));
+}
+
 double parse_tolerance(const std::string& text) {
   const auto [number, unit] = number_and_unit(text);
   if (number >= 1 && (unit.empty() || unit == "x")) return number;

@@ -9,6 +9,9 @@ namespace opbench::harness {
 // "3%" is 0.03. A bare number could mean either, so it is refused.
 double parse_threshold(const std::string& text);
 
+// A percentage from 0% to 100%, as a share.
+double parse_share(const std::string& text);
+
 // A ratio of at least 1.
 double parse_tolerance(const std::string& text);
 

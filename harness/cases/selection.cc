@@ -135,7 +135,12 @@ Selection Selection::overridden_by(const Selection& other) const {
   Selection result = other;
   result.optional_ = optional_ || other.optional_;
   result.axes_.insert(axes_.begin(), axes_.end());
-  result.attributes_.insert(attributes_.begin(), attributes_.end());
+  for (const auto& ours : attributes_) {
+    const auto replaces = [&](const auto& theirs) {
+      return lower(theirs.first) == lower(ours.first);
+    };
+    if (std::ranges::none_of(other.attributes_, replaces)) result.attributes_.insert(ours);
+  }
   return result;
 }
 
@@ -163,7 +168,7 @@ Selection parse_case_name(const std::string& name) {
     if (const auto* axis = std::ranges::find(kAxes, key, &Axis::name); axis != kAxes.end()) {
       selection.set_axis(*axis, {sides[1]});
     } else {
-      selection.set_attribute(key, {sides[1]});
+      selection.set_attribute(sides[0], {sides[1]});
     }
   }
   return selection;

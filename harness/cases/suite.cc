@@ -40,7 +40,7 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
   } else if (key == "set") {
     if (!node.is_table()) throw InputError("set: write it as a table, like set = { scalar = 2 }");
     for (const auto& entry : *node.as_table()) {
-      const std::string name = lower(entry.first.str());
+      const std::string name(entry.first.str());
       at("set." + name, [&] { selection.set_attribute(name, texts_of(entry.second)); });
     }
   } else if (key == "optional") {
@@ -147,6 +147,9 @@ Suite parse_suite(std::string_view text, const std::string& name, const fs::path
     throw InputError(
         fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
   }
+  if (table.empty())
+    throw InputError(name +
+                     R"( is empty; a suite needs a key, and op = "*" selects every operator)");
   const Selection top = read_block(table, name, true);
   Suite suite{name, {}};
   std::vector<Selection> included;

@@ -1,3 +1,5 @@
+#include "results/store/accept.h"
+
 #include <fmt/format.h>
 
 #include "harness/cli/options.h"
@@ -19,16 +21,21 @@ void declare(Options& options) {
                         "the run whose findings to accept (default: each case's latest)");
 }
 
+std::string effect_of(const Accepted& one) {
+  if (one.verdict == "wrong") return "this choice passes";
+  if (!one.was_timed) return "it may be absent";
+  if (one.baseline.empty()) return "this level passes";
+  return fmt::format("the baseline is {} {:.8}{}", one.library, one.baseline,
+                     one.reach == results::Reach::kEveryMachine ? "" : " on this kind of machine");
+}
+
 Table for_people(const std::vector<Accepted>& accepted) {
   Table table{{"accepted", "case", "change", "run", "from now on"}};
   for (const Accepted& one : accepted) {
-    const bool is_finding = one.verdict == "slower" || one.verdict == "wrong";
-    table.rows.push_back(
-        {is_finding ? one.verdict : "blind spot", one.name,
-         one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
-         one.baseline.empty()
-             ? (one.verdict == "wrong" ? "this choice passes" : "this level passes")
-             : fmt::format("the baseline is {} {:.8}", one.library, one.baseline)});
+    const bool is_finding = one.verdict == "slower" || one.verdict == "wrong" || !one.was_timed;
+    table.rows.push_back({is_finding ? one.verdict : "blind spot", one.name,
+                          one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
+                          effect_of(one)});
   }
   return table;
 }
@@ -66,9 +73,9 @@ Command accept_command() {
           1,
           1,
           "accept slowdowns and wrong decisions for good",
-          "The build that was slower becomes the baseline of the matching cases, on every machine; "
-          "so does\n"
-          "one that was measured in a blind spot. A wrong OpenMP decision passes while auto keeps "
+          "The build that was slower, or that could not be compared, becomes the baseline of the "
+          "matching\n"
+          "cases. One that is gone may stay so. A wrong OpenMP decision passes while auto keeps "
           "making it.\n"
           "Cases that were not flagged keep their baselines. With --lib, only that library's cases "
           "match.",

@@ -29,9 +29,10 @@ Command check_command() {
           0,
           1,
           "show the verdicts of a stored run, and exit by them",
-          "RUN is a number from `opbench runs`; the default is the latest. Nothing is measured.\n"
-          "Findings that are accepted or muted by now do not count. An imported run is judged by\n"
-          "the runs before it.",
+          "RUN is a number from `opbench runs`. Without one, the worst of these is shown: the "
+          "latest run,\n"
+          "each library's latest night, and any earlier finding that has not been measured again.\n"
+          "Nothing is measured. Findings that are accepted or muted by now do not count.",
           "  opbench check\n"
           "  opbench check 7 --format json\n",
           declare,

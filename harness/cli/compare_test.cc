@@ -59,5 +59,27 @@ TEST_F(CompareCommand, BuildsWithTheirOwnCopiesOfASharedLibraryDoNotShareAProces
   EXPECT_THAT(ending.by_case("verdict"), ElementsAre(Pair(_, "slower")));
 }
 
+TEST_F(CompareCommand, ASavedBuildWhoseRunpathPointsAtTheNewOneIsNotComparedWithItself) {
+  const std::string compare =
+      "opbench compare saved/libpinned.so $BUILD/harness/libpinned.so"
+      " --shape 8 --threshold 100% --format json";
+  const Ending alone = shell("mkdir saved; cp $BUILD/harness/libpinned.so saved; " + compare);
+  EXPECT_EQ(alone.coverage(), "unchecked 1");
+  EXPECT_THAT(alone.by_case("note"), ElementsAre(Pair(_, HasSubstr("both sides load"))));
+  const Ending whole = shell("cp $BUILD/harness/helper_1/libhelper.so saved; " + compare);
+  EXPECT_THAT(whole.by_case("verdict"), ElementsAre(Pair(_, "slower")));
+}
+
+TEST_F(CompareCommand, AliasesAndAttributesSelectFromStoredRuns) {
+  shell("opbench run --op add,mul_scalar --set scalar=2,7 --pass forward --shape 8 --mode never");
+  const auto selected = [&](const std::string& selectors) {
+    return shell("opbench compare 1 1 --format json " + selectors).by_case("op");
+  };
+  EXPECT_THAT(selected("--op elemwise_add"), ElementsAre(Pair(_, "add")));
+  EXPECT_THAT(selected("--set scalar=7"), ElementsAre(Pair(HasSubstr("scalar=7"), _)));
+  EXPECT_THAT(selected("--set Scalar=2"),
+              ElementsAre(Pair(testing::EndsWith("never"), "mul_scalar")));
+}
+
 }  // namespace
 }  // namespace opbench::harness

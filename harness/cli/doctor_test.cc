@@ -14,6 +14,9 @@ TEST_F(DoctorCommand, OnOneCpuItPairsItsControlsButTrustsNoDecision) {
   EXPECT_TRUE(json["distrust"].IsString());
   ASSERT_EQ(json["controls"].Size(), 7U);
   EXPECT_EQ(json["controls"][6]["slowdown"].GetDouble(), 0.5);
+  // It finds 50% more work, and at that threshold flags no unchanged kernel.
+  EXPECT_GT(json["controls"][6]["found"].GetInt(), 0);
+  EXPECT_EQ(json["controls"][6]["false_alarms"].GetInt(), 0);
 }
 
 }  // namespace

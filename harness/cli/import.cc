@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <limits>
+#include <set>
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "results/store/imported_verdicts.h"
 #include "results/store/imports.h"
 #include "results/store/schema.h"
 
@@ -76,23 +78,36 @@ Status run(const Arguments& arguments) {
   auto database = open_database(database_of(arguments), results::Database::Access::kWrite);
   results::Table table{
       {"file", "run", "started", "library", "machine", "cases", "failed", "skipped", "outcome"}};
-  for (const auto& [file, date, kept] : files) {
-    const Imported imported = kept ? *kept : read(file, arguments);
+  std::set<std::int64_t> added;
+  std::set<std::string> warned;
+  const auto store = [&](const Pending& pending) {
+    const std::string& file = pending.file;
+    const Imported imported = pending.kept ? *pending.kept : read(file, arguments);
     const auto count = [&](results::Verdict verdict) {
       return std::ranges::count(imported.cases, verdict,
                                 [](const results::ImportedCase& c) { return c.result.verdict; });
     };
     const auto [number, is_new] = store_imported(database, imported, OPBENCH_VERSION);
+    if (is_new) added.insert(number);
+    for (const std::string& warning : imported.warnings) {
+      // A year of files would say the same every night.
+      if (warned.insert(warning).second) say(fmt::format("warning: {}: {}", file, warning));
+    }
     if (imported.is_partial)
       say("warning: " + file +
           " is cut short; its whole rows are kept, and the run is marked partial");
-    table.rows.push_back({file, number, date, imported.library, imported.machine.kind(),
+    table.rows.push_back({file, number, pending.date, imported.library, imported.machine.kind(),
                           std::ssize(imported.cases), count(results::Verdict::kFailed),
                           count(results::Verdict::kSkipped),
                           !is_new               ? "already there"
                           : imported.is_partial ? "partial"
                                                 : "imported"});
-  }
+  };
+  // No run is ever seen without its verdicts.
+  database.transaction([&] {
+    std::ranges::for_each(files, store);
+    judge_imports(database, added);
+  });
   print(render(table, "imports", format));
   return Status::kClean;
 }

@@ -32,6 +32,20 @@ TEST_F(ImportCommand, OneBadFileStoresNothingAndOneCutShortIsPartial) {
   EXPECT_THAT(shell("opbench check").out, HasSubstr("BROKEN  its file was cut short. 1 case"));
 }
 
+TEST_F(ImportCommand, WhatIsNotStoredAsItStandsIsSaidAloud) {
+  folder.write("a.json", R"({"benchmarks": [
+      {"name": "f", "family_index": 0, "run_type": "iteration", "real_time": 1},
+      {"name": "f", "family_index": 1, "run_type": "iteration", "real_time": 900},
+      {"name": "g", "run_type": "warmup", "real_time": 5}]})");
+  const Ending ending = shell("opbench import a.json >&2; opbench check --format json");
+  EXPECT_THAT(ending.err, testing::AllOf(HasSubstr("stored as \"f #2\""), HasSubstr("\"warmup\"")));
+  EXPECT_EQ(ending.coverage(), "new 2, skipped 1");
+
+  folder.write("b.json", R"({"devices": [], "benchmarks": [{"name": "k", "states": [
+      {"name": "T=F32", "is_skipped": true, "skip_reason": "Unexpected error: illegal address"}]}]})");
+  EXPECT_EQ(shell("opbench import b.json --db b.db && opbench check --db b.db").status, 3);
+}
+
 TEST_F(ImportCommand, ExportWritesEveryTimingOrOneRun) {
   shell("opbench import night9[78].json");
   EXPECT_EQ(shell("opbench export | wc -l; opbench export 1 | grep -c \",'=1+1\"").out, "5\n1\n");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <sstream>
 
@@ -126,6 +127,8 @@ int fail(const std::string& message, Status status) {
 
 int main(int argc, char** argv) {
   using namespace opbench::harness;
+  // At a limit on file size, the write then fails with an error instead of killing the process.
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
   try {
     const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.size() == 1 && words[0] == kWorkerCommand) return serve();

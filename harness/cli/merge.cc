@@ -8,8 +8,8 @@
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
 #include "harness/run/ledger.h"
-#include "results/report/digest.h"
 #include "results/report/format.h"
+#include "results/report/headline.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -55,7 +55,8 @@ Command merge_command() {
       "What each DB has and --db lacks is copied: runs, baselines, waivers and archived builds.\n"
       "Shards with one label become one run. It is safe to repeat, and exits with 3 while a shard\n"
       "is missing; `opbench check` gives the verdict.",
-      "  opbench merge shard-*.db --db history.db && opbench check --db history.db\n",
+      "  opbench merge shard-*.db --db history.db && opbench check --db history.db --label "
+      "2027-01-31\n",
       [](Options& /*options*/) {},
       run};
 }

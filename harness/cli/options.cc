@@ -11,6 +11,7 @@
 #include "harness/cases/words.h"
 #include "harness/cli/terminal.h"
 #include "harness/system/install.h"
+#include "results/store/gate.h"
 #include "results/store/reader.h"
 
 namespace opbench::harness {
@@ -96,7 +97,7 @@ Selection selectors_of(const Arguments& arguments) {
     if (sides.size() != 2) {
       throw InputError(fmt::format("--set: \"{}\" is not NAME=VALUES, like scalar=2", setting));
     }
-    attributes[lower(sides[0])].push_back(sides[1]);
+    attributes[sides[0]].push_back(sides[1]);
   }
   for (const auto& entry : attributes) {
     at("--set " + entry.first, [&] { selectors.set_attribute(entry.first, entry.second); });
@@ -154,6 +155,7 @@ void declare_run(Options& options) {
   group.add_options()("trust-archive", "load builds that someone else archived; they are code");
   declare_require_gpu(group);
   options.add(group);
+  declare_strictness(options);
   declare_report(options);
 }
 
@@ -168,7 +170,22 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
           .require_gpu = arguments.has("require-gpu"),
           .progress = [&display](const Progress& progress) { display.show(progress); },
           .say = [&display](const std::string& text) { display.say(text); },
-          .budget_seconds = parse_option(arguments, "budget", HUGE_VAL, parse_seconds)};
+          .budget_seconds = parse_option(arguments, "budget", HUGE_VAL, parse_seconds),
+          .strictness = strictness_of(arguments)};
+}
+
+void declare_strictness(Options& options) {
+  Options group("Coverage");
+  group.add_options()("strict", "exit with 3 if a case is unchecked, or too many are inconclusive");
+  group.add_options()("max-inconclusive", value("PERCENT"),
+                      "how many are too many (default: over 20%); implies --strict");
+  options.add(group);
+}
+
+std::optional<results::Strictness> strictness_of(const Arguments& arguments) {
+  if (!arguments.has("strict") && !arguments.has("max-inconclusive")) return std::nullopt;
+  return results::Strictness{parse_option(arguments, "max-inconclusive",
+                                          results::Strictness().max_inconclusive, parse_share)};
 }
 
 void declare_report(Options& options) {
@@ -192,18 +209,20 @@ std::optional<std::int64_t> run_number_of(const Arguments& arguments) {
 }
 
 void declare_stored_run(Options& options) {
-  options.add_options()("label", value("TEXT"), "instead of RUN, the latest run with this label");
+  options.add_options()("label", value("TEXT"), "instead of RUN, the runs with this label");
+  declare_strictness(options);
 }
 
 results::Run stored_run_of(const Arguments& arguments, results::Database& database) {
   const auto label = arguments.last("label");
-  if (!label) return read_run(database, run_number_of(arguments));
-  if (!arguments.operands.empty()) throw InputError("give a run's number or --label, not both");
-  const auto number = find_labelled_run(database, *label);
-  if (!number)
-    throw InputError(fmt::format("--label: {} has no run \"{}\"; `opbench runs` lists them",
-                                 database.file().string(), *label));
-  return read_run(database, number);
+  const auto strictness = strictness_of(arguments);
+  if (label && label->empty()) throw InputError("--label: it is empty");
+  if (arguments.operands.empty())
+    return read_gate(database, {label.value_or(""), library_name_of(arguments), strictness});
+  if (label) throw InputError("give a run's number or --label, not both");
+  results::Run run = read_run(database, run_number_of(arguments));
+  run.strictness = strictness;
+  return run;
 }
 
 std::int64_t parse_positive(const std::string& text, const std::string& what) {

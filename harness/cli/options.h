@@ -40,6 +40,10 @@ WorkerOptions workers_of(const Arguments& arguments);
 void declare_run(Options& options);
 RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display);
 
+// --strict and --max-inconclusive
+void declare_strictness(Options& options);
+std::optional<results::Strictness> strictness_of(const Arguments& arguments);
+
 // --all
 void declare_report(Options& options);
 results::ReportOptions report_options_of(const Arguments& arguments);
@@ -47,7 +51,8 @@ results::ReportOptions report_options_of(const Arguments& arguments);
 // The first operand, if there is one.
 std::optional<std::int64_t> run_number_of(const Arguments& arguments);
 
-// The run that this or --label names, or else the latest.
+// The run that this names; or else the one that gives the verdict, among those of --label and
+// --lib.
 void declare_stored_run(Options& options);
 results::Run stored_run_of(const Arguments& arguments, results::Database& database);
 

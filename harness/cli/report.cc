@@ -62,9 +62,8 @@ Command report_command() {
           0,
           1,
           "write a stored run as HTML, Markdown or JUnit",
-          "RUN is the latest by default. A FILE of - is standard output. It exits with 0 once the "
-          "files are\n"
-          "written; `opbench check` gives the verdict.",
+          "RUN is by default the one that `check` shows. A FILE of - is standard output.\n"
+          "It exits with 0 once the files are written; `opbench check` gives the verdict.",
           "  opbench report --html report.html\n"
           "  opbench report 41 --markdown comment.md --junit results.xml\n",
           declare,

@@ -47,6 +47,20 @@ TEST_F(ReportCommand, JunitAndMarkdownHoldTheFindingAsText) {
   EXPECT_EQ(shell("opbench report --html opbench.db").status, 2);
 }
 
+TEST_F(ReportCommand, BytesThatAreNoUtf8AndMentionsStayHarmless) {
+  shell("opbench run --lib $FAULTY --op garbles --shape 8 --label \"$(printf 'a\\377b')\"");
+  for (const std::string command :
+       {"check", "check --format json", "check --format csv", "runs --format json",
+        "export --format json", "report --junit -", "report --html -", "report --markdown -"}) {
+    const Ending ending = shell("opbench " + command + " > out; iconv -f UTF-8 -t UTF-8 out");
+    EXPECT_EQ(ending.status, 0) << command;
+    EXPECT_THAT(ending.out, HasSubstr(command.starts_with("export") ? "faulty" : "\uFFFD"))
+        << command;
+  }
+  EXPECT_THAT(shell("opbench report --junit -").out, Not(HasSubstr("\uFFFF")));
+  EXPECT_THAT(shell("opbench report --markdown -").out, HasSubstr("for @&#8203;all"));
+}
+
 TEST_F(ReportCommand, ThePageDrawsFiltersAndKeepsNamesText) {
   if (!has_browser()) GTEST_SKIP() << "needs chromium";
   shell("opbench import night*.json --label '<i>x'; opbench report --html page.html");
@@ -59,6 +73,17 @@ TEST_F(ReportCommand, ThePageDrawsFiltersAndKeepsNamesText) {
             HasSubstr("class=\"mark\"")));
   EXPECT_THAT(drawn("", "#filter=img*drop"),
               AllOf(Not(HasSubstr("steady/8")), Not(HasSubstr("No case matches"))));
+}
+
+TEST_F(ReportCommand, TheTableShowsAChangeAsItsFindingDoes) {
+  if (!has_browser()) GTEST_SKIP() << "needs chromium";
+  shell(
+      "sed -i 's/\"real_time\": 14\\([0-9]\\)/\"real_time\": 97\\1/' night*.json;"
+      " opbench import night*.json; opbench report --html page.html");
+  const std::string size = shell("opbench check | grep -o '[0-9.]*× ±[0-9.]*' | tr -d '\\n'").out;
+  ASSERT_THAT(size, testing::StartsWith("9."));
+  EXPECT_THAT(drawn(), HasSubstr(size.substr(0, size.find(' ')) + "<span class=\"faint\">" +
+                                 size.substr(size.find(' ')) + "</span>"));
 }
 
 TEST_F(ReportCommand, ThePageChartsTheModesBySize) {

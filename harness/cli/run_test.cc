@@ -15,16 +15,32 @@ using testing::SizeIs;
 
 using RunCommand = Program;
 
-TEST_F(RunCommand, UnchangedCodeIsNotSlower) {
+TEST_F(RunCommand, ARunIsStoredAsItWasShown) {
   const std::string run = "opbench run --op relu,sigmoid,add --omp-tolerance 1000 --format json";
   EXPECT_THAT(shell(run).by_case("verdict"), AllOf(SizeIs(54), Each(Pair(_, "new"))));
   const Ending second = shell(run);
   EXPECT_EQ(second.status, 0);
-  EXPECT_THAT(second.by_case("verdict"), AllOf(SizeIs(54), Each(Pair(_, "same"))));
+  EXPECT_EQ(second.coverage(), "compared 54");
   EXPECT_THAT(second.by_case("evidence"), Each(Pair(_, "paired")));
   EXPECT_THAT(second.by_case("verdict", "omp"), SizeIs(18));
   EXPECT_EQ(shell("opbench check --format json").out, second.out);
   EXPECT_EQ(shell("opbench runs --format json").json()["runs"].Size(), 2U);
+}
+
+// The two control libraries have other bytes, and the same "+0" kernels at other addresses. So each
+// verdict comes from the clock.
+TEST_F(RunCommand, UnchangedCodeIsNotSlower) {
+  const std::string run =
+      "opbench run --op '*+0' --shape 25600,28800 --mode never --threshold 25% --format json"
+      " --lib $BUILD/lib/opbench/libopbench_control";
+  const Ending first = shell(run + ".so");
+  const Ending second = shell(run + "_slower.so");
+  EXPECT_NE(first.json()["library_hash"], second.json()["library_hash"]);
+  EXPECT_EQ(second.status, 0);
+  EXPECT_THAT(second.by_case("evidence"), AllOf(SizeIs(10), Each(Pair(_, "paired"))));
+  EXPECT_THAT(second.by_case("verdict"),
+              AllOf(Each(Pair(_, testing::AnyOf("same", "inconclusive"))),
+                    testing::Contains(Pair(_, "same"))));
 }
 
 TEST_F(RunCommand, AKernelThatDoesMoreWorkIsNamedAndStaysRed) {
@@ -61,10 +77,21 @@ TEST_F(RunCommand, GoingParallelOnEightElementsIsAWrongDecision) {
     const Ending run =
         shell("opbench run --lib $FAULTY --op eager --shape 8 --threads 2 --format json");
     const std::string verdict = run.by_case("verdict", "omp").begin()->second;
-    if (verdict == "inconclusive") continue;
+    if (verdict == "inconclusive") {
+      ASSERT_THAT(run.by_case("note", "omp").begin()->second,
+                  testing::ContainsRegex("busy|side by side|noisy|disagreed"));
+      continue;
+    }
     EXPECT_EQ(verdict, "wrong");
     EXPECT_EQ(run.status, 1);
     EXPECT_THAT(shell("opbench check").out, HasSubstr("wrong  eager/forward/float32/8/auto"));
+    // A comparison shows a wrong decision that its base shares, and does not fail on it.
+    const Ending compared = shell("opbench compare " + std::to_string(attempt + 1) +
+                                  " $FAULTY --op eager --format json");
+    EXPECT_EQ(compared.status, 0);
+    if (compared.by_case("verdict", "omp").begin()->second == "wrong") {
+      EXPECT_EQ(compared.by_case("waiver", "omp").begin()->second, "shared");
+    }
     return;
   }
   GTEST_SKIP() << "the machine stayed busy";
@@ -109,7 +136,9 @@ TEST_F(RunCommand, BaselinesThatCannotServeAreSaidAloud) {
       shell("FIXTURE_BREAK=1 opbench run --op '[bdr]*' --shape 100 --format json --lib $V2");
   EXPECT_EQ(next.status, 0);
   EXPECT_THAT(next.by_case("verdict"),
-              ElementsAre(Pair(_, "new"), Pair(HasSubstr("dropped"), "missing"), Pair(_, "new")));
+              ElementsAre(Pair(_, "inconclusive"), Pair(HasSubstr("dropped"), "missing"),
+                          Pair(_, "inconclusive")));
+  EXPECT_EQ(next.coverage(), "unchecked 3");
   EXPECT_THAT(next.by_case("note"),
               ElementsAre(Pair(_, HasSubstr("SIGABRT")), _, Pair(_, HasSubstr("not the same"))));
 }
@@ -174,7 +203,7 @@ TEST_F(RunCommand, ABackEndIsNeverTimedUnderAnothersName) {
               ElementsAre(Pair(_, "oneDNN is switched off"), _));
   const Ending plain = shell(run);
   EXPECT_EQ(plain.by_case("route").begin()->second,
-            plain.by_case("verdict").begin()->second == "skipped" ? "" : "onednn");
+            plain.by_case("note").begin()->second == "this build has no oneDNN" ? "" : "onednn");
 }
 
 TEST_F(RunCommand, ABadSparseCaseIsRefusedBeforeAnythingRuns) {
@@ -189,12 +218,55 @@ TEST_F(RunCommand, ABadSparseCaseIsRefusedBeforeAnythingRuns) {
   EXPECT_EQ(shell("opbench list accuracy --shape 784").status, 0);
 }
 
+TEST_F(RunCommand, AnOperatorThatDoesNotFitTheShapeIsSkippedUnlessItWasAskedFor) {
+  const std::string flat = " nightly --shape 784 --dtype int8 --mode never --pass forward ";
+  const Ending swept = shell("opbench run" + flat + "--op 's[pq]*' --format json");
+  EXPECT_EQ(swept.status, 0) << swept.err;
+  EXPECT_THAT(swept.by_case("note"),
+              testing::Contains(Pair(HasSubstr("split"), HasSubstr("axis"))));
+  EXPECT_EQ(shell("opbench list" + flat).status, 0);
+  EXPECT_EQ(shell("opbench verify" + flat + "--op 's[pq]*'").status, 0);
+  EXPECT_EQ(shell("opbench run" + flat + "--op split,sqrt").status, 2);
+}
+
+TEST_F(RunCommand, AnAttributeIsSetInAnyLetterCase) {
+  folder.write("s.toml", "op = 'tiled'\nshape = 8\nset.K = 8");
+  for (const char* options : {"", "--set K=8", "--set k=8,4 | head -1"}) {
+    EXPECT_EQ(shell(std::string("opbench list s.toml --lib $FAULTY ") + options).out,
+              "tiled/forward/float32/8/auto/K=8\n");
+  }
+  EXPECT_EQ(shell(": > s.toml; opbench run s.toml").status, 2);
+}
+
+TEST_F(RunCommand, ALimitOnFileSizeIsNamed) {
+  const std::string run = " opbench run --lib $V1 --op steady --shape 8";
+  const Ending fresh = shell("ulimit -f 40;" + run);
+  EXPECT_EQ(fresh.status, 3);
+  EXPECT_THAT(fresh.err, HasSubstr("File too large"));
+  const Ending report = shell(run + " && ulimit -f 4 && opbench report --html page.html");
+  EXPECT_EQ(report.status, 3);
+  EXPECT_THAT(report.err, HasSubstr("cannot write page.html: File too large"));
+}
+
 TEST_F(RunCommand, ASparseKernelIsHeldToItsPattern) {
   EXPECT_THAT(shell("opbench run --lib $FAULTY --op unsorted --shape 9x9 --storage row_sparse "
                     "--density 0.5 --format json")
                   .by_case("note"),
               ElementsAre(Pair(
                   _, testing::ContainsRegex("output 0: row [0-9] at position 1 comes after"))));
+}
+
+TEST_F(RunCommand, AOneDnnThatDoesNotLoadIsAnError) {
+  // The loader finds a file of oneDNN's name that is no library.
+  const Ending run = shell(
+      "for name in $(strings $BUILD/lib/opbench/libopbench_builtin.so | grep ^libdnnl); do"
+      " echo > $name; done; LD_LIBRARY_PATH=. opbench run --op add --pass forward --shape 8"
+      " --mode never --backend onednn --format json");
+  if (run.by_case("note").begin()->second == "this build has no oneDNN")
+    GTEST_SKIP() << "built without oneDNN";
+  if (shell("ls libdnnl*").status != 0) GTEST_SKIP() << "oneDNN is loaded by its path";
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.by_case("note"), ElementsAre(Pair(_, HasSubstr("cannot be loaded"))));
 }
 
 TEST_F(RunCommand, GoogleBenchmarksVariablesChangeNothing) {

@@ -10,6 +10,7 @@ namespace {
 
 void declare(Options& options) {
   options.add_options()("limit", value("N"), "only the latest N runs (default: all)");
+  declare_strictness(options);
 }
 
 Status run(const Arguments& arguments) {
@@ -19,7 +20,7 @@ Status run(const Arguments& arguments) {
     limit = at("--limit", [&] { return parse_positive(*text, "a number of runs"); });
   }
   auto database = open_database(database_of(arguments), results::Database::Access::kRead);
-  print(render(read_overviews(database, limit), format));
+  print(render(read_overviews(database, limit, strictness_of(arguments)), format));
   return Status::kClean;
 }
 

@@ -8,8 +8,7 @@ using testing::HasSubstr;
 class TuneCommand : public Program {
  protected:
   void SetUp() override {
-    if (shell("opbench tune --op relu --dtype int8").status != 0)
-      GTEST_SKIP() << "built without tuning";
+    if (OPBENCH_TUNING == 0) GTEST_SKIP() << "built without tuning";
   }
 };
 

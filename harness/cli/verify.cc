@@ -24,12 +24,13 @@ Status run(const Arguments& arguments) {
   const std::string seed_text = arguments.last("seed").value_or("1");
   const auto seed =
       static_cast<std::uint64_t>(at("--seed", [&] { return parse_positive(seed_text, "a seed"); }));
-  const WorkerOptions workers = workers_of(arguments);
+  WorkerOptions workers = workers_of(arguments);
   const Target target = target_of(arguments, suite_of(arguments, 0, "accuracy"));
   const std::vector<Group> groups = plan_workload(target, workers, available_memory_bytes()).groups;
   const std::vector<Axes> cases = cases_of(groups);
   const std::string gpu_problem =
       arguments.has("require-gpu") ? find_gpu({target.library}, groups, workers).problem : "";
+  workers.has_gpu = arguments.has("require-gpu") && gpu_problem.empty();
   const std::string options = results::option("seed", seed_text) +
                               (arguments.has("lib") ? results::option("lib", target.library) : "");
 

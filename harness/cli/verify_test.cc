@@ -13,11 +13,13 @@ class EveryInstructionSet : public Program, public testing::WithParamInterface<c
 
 TEST_P(EveryInstructionSet, AgreesWithTheReferences) {
   const std::string program = std::string("OPBENCH_ISA=") + GetParam() + " opbench ";
-  if (shell(program + "list").err.find("this processor runs") != std::string::npos) GTEST_SKIP();
+  if (shell(program + "list").err.find("this processor runs") != std::string::npos)
+    GTEST_SKIP() << "this processor lacks it";
   const Ending verified = shell(program + "verify");
   EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
-  EXPECT_THAT(verified.out,
-              testing::ContainsRegex("^PASS  [0-9,]+ cases: [0-9,]+ passed(, [0-9]+ skipped)?\\."));
+  EXPECT_THAT(verified.out, testing::ContainsRegex(
+                                "^PASS(  [0-9,]+ cases: [0-9,]+ passed|, but not every case was "
+                                "checked\\. [0-9,]+ cases: [0-9,]+ passed, [0-9]+ skipped)\\."));
 }
 
 INSTANTIATE_TEST_SUITE_P(Catalog, EveryInstructionSet,

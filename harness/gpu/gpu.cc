@@ -113,8 +113,9 @@ const GpuReport& LazyGpu::report() {
 }
 
 Gpu& LazyGpu::get() {
-  if (!report().problem.empty()) throw Refusal(OPBENCH_SKIPPED, report().problem);
-  return *gpu_;
+  if (report().problem.empty()) return *gpu_;
+  if (is_known_) throw GpuFault(report().problem);
+  throw Refusal(OPBENCH_SKIPPED, report().problem);
 }
 
 }  // namespace opbench::harness

@@ -65,12 +65,16 @@ struct GpuReport {
 // Starts the GPU only once a case needs it, which takes a good part of a second.
 class LazyGpu {
  public:
+  // With `is_known`, an earlier process has used the GPU.
+  explicit LazyGpu(bool is_known) : is_known_(is_known) {}
+
   const GpuReport& report();
 
-  // Throws Refusal, as a skip, if there is a problem.
+  // If there is a problem, it throws GpuFault for a known GPU, and otherwise Refusal, as a skip.
   Gpu& get();
 
  private:
+  bool is_known_;
   std::optional<Gpu> gpu_;
   std::optional<GpuReport> report_;
 };

@@ -84,6 +84,32 @@ TEST_F(FakeGpu, AFaultCostsOnlyItsOwnCaseOrBaseline) {
               HasSubstr("1 failed, 1 passed"));
 }
 
+TEST_F(FakeGpu, AnEmptyStreamIsNeverTimed) {
+  EXPECT_THAT(
+      on_gpu("opbench run --lib $K1 --op refused,silent,unreferenced --shape 4000 --format json")
+          .by_case("note"),
+      ElementsAre(Pair(HasSubstr("refused"), "CUDA error: too many threads"),
+                  Pair(HasSubstr("silent"), HasSubstr("it wrote nothing")), Pair(_, "")));
+}
+
+TEST_F(FakeGpu, ARequiredGpuThatFailsInALaterWorkerFailsItsCases) {
+  for (const std::string command : {"run --op", "verify quick --op", "sweep"}) {
+    const Ending ending = on_gpu("rm -rf first second; FAKE_GPU=failing opbench " + command +
+                                 " steady --lib $K1 --shape 4000 --require-gpu --format json");
+    EXPECT_EQ(ending.status, 3) << command;
+    EXPECT_THAT(ending.by_case("verdict"), ElementsAre(Pair(_, "failed"))) << command;
+  }
+}
+
+TEST_F(FakeGpu, ABaselineThatFaultsIsKept) {
+  const std::string run = "opbench run --op decays --shape 4000 --format json --lib ";
+  on_gpu(run + "$K1");
+  EXPECT_THAT(on_gpu("FIXTURE_BREAK=1 " + run + "$K2").by_case("coverage"),
+              ElementsAre(Pair(_, "unchecked")));
+  EXPECT_THAT(on_gpu(run + "$K2").by_case("coverage"), ElementsAre(Pair(_, "compared")));
+  EXPECT_EQ(stored("SELECT count(DISTINCT baseline_hash) FROM verdicts"), 1);
+}
+
 TEST_F(FakeGpu, TensorsThatDoNotFitAreSkipped) {
   EXPECT_THAT(
       on_gpu("opbench run --lib $K1 --op steady --shape 2^24 --format json").by_case("note"),

@@ -154,6 +154,15 @@ Layout LoadedLibrary::layout(const Axes& axes) const {
   return layout;
 }
 
+Layout LoadedLibrary::layout_or_skip(const Axes& axes) const {
+  try {
+    return layout(axes);
+  } catch (const Refusal& refusal) {
+    if (refusal.status() != OPBENCH_INVALID) throw;
+    throw Refusal(OPBENCH_SKIPPED, refusal.what());
+  }
+}
+
 Kernel LoadedLibrary::prepare(const Axes& axes, const Tensors& tensors) const {
   auto outcome = make_sized<opbench_outcome>();
   void* handle = calls_.prepare(AbiCase(axes, tensors).get(), &outcome);

@@ -64,8 +64,11 @@ class LoadedLibrary {
 
   const Description& description() const { return description_; }
 
-  // These three throw Refusal.
+  // These four throw Refusal.
   Layout layout(const Axes& axes) const;
+  // For a case that was planned although it does not fit its operator, as split does not a flat
+  // shape.
+  Layout layout_or_skip(const Axes& axes) const;
   Kernel prepare(const Axes& axes, const Tensors& tensors) const;
   // What one call must leave at some indices of an output; absent if the library does not say.
   std::optional<std::vector<Expected>> reference(const Axes& axes, const Tensors& tensors,

@@ -1,6 +1,7 @@
 #include "harness/measure/cores.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -76,6 +77,14 @@ void Cores::warm(int team) {
   // A new thread may start on its parent's core, and takes the scheduler a while to move.
   canary_slowdown(team == 0 ? default_team_ : team, warmed_ ? 5 : 200);
   warmed_ = true;
+}
+
+int Cores::granted(int threads) const {
+  if (fork_ == nullptr || threads < 2) return threads;
+  std::atomic<int> count = 0;
+  fork_([](void* counter) { ++*static_cast<std::atomic<int>*>(counter); }, &count,
+        static_cast<unsigned>(threads), 0);
+  return count;
 }
 
 void Cores::start_watching() {

@@ -27,6 +27,10 @@ class Cores {
   // default team.
   void warm(int team);
 
+  // How many of so many threads the OpenMP runtime grants now. OMP_DYNAMIC, OMP_THREAD_LIMIT and
+  // OMP_MAX_ACTIVE_LEVELS can make that fewer, and a library reports only what it asked for.
+  int granted(int threads) const;
+
   void start_watching();
   CoreReport finish_watching(int team) const;
 

@@ -14,6 +14,8 @@
 namespace opbench::harness {
 namespace {
 
+constexpr char kFiller = 0x7b;
+
 std::vector<std::int64_t> pick_indices(std::int64_t count, std::int64_t budget) {
   std::vector<std::int64_t> indices(static_cast<std::size_t>(std::min(count, budget)));
   std::iota(indices.begin(), indices.end(), 0);
@@ -49,7 +51,7 @@ std::string show_value(DType dtype, Exact value) {
 
 OutputCheck::OutputCheck(const LoadedLibrary& referee, const Axes& axes, const Operands& operands,
                          std::int64_t budget)
-    : operands_(operands) {
+    : operands_(operands), is_on_gpu_(is_on_gpu(axes)) {
   const Tensors& tensors = operands.tensors();
   operands.restore();
   for (std::size_t k = 0; k < tensors.outputs.size(); ++k) {
@@ -81,7 +83,7 @@ void OutputCheck::spoil_outputs() const {
   for (std::size_t k = 0; k < samples_.size(); ++k) {
     const Operand& output = tensors.layout.outputs[k];
     if (output.is_sparse())
-      std::memset(tensors.outputs[k], 0x7b, static_cast<std::size_t>(output.bytes()));
+      std::memset(tensors.outputs[k], kFiller, static_cast<std::size_t>(output.bytes()));
     if (output.request != Request::kWrite || output.is_sparse()) continue;
     for (std::size_t i = 0; i < samples_[k].indices.size(); ++i) {
       const Exact far =
@@ -89,6 +91,21 @@ void OutputCheck::spoil_outputs() const {
       store(output.dtype, tensors.outputs[k], samples_[k].indices[i], far);
     }
   }
+}
+
+// A launch that was refused leaves an empty stream, which would be timed as a very fast kernel.
+// Where no reference would notice, the outputs are filled, to see whether the call changes any of
+// them.
+std::vector<std::span<char>> OutputCheck::unwatched_outputs() const {
+  const Tensors& tensors = operands_.tensors();
+  std::vector<std::span<char>> outputs;
+  for (std::size_t k = 0; is_on_gpu_ && k < samples_.size(); ++k) {
+    const Operand& output = tensors.layout.outputs[k];
+    if (output.request != Request::kWrite || !samples_[k].indices.empty()) return {};
+    if (output.bytes() > 0)
+      outputs.emplace_back(static_cast<char*>(tensors.outputs[k]), output.bytes());
+  }
+  return outputs;
 }
 
 // The first and last bytes of each input, and its pattern; none for one that is also an output.
@@ -143,8 +160,15 @@ CheckReport OutputCheck::run(Kernel& kernel, Site& site) const {
   spoil_outputs();
   spoil_patterns(tensors);
   const std::vector<std::string> inputs_before = input_edges();
+  const std::vector<std::span<char>> unwatched = unwatched_outputs();
+  for (const std::span<char> bytes : unwatched) std::ranges::fill(bytes, kFiller);
   site.call(kernel, 1);
 
+  const auto is_untouched = [](std::span<char> bytes) {
+    return std::ranges::all_of(bytes, [](char byte) { return byte == kFiller; });
+  };
+  if (!unwatched.empty() && std::ranges::all_of(unwatched, is_untouched))
+    return {"it wrote nothing; its launch may have been refused"};
   if (const auto output = operands_.find_overrun()) {
     return {fmt::format("it wrote outside output {}", *output)};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,10 +40,12 @@ class OutputCheck {
   };
 
   void spoil_outputs() const;
+  std::vector<std::span<char>> unwatched_outputs() const;
   std::vector<std::string> input_edges() const;
   std::string describe_mismatch(std::size_t output, std::size_t position, Exact actual) const;
 
   const Operands& operands_;
+  bool is_on_gpu_;
   std::vector<Sample> samples_;  // By output.
 };
 

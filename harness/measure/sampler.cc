@@ -162,7 +162,6 @@ class Sampler {
     const Trial& trial = trials_[i];
     if (trial.candidate.ns.size() < std::min(effort_.min_rounds, results::kMinPairs)) return false;
     return trial.baseline.ns.empty() || contestants_[i].identical ||
-           trial.baseline.threads != trial.candidate.threads ||
            results::is_clear(results::paired_ratio(trial.candidate.ns, trial.baseline.ns),
                              contestants_[i].threshold);
   }

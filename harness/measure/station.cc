@@ -47,7 +47,8 @@ class Station::Session {
       : station_(station),
         job_(job),
         gpu_(gpu_for(job.axes, station.gpu_)),
-        operands_(station.workspace_.bind(station.library_.layout(job.axes), job.axes.alignment)),
+        operands_(
+            station.workspace_.bind(station.library_.layout_or_skip(job.axes), job.axes.alignment)),
         site_(make_site(operands_, gpu_)),
         check_(station.library_, job.axes, operands_, kCheckedElements),
         outcomes_(job.cases.size()) {}
@@ -153,7 +154,7 @@ class Station::Session {
   bool time_all() {
     std::vector<Entry*> timed;
     std::vector<Contestant> contestants;
-    int team = 1;
+    int asked = 1;
     for (int i = 0; i < std::ssize(job_.cases); ++i) {
       Entry* entry = find(i, false);
       if (entry == nullptr) continue;
@@ -161,9 +162,15 @@ class Station::Session {
       const JobCase& item = job_.cases[static_cast<std::size_t>(i)];
       contestants.push_back(
           {item.mode, arm_of(entry), arm_of(find(i, true)), item.identical, item.threshold});
-      team = std::max(team, contestants.back().candidate.threads);
+      asked = std::max(
+          {asked, contestants.back().candidate.threads, contestants.back().baseline.threads});
     }
     if (timed.empty()) return true;
+    const int team = station_.cores_.granted(asked);
+    for (Contestant& contestant : contestants) {
+      for (Arm* arm : {&contestant.candidate, &contestant.baseline})
+        arm->threads = std::min(arm->threads, team);
+    }
 
     std::vector<results::Trial> trials;
     try {
@@ -173,8 +180,9 @@ class Station::Session {
       drop(*running_, error);
       return false;
     }
-    const std::string doubt =
-        gpu_ == nullptr ? distrust(station_.cores_.finish_watching(team)) : "";
+    std::string doubt = gpu_ == nullptr ? distrust(station_.cores_.finish_watching(team)) : "";
+    if (station_.cores_.granted(asked) != team)
+      doubt = "the OpenMP runtime changed the team's size";
     station_.announce_({});
     const std::optional<double> copy_ns = site_->time_copy(job_.axes.cache == "cold");
     for (std::size_t i = 0; i < timed.size(); ++i) {

@@ -11,7 +11,7 @@ Verified verify(const LoadedLibrary& library, LazyGpu& gpu, const Verification& 
   try {
     Gpu* const device = gpu_for(axes, gpu);
     Workspace workspace;
-    const Layout layout = library.layout(axes);
+    const Layout layout = library.layout_or_skip(axes);
     const Operands operands = workspace.bind(layout, axes.alignment, verification.seed);
     const auto site = make_site(operands, device);
     Kernel kernel = library.prepare(axes, site->tensors());

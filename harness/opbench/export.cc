@@ -10,8 +10,21 @@
 #include "opbench/ops/text.h"
 #include "opbench/sized.h"
 
+// The library's own CUDA runtime, if it links one, whichever compiler built its registration.
+extern "C" {
+__attribute__((weak, visibility("default"))) int cudaGetLastError();
+__attribute__((weak, visibility("default"))) const char* cudaGetErrorString(int error);
+}
+
 namespace opbench {
 namespace {
+
+// Only that runtime knows of a launch that was refused.
+void check_launches() {
+  if (cudaGetLastError == nullptr || cudaGetErrorString == nullptr) return;
+  if (const int error = cudaGetLastError(); error != 0)
+    throw std::runtime_error(std::string("CUDA error: ") + cudaGetErrorString(error));
+}
 
 template <class Enum>
 std::uint32_t set_of(const std::vector<Enum>& members) {
@@ -253,6 +266,12 @@ void* prepare(const opbench_case* theirs, opbench_outcome* outcome) {
     const auto engine = exported().engine->with(
         {.mode = request.mode, .threads = request.threads, .policy = request.policy});
     result = new Prepared(definition.prepare(request, engine));
+    if (request.device != Device::kCuda) return;
+    result->run = [queue = std::move(result->run)](std::int64_t iterations) {
+      const int threads = queue(iterations);
+      check_launches();
+      return threads;
+    };
   });
   return result;
 }

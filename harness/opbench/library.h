@@ -101,11 +101,6 @@ class Library {
           // Keeps the compiler from folding the repetitions into one.
           asm volatile("" ::: "memory");
         }
-#ifdef __CUDACC__
-        // Only this library's own runtime knows of a launch that was refused.
-        if (const cudaError_t error = cudaGetLastError(); error != cudaSuccess)
-          throw std::runtime_error(std::string("CUDA error: ") + cudaGetErrorString(error));
-#endif
         return kernel.call.threads_used();
       }};
     };

@@ -36,6 +36,8 @@ in SQLite, and flags slowdowns and wrong OpenMP decisions.")
   set(CPACK_PACKAGE_CONTACT "The opbench developers")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # oneDNN is loaded at run time, where no tool sees the dependency.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdnnl-dev)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, git")
   include(CPack)
 endif()

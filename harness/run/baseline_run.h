@@ -4,11 +4,16 @@
 
 namespace opbench::harness {
 
-// Both return the run as it was stored. Bad input throws InputError before anything is measured or
+// All return the run as it was stored. Bad input throws InputError before anything is measured or
 // written.
 
 // Measures the target against its baselines.
 results::Run run_against_baselines(const RunRequest& request);
+
+// The same, for a build that has been loaded and whose run has been described.
+results::Run run_against_baselines(Ledger& ledger, const RunRequest& request,
+                                   const Contender& candidate, const Workload& workload,
+                                   const results::RunInfo& info);
 
 // What a command line states of the run to resume. The run itself supplies the rest.
 struct Stated {

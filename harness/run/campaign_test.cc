@@ -89,16 +89,42 @@ TEST_F(Campaigns, ProcessesThatEachHaveATiltRaiseNoAlarm) {
   EXPECT_GT(suspects, 100);
 }
 
-TEST_F(Campaigns, AutoWithOtherThreadsThanItsBaselineIsJudgedByRegret) {
-  bench.script = [](const Job&, const JobCase& item) {
+TEST_F(Campaigns, AutoWithOtherThreadsThanItsBaselineIsJudgedByItsTime) {
+  std::string distrust;
+  bench.script = [&](const Job&, const JobCase& item) {
     results::Trial trial =
-        steady(item, item.mode == "auto" ? 110 : 100, item.mode == "never" ? 1 : 2);
+        steady(item, item.mode == "auto" ? 700 : 100, item.mode == "never" ? 1 : 2);
     if (item.mode == "auto") trial.baseline.threads = 1;
+    trial.distrust = distrust;
     return trial;
   };
   run({"op"}, {"auto", "always", "never"});
-  EXPECT_EQ(latest["op"].cases[0].evidence, results::Evidence::kRegret);
-  EXPECT_EQ(latest["op"].cases[0].verdict, Verdict::kSame);
+  EXPECT_EQ(latest["op"].cases[0].evidence, results::Evidence::kPaired);
+  EXPECT_EQ(latest["op"].cases[0].verdict, Verdict::kSlower);
+  EXPECT_NE(latest["op"].decision->verdict, results::Ruling::kRight);
+
+  // Busy cores slow only the build with the larger team, and so prove nothing against it.
+  distrust = "the machine was busy";
+  run({"op"}, {"auto"});
+  EXPECT_EQ(latest["op"].cases[0].verdict, Verdict::kInconclusive);
+  EXPECT_NEAR(latest["op"].cases[0].ratio.value().estimate, 7, 1e-9);
+}
+
+TEST_F(Campaigns, AComparisonExcusesOnlyAWrongDecisionThatItsBaseShares) {
+  pairing.excuses_shared_decisions = true;
+  for (const bool base_errs : {true, false}) {
+    bench.script = [&](const Job&, const JobCase& item) {
+      const auto series = [&](bool errs) {
+        const bool is_parallel = item.mode == "always" || (item.mode == "auto" && errs);
+        return results::Series{is_parallel ? 2 : 1, std::vector(6, is_parallel ? 900.0 : 10)};
+      };
+      return results::Trial{.candidate = series(true),
+                            .baseline = item.baseline ? series(base_errs) : results::Series()};
+    };
+    run({"op"}, {"always", "auto", "never"});
+    EXPECT_EQ(latest["op"].decision->verdict, results::Ruling::kWrong);
+    EXPECT_EQ(holds(latest["op"].decision->waiver), base_errs);
+  }
 }
 
 TEST_F(Campaigns, AWrongDecisionIsConfirmedWithoutAnyBaseline) {

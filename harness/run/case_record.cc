@@ -1,7 +1,5 @@
 #include "harness/run/case_record.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "results/judge/history.h"
@@ -11,7 +9,7 @@ namespace {
 
 using results::Comparison;
 using results::Evidence;
-using results::Trial;
+using results::Gap;
 using results::Verdict;
 
 // Fewer runs than this do not show what is usual for a machine.
@@ -20,63 +18,51 @@ constexpr std::size_t kRunsForEnvironment = 5;
 struct Judgement {
   Comparison comparison;
   Evidence evidence = Evidence::kNone;
+  Gap gap = Gap::kNone;
 };
 
-Judgement without_evidence(Verdict verdict, std::string note) {
-  return {{.verdict = verdict, .note = std::move(note)}};
+Judgement without_evidence(Verdict verdict, std::string note, Gap gap) {
+  return {{.verdict = verdict, .note = std::move(note)}, Evidence::kNone, gap};
 }
 
-bool chose_other_threads(const Trial& trial) {
-  return !trial.baseline.ns.empty() && trial.baseline.threads != trial.candidate.threads;
-}
-
-std::vector<double> history_of(const CaseRecord& record) {
+std::vector<double> history_of(const CaseRecord& record, bool with_any_threads) {
   std::vector<double> times;
   for (const results::PastTiming& past : record.pairing.past.timings) {
-    if (past.threads == record.trials.back().candidate.threads) times.push_back(past.ns);
+    if (with_any_threads || past.threads == record.trials.back().candidate.threads)
+      times.push_back(past.ns);
   }
   return times;
 }
 
-// A slowdown that was confirmed once needs no new proof: noise must not turn the gate green.
-Judgement keep_red(Judgement judgement, const CaseRecord& record, double threshold) {
-  auto& [verdict, ratio, note, pending] = judgement.comparison;
-  const auto run = record.pairing.past.slower_in;
-  if (!run || pending || verdict != Verdict::kInconclusive || !ratio) return judgement;
-  if ((judgement.evidence == Evidence::kHistory ? ratio->low : ratio->estimate) > 1 + threshold) {
-    verdict = Verdict::kSlower;
-    note = fmt::format("still so since run {}", *run);
-  }
-  return judgement;
-}
-
-Judgement by_history(const CaseRecord& record, const std::vector<double>& history,
-                     double threshold) {
-  Judgement judgement =
-      keep_red({results::judge_history(history, record.trials, threshold), Evidence::kHistory},
-               record, threshold);
+// `fallback` holds if the case has no history.
+Judgement by_history(const CaseRecord& record, double threshold, Judgement fallback) {
+  // Auto is what users run, so its time counts whatever threads it takes.
+  const std::vector<double> history = history_of(record, record.axes.mode == "auto");
+  Judgement judgement = history.empty()
+                            ? std::move(fallback)
+                            : Judgement{results::judge_history(history, record.trials, threshold),
+                                        Evidence::kHistory};
   std::string& note = judgement.comparison.note;
-  note =
-      fmt::format("{}; {}", record.pairing.blind_spot, note.empty() ? "judged by history" : note);
+  note = fmt::format("{}; {}", record.pairing.blind_spot,
+                     history.empty() ? "it has no history on this kind of machine"
+                     : note.empty()  ? "judged by history"
+                                     : note);
+  judgement.gap = record.pairing.gap;
   return judgement;
 }
 
 Judgement by_pairs(const CaseRecord& record, double threshold) {
-  const Comparison comparison = results::judge_slowdown(record.trials, threshold);
   const Evidence evidence = record.pairing.apart ? Evidence::kProcesses : Evidence::kPaired;
+  if (!record.pairing.identical)
+    return {results::judge_across_teams(record.trials, threshold), evidence};
   // Whatever the clock says, the same bytes cannot be slower than themselves.
-  if (record.pairing.identical) return {{Verdict::kSame, comparison.ratio}, evidence};
-  if (record.axes.mode == "auto" && std::ranges::any_of(record.trials, chose_other_threads)) {
-    return {{Verdict::kInconclusive, comparison.ratio,
-             "auto chose other threads than its baseline did"},
-            Evidence::kRegret};
-  }
-  return keep_red({comparison, evidence}, record, threshold);
+  const Comparison timed = results::judge_slowdown(record.trials, threshold);
+  return {timed.ratio ? Comparison{Verdict::kSame, timed.ratio} : timed, evidence};
 }
 
 // For a case that is as fast as its baseline: whether both have left their usual time.
-Judgement look_at_environment(Judgement same, const CaseRecord& record,
-                              const std::vector<double>& history, double threshold) {
+Judgement look_at_environment(Judgement same, const CaseRecord& record, double threshold) {
+  const std::vector<double> history = history_of(record, false);
   if (history.size() < kRunsForEnvironment) return same;
   const Comparison moved = results::judge_history(history, record.trials, threshold);
   same.comparison.pending = moved.pending;
@@ -89,28 +75,25 @@ Judgement look_at_environment(Judgement same, const CaseRecord& record,
 
 Judgement judge_timed(const CaseRecord& record, double threshold) {
   const Pairing& pairing = record.pairing;
-  if (pairing.hash.empty()) return without_evidence(Verdict::kNew, pairing.blind_spot);
-  if (!record.baseline_problem.empty()) {
-    return without_evidence(Verdict::kNew, fmt::format("baseline {:.8} is of no use: {}",
-                                                       pairing.hash, record.baseline_problem));
-  }
-  const std::vector<double> history = history_of(record);
-  if (!pairing.file) {
-    if (!history.empty()) return by_history(record, history, threshold);
-    return without_evidence(pairing.hopeless ? Verdict::kNew : Verdict::kInconclusive,
-                            pairing.blind_spot + "; it has no history on this kind of machine");
-  }
+  if (pairing.hash.empty()) return without_evidence(Verdict::kNew, pairing.blind_spot, pairing.gap);
+  if (!pairing.file) return by_history(record, threshold, {});
   Judgement paired = by_pairs(record, threshold);
-  const Verdict verdict = paired.comparison.verdict;
-  const bool found_nothing = verdict == Verdict::kSame || verdict == Verdict::kInconclusive;
-  if (paired.comparison.pending || !found_nothing || paired.evidence == Evidence::kRegret)
-    return paired;
-  if (pairing.blind_spot.empty()) {
-    return verdict == Verdict::kSame ? look_at_environment(paired, record, history, threshold)
-                                     : paired;
+  if (paired.comparison.pending) {
+    if (!record.has_broken_baseline()) return paired;
+    return without_evidence(
+        Verdict::kInconclusive,
+        fmt::format("baseline {:.8} cannot be timed: {}", pairing.hash, record.baseline_problem),
+        Gap::kBaseline);
   }
-  if (!history.empty()) return by_history(record, history, threshold);
-  paired.comparison.note = pairing.blind_spot + "; it has no history on this kind of machine";
+  const Verdict verdict = paired.comparison.verdict;
+  if (pairing.gap == Gap::kNone)
+    return verdict == Verdict::kSame ? look_at_environment(paired, record, threshold) : paired;
+  // What the pair could not decide was not compared, whatever else has changed.
+  if (verdict == Verdict::kInconclusive && pairing.gap == Gap::kSystem) return paired;
+  if (verdict == Verdict::kSame || verdict == Verdict::kInconclusive)
+    return by_history(record, threshold, paired);
+  paired.comparison.note = pairing.blind_spot;
+  paired.gap = pairing.gap;
   return paired;
 }
 
@@ -124,12 +107,14 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
                      : status == Outcome::Status::kThrottled ? Verdict::kInconclusive
                                                              : Verdict::kFailed;
     result.note = record.latest.reason;
+    if (result.verdict != Verdict::kFailed) result.baseline = record.pairing.hash;
     return {result};
   }
   if (record.trials.empty()) return {result, true};
-  const auto [comparison, evidence] = judge_timed(record, threshold);
+  const auto [comparison, evidence, gap] = judge_timed(record, threshold);
   result.verdict = comparison.verdict;
   result.evidence = evidence;
+  result.gap = gap;
   result.note = comparison.note;
   result.ratio = comparison.ratio;
   result.time_ns = results::typical_ns(record.trials);

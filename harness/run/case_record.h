@@ -14,10 +14,14 @@ struct CaseRecord {
   results::Axes axes;
   Pairing pairing;
   Outcome latest = {};
-  std::string baseline_problem = {};
   std::vector<results::Trial> trials = {};
+  // The latest processes in which the baseline could not be timed, and the last reason.
+  int baseline_failures = 0;
+  std::string baseline_problem = {};
 
   bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
+  // One failure may be an accident, so the baseline gets a second, fresh process.
+  bool has_broken_baseline() const { return baseline_failures >= 2; }
 };
 
 struct CaseVerdict {

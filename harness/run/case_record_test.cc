@@ -14,6 +14,7 @@ namespace {
 
 using results::CaseResult;
 using results::Evidence;
+using results::Gap;
 using results::Verdict;
 
 // Measures until the verdict falls. A baseline of 0 ns is not loaded.
@@ -29,9 +30,11 @@ CaseResult judge(Pairing pairing, double ns, double baseline_ns, double wobble =
   return judge_case(record, 0.03).result;
 }
 
-Pairing with_history(std::size_t runs, const std::string& blind_spot = "") {
+Pairing with_history(std::size_t runs, const std::string& blind_spot = "",
+                     Gap gap = Gap::kArchive) {
   return {.hash = "hash",
           .blind_spot = blind_spot,
+          .gap = blind_spot.empty() ? Gap::kNone : gap,
           .past = {std::vector(runs, results::PastTiming{1, 100})}};
 }
 
@@ -43,27 +46,31 @@ TEST(CaseRecord, HistoryStandsInForABaselineThatCannotBeLoaded) {
   EXPECT_EQ(judge(with_history(3, "it is gone"), 101, 0).verdict, Verdict::kSame);
 }
 
-TEST(CaseRecord, WithoutHistoryOnlyAHopelessBaselineIsReplaced) {
-  Pairing pairing = with_history(0, "it is gone");
-  EXPECT_EQ(judge(pairing, 100, 0).verdict, Verdict::kInconclusive);
-  EXPECT_TRUE(judge(pairing, 100, 0).is_blind());
-  pairing.hopeless = true;
-  EXPECT_EQ(judge(pairing, 100, 0).verdict, Verdict::kNew);
+TEST(CaseRecord, ABaselineThatCannotBeLoadedIsNeverReplaced) {
+  for (const CaseResult& result :
+       {judge(with_history(0, "it is foreign", Gap::kArchitecture), 100, 0),
+        judge(with_history(3, "it is gone"), 10, 0)}) {
+    EXPECT_EQ(coverage_of(result), results::Coverage::kUnchecked);
+    EXPECT_EQ(reach_when_measured(result), results::Reach::kNone);
+  }
 }
 
 TEST(CaseRecord, WhenBothBuildsSlowDownAChangedDependencyIsToBlameOrElseTheMachine) {
-  EXPECT_EQ(judge(with_history(5, "libm changed"), 300, 300).verdict, Verdict::kSlower);
+  EXPECT_EQ(judge(with_history(5, "libm changed", Gap::kSystem), 300, 300).verdict,
+            Verdict::kSlower);
   EXPECT_EQ(judge(with_history(5), 300, 300).verdict, Verdict::kEnvironment);
   EXPECT_EQ(judge(with_history(4), 300, 300).verdict, Verdict::kSame);
-  EXPECT_EQ(judge(with_history(5, "libm changed"), 105, 100).evidence, Evidence::kPaired);
+  EXPECT_EQ(judge(with_history(5, "libm changed", Gap::kSystem), 105, 100).evidence,
+            Evidence::kPaired);
 }
 
-TEST(CaseRecord, NoiseDoesNotClearAConfirmedSlowdownButAFixDoes) {
-  Pairing pairing = with_history(1);
-  EXPECT_EQ(judge(pairing, 110, 100, 0.15).verdict, Verdict::kInconclusive);
-  pairing.past.slower_in = 7;
-  EXPECT_EQ(judge(pairing, 110, 100, 0.15).verdict, Verdict::kSlower);
-  EXPECT_EQ(judge(pairing, 100, 100).verdict, Verdict::kSame);
+TEST(CaseRecord, AChangedSystemLibraryLeavesThePairComparedButOneOfItsOwnDoesNot) {
+  const auto coverage = [](Gap gap, double wobble) {
+    return coverage_of(judge(with_history(5, "it changed", gap), 100, 100, wobble));
+  };
+  EXPECT_EQ(coverage(Gap::kSystem, 0), results::Coverage::kCompared);
+  EXPECT_EQ(coverage(Gap::kSystem, 0.15), results::Coverage::kInconclusive);
+  EXPECT_EQ(coverage(Gap::kDependency, 0), results::Coverage::kUnchecked);
 }
 
 TEST(CaseRecord, StepsOfOnePercentAddUpAndStayRed) {

@@ -45,9 +45,13 @@ std::vector<Axes> stored_cases(const Target& target, const Side& base, const Sid
     if (!extra.operators.empty())
       std::ranges::copy(cases_of(expand(target.suite, {}, extra)), std::back_inserter(cases));
   }
+  Description known;
+  for (const Side* side : {&candidate, &base}) {
+    if (side->contender) known = merge(known, side->contender->description);
+  }
   std::erase_if(cases, [&](const Axes& axes) {
-    return has_suite ? !would_select(target.suite, target.selectors, axes)
-                     : !admits(target.selectors, axes);
+    return has_suite ? !would_select(target.suite, target.selectors, axes, known)
+                     : !admits(target.selectors, axes, known);
   });
   if (cases.empty()) {
     throw InputError(
@@ -75,7 +79,7 @@ CaseResult from_stored_times(const Side& base, const Side& candidate, const Axes
             ? results::Comparison{.note = "the base has no time from that kind of machine"}
             : results::compare_with_history({{past.timings[0].ns}}, *result.time_ns,
                                             result.threshold.value_or(request.limits.threshold));
-    comparison.note = fmt::format("{}; {}", candidate.blind_spot,
+    comparison.note = fmt::format("{}; {}", candidate.blind_spot.cause,
                                   comparison.note.empty() ? "judged by history" : comparison.note);
   }
   result.verdict = comparison.verdict;
@@ -83,6 +87,7 @@ CaseResult from_stored_times(const Side& base, const Side& candidate, const Axes
   result.note = comparison.note;
   result.evidence = comparison.ratio ? results::Evidence::kHistory : results::Evidence::kNone;
   result.baseline = base.has(axes) ? base.build.hash : "";
+  result.gap = base.has(axes) ? candidate.blind_spot.gap : results::Gap::kNone;
   return result;
 }
 
@@ -117,8 +122,15 @@ results::Run run_comparison(const RunRequest& request, const results::Compared& 
   Side candidate = at("CANDIDATE", [&] { return find_side(sides.candidate, request); });
   if (!candidate.contender && !base.run) {
     throw InputError(fmt::format("run {} cannot be timed against a library: {}", candidate.name,
-                                 candidate.blind_spot));
+                                 candidate.blind_spot.cause));
   }
+  BlindSpot blind_spot = separate_dependencies(base, candidate, request.workers);
+  for (const Side* side : {&candidate, &base}) {
+    if (side->blind_spot.gap != results::Gap::kNone) blind_spot = side->blind_spot;
+  }
+  if (blind_spot.gap == results::Gap::kNone && base.contender && candidate.contender &&
+      pair_builds(*base.contender, *candidate.contender).identical)
+    request.say("warning: both sides are the same build");
   const bool from_suite =
       base.contender && candidate.contender && (has_suite || (!base.run && !candidate.run));
 
@@ -135,13 +147,14 @@ results::Run run_comparison(const RunRequest& request, const results::Compared& 
                                  .axes = axes,
                                  .verdict = Verdict::kMissing,
                                  .note = "only the base has it",
-                                 .baseline = base.build.hash});
+                                 .baseline = base.build.hash,
+                                 .gap = results::Gap::kVanished});
     }
   }
   plan.groups = groups_of(measured);
   if (candidate.contender) {
     Worker worker(candidate.contender->file, request.workers);
-    check_needs(worker, plan.groups, available_memory_bytes());
+    check_needs(worker, request.target, plan.groups, available_memory_bytes());
   }
 
   Ledger ledger(request.database, request.say);
@@ -157,7 +170,11 @@ results::Run run_comparison(const RunRequest& request, const results::Compared& 
     if (!base.has(axes)) return Pairing{.blind_spot = kCandidateOnly};
     Pairing pairing = base.contender ? pair_builds(*base.contender, *candidate.contender)
                                      : Pairing{base.build.hash};
-    pairing.blind_spot = base.blind_spot.empty() ? candidate.blind_spot : base.blind_spot;
+    pairing.blind_spot = blind_spot.cause;
+    pairing.gap = blind_spot.gap;
+    pairing.excuses_shared_decisions = true;
+    const auto wrong = base.wrong_decisions.find(case_name(axes));
+    if (wrong != base.wrong_decisions.end()) pairing.wrong_threads = wrong->second;
     pairing.past = past_of(base, case_name(axes), machine);
     return pairing;
   };

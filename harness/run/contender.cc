@@ -16,13 +16,14 @@ namespace {
 using results::Dependency;
 
 // Those that both have, with other contents.
-Values differing(const std::vector<Dependency>& first, const std::vector<Dependency>& second) {
-  Values names;
+std::vector<Dependency> differing(const std::vector<Dependency>& first,
+                                  const std::vector<Dependency>& second) {
+  std::vector<Dependency> found;
   for (const Dependency& ours : first) {
     const auto theirs = std::ranges::find(second, ours.name, &Dependency::name);
-    if (theirs != second.end() && theirs->hash != ours.hash) names.push_back(ours.name);
+    if (theirs != second.end() && theirs->hash != ours.hash) found.push_back(ours);
   }
-  return names;
+  return found;
 }
 
 }  // namespace
@@ -45,10 +46,15 @@ Contender load_contender(const std::filesystem::path& library, const WorkerOptio
   return make_contender(library, Worker({library}, options).description());
 }
 
-std::string describe_changes(const std::vector<Dependency>& then, std::int64_t run,
-                             const std::vector<Dependency>& now) {
-  const Values names = differing(then, now);
-  return names.empty() ? "" : fmt::format("{} changed since run {}", fmt::join(names, ", "), run);
+BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
+                       const std::vector<Dependency>& now) {
+  const std::vector<Dependency> changed = differing(then, now);
+  if (changed.empty()) return {};
+  Values names;
+  for (const Dependency& dependency : changed) names.push_back(dependency.name);
+  return {fmt::format("{} changed since run {}", fmt::join(names, ", "), run),
+          std::ranges::all_of(changed, &Dependency::is_of_the_system) ? results::Gap::kSystem
+                                                                      : results::Gap::kDependency};
 }
 
 Pairing pair_builds(const Contender& base, const Contender& candidate) {

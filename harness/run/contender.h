@@ -22,9 +22,14 @@ struct Contender {
 Contender make_contender(const std::filesystem::path& library, Description description);
 Contender load_contender(const std::filesystem::path& library, const WorkerOptions& options);
 
-// Empty, or "libfoo.so changed since run 3".
-std::string describe_changes(const std::vector<results::Dependency>& then, std::int64_t run,
-                             const std::vector<results::Dependency>& now);
+// What a pair cannot see, since both of its builds load it.
+struct BlindSpot {
+  std::string cause = {};  // Empty, or like "libfoo.so changed since run 3".
+  results::Gap gap = results::Gap::kNone;
+};
+
+BlindSpot find_changes(const std::vector<results::Dependency>& then, std::int64_t run,
+                       const std::vector<results::Dependency>& now);
 
 // A process can hold only one OpenMP runtime, and only one shared library of a name.
 Pairing pair_builds(const Contender& base, const Contender& candidate);

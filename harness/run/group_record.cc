@@ -20,7 +20,10 @@ void GroupRecord::add(const std::vector<JobCase>& cases, const std::vector<Outco
     CaseRecord& record =
         *std::ranges::find(cases_, cases[i].mode, [](const CaseRecord& r) { return r.axes.mode; });
     record.latest = outcomes[i];
-    if (record.baseline_problem.empty()) record.baseline_problem = outcomes[i].baseline_problem;
+    if (cases[i].baseline) {
+      record.baseline_problem = outcomes[i].baseline_problem;
+      record.baseline_failures = record.baseline_problem.empty() ? 0 : record.baseline_failures + 1;
+    }
     if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
   }
 }
@@ -48,7 +51,14 @@ bool GroupRecord::judge_decision(double tolerance,
   decision = state.decision;
   decision->name = case_name(automatic->axes);
   decision->axes = automatic->axes;
-  if (decision->verdict == Ruling::kWrong) decision->note = automatic->latest.tuner_view;
+  if (decision->verdict != Ruling::kWrong) return state.pending;
+  decision->note = automatic->latest.tuner_view;
+  const Pairing& pairing = automatic->pairing;
+  const bool is_shared = pairing.wrong_threads
+                             ? (*pairing.wrong_threads > 1) == (decision->threads_used > 1)
+                             : results::baseline_errs_alike(processes, tolerance);
+  if (pairing.excuses_shared_decisions && is_shared)
+    decision->waiver = results::Waiver{results::Waiver::Kind::kShared, "", ""};
   return state.pending;
 }
 
@@ -59,15 +69,15 @@ GroupVerdicts GroupRecord::judge(const results::Limits& limits) const {
     const Pairing& pairing = record.pairing;
     const double threshold = pairing.threshold.value_or(limits.threshold);
     auto [result, pending] = judge_case(record, threshold);
-    if (pending) {
+    const bool can_pair = !record.has_broken_baseline();
+    // Builds that take turns in separate processes are too slow to pair for a decision alone.
+    const bool pairs_for_decision =
+        decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
+    if (can_pair && (pending || pairs_for_decision)) {
       verdicts.pending.push_back(
           {record.axes.mode, pairing.file, pairing.identical, pairing.apart, threshold});
-    } else if (decision_is_open) {
+    } else if (pending || decision_is_open) {
       verdicts.pending.push_back({record.axes.mode});
-    }
-    if (result.evidence == results::Evidence::kRegret && verdicts.decision &&
-        verdicts.decision->verdict == Ruling::kRight) {
-      result.verdict = results::Verdict::kSame;
     }
     verdicts.cases.push_back(std::move(result));
   }

@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include "harness/cases/words.h"
-#include "harness/run/worker_bench.h"
 #include "harness/system/git.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
+#include "results/store/archive.h"
 #include "results/store/reader.h"
 #include "results/store/writer.h"
 
@@ -85,7 +85,21 @@ void warn_of_idle_thresholds(const RunRequest& request, const std::vector<Axes>&
   }
 }
 
+// Workers load the library's own shared libraries from where they lie, so a rebuild reaches them.
+void check_unchanged(const std::vector<results::Dependency>& dependencies) {
+  for (const results::Dependency& dependency : dependencies) {
+    if (!dependency.is_of_the_system() && results::hash_file(dependency.path) != dependency.hash)
+      throw std::runtime_error(dependency.path + " changed during the run; start a new one");
+  }
+}
+
 }  // namespace
+
+WorkerOptions workers_for(const RunRequest& request, const results::RunInfo& info) {
+  WorkerOptions workers = request.workers;
+  workers.has_gpu = request.require_gpu && info.gpu_problem.empty();
+  return workers;
+}
 
 results::RunInfo describe_run(const RunRequest& request, const Contender& candidate,
                               const std::filesystem::path& library,
@@ -127,21 +141,28 @@ std::map<std::string, double> thresholds_of(const RunRequest& request,
   return thresholds;
 }
 
+results::Run read_back(Ledger& ledger, const RunRequest& request, std::int64_t number) {
+  results::Run run = read_run(ledger.database(), number);
+  run.strictness = request.strictness;
+  return run;
+}
+
 results::Run record_run(Ledger& ledger, const RunRequest& request, RunPlan plan) {
   plan.info.planned_cases = std::ssize(cases_of(plan.groups));
   Recorder recorder(ledger, plan);
-  WorkerOptions workers = request.workers;
+  WorkerOptions workers = workers_for(request, plan.info);
   workers.heartbeat = [&] { recorder.flush(1); };
-  WorkerBench bench(plan.library, workers);
+  const std::unique_ptr<Bench> bench = request.open_bench(plan.library, workers);
 
   std::set<std::string> blind_spots;
   const auto pairing_of = [&](const Axes& axes) {
     Pairing pairing = plan.pairing_of(axes);
     pairing.threshold = threshold_in(plan, axes);
-    if (!pairing.hash.empty() && !pairing.blind_spot.empty() &&
-        blind_spots.insert(pairing.blind_spot).second) {
+    if (pairing.gap != results::Gap::kNone && blind_spots.insert(pairing.blind_spot).second) {
       request.say("warning: " + pairing.blind_spot +
-                  "; history stands in, which finds only gross changes");
+                  (pairing.past.timings.empty()
+                       ? ""
+                       : "; history stands in, which finds only gross changes"));
     }
     return pairing;
   };
@@ -152,16 +173,17 @@ results::Run record_run(Ledger& ledger, const RunRequest& request, RunPlan plan)
              .report = [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); },
              .progress = request.progress,
              .budget_seconds = request.budget_seconds},
-            plan.groups, bench);
+            plan.groups, *bench);
+    if (!plan.groups.empty()) check_unchanged(plan.info.dependencies);
     recorder.finish();
   } catch (...) {
-    bench.refresh();
+    bench->refresh();
     request.say(fmt::format("run {} is unfinished; what it stored is safe{}", recorder.number(),
                             plan.info.compared ? "" : ", and --resume goes on from there"));
     recorder.flush(0);
     throw;
   }
-  return read_run(ledger.database(), recorder.number());
+  return read_back(ledger, request, recorder.number());
 }
 
 }  // namespace opbench::harness

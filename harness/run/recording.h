@@ -7,6 +7,7 @@
 
 #include "harness/run/contender.h"
 #include "harness/run/ledger.h"
+#include "harness/run/worker_bench.h"
 #include "harness/run/workload.h"
 #include "results/store/sqlite.h"
 
@@ -24,12 +25,19 @@ struct RunRequest {
   ProgressHandler progress;
   Say say;
   double budget_seconds = HUGE_VAL;
+  std::optional<results::Strictness> strictness = {};
+  // Tests put a scripted machine in its place.
+  std::function<std::unique_ptr<Bench>(const LibraryFile&, const WorkerOptions&)> open_bench =
+      open_worker_bench;
 };
 
 // `library` is where the candidate was found.
 results::RunInfo describe_run(const RunRequest& request, const Contender& candidate,
                               const std::filesystem::path& library,
                               const std::vector<Group>& groups);
+
+// Once a required GPU has been found, a worker that cannot start it fails its case.
+WorkerOptions workers_for(const RunRequest& request, const results::RunInfo& info);
 
 struct RunPlan {
   results::RunInfo info;
@@ -44,6 +52,9 @@ struct RunPlan {
 // Those that the request's suite gives the cases. It warns of a pattern that matches none.
 std::map<std::string, double> thresholds_of(const RunRequest& request,
                                             const std::vector<Group>& groups);
+
+// A stored run, held to the request's strictness.
+results::Run read_back(Ledger& ledger, const RunRequest& request, std::int64_t number);
 
 // Measures, stores results as they come, and returns the run as it was stored.
 results::Run record_run(Ledger& ledger, const RunRequest& request, RunPlan plan);

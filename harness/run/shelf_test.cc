@@ -34,9 +34,22 @@ TEST_F(BlindSpots, ADamagedOrMissingArchiveIsNeverLoadedAndAcceptEndsIt) {
   expect_history(run("--op scale --lib $V2"), "is damaged");
   shell("rm -r opbench.db.libraries");
   expect_history(run("--op scale --lib $V2"), "is missing");
-  EXPECT_THAT(shell("opbench check").out, HasSubstr("1 case in a blind spot"));
+  EXPECT_THAT(shell("opbench check").out, HasSubstr("1 case is unchecked"));
+  EXPECT_EQ(shell("opbench check --strict").status, 3);
   EXPECT_EQ(shell("opbench accept '*' --reason 'the cache was lost'").status, 0);
   EXPECT_THAT(run("--op scale --lib $V2").by_case("evidence"), ElementsAre(Pair(_, "paired")));
+}
+
+TEST_F(BlindSpots, HistoryAloneMovesNoBaseline) {
+  run("--op scale --lib $V2");
+  shell("mv opbench.db.libraries away");
+  expect_history(run("--op scale --lib $V1"), "is missing");
+  shell("mv away/* opbench.db.libraries");
+  run("--op scale --lib $V2");
+  EXPECT_EQ(
+      shell("opbench query 'SELECT count(DISTINCT baseline_hash) n FROM verdicts' --format csv")
+          .out,
+      "n\n1\n");
 }
 
 TEST_F(BlindSpots, AnotherArchitecturesBuildIsNotLoaded) {

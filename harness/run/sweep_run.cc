@@ -20,8 +20,10 @@ constexpr std::int64_t kLongFromElements = 1 << 19;
 
 class Sweep {
  public:
-  Sweep(const RunRequest& request, const Contender& library, std::int64_t cases)
-      : request_(request), bench_(library.file, request.workers), progress_{.total = cases} {
+  Sweep(const RunRequest& request, const Contender& library, const results::RunInfo& info)
+      : request_(request),
+        bench_(library.file, workers_for(request, info)),
+        progress_{.total = info.planned_cases} {
     request.progress(progress_);
   }
 
@@ -104,7 +106,7 @@ results::Run run_sweep(const RunRequest& request) {
   info.command = "sweep";
   info.planned_cases = std::ssize(cases_of(workload.groups));
   results::RunWriter writer(database, info);
-  Sweep sweep(request, library, info.planned_cases);
+  Sweep sweep(request, library, info);
   for (const std::vector<Group>& groups : by_kernel(workload.groups)) {
     const results::Run part = sweep.measure(groups);
     ledger.store([&] { writer.write(part.cases, part.decisions); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "harness/run/bench.h"
@@ -26,5 +27,10 @@ class WorkerBench : public Bench {
   WorkerOptions options_;
   std::optional<Worker> worker_;
 };
+
+inline std::unique_ptr<Bench> open_worker_bench(const LibraryFile& library,
+                                                const WorkerOptions& options) {
+  return std::make_unique<WorkerBench>(library, options);
+}
 
 }  // namespace opbench::harness

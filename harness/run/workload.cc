@@ -1,19 +1,26 @@
 #include "harness/run/workload.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "harness/cases/membership.h"
 #include "harness/cases/words.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
 
-void check_needs(Worker& worker, const std::vector<Group>& groups, double memory_bytes) {
+void check_needs(Worker& worker, const Target& target, const std::vector<Group>& groups,
+                 double memory_bytes) {
   std::vector<Axes> cases;
   for (const Group& group : groups) cases.push_back(group.axes);
   const std::vector<Need> needs = worker.survey(cases);
+  const bool nothing_fits = target.split.shard.count == 0 &&
+                            std::ranges::none_of(needs, &std::string::empty, &Need::objection);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Axes& axes = cases[i];
-    if (!needs[i].objection.empty()) {
+    if (!needs[i].objection.empty() && (nothing_fits || is_asked_for(target.suite, target.selectors,
+                                                                     axes, worker.description()))) {
       throw InputError(fmt::format("{} on shape {}: {}", axes.op, axes.shape, needs[i].objection));
     }
     if (needs[i].bytes > memory_bytes) {
@@ -45,7 +52,7 @@ Workload plan_workload(const Target& target, const WorkerOptions& options, doubl
   Worker worker({target.library}, options);
   const std::vector<Group> whole = expand(target.suite, target.selectors, worker.description());
   Workload workload{worker.description(), shard_of(whole, target.split), whole};
-  check_needs(worker, workload.groups, memory_bytes);
+  check_needs(worker, target, workload.groups, memory_bytes);
   return workload;
 }
 

@@ -23,9 +23,11 @@ struct Workload {
   std::vector<Group> whole;   // and of all shards.
 };
 
-// Throws InputError if a case makes no sense to the worker's library, or needs more than
-// `memory_bytes`.
-void check_needs(Worker& worker, const std::vector<Group>& groups, double memory_bytes);
+// Throws InputError if a case needs more than `memory_bytes`, or if it makes no sense to the
+// worker's library and the user asked for it by name. An operator that was only swept along is
+// skipped when its turn comes, unless that would leave nothing.
+void check_needs(Worker& worker, const Target& target, const std::vector<Group>& groups,
+                 double memory_bytes);
 
 // The GPU that a library's cases would run on, or why those of `groups` cannot.
 GpuReport find_gpu(const LibraryFile& library, const std::vector<Group>& groups,

@@ -5,6 +5,8 @@
 #include <cuda.h>
 #pragma GCC visibility pop
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -58,6 +60,9 @@ bool is_set(const char* variable, std::string_view value) {
 extern "C" {
 
 CUresult cuInit(unsigned /*flags*/) {
+  // It works for the first two processes, which plan a run and look for its GPU.
+  if (is_set("FAKE_GPU", "failing") && mkdir("first", 0700) != 0 && mkdir("second", 0700) != 0)
+    return CUDA_ERROR_NO_DEVICE;
   return is_set("FAKE_GPU", "absent") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 

@@ -1,5 +1,7 @@
 // Two versions of a library of CUDA kernels, for the fake driver.
 
+#include <utility>
+
 #include <opbench/library.h>
 
 #include "harness/testing/fake_stream.h"
@@ -15,7 +17,13 @@ void twice(const Call& call, double cost = 1) {
   call.stream()->work(cost * (is_aligned ? 0.25 : 0.3) * static_cast<double>(call.size()));
 }
 
+int launch_error = 0;
+
 }  // namespace
+
+// As much of a CUDA runtime as tells of a refused launch.
+extern "C" int cudaGetLastError() { return std::exchange(launch_error, 0); }
+extern "C" const char* cudaGetErrorString(int /*error*/) { return "too many threads"; }
 
 OPBENCH_LIBRARY(lib) {
   const opbench::KernelOptions options{
@@ -33,6 +41,10 @@ OPBENCH_LIBRARY(lib) {
     if (FIXTURE_VERSION == 1 && std::getenv("FIXTURE_BREAK") != nullptr) call.stream()->error = 700;
   });
   lib.kernel<float>("idles", options, [](const Call& /*call*/) {});
+  const opbench::KernelOptions without_reference{.device = opbench::Device::kCuda};
+  lib.kernel<float>("refused", without_reference, [](const Call& /*call*/) { launch_error = 9; });
+  lib.kernel<float>("silent", without_reference, [](const Call& /*call*/) {});
+  lib.kernel<float>("unreferenced", without_reference, [](const Call& call) { twice(call); });
   lib.kernel<float>("overruns", options, [](const Call& call) {
     twice(call);
     call.output(0)[call.size()] = 1;

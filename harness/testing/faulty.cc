@@ -84,7 +84,14 @@ OPBENCH_LIBRARY(lib) {
   lib.kernel<float>("chatters", {}, [said = false](const Call& /*call*/) mutable {
     if (!std::exchange(said, true)) std::puts("hello");
   });
+  lib.kernel<float>("garbles", {}, [](const Call& /*call*/) {
+    throw std::runtime_error("caf\xe9 \xef\xbf\xbf for @all");
+  });
   lib.add(idle());
+  opbench::Definition tiled = idle();
+  tiled.name = "tiled";
+  tiled.attributes = {{"K", std::int64_t{4}}};
+  lib.add(tiled);
   lib.add(unsorted());
   lib.elementwise<float>("miscounts", [](auto x) { return x + 1; },
                          {.reference = {[](const opbench::Element& e) { return e.input(0) + 2; }}});

@@ -31,6 +31,18 @@ struct Ending {
     return document;
   }
 
+  // "compared 2, unchecked 1": the kinds of coverage that some case has.
+  std::string coverage() const {
+    std::string text;
+    const rapidjson::Document document = json();
+    for (const auto& entry : document["coverage"].GetObject()) {
+      if (entry.value.GetInt() == 0) continue;
+      text += (text.empty() ? "" : ", ") + std::string(entry.name.GetString()) + ' ' +
+              std::to_string(entry.value.GetInt());
+    }
+    return text;
+  }
+
   // One text field of each entry of a JSON list, by case name. Null is empty.
   std::map<std::string, std::string> by_case(const char* field, const char* list = "cases") const {
     std::map<std::string, std::string> values;

@@ -1,5 +1,8 @@
 // Two builds of one library, for tests: FIXTURE_VERSION is 1 or 2.
 
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdlib>
 
 #include <opbench/library.h>
@@ -41,6 +44,23 @@ OPBENCH_LIBRARY(lib) {
     if (kFirst && std::getenv("FIXTURE_BREAK") != nullptr) std::abort();
     scale(call, 1);
   });
+  // The first build is killed while it is timed, as long as a file says so. Each kill removes
+  // "once".
+  lib.kernel<float>("fragile", {}, [calls = 0](const Call& call) mutable {
+    if (kFirst && ++calls == 3 && (unlink("once") == 0 || access("always", F_OK) == 0))
+      std::raise(SIGKILL);
+    scale(call, kFirst ? 1 : 10);
+  });
+  // Its parallel path only does less, so that the cores play no part. The second build shuns it.
+  lib.kernel<float>("chooser", {.parallel = true},
+                    [](const Call& call) { scale(call, call.parallel(kFirst) ? 1 : 10); });
+  lib.kernel<float>(
+      "moody", {},
+      [](const Call& /*call*/) {
+        if (std::getenv("FIXTURE_SKIP") != nullptr) throw opbench::Skip("its device is gone");
+        return 0;
+      },
+      [](const Call& call, int /*state*/) { scale(call, 1); });
   lib.kernel<float>("identify", {}, [](const Call& call) {
     call.output(0)[0] = static_cast<float>(100 * fixture_version() + ++fixture_calls());
   });

@@ -61,6 +61,11 @@ void serialize(Archive& archive, LibraryFile& x) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Start& x) {
+  archive(x.library, x.has_gpu);
+}
+
+template <class Archive>
 void serialize(Archive& archive, JobCase& x) {
   archive(x.mode, x.baseline, x.identical, x.apart, x.threshold);
 }

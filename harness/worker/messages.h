@@ -41,8 +41,13 @@ struct Fault {
   std::string reason;
 };
 
-// The first order is the library to load.
-using Order = std::variant<LibraryFile, Survey, Job, Verification, Appraisal, GpuQuery>;
+// The first order.
+struct Start {
+  LibraryFile library;
+  bool has_gpu = false;
+};
+
+using Order = std::variant<Start, Survey, Job, Verification, Appraisal, GpuQuery>;
 
 // A worker answers the first with a Description or a Rejection, then each of the others.
 using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>,

@@ -59,12 +59,12 @@ int serve() {
   Order order;
   if (!receive(kSocketDescriptor, order)) return 2;
   try {
-    loaded.emplace(std::get<LibraryFile>(order));
+    loaded.emplace(std::get<Start>(order).library);
   } catch (const std::exception& error) {
     send(kSocketDescriptor, Reply(Rejection{error.what()}));
     return 2;
   }
-  LazyGpu gpu;
+  LazyGpu gpu(std::get<Start>(order).has_gpu);
   Station station(*loaded, gpu, usable_cpus, announce);
   const auto answer = [&]() -> Reply {
     announce({});

@@ -63,7 +63,7 @@ Worker::Worker(const LibraryFile& library, const WorkerOptions& options,
                 .without_variables = "BENCHMARK_"}) {
   Reply greeting;
   try {
-    send(socket_.get(), Order(library));
+    send(socket_.get(), Order(Start{library, options.has_gpu}));
     greeting = await(std::max(kLoadSeconds, timeout_seconds_));
   } catch (const WorkerLost& lost) {
     greeting = Rejection{fmt::format("on loading it, {}", lost.what())};

@@ -25,6 +25,7 @@ class WorkerLost : public std::runtime_error {
 struct WorkerOptions {
   std::string program = "/proc/self/exe";  // Still this build, should a newer one replace the file.
   double timeout_seconds = 60;             // For any one step of a case.
+  bool has_gpu = false;  // One was found, so a case that cannot start it fails, and is not skipped.
   // Called before each order, and about once a second while one takes longer than that.
   std::function<void()> heartbeat = [] {};
 };

@@ -75,6 +75,7 @@ BenchmarkRow row_of(const Record& record, const std::vector<std::string>& header
     if (column == "name") row.name = field;
     if (column == "iterations") row.iterations = number().value_or(0);
     if (column == "real_time") row.real_time = number();
+    if (column == "cpu_time") row.cpu_time = number_in(field);
     if (column == "time_unit") row.unit = word_of(field);
     if (column == "error_message") row.message = field;
     if (column == "error_occurred" && word_of(field) == "true") row.verdict = Verdict::kFailed;
@@ -129,7 +130,7 @@ Imported from_benchmark_csv(std::string_view text) {
                                                  record.fields.size(), header.size()));
     if (record.fields != header) rows.push_back(row_of(record, header));
   }
-  imported.cases = cases_of(rows);
+  add_cases(rows, imported);
   return imported;
 }
 

@@ -25,11 +25,16 @@ BenchmarkRow row_of(const Json& entry) {
                    .run_type = word_of(entry["run_type"].text),
                    .run_name = entry["run_name"].text,
                    .aggregate = word_of(entry["aggregate_name"].text),
+                   .instance = {small_number(entry["family_index"], 0),
+                                small_number(entry["per_family_instance_index"], 0)},
                    .iterations = entry["iterations"].as_number().value_or(0),
                    .threads = small_number(entry["threads"], 1),
                    .real_time = entry["real_time"].as_number(),
+                   .cpu_time = entry["cpu_time"].as_number(),
                    .unit = word_of(entry["time_unit"].text),
                    .message = entry["error_message"].text + entry["skip_message"].text};
+  if (entry["repetition_index"].as_number())
+    row.repetition = small_number(entry["repetition_index"], 0);
   if (entry["skipped"].is_true()) row.verdict = Verdict::kSkipped;
   if (entry["error_occurred"].is_true()) row.verdict = Verdict::kFailed;
   for (const Json& member : entry.items) {
@@ -69,7 +74,7 @@ Imported from_benchmark_json(const Json& root) {
   for (const Json& entry : root["benchmarks"].items) {
     if (entry.is_whole) rows.push_back(row_of(entry));
   }
-  imported.cases = cases_of(rows);
+  add_cases(rows, imported);
   return imported;
 }
 

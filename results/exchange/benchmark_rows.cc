@@ -15,9 +15,24 @@ using RowList = std::vector<const BenchmarkRow*>;
 
 struct Benchmark {
   std::string name;
+  std::pair<int, int> instance;
   RowList repetitions = {};
   std::map<std::string, const BenchmarkRow*> aggregates = {};
+  std::set<std::string> unknown_kinds = {};
+  std::set<int> repetition_indices = {};
+
+  // A benchmark gives each repetition once, and then each aggregate once. So a row that comes again
+  // is of another benchmark with the same name.
+  bool is_past(const BenchmarkRow& row, const std::string& aggregate) const {
+    if (!aggregate.empty()) return aggregates.contains(aggregate);
+    return row.repetition ? repetition_indices.contains(*row.repetition)
+                          : !repetitions.empty() && !aggregates.empty();
+  }
 };
+
+bool is_of_unknown_kind(const BenchmarkRow& row) {
+  return !row.run_type.empty() && row.run_type != "iteration" && row.run_type != "aggregate";
+}
 
 // The benchmark that a row belongs to, and which aggregate of it the row is, if any.
 class Classifier {
@@ -27,7 +42,7 @@ class Classifier {
   }
 
   std::pair<std::string, std::string> classify(const BenchmarkRow& row) {
-    if (row.run_type == "iteration") return {row.name, ""};
+    if (row.run_type == "iteration" || is_of_unknown_kind(row)) return {row.name, ""};
     const std::size_t cut = row.name.rfind('_');
     const std::string base = row.name.substr(0, cut);
     const std::string suffix = cut == std::string::npos ? "" : word_of(row.name.substr(cut + 1));
@@ -67,10 +82,21 @@ std::optional<double> nanoseconds_of(const BenchmarkRow& row) {
   return ns < 1e15 ? std::optional(ns) : std::nullopt;
 }
 
-ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samples) {
+// Google Benchmark divides by CPU time, unless the name says that it used another clock.
+double rate_clock_ns(const BenchmarkRow& row, const std::string& name, double real_ns) {
+  const std::string parts = name + '/';
+  const bool uses_cpu_time = parts.find("/real_time/") == std::string::npos &&
+                             parts.find("/manual_time/") == std::string::npos;
+  return uses_cpu_time && row.cpu_time && real_ns > 0 ? *row.cpu_time * real_ns / *row.real_time
+                                                      : real_ns;
+}
+
+ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samples,
+                     std::vector<std::string>& warnings) {
   ImportedCase imported{{name, {}}};
   CaseResult& result = imported.result;
   std::vector<double> times;
+  std::vector<double> bytes;
   std::map<std::string, std::vector<double>> counters;
   for (const BenchmarkRow* row : rows) {
     if (row->verdict != Verdict::kNew) {
@@ -80,6 +106,9 @@ ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samp
       times.push_back(*ns);
       for (const auto& [counter, value] : row->counters) {
         if (std::isfinite(value)) counters[counter].push_back(value);
+        if (counter != "bytes_per_second") continue;
+        const double moved = value * rate_clock_ns(*row, name, *ns) / 1e9;
+        if (std::isfinite(moved)) bytes.push_back(moved);
       }
     }
   }
@@ -89,10 +118,13 @@ ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samp
     result.verdict = Verdict::kSkipped;
     return imported;
   }
+  if (times.size() < rows.size()) {
+    warnings.push_back(fmt::format("{} has a time in only {} of its {} repetitions", name,
+                                   times.size(), rows.size()));
+  }
   result = {.name = name, .axes = {}, .time_ns = median(times), .threads_used = rows[0]->threads};
   for (const auto& [counter, values] : counters) imported.counters[counter] = median(values);
-  if (const auto rate = imported.counters.find("bytes_per_second"); rate != imported.counters.end())
-    result.bytes = std::llround(std::clamp(rate->second * *result.time_ns / 1e9, 0.0, 1e18));
+  if (!bytes.empty()) result.bytes = std::llround(std::clamp(median(bytes), 0.0, 1e18));
   // Slices are stored as whole nanoseconds, so they must be long, but not too long.
   const double iterations = std::clamp(rows[0]->iterations > 1 ? rows[0]->iterations : 1, 1.0,
                                        std::max(1e17 / std::ranges::max(times), 1.0));
@@ -101,34 +133,69 @@ ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samp
   return imported;
 }
 
-}  // namespace
-
-std::vector<ImportedCase> cases_of(const std::vector<BenchmarkRow>& rows) {
+// In the order of their first rows; those of one name in the order in which they were registered.
+std::vector<Benchmark> benchmarks_of(const std::vector<BenchmarkRow>& rows) {
   Classifier classifier(rows);
   std::vector<Benchmark> benchmarks;
-  std::unordered_map<std::string, std::size_t> places;
+  std::map<std::pair<std::string, std::pair<int, int>>, std::size_t> places;
+  std::unordered_map<std::string, std::size_t> firsts;
   for (const BenchmarkRow& row : rows) {
     if (row.name.empty()) throw Malformed(row.offset, "a benchmark has no name");
     const auto [name, aggregate] = classifier.classify(row);
-    const auto [place, is_new] = places.emplace(name, benchmarks.size());
-    Benchmark& benchmark =
-        is_new ? benchmarks.emplace_back(Benchmark{name}) : benchmarks[place->second];
-    if (aggregate.empty()) {
+    firsts.emplace(name, benchmarks.size());
+    const auto [place, is_new] = places.try_emplace({name, row.instance});
+    if (is_new || (!is_of_unknown_kind(row) && benchmarks[place->second].is_past(row, aggregate))) {
+      place->second = benchmarks.size();
+      benchmarks.push_back({name, row.instance});
+    }
+    Benchmark& benchmark = benchmarks[place->second];
+    if (is_of_unknown_kind(row)) {
+      benchmark.unknown_kinds.insert(row.run_type);
+    } else if (aggregate.empty()) {
       benchmark.repetitions.push_back(&row);
+      if (row.repetition) benchmark.repetition_indices.insert(*row.repetition);
     } else {
       benchmark.aggregates[aggregate] = &row;
     }
   }
-  std::vector<ImportedCase> cases;
-  for (const auto& [name, repetitions, aggregates] : benchmarks) {
+  std::ranges::stable_sort(benchmarks, {}, [&](const Benchmark& benchmark) {
+    return std::pair(firsts.at(benchmark.name), benchmark.instance);
+  });
+  return benchmarks;
+}
+
+}  // namespace
+
+void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported) {
+  std::vector<std::string>& warnings = imported.warnings;
+  for (const Benchmark& benchmark : benchmarks_of(rows)) {
+    const std::string& name = benchmark.name;
+    const auto& aggregates = benchmark.aggregates;
     const auto middle = aggregates.find(aggregates.contains("_median") ? "_median" : "_mean");
-    if (!repetitions.empty()) {
-      cases.push_back(case_of(name, repetitions, true));
-    } else if (middle != aggregates.end()) {
-      cases.push_back(case_of(name, {middle->second}, false));
+    const bool has_time = !benchmark.repetitions.empty() || middle != aggregates.end();
+    const bool is_complexity = aggregates.contains("_bigo") || aggregates.contains("_rms");
+    std::string problem;
+    if (!benchmark.unknown_kinds.empty()) {
+      problem = fmt::format("has a row of the unknown run_type \"{}\", which is not read",
+                            *benchmark.unknown_kinds.begin());
+    } else if (!has_time && !is_complexity) {
+      problem = "has only aggregates that are neither a median nor a mean";
+    }
+    if (!problem.empty()) warnings.push_back(name + ' ' + problem);
+    if (benchmark.repetitions.size() > 1 && benchmark.repetition_indices.empty() &&
+        aggregates.empty()) {
+      warnings.push_back(fmt::format(
+          "{} rows are called {}; they are taken for repetitions, though they have no aggregates",
+          benchmark.repetitions.size(), name));
+    }
+    if (!benchmark.repetitions.empty()) {
+      imported.cases.push_back(case_of(name, benchmark.repetitions, true, warnings));
+    } else if (has_time) {
+      imported.cases.push_back(case_of(name, {middle->second}, false, warnings));
+    } else if (!problem.empty()) {
+      imported.cases.push_back({{name, {}, Verdict::kSkipped, Evidence::kNone, "it " + problem}});
     }
   }
-  return cases;
 }
 
 Machine benchmark_machine(int cpus, const std::map<int, double>& caches) {

@@ -3,13 +3,16 @@
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/stringbuffer.h>
 
+#include "results/report/table.h"
+
 namespace opbench::results {
 
 std::string to_benchmark_json(const Run& run) {
   rapidjson::StringBuffer buffer;
   rapidjson::PrettyWriter<rapidjson::StringBuffer> json(buffer);
   json.SetIndent(' ', 2);
-  const auto text = [&](const char* key, const std::string& value) {
+  const auto text = [&](const char* key, const std::string& bytes) {
+    const std::string value = valid_utf8(bytes);
     json.Key(key);
     json.String(value.data(), static_cast<rapidjson::SizeType>(value.size()));
   };

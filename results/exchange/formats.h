@@ -21,17 +21,22 @@ struct BenchmarkRow {
   std::string run_type = {};  // Old files have none of these three.
   std::string run_name = {};
   std::string aggregate = {};
+  // Its family's index and its index in that, which tell benchmarks of one name apart.
+  std::pair<int, int> instance = {};
+  std::optional<int> repetition = {};
   double iterations = 0;
   int threads = 1;
   std::optional<double> real_time = {};
+  std::optional<double> cpu_time = {};
   std::string unit = {};
   Verdict verdict = Verdict::kNew;
   std::string message = {};
   std::map<std::string, double> counters = {};
 };
 
-// A case for each benchmark: the median of its repetitions, or without any, its median or mean.
-std::vector<ImportedCase> cases_of(const std::vector<BenchmarkRow>& rows);
+// Adds a case for each benchmark: the median of its repetitions, or without any, its median or
+// mean.
+void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported);
 
 // What Google Benchmark says of a machine: its CPUs, and the bytes of each level's data cache.
 Machine benchmark_machine(int cpus, const std::map<int, double>& caches);

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 #include <regex>
+#include <set>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
@@ -19,9 +20,38 @@
 namespace opbench::results {
 namespace {
 
+// A program's standard output may hold its own messages, and then its JSON.
+void refuse_text_above_json(std::string_view text, std::size_t start) {
+  const std::size_t brace = text.find("\n{", start);
+  if (text[start] == '{' || brace == std::string_view::npos) return;
+  const std::size_t key = std::min(text.find_first_not_of(" \t\r\n", brace + 2), text.size());
+  for (const char* first : {"\"context\"", "\"benchmarks\"", "\"meta\"", "\"devices\""}) {
+    if (!text.substr(key).starts_with(first)) continue;
+    throw Malformed(start, fmt::format("console text stands above the JSON, which starts in line "
+                                       "{}; delete it, or write the file with --benchmark_out=FILE",
+                                       std::ranges::count(text.substr(0, brace), '\n') + 2));
+  }
+}
+
+// The second case of a name becomes "NAME #2".
+void number_namesakes(Imported& imported) {
+  std::set<std::string> taken;
+  for (const ImportedCase& c : imported.cases) taken.insert(c.result.name);
+  std::map<std::string, int> counts;
+  for (ImportedCase& c : imported.cases) {
+    int& count = counts[c.result.name];
+    if (++count == 1) continue;
+    while (!taken.insert(fmt::format("{} #{}", c.result.name, count)).second) ++count;
+    imported.warnings.push_back(fmt::format(
+        "several benchmarks are called {0}; one is stored as \"{0} #{1}\"", c.result.name, count));
+    c.result.name += fmt::format(" #{}", count);
+  }
+}
+
 Imported from_text(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) throw Malformed(0, "it is empty");
+  refuse_text_above_json(text, start);
   if (text[start] != '{' && text[start] != '[') return from_benchmark_csv(text);
   const Json root = parse_json(text);
   if (root["benchmarks"].kind != Json::Kind::kList) {
@@ -57,6 +87,7 @@ Imported parse_imported(std::string_view text, const std::string& name) {
     if (imported.cases.empty())
       throw Malformed(text.size(), imported.is_partial ? "it ends before its first result"
                                                        : "it holds no result");
+    number_namesakes(imported);
     imported.file = std::filesystem::path(name).filename();
     imported.uuid = uuid_of(imported);
     return imported;

@@ -25,7 +25,8 @@ struct Imported {
   std::string commit = {};
   Machine machine = {};
   std::vector<ImportedCase> cases = {};
-  bool is_partial = false;  // The file was cut short.
+  bool is_partial = false;                 // The file was cut short.
+  std::vector<std::string> warnings = {};  // Of rows that are not stored just as the file has them.
   // From the results alone, so that it is the same however the file was saved, named or moved.
   std::string uuid = {};
   std::string label = {};

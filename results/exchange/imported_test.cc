@@ -68,7 +68,7 @@ TEST(Import, CsvTellsAggregatesByTheirNames) {
   EXPECT_THAT(summary_of(imported),
               ElementsAre("copy \"a\", b: 2000", "running_mean: 5", "hash: 40", "hash_big: 60",
                           "open: failed, no file"));
-  EXPECT_EQ(imported.cases[0].result.bytes, 2000);
+  EXPECT_EQ(imported.cases[0].result.bytes, 9000);
   EXPECT_EQ(imported.cases[0].counters.at("rows"), 7);
   EXPECT_EQ(fmt::format("{} {} {}", imported.date, imported.library, imported.machine.kind()),
             "2018-06-13T13:02:42Z old unnamed processor, 8 cores, L1 32K");
@@ -84,6 +84,44 @@ TEST(Import, NvbenchGivesTheGpusTime) {
   EXPECT_THAT(summary_of(imported), ElementsAre("copy/Device=0 T=U8: 500000000",
                                                 "copy/Device=0 T=F64: skipped, too wide"));
   EXPECT_EQ(imported.machine.kind(), "T4");
+}
+
+TEST(Import, ARateIsPerCpuSecondUnlessTheNameSaysOtherwise) {
+  const Imported imported = parse_imported(
+      "name,real_time,cpu_time,time_unit,bytes_per_second\n"
+      "f,2,8,us,1e9\nf/real_time,2,8,us,1e9\nf/manual_time/"
+      "threads:2,2,8,us,1e9\nreal_time,2,8,us,1e9\n",
+      "a");
+  std::vector<std::int64_t> bytes;
+  for (const ImportedCase& c : imported.cases) bytes.push_back(c.result.bytes);
+  EXPECT_THAT(bytes, ElementsAre(8000, 2000, 2000, 8000));
+}
+
+TEST(Import, BenchmarksOfOneNameStayApart) {
+  const auto rows = [](const std::string& first, const std::string& second) {
+    return fmt::format(R"({{"benchmarks": [{{"name": "f", "real_time": 1, {}}},
+                                           {{"name": "f", "real_time": 9, {}}}]}})",
+                       first, second);
+  };
+  const std::vector<std::string> files{
+      rows(R"("family_index": 0)", R"("family_index": 1)"),
+      rows(R"("per_family_instance_index": 0)", R"("per_family_instance_index": 1)"),
+      rows(R"("repetition_index": 0)", R"("repetition_index": 0)"),
+      "name,real_time\nf,1\nf,1\nf_mean,1\nf,9\nf,9\nf_mean,9\n",
+      R"({"devices": [], "benchmarks": [{"name": "f", "states": [
+         {"summaries": [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": 1e-9}]}]},
+         {"summaries": [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": 9e-9}]}]}]}]})"};
+  for (const std::string& file : files) {
+    const Imported imported = parse_imported(file, "a");
+    EXPECT_THAT(summary_of(imported), ElementsAre("f: 1", "f #2: 9")) << file;
+    EXPECT_EQ(imported.warnings.size(), 1U) << file;
+  }
+  // With random interleaving, the later one may come first.
+  EXPECT_THAT(summary_of(parse_imported(rows(R"("family_index": 1)", R"("family_index": 0)"), "a")),
+              ElementsAre("f: 9", "f #2: 1"));
+  EXPECT_THAT(parse_imported("name,real_time\nf,1\nf,9\n", "a").warnings,
+              ElementsAre(testing::HasSubstr("taken for repetitions")));
+  EXPECT_THAT(parse_imported(kJson, "a").warnings, ElementsAre());
 }
 
 TEST(Import, HowAFileWasSavedChangesNothing) {
@@ -124,6 +162,8 @@ TEST(Import, WhatIsNoResultFileIsRefusedWithThePosition) {
   const std::vector<std::pair<std::string, std::string>> errors{
       {"", "f:1:1: it is empty"},
       {"hello\nworld\n", "f:1:1: it is not Google Benchmark's"},
+      {"[log] ready\r\nRun on (2 X\r\n{\r\n \"context\": {}}",
+       "f:1:1: console text stands above the JSON, which starts in line 3"},
       {"\n {\"a\": 1}", "f:2:2: this JSON has no list of benchmarks"},
       {"{\"benchmarks\": [\n{\"name\": \"a\" \"real_time\": 1}]}", "f:2:14: bad JSON"},
       {"{\"benchmarks\": [{\"name\": \"a\", \"real_time\": 1}]} x", "bad JSON"},

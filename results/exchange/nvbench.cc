@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -32,8 +31,10 @@ ImportedCase case_of(const std::string& benchmark, const Json& state) {
     return imported.counters.contains(std::string(one));
   });
   if (state["is_skipped"].is_true() || tag == kTimeTags.end()) {
-    result.verdict = Verdict::kSkipped;
     result.note = state["skip_reason"].text.empty() ? "it has no time" : state["skip_reason"].text;
+    // nvbench reports a state that threw as skipped, with these words.
+    const bool threw = word_of(result.note).starts_with("unexpected error");
+    result.verdict = threw ? Verdict::kFailed : Verdict::kSkipped;
     return {result};
   }
   result.time_ns = 1e9 * imported.counters[std::string(*tag)];
@@ -56,7 +57,6 @@ Imported from_nvbench(const Json& root) {
   for (const Json& device : root["devices"].items) devices.push_back(device["name"].text);
   imported.machine.gpu = imported.machine.name = fmt::to_string(fmt::join(devices, ", "));
 
-  std::set<std::string> names;
   for (const Json& benchmark : root["benchmarks"].items) {
     if (benchmark.is_whole && benchmark["states"].kind != Json::Kind::kList)
       throw Malformed(
@@ -66,9 +66,7 @@ Imported from_nvbench(const Json& root) {
       if (!state.is_whole) continue;
       if (benchmark["name"].text.empty())
         throw Malformed(benchmark.offset, "a benchmark has no name");
-      const std::string& name =
-          imported.cases.emplace_back(case_of(benchmark["name"].text, state)).result.name;
-      if (!names.insert(name).second) throw Malformed(state.offset, name + " is there twice");
+      imported.cases.push_back(case_of(benchmark["name"].text, state));
     }
   }
   return imported;

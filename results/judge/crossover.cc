@@ -68,6 +68,8 @@ Crossover find_crossover(const Curve& curve) {
     if (!crossover.worst || point.loss() > curve.points[*crossover.worst].loss())
       crossover.worst = i;
   }
+  const std::size_t first = crossover.parallel_wins.value_or(curve.points.size());
+  crossover.is_doubtful = first > 0 && !curve.points[first - 1].is_judged();
   return crossover;
 }
 

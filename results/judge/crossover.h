@@ -40,8 +40,13 @@ std::vector<Curve> curves_of(const Run& run);
 struct Crossover {
   // Switching there would lose the least in all, so one odd timing does not move it far.
   std::optional<std::size_t> parallel_wins;
+  // The size below that one, or the largest if parallel never won, was not judged. So the
+  // crossover may lie elsewhere.
+  bool is_doubtful = false;
   std::optional<std::size_t> auto_switches;  // From there on, auto is parallel.
   std::optional<std::size_t> worst;          // Absent if no point is judged.
+
+  std::optional<std::size_t> certain() const { return is_doubtful ? std::nullopt : parallel_wins; }
 };
 
 Crossover find_crossover(const Curve& curve);

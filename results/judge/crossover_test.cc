@@ -9,7 +9,7 @@ namespace {
 
 TEST(Crossover, FindsBothSwitchesAndWhatLiesBetweenCosts) {
   const Curve curve = curves_of(example_sweep("relu", 32768)).at(0);
-  const auto [parallel_wins, auto_switches, worst] = find_crossover(curve);
+  const auto [parallel_wins, is_doubtful, auto_switches, worst] = find_crossover(curve);
   EXPECT_EQ(curve.points.at(parallel_wins.value()).elements, 8192);
   EXPECT_EQ(curve.points.at(auto_switches.value()).elements, 32768);
   EXPECT_NEAR(curve.points.at(worst.value()).loss(), 8212.0 / 6106 - 1, 1e-9);
@@ -28,6 +28,18 @@ TEST(Crossover, ShapesOfSeveralAxesAreNotRefined) {
   Curve curve = curves_of(example_sweep("relu", 8192)).at(0);
   curve.points[7].shape = "2x4096";
   EXPECT_THAT(refinements(curve), testing::IsEmpty());
+}
+
+TEST(Crossover, IsNotStatedBesideSizesThatWereNotTrusted) {
+  Curve curve = curves_of(example_sweep("relu", 8192)).at(0);
+  const std::size_t wins = find_crossover(curve).certain().value();
+  curve.points[0].doubt = "the machine was busy";
+  EXPECT_EQ(find_crossover(curve).certain(), wins);
+  for (std::size_t i = wins; i < curve.points.size(); ++i) {
+    curve.points[i].doubt = "the machine was busy";
+    EXPECT_TRUE(find_crossover(curve).is_doubtful);
+    EXPECT_FALSE(find_crossover(curve).certain());
+  }
 }
 
 }  // namespace

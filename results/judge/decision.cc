@@ -93,8 +93,12 @@ DecisionState judge_decision(std::span<const ModeTrials> processes, double toler
     const std::string& distrust = modes.automatic.distrust;
     switch (read(modes, tolerance)) {
       case Ruling::kRight:
-        return wrong == 0 ? settle(Ruling::kRight)
-                          : settle(Ruling::kInconclusive, "fresh processes disagreed");
+        if (wrong > 0) return settle(Ruling::kInconclusive, "fresh processes disagreed");
+        if (paired_ratio(modes.automatic.candidate.ns, faster_mode(modes).ns).low <
+            tolerance * tolerance)
+          return settle(Ruling::kRight);
+        return settle(Ruling::kInconclusive,
+                      "auto took the faster mode's threads, but far more than its time");
       case Ruling::kWrong:
         if (++wrong == kProcessesToConvict) return settle(Ruling::kWrong);
         break;
@@ -106,6 +110,18 @@ DecisionState judge_decision(std::span<const ModeTrials> processes, double toler
   }
   const char* note = wrong > 0 ? "seemed wrong, not confirmed yet" : "not measured again yet";
   return {summarise(processes, Ruling::kInconclusive, note), true};
+}
+
+bool baseline_errs_alike(std::span<const ModeTrials> processes, double tolerance) {
+  return std::ranges::any_of(processes, [&](const ModeTrials& modes) {
+    const Series& automatic = modes.automatic.baseline;
+    const Series& always = modes.always.baseline;
+    const Series& never = modes.never.baseline;
+    return !automatic.ns.empty() && !always.ns.empty() && !never.ns.empty() &&
+           (automatic.threads > 1) == (modes.automatic.candidate.threads > 1) &&
+           median(automatic.ns) >
+               std::sqrt(tolerance) * std::min(median(always.ns), median(never.ns));
+  });
 }
 
 bool is_success(double always_ns, double auto_ns, double never_ns) {

@@ -27,6 +27,10 @@ struct DecisionState {
 // tolerance, and three fresh processes agree with the one that saw it.
 DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance);
 
+// Whether, in any of the processes, the baseline's auto made the same choice and lost by it too.
+// Half the tolerance is enough, or a decision that both builds make near it would often seem new.
+bool baseline_errs_alike(std::span<const ModeTrials> processes, double tolerance);
+
 // MXNet's score: auto is within 25% of the faster mode, or nearer to it than to the slower.
 bool is_success(double always_ns, double auto_ns, double never_ns);
 

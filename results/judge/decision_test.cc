@@ -28,7 +28,11 @@ TEST(Decision, IsWrongOnlyOnceThreeFreshProcessesAgree) {
 
 TEST(Decision, IsRightWithinTheToleranceOrOnTheFasterModesThreads) {
   EXPECT_EQ(judge({process(100, 120, 1, 120)}).decision.verdict, Ruling::kRight);
-  EXPECT_EQ(judge({process(2000, 2500, 1, 100)}).decision.verdict, Ruling::kRight);
+  EXPECT_EQ(judge({process(2000, 140, 1, 100)}).decision.verdict, Ruling::kRight);
+}
+
+TEST(Decision, IsNotRightIfAutoTakesFarLongerThanTheModeThatItChose) {
+  EXPECT_EQ(judge({process(2000, 700, 1, 100)}).decision.verdict, Ruling::kInconclusive);
 }
 
 TEST(Decision, IsInconclusiveWhenProcessesDisagree) {

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kProcessesToGiveUp = 4;
 constexpr std::size_t kMinProcesses = 7;
 constexpr std::size_t kMaxProcesses = 16;
+constexpr std::size_t kUnfairProcessesToGiveUp = 8;
 constexpr double kMaxChance = 5e-6;
 // Of the threshold: a change that is just beyond it may well look this small once.
 constexpr double kSuspectShare = 2.0 / 3;
@@ -122,6 +123,34 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
                       : fmt::format("seemed {}, not confirmed yet",
                                     ratio.estimate > 1 ? "slower" : "faster"),
           .pending = true};
+}
+
+Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
+  std::vector<Trial> fair;
+  std::string teams;
+  std::string distrust;
+  for (const Trial& trial : trials) {
+    const int ours = trial.candidate.threads;
+    const int theirs = trial.baseline.threads;
+    if (!trial.baseline.ns.empty() && ours != theirs) {
+      teams = fmt::format("it took {} thread{}, and its baseline {}", ours, ours == 1 ? "" : "s",
+                          theirs);
+      const Interval ratio = paired_ratio(trial.candidate.ns, trial.baseline.ns);
+      const bool larger_team_won =
+          ours < theirs ? ratio.low > 1 + threshold : ratio.high < 1 / (1 + threshold);
+      if (!trial.distrust.empty() && !larger_team_won) {
+        distrust = trial.distrust;
+        continue;
+      }
+    }
+    fair.push_back(trial);
+  }
+  Comparison comparison = judge_slowdown(fair, threshold);
+  if (comparison.pending && trials.size() - fair.size() >= kUnfairProcessesToGiveUp)
+    comparison = {Verdict::kInconclusive, judge_slowdown(trials, threshold).ratio, distrust};
+  if (!teams.empty() && comparison.verdict != Verdict::kSame)
+    comparison.note += (comparison.note.empty() ? "" : "; ") + teams;
+  return comparison;
 }
 
 double typical_ns(std::span<const Trial> trials) {

@@ -25,6 +25,10 @@ struct Comparison {
 // rules out chance, and their joint interval beyond the threshold.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
 
+// The same for builds that may use different numbers of threads. Cores that cannot be trusted slow
+// the larger team alone, so such a process counts only if that team won all the same.
+Comparison judge_across_teams(std::span<const Trial> trials, double threshold);
+
 // The time of one call: the median sample, of the trusted trials if there are any.
 double typical_ns(std::span<const Trial> trials);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/judge/coverage.h"
+
 namespace opbench::results {
 namespace {
 
@@ -33,35 +35,80 @@ std::vector<OmpScore> score(const std::vector<Decision>& decisions) {
   return scores;
 }
 
-}  // namespace
-
-std::int64_t Summary::count(Verdict verdict) const {
-  const auto found = verdicts.find(verdict);
-  return found == verdicts.end() ? 0 : found->second;
+template <class Key>
+std::int64_t count_in(const std::map<Key, std::int64_t>& counts, Key key) {
+  const auto found = counts.find(key);
+  return found == counts.end() ? 0 : found->second;
 }
 
-Summary summarise(const Run& run) {
+void add_coverage(Summary& summary, const Tally& tally, bool is_waived) {
+  const Coverage coverage = coverage_of(tally.verdict, tally.gap);
+  summary.coverage[coverage] += tally.cases;
+  if (tally.gap == Gap::kSystem) summary.blind += tally.cases;
+  if (!is_waived) return;
+  if (tally.verdict == Verdict::kSlower) summary.waived_slowdowns += tally.cases;
+  if (coverage == Coverage::kUnchecked) summary.waived_unchecked += tally.cases;
+  if (tally.gap == Gap::kSystem) summary.waived_blind += tally.cases;
+}
+
+Status status_of(const Run& run, const Summary& summary) {
+  if (summary.count(Verdict::kFailed) > 0 || run.info.finished.empty() ||
+      !run.info.gpu_problem.empty() || summary.breaks(run.strictness))
+    return Status::kBroken;
+  return summary.open_slowdowns() + summary.open_decisions() > 0 ? Status::kFindings
+                                                                 : Status::kClean;
+}
+
+}  // namespace
+
+std::int64_t Summary::count(Verdict verdict) const { return count_in(verdicts, verdict); }
+
+std::int64_t Summary::count(Coverage kind) const { return count_in(coverage, kind); }
+
+double Summary::inconclusive_share() const {
+  std::int64_t cases = 0;
+  for (const auto& [kind, number] : coverage) cases += kind == Coverage::kSkipped ? 0 : number;
+  return static_cast<double>(count(Coverage::kInconclusive)) /
+         static_cast<double>(std::max<std::int64_t>(cases, 1));
+}
+
+bool Summary::has_doubts() const {
+  return open_unchecked() + count(Coverage::kInconclusive) + count(Coverage::kSkipped) + left_out +
+             inconclusive_decisions + (blind - waived_blind) >
+         0;
+}
+
+bool Summary::breaks(const std::optional<Strictness>& strictness) const {
+  return strictness &&
+         (open_unchecked() > 0 || inconclusive_share() > strictness->max_inconclusive);
+}
+
+Summary summarise(const Run& run, std::span<const Tally> more) {
   Summary summary;
   std::vector<Interval> ratios;
   for (const CaseResult& result : run.cases) {
     ++summary.verdicts[result.verdict];
-    if (holds(result.waiver)) ++summary.waived_slowdowns;
-    if (result.ratio) ratios.push_back(*result.ratio);
+    add_coverage(summary, {result.verdict, result.gap, 1}, holds(result.waiver));
+    if (result.ratio && result.time_ns) ratios.push_back(*result.ratio);
   }
+  for (const Tally& tally : more) {
+    summary.verdicts[tally.verdict] += tally.cases;
+    add_coverage(summary, tally, false);
+  }
+  for (const CaseResult& result : run.left_out)
+    add_coverage(summary, {result.verdict, result.gap, 1}, holds(result.waiver));
+  summary.left_out = std::ssize(run.left_out);
   if (!ratios.empty()) summary.geomean = geometric_mean(ratios);
-  summary.compared = std::ssize(ratios);
+  summary.ratios = std::ssize(ratios);
+  const auto count_rulings = [&](Ruling ruling) {
+    return std::ranges::count(run.decisions, ruling, &Decision::verdict);
+  };
   summary.waived_decisions = std::ranges::count_if(run.decisions, holds, &Decision::waiver);
-  summary.wrong_decisions = std::ranges::count(run.decisions, Ruling::kWrong, &Decision::verdict);
+  summary.wrong_decisions = count_rulings(Ruling::kWrong);
+  summary.inconclusive_decisions = count_rulings(Ruling::kInconclusive);
   summary.omp = score(run.decisions);
-  summary.status = status_of(run.info, summary);
+  summary.status = status_of(run, summary);
   return summary;
-}
-
-Status status_of(const RunInfo& info, const Summary& summary) {
-  if (summary.count(Verdict::kFailed) > 0 || info.finished.empty() || !info.gpu_problem.empty())
-    return Status::kBroken;
-  return summary.open_slowdowns() + summary.open_decisions() > 0 ? Status::kFindings
-                                                                 : Status::kClean;
 }
 
 }  // namespace opbench::results

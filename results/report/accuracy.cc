@@ -81,9 +81,13 @@ std::string for_people(const std::vector<Accuracy>& cases, const std::string& gp
   }
   std::vector<std::string> tally;
   for (const auto& [verdict, count] : counts) tally.push_back(format_count(count) + ' ' + verdict);
-  std::string out = line(fmt::format(
-      "{}  {}: {}. {} compared.", mismatches.empty() && gpu_problem.empty() ? "PASS" : "BROKEN",
-      count_of(std::ssize(cases), "case"), fmt::join(tally, ", "), count_of(elements, "element")));
+  const bool is_whole = skips.empty() && !counts.contains("unchecked");
+  std::string out = line(fmt::format("{} {}: {}. {} compared.",
+                                     !mismatches.empty() || !gpu_problem.empty() ? "BROKEN "
+                                     : is_whole                                  ? "PASS "
+                                                : "PASS, but not every case was checked.",
+                                     count_of(std::ssize(cases), "case"), fmt::join(tally, ", "),
+                                     count_of(elements, "element")));
   if (!gpu_problem.empty()) out += line("A GPU is required, but " + gpu_problem);
   if (counts.contains("unchecked"))
     out += line("Unchecked cases have no reference: they ran, and kept inside their outputs.");

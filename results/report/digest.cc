@@ -1,14 +1,15 @@
 #include "results/report/digest.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <unordered_map>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "results/judge/bandwidth.h"
 #include "results/report/findings.h"
+#include "results/report/headline.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -61,10 +62,10 @@ void add_speedups(std::vector<std::string>& lines, const Run& run) {
 // A line for each waiver.
 template <class Item>
 void add_waived(std::vector<std::string>& lines, const std::string& noun,
-                const std::vector<Item>& items) {
+                const std::vector<Item>& items, const auto& is_meant) {
   Reasons waivers;
   for (const Item& item : items) {
-    if (holds(item.waiver)) waivers[describe(*item.waiver)].push_back(item.name);
+    if (holds(item.waiver) && is_meant(item)) waivers[describe(*item.waiver)].push_back(item.name);
   }
   for (const auto& [waiver, names] : waivers) {
     lines.push_back(
@@ -77,65 +78,25 @@ Cell percent(std::optional<double> share, bool with_sign) {
   return with_sign ? fmt::format("{:+.1f}%", 100 * *share) : fmt::format("{:.0f}%", 100 * *share);
 }
 
-// An imported run has only its history, so nothing is amiss in that.
-std::int64_t count_blind(const Run& run) {
-  return run.info.is_imported() ? 0 : std::ranges::count_if(run.cases, &CaseResult::is_blind);
-}
-
-std::string tally(const Run& run, const Summary& summary) {
-  std::vector<std::string> counts;
-  for (const auto& [verdict, count] : summary.verdicts) {
-    counts.push_back(fmt::format("{} {}", format_count(count), name_of(verdict)));
+// A line for each cause, with its mend.
+void add_gaps(std::vector<std::string>& lines, const Run& run) {
+  Reasons unchecked;
+  Reasons blind;
+  for (const auto* cases : {&run.cases, &run.left_out}) {
+    for (const CaseResult& c : *cases) {
+      if (c.gap == Gap::kNone || c.gap == Gap::kNoise || holds(c.waiver)) continue;
+      (c.gap == Gap::kSystem ? blind : unchecked)[describe_gap(c, run.info)].push_back(c.name);
+    }
   }
-  const std::string cases = count_of(std::ssize(run.cases), "case");
-  return counts.empty() ? cases : fmt::format("{}: {}", cases, fmt::join(counts, ", "));
+  add_remarks(lines, "case", "unchecked", unchecked);
+  add_remarks(lines, "case", "in a blind spot", blind);
 }
 
 }  // namespace
 
-std::string why_unfinished(const RunInfo& info) {
-  if (info.is_imported()) return "its file was cut short";
-  const std::vector<int>& missing = info.missing_shards;
-  if (missing.empty())
-    return fmt::format("the run did not finish ({} planned)", count_of(info.planned_cases, "case"));
-  return fmt::format("shard{} {} of {} {} missing or unfinished", missing.size() > 1 ? "s" : "",
-                     fmt::join(missing, ", "), info.shard.count, missing.size() > 1 ? "are" : "is");
-}
-
-Headline headline(const Run& run, const Summary& summary) {
-  std::vector<std::string> parts;
-  const auto mention = [&](std::int64_t count, const std::string& noun) {
-    if (count > 0) parts.push_back(count_of(count, noun));
-  };
-  if (run.info.finished.empty()) parts.push_back(why_unfinished(run.info));
-  if (!run.info.gpu_problem.empty())
-    parts.push_back("a GPU is required, but " + run.info.gpu_problem);
-  mention(summary.count(Verdict::kFailed), "failed case");
-  mention(summary.open_slowdowns(), "slowdown");
-  mention(summary.open_decisions(), "wrong OpenMP decision");
-  const std::int64_t waived = summary.waived_slowdowns + summary.waived_decisions;
-  const std::int64_t blind = count_blind(run);
-  if (waived > 0) {
-    parts.push_back(count_of(waived, "finding") + " accepted or muted");
-  } else if (parts.empty()) {
-    parts.emplace_back(summary.geomean || blind > 0 ? "no slowdown"
-                                                    : "nothing to compare with yet");
-    if (!run.decisions.empty()) parts.emplace_back("no wrong OpenMP decision");
-  }
-  if (blind > 0) parts.push_back("but " + count_of(blind, "case") + " in a blind spot");
-  if (!run.left_out.empty())
-    parts.push_back("but the budget left out " + count_of(std::ssize(run.left_out), "case"));
-  if (run.shift)
-    parts.push_back(fmt::format("but the whole run has moved {} since run {}",
-                                format_change(run.shift->ratio), run.shift->run));
-  const std::string text = fmt::format("{}. {}.", fmt::join(parts, ", "), tally(run, summary));
-  if (summary.status == Status::kClean) return {"PASS", text};
-  return {summary.status == Status::kFindings ? "FAIL" : "BROKEN", text};
-}
-
 std::string mean_line(const RunInfo& info, const Summary& summary) {
   if (!info.compared || !summary.geomean) return "";
-  return fmt::format("Geometric mean of {}: {}", count_of(summary.compared, "ratio"),
+  return fmt::format("Geometric mean of {}: {}", count_of(summary.ratios, "ratio"),
                      format_ratio(*summary.geomean));
 }
 
@@ -161,8 +122,19 @@ std::vector<std::string> context_lines(const RunInfo& info) {
 
 std::vector<std::string> remarks(const Run& run) {
   std::vector<std::string> lines;
-  add_waived(lines, "slowdown", run.cases);
-  add_waived(lines, "wrong decision", run.decisions);
+  if (run.is_excerpt) {
+    lines.push_back(fmt::format(
+        "No later run has measured these findings of run {0} again; `opbench check {0}` shows all "
+        "of it.",
+        run.info.number));
+  }
+  for (const OtherRun& other : run.others)
+    lines.push_back(fmt::format("Also, {}: `opbench check {}`", describe(other), other.number));
+  const auto is_slower = [](const CaseResult& c) { return c.verdict == Verdict::kSlower; };
+  add_waived(lines, "slowdown", run.cases, is_slower);
+  add_waived(lines, "wrong decision", run.decisions, [](const Decision& /*d*/) { return true; });
+  add_waived(lines, "uncompared case", run.cases, std::not_fn(is_slower));
+  add_gaps(lines, run);
   add_speedups(lines, run);
   Reasons fallbacks;
   for (const CaseResult& c : run.cases) {
@@ -171,19 +143,17 @@ std::vector<std::string> remarks(const Run& run) {
   }
   add_remarks(lines, "case", "on the fallback", fallbacks);
   for (const Verdict verdict : {Verdict::kSame, Verdict::kEnvironment, Verdict::kInconclusive,
-                                Verdict::kNew, Verdict::kMissing, Verdict::kSkipped}) {
+                                Verdict::kNew, Verdict::kSkipped}) {
     Reasons reasons;
     for (const CaseResult& c : run.cases) {
       const bool is_routine = c.verdict == Verdict::kSame && c.evidence == Evidence::kRegret;
-      if (c.verdict == verdict && !c.note.empty() && !is_routine) reasons[c.note].push_back(c.name);
+      if (c.verdict == verdict && c.gap == Gap::kNone && !c.note.empty() && !is_routine)
+        reasons[c.note].push_back(c.name);
     }
     add_remarks(lines, "case", name_of(verdict), reasons);
   }
-  if (!run.left_out.empty()) {
-    add_remarks(
-        lines, "case", "left out",
-        {{"the next budget starts with them; the view `unmeasured` names them", run.left_out}});
-  }
+  if (!run.left_out.empty())
+    lines.emplace_back("The view `left_out` names the cases that the budget left out.");
   Reasons undecided;
   for (const Decision& d : run.decisions) {
     if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(d.name);
@@ -192,13 +162,10 @@ std::vector<std::string> remarks(const Run& run) {
   if (run.info.compared) return lines;
   if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
     lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");
-  if (summarise(run).status == Status::kFindings) {
+  if (const Summary summary = summarise(run);
+      summary.open_slowdowns() + summary.open_decisions() > 0) {
     lines.emplace_back(
         "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");
-  }
-  if (count_blind(run) > 0) {
-    lines.emplace_back(
-        "To end a blind spot, mend its cause, or `opbench accept` this build as the baseline.");
   }
   return lines;
 }

@@ -7,18 +7,9 @@
 #include "results/report/table.h"
 #include "results/run.h"
 
-// What a person is told about a run, apart from its findings; free of any format.
+// What a person is told about a run, apart from its first line and its findings; free of any
+// format.
 namespace opbench::results {
-
-struct Headline {
-  std::string word;  // "PASS", "FAIL" or "BROKEN"
-  std::string text;
-};
-
-// Of a run that has no end: "shard 2 of 3 is missing or unfinished".
-std::string why_unfinished(const RunInfo& info);
-
-Headline headline(const Run& run, const Summary& summary);
 
 // "Geometric mean of 12 ratios: +1.2% ±0.8", for a comparison that has any.
 std::string mean_line(const RunInfo& info, const Summary& summary);

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "results/judge/coverage.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -64,12 +65,52 @@ std::string selectors_for(const Axes& axes) {
 }
 
 std::string describe(const Waiver& waiver) {
+  if (waiver.kind == Waiver::Kind::kShared) return "shared with the base";
   const std::string what =
       waiver.kind == Waiver::Kind::kAccepted
           ? "accepted"
           : (waiver.kind == Waiver::Kind::kMuted ? "muted until " : "was muted until ") +
                 waiver.until;
   return fmt::format("{} by {}: {}", what, waiver.who, waiver.reason);
+}
+
+std::string mend_of(Gap gap, const RunInfo& info) {
+  // A comparison has no baseline to move.
+  const auto or_accept = [&](const char* mend, const char* what) {
+    return info.compared ? mend : fmt::format("{}, or `opbench accept` {}", mend, what);
+  };
+  constexpr const char* kThisBuild = "this build as the baseline";
+  switch (gap) {
+    case Gap::kArchive:
+      return or_accept("restore the archive", kThisBuild);
+    case Gap::kUntrusted:
+      return or_accept("pass --trust-archive if you trust them", kThisBuild);
+    case Gap::kArchitecture:
+      return or_accept("run on that architecture", kThisBuild);
+    case Gap::kBaseline:
+      return or_accept("run again once the baseline can", kThisBuild);
+    case Gap::kDependency:
+    case Gap::kSystem:
+      return info.compared ? "give each side its own copy, beside its library"
+                           : or_accept("restore the shared library", kThisBuild);
+    case Gap::kVanished:
+      return or_accept("bring the case back", "that it is gone");
+    case Gap::kSkip:
+      return or_accept("make the case run here again", "that it is skipped");
+    case Gap::kBudget:
+      return "raise --budget, or wait for the next run, which starts with what waited longest";
+    case Gap::kHistory:
+      return "run again on the database that has the baselines";
+    case Gap::kNoise:
+      return "run again on a quieter machine";
+    case Gap::kNone:
+      break;
+  }
+  return "";
+}
+
+std::string describe_gap(const CaseResult& result, const RunInfo& info) {
+  return fmt::format("{}. To mend it, {}", result.note, mend_of(result.gap, info));
 }
 
 std::string describe_change(const CaseResult& result) {
@@ -101,9 +142,10 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
     if (c.verdict == Verdict::kFailed) {
       add(c.axes, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()}, {});
     } else if (c.verdict == Verdict::kSlower) {
-      add(c.axes,
-          {"slower", c.name, format_ratio(c.ratio.value()),
-           describe_change(c) + (c.note.empty() ? "" : "; " + c.note), "", c.ratio->estimate},
+      const std::string detail = coverage_of(c) == Coverage::kCompared
+                                     ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
+                                     : "red until it is measured as mended; " + c.note;
+      add(c.axes, {"slower", c.name, format_ratio(c.ratio.value()), detail, "", c.ratio->estimate},
           c.waiver, c.threshold);
     }
   }

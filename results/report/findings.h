@@ -44,6 +44,12 @@ std::string selectors_for(const Axes& axes);
 // "accepted by ann: the reason", "muted until 2026-01-31 by ann: the reason"
 std::string describe(const Waiver& waiver);
 
+// What the user can do about a gap; empty if there is none.
+std::string mend_of(Gap gap, const RunInfo& info);
+
+// Its cause and its mend, for a case that has a gap.
+std::string describe_gap(const CaseResult& result, const RunInfo& info);
+
 // "41.2 µs → 46.0 µs", for a case that has a time and a ratio.
 std::string describe_change(const CaseResult& result);
 

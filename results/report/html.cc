@@ -11,8 +11,10 @@
 #include "results/judge/bandwidth.h"
 #include "results/judge/crossover.h"
 #include "results/report/digest.h"
+#include "results/report/headline.h"
 #include "results/report/history_report.h"
 #include "results/report/json.h"
+#include "results/report/units.h"
 
 namespace opbench::results {
 namespace {
@@ -101,7 +103,7 @@ class History {
 Table case_rows(const Run& run, History& history) {
   std::unordered_map<std::string_view, const Decision*> decisions;
   for (const Decision& d : run.decisions) decisions[d.name] = &d;
-  Table table{{"name", "verdict", "ns", "gbs", "ratio", "margin", "regret", "wrong", "note", "low",
+  Table table{{"name", "verdict", "ns", "gbs", "ratio", "change", "regret", "wrong", "note", "low",
                "times"}};
   for (const CaseResult& c : run.cases) {
     const Decision* d = decisions[c.name];
@@ -111,7 +113,7 @@ Table case_rows(const Run& run, History& history) {
         cell(c.time_ns),
         c.time_ns && c.bytes > 0 ? Cell(static_cast<double>(c.bytes) / *c.time_ns) : Cell(),
         c.ratio ? Cell(c.ratio->estimate) : Cell(),
-        c.ratio ? Cell((c.ratio->high - c.ratio->low) / 2) : Cell(),
+        c.ratio ? Cell(format_ratio(*c.ratio)) : Cell(),
         d == nullptr ? Cell() : d->regret.estimate,
         d != nullptr && d->verdict == Ruling::kWrong,
         holds(c.waiver)                           ? describe(*c.waiver)
@@ -141,7 +143,7 @@ Table mode_rows(const Run& run) {
     for (std::size_t i = 0; const CurvePoint& p : curve.points) {
       table.rows.push_back({kernel_name(curve.axes), p.elements, cell(p.never_ns),
                             cell(p.always_ns), cell(p.auto_ns), std::int64_t{p.auto_threads},
-                            i++ == crossover.parallel_wins});
+                            i++ == crossover.certain()});
     }
   }
   return table;

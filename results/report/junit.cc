@@ -2,10 +2,12 @@
 
 #include <map>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <fmt/format.h>
 
-#include "results/report/digest.h"
+#include "results/judge/coverage.h"
+#include "results/report/headline.h"
 #include "results/report/table.h"
 
 namespace opbench::results {
@@ -26,13 +28,16 @@ class Suite {
   }
 
   std::string finish(const RunInfo& info) {
-    const std::string totals =
-        fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests_,
-                    counts_["failure"], counts_["error"], counts_["skipped"], info.seconds);
+    const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="{}")", tests_,
+                                           counts_["failure"], counts_["error"]);
+    // The schema allows `skipped` on a suite, but not on the list of suites.
     return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"opbench\" {0}>\n"
-        "  <testsuite name=\"{1}\" timestamp=\"{2:.19}\" {0}>\n{3}  </testsuite>\n</testsuites>\n",
-        totals, escape_xml(info.build.library + " " + info.suite), escape_xml(info.started), xml_);
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        "<testsuites name=\"opbench\" {0} time=\"{1:.3f}\">\n"
+        "  <testsuite name=\"{2}\" timestamp=\"{3:.19}\" {0} skipped=\"{4}\" time=\"{1:.3f}\">\n"
+        "{5}  </testsuite>\n</testsuites>\n",
+        totals, info.seconds, escape_xml(info.build.library + " " + info.suite),
+        escape_xml(info.started), counts_["skipped"], xml_);
   }
 
  private:
@@ -41,10 +46,21 @@ class Suite {
   int tests_ = 0;
 };
 
+// Why a case is no pass, though it is no finding; or empty.
+std::string doubt_about(const CaseResult& result, const RunInfo& info) {
+  const Coverage coverage = coverage_of(result);
+  if (coverage == Coverage::kUnchecked) return "unchecked: " + describe_gap(result, info);
+  if (result.verdict != Verdict::kSkipped && result.verdict != Verdict::kInconclusive) return "";
+  return fmt::format("{}: {}", name_of(result.verdict), result.note);
+}
+
 }  // namespace
 
 std::string escape_xml(const std::string& text) {
-  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
+  std::string plain = printable(text);
+  // These two are valid in UTF-8, but not in XML.
+  for (const char* character : {"\uFFFE", "\uFFFF"}) boost::replace_all(plain, character, "\uFFFD");
+  return boost::property_tree::xml_parser::encode_char_entities(plain);
 }
 
 std::string to_junit(const Run& run, const Invocation& invocation) {
@@ -54,7 +70,7 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
       findings[{finding.name, finding.verdict == "wrong"}] = finding;
   }
   Suite suite;
-  const auto add = [&](const auto& item, bool is_decision, bool is_open) {
+  const auto add = [&](const auto& item, bool is_decision, const std::string& doubt) {
     const std::string name = is_decision ? item.name + " (OpenMP decision)" : item.name;
     const std::string group = group_of(item.name, item.axes);
     if (const auto found = findings.find({item.name, is_decision}); found != findings.end()) {
@@ -62,22 +78,27 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
       suite.add(group, name, f.verdict == "failed" ? "error" : "failure",
                 fmt::format("{}{}{}: {}", f.verdict, f.size.empty() ? "" : " ", f.size, f.detail),
                 f.command);
-    } else if (holds(item.waiver) || is_open) {
+    } else if (holds(item.waiver)) {
       suite.add(group, name, "skipped",
-                fmt::format("{}: {}", name_of(item.verdict),
-                            item.waiver ? describe(*item.waiver) : item.note));
+                fmt::format("{}: {}", name_of(item.verdict), describe(*item.waiver)));
     } else {
-      suite.add(group, name);
+      suite.add(group, name, doubt.empty() ? "" : "skipped", doubt);
     }
   };
-  const std::string broken =
-      run.info.finished.empty() ? why_unfinished(run.info) : run.info.gpu_problem;
+  const std::string broken = why_broken(run, summarise(run));
   suite.add("opbench", "the run is whole", broken.empty() ? "" : "error", broken);
-  for (const CaseResult& c : run.cases)
-    add(c, false,
-        c.verdict == Verdict::kSkipped || c.verdict == Verdict::kMissing ||
-            c.verdict == Verdict::kInconclusive);
-  for (const Decision& d : run.decisions) add(d, true, d.verdict == Ruling::kInconclusive);
+  for (const OtherRun& other : run.others) {
+    suite.add("opbench", fmt::format("run {}", other.number),
+              other.status == Status::kClean      ? "skipped"
+              : other.status == Status::kFindings ? "failure"
+                                                  : "error",
+              describe(other));
+  }
+  for (const auto* cases : {&run.cases, &run.left_out}) {
+    for (const CaseResult& c : *cases) add(c, false, doubt_about(c, run.info));
+  }
+  for (const Decision& d : run.decisions)
+    add(d, true, d.verdict == Ruling::kInconclusive ? "inconclusive: " + d.note : "");
   return suite.finish(run.info);
 }
 

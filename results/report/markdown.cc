@@ -1,3 +1,4 @@
+#include <cctype>
 #include <string_view>
 
 #include "results/report/table.h"
@@ -16,9 +17,13 @@ std::string line(const Row& row) {
 
 std::string escape_markdown(const std::string& text) {
   std::string escaped;
+  char before = ' ';
   for (const char c : printable(text)) {
     if (std::string_view("\\`*_[]<>|&~#$").find(c) != std::string_view::npos) escaped += '\\';
     escaped += c;
+    // No escape keeps a forge from notifying @name, but a zero-width space does.
+    if (c == '@' && std::isalnum(static_cast<unsigned char>(before)) == 0) escaped += "&#8203;";
+    before = c;
   }
   return escaped;
 }

@@ -55,7 +55,7 @@ Plot plot_of(const Curve& curve) {
     plot.y_ticks.push_back({static_cast<double>(i) / kDivisions, fmt::format("{:g}", i * step)});
   for (int i = 0; i <= span; i += span / kMaxTicks + 1)
     plot.x_ticks.push_back({static_cast<double>(i) / span, power_label(first + i)});
-  if (const auto index = find_crossover(curve).parallel_wins)
+  if (const auto index = find_crossover(curve).certain())
     plot.crossover = x_of(curve.points[*index]);
   return plot;
 }

@@ -22,12 +22,21 @@ std::string result_of(const RunOverview& run) {
   };
   if (run.info.finished.empty())
     parts.emplace_back(run.info.is_imported() ? "partial" : "unfinished");
+  if (!run.info.gpu_problem.empty()) parts.emplace_back("no GPU");
   mention(run.summary.count(Verdict::kFailed), "failed");
   mention(run.summary.open_slowdowns(), "slower");
   mention(run.summary.open_decisions(), "wrong");
-  if (parts.empty()) parts.emplace_back(run.info.is_imported() ? "imported" : "pass");
+  const bool passes = run.summary.status == Status::kClean;
+  const bool has_doubts = run.summary.has_doubts();
+  if (passes && !has_doubts) parts.emplace_back("pass");
+  mention(run.summary.open_unchecked(), "unchecked");
+  mention(run.summary.count(Coverage::kInconclusive), "inconclusive");
+  mention(run.summary.count(Coverage::kSkipped), "skipped");
+  mention(run.summary.blind - run.summary.waived_blind, "in a blind spot");
+  mention(run.summary.inconclusive_decisions, "undecided");
   mention(run.summary.waived_slowdowns + run.summary.waived_decisions, "waived");
-  return fmt::to_string(fmt::join(parts, ", "));
+  mention(run.summary.waived_unchecked, "unchecked but waived");
+  return fmt::format("{}{}", passes && has_doubts ? "pass, but " : "", fmt::join(parts, ", "));
 }
 
 Table for_people(const std::vector<RunOverview>& runs) {
@@ -53,6 +62,9 @@ Table for_programs(const std::vector<RunOverview>& runs) {
     members.emplace_back("failed", run.summary.count(Verdict::kFailed));
     members.emplace_back("slower", run.summary.count(Verdict::kSlower));
     members.emplace_back("wrong", run.summary.wrong_decisions);
+    for (const Coverage kind : {Coverage::kCompared, Coverage::kNew, Coverage::kUnchecked,
+                                Coverage::kInconclusive, Coverage::kSkipped})
+      members.emplace_back(name_of(kind), run.summary.count(kind));
     return members;
   };
   Table table;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "results/report/digest.h"
+#include "results/report/headline.h"
 #include "results/report/run_tables.h"
 #include "results/report/units.h"
 
@@ -47,9 +48,12 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
     return options.colour ? fmt::format(style, "{}", printable(text)) : printable(text);
   };
   const auto [word, sentence] = headline(run, summary);
-  const auto tint =
-      summary.status == Status::kClean ? fmt::terminal_color::green : fmt::terminal_color::red;
-  std::string out = paint(fmt::emphasis::bold | fg(tint), word) + "  " + sentence + '\n';
+  const bool has_but = summary.status == Status::kClean && word != "PASS";
+  const auto tint = summary.status != Status::kClean ? fmt::terminal_color::red
+                    : has_but                        ? fmt::terminal_color::yellow
+                                                     : fmt::terminal_color::green;
+  std::string out = paint(fmt::emphasis::bold | fg(tint), word) + (has_but ? " " : "  ") +
+                    printable(sentence) + '\n';
   if (const std::string mean = mean_line(run.info, summary); !mean.empty()) out += mean + '\n';
 
   const Shortlist list = shortlist(run, options);

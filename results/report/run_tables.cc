@@ -4,6 +4,8 @@
 #include <unordered_map>
 
 #include "results/judge/bandwidth.h"
+#include "results/judge/coverage.h"
+#include "results/report/findings.h"
 
 namespace opbench::results {
 namespace {
@@ -22,8 +24,9 @@ Cell word(Named auto value) { return std::string(name_of(value)); }
 Cell when(bool condition, const Cell& value) { return condition ? value : Cell(); }
 
 Cell word(const std::optional<Waiver>& waiver) {
-  return holds(waiver) ? Cell(waiver->kind == Waiver::Kind::kAccepted ? "accepted" : "muted")
-                       : Cell();
+  if (!holds(waiver)) return {};
+  if (waiver->kind == Waiver::Kind::kShared) return "shared";
+  return waiver->kind == Waiver::Kind::kAccepted ? "accepted" : "muted";
 }
 
 Names axis_columns() {
@@ -54,12 +57,45 @@ Cells axis_cells(const std::string& name, const Axes& a) {
 Names late_columns() { return {"policy", "cache"}; }
 Cells late_cells(const Axes& a) { return {cell(a.policy), cell(a.cache)}; }
 
+Names coverage_columns() { return {"coverage", "gap"}; }
+
+Cells coverage_cells(const CaseResult& c) {
+  return {word(coverage_of(c)), when(c.gap != Gap::kNone, word(c.gap))};
+}
+
 // `table` has a row for each of the run's cases.
-Table with_gpu_columns(Table table, const Run& run) {
-  table.columns = table.columns + Names{"copy_share", "alignment_penalty"};
+Table with_last_columns(Table table, const Run& run) {
+  table.columns = table.columns + Names{"copy_share", "alignment_penalty"} + coverage_columns();
   const auto penalties = alignment_penalties(run.cases);
-  for (std::size_t i = 0; i < run.cases.size(); ++i)
-    table.rows[i].insert(table.rows[i].end(), {cell(copy_share(run.cases[i])), cell(penalties[i])});
+  for (std::size_t i = 0; i < run.cases.size(); ++i) {
+    const CaseResult& c = run.cases[i];
+    table.rows[i] = std::move(table.rows[i]) + Cells{cell(copy_share(c)), cell(penalties[i])} +
+                    coverage_cells(c);
+  }
+  return table;
+}
+
+Record coverage_record(const Summary& summary) {
+  Record record;
+  for (const std::string_view name : names_of(Coverage())) {
+    record.names.emplace_back(name);
+    record.values.emplace_back(summary.count(from_name<Coverage>(name)));
+  }
+  return record;
+}
+
+Table left_out_table(const Run& run) {
+  Table table{Names{"case"} + coverage_columns() + Names{"mend", "waiver"}};
+  for (const CaseResult& c : run.left_out)
+    table.rows.push_back(Cells{c.name} + coverage_cells(c) +
+                         Cells{cell(mend_of(c.gap, run.info)), word(c.waiver)});
+  return table;
+}
+
+Table other_runs_table(const Run& run) {
+  Table table{{"run", "library", "status"}};
+  for (const auto& [number, library, status] : run.others)
+    table.rows.push_back({number, library, integer(static_cast<int>(status))});
   return table;
 }
 
@@ -96,13 +132,6 @@ Cells result_cells(const CaseResult& c) {
                cell(c.note)};
 }
 
-template <class Item, class ToCell>
-Table column_of(const std::string& name, const std::vector<Item>& items, ToCell to_cell) {
-  Table table{{name}};
-  for (const Item& item : items) table.rows.push_back({to_cell(item)});
-  return table;
-}
-
 }  // namespace
 
 Table axes_table(const std::vector<Axes>& cases, const Table& more) {
@@ -115,13 +144,14 @@ Table axes_table(const std::vector<Axes>& cases, const Table& more) {
 }
 
 Table case_table(const Run& run) {
-  Table table{result_columns() + Names{"threshold", "waiver"} + late_columns()};
+  Table table{result_columns() + Names{"threshold", "waiver", "mend"} + late_columns()};
   for (const CaseResult& c : run.cases) {
     table.rows.push_back(result_cells(c) +
-                         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
+                         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver),
+                               cell(mend_of(c.gap, run.info))} +
                          late_cells(c.axes));
   }
-  return with_gpu_columns(std::move(table), run);
+  return with_last_columns(std::move(table), run);
 }
 
 Table dependency_table(const std::vector<Dependency>& dependencies) {
@@ -185,7 +215,7 @@ Table flat_table(const Run& run) {
         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
         late_cells(c.axes));
   }
-  return with_gpu_columns(std::move(table), run);
+  return with_last_columns(std::move(table), run);
 }
 
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
@@ -212,6 +242,7 @@ std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
 
 std::vector<Member> json_members(const Run& run, const Summary& summary) {
   std::vector<Member> members = run_members(run.info, summary);
+  members.emplace_back("coverage", coverage_record(summary));
   const Interval mean = summary.geomean.value_or(Interval{NAN, NAN, NAN});
   members.insert(
       members.end(),
@@ -222,8 +253,11 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   const auto [shard, shards] = run.info.shard;
   members.emplace_back("shard", when(shard > 0, integer(shard)));
   members.emplace_back("shards", when(shards > 0, integer(shards)));
-  members.emplace_back("missing_shards", column_of("shard", run.info.missing_shards, integer));
-  members.emplace_back("left_out", column_of("case", run.left_out, std::identity()));
+  Table missing{{"shard"}};
+  for (const int number : run.info.missing_shards) missing.rows.push_back({integer(number)});
+  members.emplace_back("missing_shards", missing);
+  members.emplace_back("left_out", left_out_table(run));
+  members.emplace_back("other_runs", other_runs_table(run));
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
   }

@@ -27,9 +27,9 @@ Table by_size(const Curve& curve) {
   for (std::size_t i = 0; i < curve.points.size(); ++i) {
     const CurvePoint& p = curve.points[i];
     const bool lost = p.is_judged() && p.loss() >= 0.005;
-    const std::string remark = i == crossover.parallel_wins ? "parallel wins from here"
-                               : crossover.worst            ? p.doubt
-                                                            : "";
+    const std::string remark = i == crossover.certain() ? "parallel wins from here"
+                               : crossover.worst        ? p.doubt
+                                                        : "";
     table.rows.push_back(
         {p.shape.find('x') == std::string::npos ? format_count(p.elements) : p.shape,
          time(p.never_ns), time(p.always_ns), time(p.auto_ns),
@@ -49,17 +49,22 @@ Table crossover_table(const std::vector<Curve>& curves) {
       return i ? Cell(curve.points[*i].elements) : Cell();
     };
     const Axes& a = curve.axes;
-    table.rows.push_back(
-        {kernel_name(a), a.op, a.pass, a.dtype, std::int64_t{a.threads}, a.policy, a.cache,
-         elements(crossover.parallel_wins), elements(crossover.auto_switches),
-         crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(), describe(curve)});
+    table.rows.push_back({kernel_name(a), a.op, a.pass, a.dtype, std::int64_t{a.threads}, a.policy,
+                          a.cache, elements(crossover.certain()), elements(crossover.auto_switches),
+                          crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(),
+                          describe(curve)});
   }
   return table;
 }
 
+std::string describe_doubt(const CurvePoint& point) {
+  return fmt::format("at {} {}", count_of(point.elements, "element"),
+                     point.doubt.empty() ? "not every mode was timed" : point.doubt);
+}
+
 // What was not timed, and why.
 std::vector<std::string> gaps_of(const Run& run) {
-  Run untimed{run.info, {}, {}};
+  Run untimed{.info = run.info, .cases = {}, .decisions = {}, .others = run.others};
   std::vector<std::string> lines;
   if (!run.info.gpu_problem.empty())
     lines.push_back("A GPU is required, but " + run.info.gpu_problem);
@@ -75,7 +80,7 @@ std::vector<std::string> gaps_of(const Run& run) {
 }  // namespace
 
 std::string describe(const Curve& curve) {
-  const auto [parallel_wins, auto_switches, worst] = find_crossover(curve);
+  const auto [parallel_wins, is_doubtful, auto_switches, worst] = find_crossover(curve);
   const std::vector<CurvePoint>& points = curve.points;
   if (!worst) {
     const CurvePoint& peak = *std::ranges::max_element(points, {}, gb_per_s);
@@ -84,7 +89,9 @@ std::string describe(const Curve& curve) {
                        peak.doubt.empty() ? "" : "; the modes cannot be compared: " + peak.doubt);
   }
   const std::string wins =
-      !parallel_wins ? "parallel never wins"
+      is_doubtful ? "the crossover is unknown: " +
+                        describe_doubt(points[parallel_wins.value_or(points.size()) - 1])
+      : !parallel_wins ? "parallel never wins"
       : *parallel_wins == 0
           ? "parallel wins at every size"
           : "parallel wins from " + count_of(points[*parallel_wins].elements, "element");

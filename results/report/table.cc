@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
 
 namespace opbench::results {
@@ -27,7 +28,7 @@ bool is_numeric(const Table& table, std::size_t column) {
 }  // namespace
 
 std::string to_text(const Cell& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* text = std::get_if<std::string>(&value)) return valid_utf8(*text);
   if (const auto* flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return fmt::to_string(*integer);
   if (const auto* real = std::get_if<double>(&value)) {
@@ -37,10 +38,15 @@ std::string to_text(const Cell& value) {
   return "";
 }
 
-std::string printable(std::string text) {
+std::string valid_utf8(const std::string& text) {
+  return boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
+}
+
+std::string printable(const std::string& text) {
+  std::string plain = valid_utf8(text);
   std::ranges::replace_if(
-      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-  return text;
+      plain, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return plain;
 }
 
 std::string to_text(const Table& table, const std::string& indent) {

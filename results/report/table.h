@@ -40,7 +40,10 @@ std::string escape_markdown(const std::string& text);
 // Text that XML shows as it is, in an element or an attribute.
 std::string escape_xml(const std::string& text);
 
-// Text that cannot move a terminal's cursor: control characters become spaces.
-std::string printable(std::string text);
+// What is not UTF-8 becomes the replacement character.
+std::string valid_utf8(const std::string& text);
+
+// Valid text that cannot move a terminal's cursor: control characters become spaces.
+std::string printable(const std::string& text);
 
 }  // namespace opbench::results

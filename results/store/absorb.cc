@@ -2,12 +2,16 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/store/archive.h"
+#include "results/store/baselines.h"
+#include "results/store/imported_verdicts.h"
+#include "results/store/open_findings.h"
 #include "results/store/schema.h"
 
 namespace opbench::results {
@@ -94,7 +98,69 @@ void copy_runs(Database& database, Copier& copier) {
   }
 }
 
+// Each of their moves that is not here yet, with the baseline that it replaced there.
+void offer_moves(Database& database) {
+  std::vector<Move> moves;
+  Rows rows = database.query(R"sql(
+    WITH theirs AS (
+      SELECT move.*, coalesce(move.machine_id, shard.machine_id, run.machine_id) AS measured_on
+      FROM other.baseline move JOIN other.run ON run.id = move.run_id
+      LEFT JOIN other.result USING (run_id, case_id)
+      LEFT JOIN other.shard ON shard.run_id = run.id AND number = result.shard)
+    SELECT c.ours, m.ours, b.ours, r.ours, cause, machine_id IS NULL,
+      (SELECT ours FROM other.baseline old JOIN build_map ON build_map.theirs = old.build_id
+       WHERE old.case_id = t.case_id AND old.id < t.id
+         AND coalesce(old.machine_id, measured_on) = measured_on ORDER BY old.id DESC)
+    FROM theirs t
+    JOIN bench_case_map c ON c.theirs = case_id JOIN machine_map m ON m.theirs = measured_on
+    JOIN build_map b ON b.theirs = build_id JOIN run_map r ON r.theirs = run_id
+    WHERE NOT EXISTS (SELECT 1 FROM main.baseline known WHERE known.case_id = c.ours
+      AND (known.build_id, known.run_id, known.cause) = (b.ours, r.ours, t.cause))
+    ORDER BY t.id)sql");
+  while (rows.next()) {
+    Move& move = moves.emplace_back();
+    rows.read(move.case_id, move.machine_id, move.build_id, move.run, move.cause);
+    move.reach = rows.get<bool>() ? Reach::kEveryMachine : Reach::kThisKindOfMachine;
+    move.replaces = rows.get<std::int64_t>();
+  }
+  for (const Move& move : moves) move_baseline(database, move);
+}
+
+// A good verdict counts here only if its baseline, or its own build, is one of the case's here, and
+// was not outrun before this merge. `last_move` is the last row from before it.
+void mark_uncompared(Database& database, std::int64_t last_move) {
+  std::set<std::int64_t> runs;
+  for (Rows rows = database.query(R"sql(
+    UPDATE main.result AS r SET gap = 'history',
+      note = 'it was measured in a database that lacked the baseline which it has here'
+    WHERE run_id IN (SELECT ours FROM run_map JOIN main.run ON id = ours
+                     WHERE theirs IN wanted AND command = 'run')
+      AND time_ns NOT NULL AND verdict != 'slower'
+      AND EXISTS (SELECT 1 FROM main.baseline WHERE case_id = r.case_id AND id <= ?1)
+      AND NOT EXISTS (
+        SELECT 1 FROM main.run
+        LEFT JOIN main.shard ON shard.run_id = run.id AND number = r.shard
+        JOIN main.baseline used ON used.case_id = r.case_id
+          AND used.build_id IN (r.baseline_id, coalesce(shard.build_id, run.build_id))
+        WHERE run.id = r.run_id AND NOT EXISTS (
+          SELECT 1 FROM main.baseline better WHERE better.case_id = r.case_id
+            AND better.id > used.id AND better.id <= ?1 AND better.cause = 'faster'
+            AND better.machine_id = coalesce(shard.machine_id, run.machine_id)))
+    RETURNING iif((SELECT finished FROM main.run WHERE id = run_id) NOT NULL, run_id, 0))sql",
+                                  last_move);
+       rows.next();)
+    runs.insert(rows.get<std::int64_t>());
+  runs.erase(0);
+  for (const std::int64_t run : runs) carry_findings(database, run);
+}
+
 void copy_tables(Database& database) {
+  const auto last_of = [&](const std::string& table) {
+    return database.value<std::int64_t>("SELECT max(id) FROM main." + table).value_or(0);
+  };
+  const std::int64_t last_move = last_of("baseline");
+  const std::int64_t last_run = last_of("run");
+  const std::int64_t last_waiver = last_of("waiver");
   Copier copier(database);
   for (const auto& [table, key] :
        {std::pair("machine", "kind"), {"build", "hash"}, {"bench_case", "name, library"}}) {
@@ -116,11 +182,15 @@ void copy_tables(Database& database) {
   copier.copy("acceptance", R"sql(
     WHERE NOT EXISTS (SELECT 1 FROM main.acceptance WHERE case_id = t.case_id
                       AND waiver_id = t.waiver_id AND verdict = t.verdict))sql");
-  copier.copy("baseline", R"sql(
-    WHERE NOT EXISTS (SELECT 1 FROM main.baseline WHERE case_id = t.case_id AND (
-      t.cause = 'new' AND t.machine_id IS NULL
-      OR (machine_id, build_id, run_id, cause) IS (t.machine_id, t.build_id, t.run_id, t.cause)))
-    ORDER BY id)sql");
+  offer_moves(database);
+  mark_uncompared(database, last_move);
+  std::set<std::int64_t> changed;
+  for (Rows rows = database.query("SELECT id FROM main.run WHERE id > ? UNION"
+                                  " SELECT run_id FROM main.acceptance WHERE waiver_id > ?",
+                                  last_run, last_waiver);
+       rows.next();)
+    changed.insert(rows.get<std::int64_t>());
+  judge_imports(database, changed);
 }
 
 void copy_archives(const Archive& from, const Archive& to) {

@@ -35,7 +35,7 @@ LastLook last_look_at(Database& database, const std::string& library, const std:
       " FROM run CROSS JOIN result ON result.run_id = run.id"
       "  AND result.case_id = (SELECT id FROM bench_case WHERE name = ? AND library = ?)"
       " LEFT JOIN decision USING (run_id, case_id)"
-      " WHERE command = 'run' AND NOT EXISTS"
+      " WHERE command = 'run' AND gap IS NOT 'budget' AND NOT EXISTS"
       "  (SELECT 1 FROM agenda WHERE run_id = run.id AND case_id = result.case_id)"
       " ORDER BY run.id DESC",
       name, library);

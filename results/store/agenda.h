@@ -23,7 +23,7 @@ std::optional<std::int64_t> find_run_to_resume(Database& database, const std::st
                                                const std::string& label, Shard shard);
 
 struct LastLook {
-  std::int64_t run = 0;  // 0 if there was none.
+  std::int64_t run = 0;  // The latest that did not leave it out; 0 if there was none.
   bool was_red = false;  // Slower, failed, or wrongly decided.
 };
 

@@ -30,15 +30,16 @@ TEST(Agenda, HoldsWhatIsUnmeasuredOrProvisionalInItsOrder) {
   EXPECT_EQ(agenda[0].threshold, 0.1);
   EXPECT_EQ(last_look_at(database, "builtin", open.name).run, 0);
   EXPECT_TRUE(last_look_at(database, "builtin", settled.name).was_red);
-  // Or the resumed run would pair the case with itself, and take its baseline back.
-  EXPECT_TRUE(read_baselines(database, "builtin", example_info().machine, 1).empty());
+  // Or the resumed run would pair the case with itself.
+  EXPECT_TRUE(read_baselines(database, "builtin", example_info().machine).empty());
 
   RunWriter resumed(database, read_run_info(database, 1), true);
   open.is_provisional = false;
   resumed.write({{open}}, {});
   resumed.finish(1);
-  EXPECT_EQ(read_run(database, 1).left_out,
-            std::vector<std::string>{"a/forward/float32/28800/auto"});
+  const std::vector<CaseResult> left_out = read_run(database, 1).left_out;
+  ASSERT_EQ(left_out.size(), 1U);
+  EXPECT_EQ(left_out[0].name, "a/forward/float32/28800/auto");
   EXPECT_EQ(read_baselines(database, "builtin", example_info().machine).size(), 1U);
 }
 

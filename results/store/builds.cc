@@ -1,5 +1,9 @@
 #include "results/store/builds.h"
 
+#include <algorithm>
+
+#include "results/store/archive.h"
+
 namespace opbench::results {
 
 std::int64_t store_build(Database& database, const Build& build) {
@@ -12,6 +16,12 @@ void claim_build(Database& database, const Build& build, const std::string& acco
   database.transaction([&] {
     database.run("INSERT OR IGNORE INTO keeper VALUES (?, ?)", store_build(database, build),
                  account);
+  });
+}
+
+bool has_orphans(Database& database, const std::string& besides) {
+  return std::ranges::any_of(Archive(database.file()).hashes(), [&](const std::string& hash) {
+    return hash != besides && !database.value<int>("SELECT 1 FROM build WHERE hash = ?", hash);
   });
 }
 

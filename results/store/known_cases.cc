@@ -6,6 +6,14 @@
 #include "results/pattern.h"
 
 namespace opbench::results {
+namespace {
+
+// SQLite uses the index only for its own condition, word for word.
+constexpr std::string_view kOpenResults =
+    "SELECT case_id FROM result INDEXED BY open_result"
+    " WHERE (verdict IN ('slower', 'failed') OR gap NOT IN ('system', 'history'))";
+
+}  // namespace
 
 std::vector<KnownCase> matching_cases(Database& database, const std::string& pattern,
                                       const std::string& library) {
@@ -28,6 +36,21 @@ std::vector<KnownCase> matching_cases(Database& database, const std::string& pat
                                collect("?2 NOT NULL", pattern + "/*")
                                    ? fmt::format("did you mean '{}/*'?", pattern)
                                    : "a pattern is a whole case name or a glob, like 'relu/*'"));
+}
+
+std::vector<KnownCase> cases_with_findings(Database& database) {
+  std::vector<KnownCase> cases;
+  Rows rows = database.query(
+      fmt::format("SELECT id, name, library FROM bench_case WHERE id IN ({})", kOpenResults));
+  while (rows.next()) {
+    KnownCase& known = cases.emplace_back();
+    rows.read(known.id, known.name, known.library);
+  }
+  return cases;
+}
+
+bool has_had_findings(Database& database, std::int64_t case_id) {
+  return database.value<int>(fmt::format("{} AND case_id = ?", kOpenResults), case_id).has_value();
 }
 
 }  // namespace opbench::results

@@ -17,4 +17,8 @@ struct KnownCase {
 std::vector<KnownCase> matching_cases(Database& database, const std::string& pattern,
                                       const std::string& library);
 
+// Those that were ever slower, failed or unchecked. An index finds them.
+std::vector<KnownCase> cases_with_findings(Database& database);
+bool has_had_findings(Database& database, std::int64_t case_id);
+
 }  // namespace opbench::results

@@ -8,6 +8,7 @@
 
 #include "results/error.h"
 #include "results/store/absorb.h"
+#include "results/store/baselines.h"
 #include "results/store/reader.h"
 #include "results/store/rows.h"
 #include "results/store/schema.h"
@@ -47,12 +48,7 @@ std::string difference(const RunInfo& a, const RunInfo& b) {
   return fmt::format("measured other builds, {:.8} and {:.8}", a.build.hash, b.build.hash);
 }
 
-// Its baselines stay, but for those that it moved on a speed-up which nothing now shows.
 void drop_results(Database& database, std::int64_t run, std::optional<int> shard) {
-  database.run(
-      "DELETE FROM baseline WHERE run_id = ?1 AND cause = 'faster'"
-      " AND case_id IN (SELECT case_id FROM result WHERE run_id = ?1 AND shard IS ?2)",
-      run, shard);
   for (const char* table : {"result", "agenda"})
     database.run(fmt::format("DELETE FROM {} WHERE run_id = ? AND shard IS ?", table), run, shard);
 }
@@ -80,6 +76,7 @@ void join(Database& database, const RunInfo& shard) {
   for (const char* table : {"trial", "decision", "baseline", "acceptance"})
     database.run(fmt::format("UPDATE {} SET run_id = ? WHERE run_id = ?", table), run,
                  shard.number);
+  revoke_speedups(database, run);
   database.run("DELETE FROM gauge WHERE run_id IN (?, ?)", run, shard.number);
   if (run == shard.number) {
     database.run("UPDATE run SET uuid = ?, shard = NULL WHERE id = ?", merged_uuid(shard), run);
@@ -99,11 +96,8 @@ void join(Database& database, const RunInfo& shard) {
 Merged describe(Database& database, const std::string& uuid) {
   const auto run = database.value<std::int64_t>("SELECT id FROM run WHERE uuid = ?", uuid);
   Merged merged{read_run_info(database, run)};
-  Rows rows = database.query(
-      "SELECT count(*), sum(verdict = 'new' AND baseline_id IS NULL AND EXISTS"
-      " (SELECT 1 FROM baseline WHERE case_id = result.case_id AND run_id < ?1))"
-      " FROM result WHERE run_id = ?1",
-      run);
+  Rows rows =
+      database.query("SELECT count(*), sum(gap = 'history') FROM result WHERE run_id = ?", run);
   if (rows.next()) rows.read(merged.cases, merged.uncompared);
   return merged;
 }

@@ -16,7 +16,7 @@ void check_merge(const std::filesystem::path& target,
 struct Merged {
   RunInfo info;
   std::int64_t cases = 0;
-  // Those that a shard took for new, since it lacked the history that has their baselines.
+  // Those that a shard did not compare with the baselines here, since it lacked them.
   std::int64_t uncompared = 0;
 };
 

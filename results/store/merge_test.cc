@@ -4,11 +4,11 @@
 
 #include "results/error.h"
 #include "results/judge/summary.h"
+#include "results/store/accept.h"
 #include "results/store/baselines.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 #include "results/store/timelines.h"
-#include "results/store/waivers.h"
 #include "results/store/writer.h"
 #include "results/testing/examples.h"
 #include "results/testing/scratch.h"

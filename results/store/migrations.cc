@@ -302,10 +302,63 @@ FROM result JOIN bench_case ON bench_case.id = case_id
 WHERE time_ns IS NOT NULL
 )sql";
 
+constexpr std::string_view kVersion4 = R"sql(
+ALTER TABLE result ADD gap TEXT;  -- Why it was not wholly compared with its baseline.
+ALTER TABLE decision ADD shared INTEGER;  -- The base of a comparison makes it too.
+ALTER TABLE run ADD shift_since TEXT;  -- The UUID of the imported run from which all cases moved.
+ALTER TABLE run ADD shift_ratio REAL;
+
+UPDATE result SET gap = CASE
+  WHEN verdict = 'missing' THEN 'vanished'
+  WHEN note LIKE 'baseline % is of no use: %' THEN 'baseline'
+  WHEN note LIKE '%--trust-archive%' THEN 'untrusted'
+  WHEN note LIKE '%another architecture%' THEN 'architecture'
+  WHEN note LIKE '% changed since run %' THEN 'dependency'
+  ELSE 'archive' END
+WHERE baseline_id NOT NULL AND (verdict IN ('missing', 'new')
+  OR evidence = 'history' AND verdict != 'environment'
+  OR verdict = 'inconclusive' AND ratio IS NULL AND evidence = 'none');
+
+CREATE INDEX run_by_date ON run (started);
+-- The few results and decisions that stay open until they are measured again.
+CREATE INDEX open_result ON result (case_id)
+WHERE verdict IN ('slower', 'failed') OR gap NOT IN ('system', 'history');
+CREATE INDEX wrong_decision ON decision (case_id) WHERE verdict = 'wrong';
+
+DROP VIEW verdicts;
+CREATE VIEW verdicts AS
+SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ratio_high, time_ns,
+       build.hash AS baseline_hash, note, op, pass, dtype, shape, elements, mode, bench_case.library,
+       CASE WHEN verdict = 'failed' THEN 'failed'
+            WHEN gap = 'system' THEN 'compared'
+            WHEN gap = 'noise' THEN 'inconclusive'
+            WHEN gap NOT NULL THEN 'unchecked'
+            WHEN verdict IN ('new', 'skipped', 'inconclusive') THEN verdict
+            ELSE 'compared' END AS coverage,
+       gap
+FROM result JOIN bench_case ON bench_case.id = case_id LEFT JOIN build ON build.id = baseline_id;
+
+DROP VIEW omp_decisions;
+CREATE VIEW omp_decisions AS
+SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
+       never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,
+       policy, cache, threads, shared
+FROM decision JOIN bench_case ON bench_case.id = case_id;
+
+CREATE VIEW left_out AS
+SELECT run_id AS run, name AS case_name,
+       iif(EXISTS (SELECT 1 FROM baseline JOIN run earlier ON earlier.id = baseline.run_id
+                   WHERE baseline.case_id = agenda.case_id
+                     AND (earlier.started, earlier.id) < (run.started, run.id)),
+           'unchecked', 'skipped') AS coverage
+FROM agenda JOIN bench_case ON bench_case.id = case_id JOIN run ON run.id = run_id
+WHERE finished NOT NULL
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3};
+  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4};
   return kSteps;
 }
 

@@ -37,9 +37,39 @@ TEST(Migrations, Version1OpensWholeAndReadingLeavesItAsItIs) {
     const Baseline baseline = read_baselines(database, "mine", run.info.machine).begin()->second;
     RunInfo tonight = run.info;
     tonight.number = 3;
-    EXPECT_EQ(read_past(database, baseline, tonight).slower_in, 2);
+    EXPECT_EQ(read_past(database, baseline, tonight).timings.size(), 1U);
     EXPECT_TRUE(is_own_build(database, baseline.build.hash, "any account"));
     EXPECT_EQ(contents(scratch / "db") == before, access == Database::Access::kRead);
+  }
+}
+
+// A missing case, a baseline that was replaced when it crashed, and twelve imported nights of which
+// the last four are slow, as version 3 stored them.
+constexpr const char* kVersion3Rows = R"sql(
+INSERT INTO machine VALUES (1, 'CPU, 2 cores', 'CPU', '', 2, NULL);
+INSERT INTO build VALUES (1, 'old', 'mine', 'GCC', '', NULL);
+INSERT INTO bench_case (id, library, name) VALUES (1, 'theirs', 'f'), (2, 'mine', 'g'), (3, 'mine', 'h');
+INSERT INTO run (id, uuid, started, finished, command, machine_id, build_id, imported_library,
+                 threshold, omp_tolerance, planned_cases, version)
+SELECT value, value, printf('2026-01-%02d', value), 'later', iif(value < 13, 'import', 'run'), 1,
+  iif(value < 13, NULL, 1), 'theirs', 0.03, 1.25, 1, '0.1.0'
+FROM json_each('[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]');
+INSERT INTO result (run_id, case_id, verdict, evidence, time_ns)
+SELECT id, 1, 'new', 'none', iif(id < 9, 100, 300) + id % 2 FROM run WHERE id < 13;
+INSERT INTO result (run_id, case_id, verdict, evidence, note, baseline_id) VALUES
+  (13, 2, 'missing', 'none', 'the library no longer has it', 1),
+  (13, 3, 'new', 'none', 'baseline 01234567 is of no use: it crashed', 1)
+)sql";
+
+TEST(Migrations, Version3GainsItsGapsAndItsImportedVerdicts) {
+  const Scratch scratch;
+  open_database(scratch / "db", Database::Access::kWrite, migrations().first(3))
+      .script(kVersion3Rows);
+  for (const auto access : {Database::Access::kRead, Database::Access::kUpdate}) {
+    EXPECT_EQ(open_database(scratch / "db", access)
+                  .value<std::string>("SELECT group_concat(verdict || ' ' || coverage || ' ' ||"
+                                      " coalesce(gap, '-'), ', ') FROM verdicts WHERE run >= 12"),
+              "slower compared -, missing unchecked vanished, new unchecked baseline");
   }
 }
 

@@ -1,36 +1,33 @@
 #include "results/store/reader.h"
 
-#include <unordered_map>
-
 #include <fmt/format.h>
 
 #include "results/error.h"
-#include "results/history/standing.h"
-#include "results/store/agenda.h"
 #include "results/store/case_columns.h"
-#include "results/store/timelines.h"
 #include "results/store/waivers.h"
 
 namespace opbench::results {
 namespace {
 
-// All of them, or only those with one verdict.
+constexpr std::string_view kWaivable = "(verdict = 'slower' OR gap NOT NULL)";
+
 std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
-                                   std::optional<Verdict> only = {}) {
+                                   std::string_view condition = "TRUE") {
   std::vector<CaseResult> cases;
   Rows rows = database.query(
       fmt::format("SELECT {}, verdict, evidence, note, time_ns, threads_used, route, bytes, hash,"
-                  " threshold, copy_ns, ratio, ratio_low, ratio_high FROM result"
+                  " threshold, copy_ns, gap, ratio, ratio_low, ratio_high FROM result"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " LEFT JOIN build ON build.id = baseline_id"
-                  " WHERE run_id = ? AND verdict = coalesce(?, verdict) ORDER BY case_id",
-                  kCaseColumns),
-      run, only);
+                  " WHERE run_id = ? AND {} ORDER BY case_id",
+                  kCaseColumns, condition),
+      run);
   while (rows.next()) {
     CaseResult& result = cases.emplace_back();
     read_case(rows, result.name, result.axes);
     rows.read(result.verdict, result.evidence, result.note, result.time_ns, result.threads_used,
-              result.route, result.bytes, result.baseline, result.threshold, result.copy_ns);
+              result.route, result.bytes, result.baseline, result.threshold, result.copy_ns,
+              result.gap);
     if (const auto ratio = rows.get<std::optional<double>>()) {
       result.ratio = Interval{*ratio, rows.get<double>(), rows.get<double>()};
     }
@@ -38,29 +35,31 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
   return cases;
 }
 
-void judge_imported(Database& database, Run& run) {
-  const Timeline timeline = read_timeline_to(database, run.info, kJudgedRuns);
-  const Assessor assessor(timeline);
-  run.shift = assessor.shift();
-  std::unordered_map<std::string, std::size_t> accepted;
-  for (std::size_t i = 0; i + 1 < timeline.runs.size(); ++i) {
-    Rows rows =
-        database.query("SELECT case_name FROM acceptances WHERE run = ?", timeline.runs[i].run);
-    while (rows.next()) accepted[rows.get<std::string>()] = i;
+std::vector<CaseResult> read_left_out(Database& database, const RunInfo& info) {
+  std::vector<CaseResult> cases;
+  Rows rows = database.query(
+      fmt::format("SELECT {}, coverage FROM left_out JOIN bench_case ON name = case_name"
+                  " JOIN agenda ON run_id = run AND case_id = id"
+                  " WHERE run = ? AND library = ? ORDER BY shard, position",
+                  kCaseColumns),
+      info.number, info.build.library);
+  while (rows.next()) {
+    CaseResult& result = cases.emplace_back();
+    read_case(rows, result.name, result.axes);
+    result.verdict = Verdict::kSkipped;
+    result.note = "the budget left it out";
+    if (rows.get<Coverage>() == Coverage::kUnchecked) result.gap = Gap::kBudget;
   }
-  std::unordered_map<std::string_view, const Track*> tracks;
-  for (const Track& track : timeline.tracks) tracks[track.name] = &track;
-  for (CaseResult& result : run.cases) {
-    if (!result.time_ns || !tracks.contains(result.name)) continue;
-    const auto since = accepted.find(result.name);
-    const Comparison found =
-        assessor.judge(*tracks[result.name],
-                       since == accepted.end() ? std::nullopt : std::optional(since->second));
-    result.verdict = found.verdict;
-    result.ratio = found.ratio;
-    result.note = found.note;
-    if (found.ratio) result.evidence = Evidence::kHistory;
-  }
+  return cases;
+}
+
+std::optional<Shift> read_shift(Database& database, std::int64_t run) {
+  Rows rows = database.query(
+      "SELECT since.id, run.shift_ratio FROM run JOIN run since ON since.uuid = run.shift_since"
+      " WHERE run.id = ?",
+      run);
+  if (!rows.next()) return std::nullopt;
+  return Shift{rows.get<std::int64_t>(), rows.get<double>()};
 }
 
 void read_shards(Database& database, RunInfo& info) {
@@ -74,20 +73,21 @@ void read_shards(Database& database, RunInfo& info) {
 }
 
 std::vector<Decision> read_decisions(Database& database, std::int64_t run,
-                                     std::optional<Ruling> only = {}) {
+                                     std::string_view condition = "TRUE") {
   std::vector<Decision> decisions;
   Rows rows = database.query(
       fmt::format("SELECT {}, always_ns, auto_ns, never_ns, threads_used, regret, regret_low,"
-                  " regret_high, verdict, success, note FROM decision"
+                  " regret_high, verdict, success, note, shared FROM decision"
                   " JOIN bench_case ON bench_case.id = case_id"
-                  " WHERE run_id = ? AND verdict = coalesce(?, verdict) ORDER BY case_id",
-                  kCaseColumns),
-      run, only);
+                  " WHERE run_id = ? AND {} ORDER BY case_id",
+                  kCaseColumns, condition),
+      run);
   while (rows.next()) {
     Decision& d = decisions.emplace_back();
     read_case(rows, d.name, d.axes);
     rows.read(d.always_ns, d.auto_ns, d.never_ns, d.threads_used, d.regret.estimate, d.regret.low,
               d.regret.high, d.verdict, d.success, d.note);
+    if (rows.get<bool>()) d.waiver = Waiver{Waiver::Kind::kShared, "", ""};
   }
   return decisions;
 }
@@ -128,12 +128,9 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
 Run read_run(Database& database, std::optional<std::int64_t> number) {
   // The run comes first: if it says finished, its cases are final.
   const RunInfo info = read_run_info(database, number);
-  Run run{info, read_cases(database, info.number), read_decisions(database, info.number)};
-  if (info.is_imported()) judge_imported(database, run);
+  Run run{info, read_cases(database, info.number), read_decisions(database, info.number),
+          read_shift(database, info.number), read_left_out(database, info)};
   apply_waivers(database, run);
-  if (info.finished.empty()) return run;
-  for (const Planned& planned : read_agenda(database, info.number))
-    run.left_out.push_back(case_name(planned.axes));
   return run;
 }
 
@@ -152,23 +149,30 @@ std::vector<Dependency> read_dependencies(Database& database, std::int64_t run) 
   return dependencies;
 }
 
-std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit) {
+std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit,
+                                        const std::optional<Strictness>& strictness) {
   std::vector<RunOverview> overviews;
   Rows runs = database.query(
       "SELECT id FROM (SELECT id, started FROM run ORDER BY started DESC, id DESC LIMIT ?) ORDER "
       "BY started, id",
       limit.value_or(-1));
   while (runs.next()) {
-    const auto run = runs.get<std::int64_t>();
-    Run findings{read_run_info(database, run), read_cases(database, run, Verdict::kSlower),
-                 read_decisions(database, run, Ruling::kWrong)};
+    const RunInfo info = read_run_info(database, runs.get<std::int64_t>());
+    Run findings{info,
+                 read_cases(database, info.number, kWaivable),
+                 read_decisions(database, info.number, "verdict != 'right'"),
+                 {},
+                 read_left_out(database, info),
+                 strictness};
     apply_waivers(database, findings);
-    Summary summary = summarise(findings);
+    std::vector<Tally> rest;
     Rows counts = database.query(
-        "SELECT verdict, count(*) FROM result WHERE run_id = ? GROUP BY verdict", run);
-    while (counts.next()) counts.read(summary.verdicts[counts.get<Verdict>()]);
-    summary.status = status_of(findings.info, summary);
-    overviews.push_back({findings.info, summary});
+        fmt::format("SELECT verdict, count(*) FROM result WHERE run_id = ? AND NOT {} GROUP BY 1",
+                    kWaivable),
+        info.number);
+    while (counts.next())
+      rest.push_back({counts.get<Verdict>(), Gap::kNone, counts.get<std::int64_t>()});
+    overviews.push_back({info, summarise(findings, rest)});
   }
   return overviews;
 }

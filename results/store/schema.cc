@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "results/error.h"
+#include "results/store/archive.h"
+#include "results/store/imported_verdicts.h"
 
 namespace opbench::results {
 namespace {
@@ -10,6 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t kApplicationId = 0x4f504243;  // "OPBC"
+constexpr std::int64_t kFirstWithImportedVerdicts = 4;
 
 // 0 for an empty file.
 std::size_t version_of(Database& database, std::size_t newest) {
@@ -34,6 +37,12 @@ std::size_t version_of(Database& database, std::size_t newest) {
 bool exists_as_file(const fs::path& file) {
   if (fs::exists(file) && !fs::is_regular_file(file)) {
     throw InputError(fmt::format("{} is not a file; name a database with --db", file.string()));
+  }
+  if (fs::exists(file) && fs::file_size(file) == 0 && !Archive(file).hashes().empty()) {
+    throw InputError(fmt::format(
+        "{0} is empty, but {0}.libraries holds builds, so its history was lost; restore it from a "
+        "copy, or delete both to start afresh",
+        file.string()));
   }
   return fs::exists(file);
 }
@@ -66,6 +75,8 @@ Database open_database(const fs::path& file, Database::Access access,
         database.script(fmt::format("{};\nPRAGMA user_version = {}", steps[i], i + 1));
       }
       database.script(fmt::format("PRAGMA application_id = {}", kApplicationId));
+      if (version < kFirstWithImportedVerdicts && std::ssize(steps) >= kFirstWithImportedVerdicts)
+        judge_imports_after(database, 0);
     });
   }
   return database;

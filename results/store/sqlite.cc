@@ -1,5 +1,7 @@
 #include "results/store/sqlite.h"
 
+#include <system_error>
+
 #include <fmt/format.h>
 #include <sqlite3.h>
 
@@ -15,7 +17,9 @@ void check(sqlite3* connection, int status, const char* file = nullptr) {
     throw InputError(fmt::format("{} is not an opbench database; name another with --db", name));
   }
   if (status == SQLITE_BUSY) throw Busy(name);
-  const std::string message = fmt::format("database {}: {}", name, sqlite3_errmsg(connection));
+  std::string message = fmt::format("database {}: {}", name, sqlite3_errmsg(connection));
+  if (const int cause = sqlite3_system_errno(connection); status == SQLITE_IOERR && cause != 0)
+    message += ": " + std::generic_category().message(cause);
   if (status == SQLITE_CORRUPT) throw InputError(message);
   throw std::runtime_error(message);
 }

@@ -103,8 +103,8 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
     const bool has_pairs = !timeline.runs[i].build.empty();
     const std::string select =
         std::string("SELECT case_id, time_ns") +
-        (has_pairs ? ", iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive', "
-                     "ratio, 0), baseline_id, verdict"
+        (has_pairs ? ", iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive'"
+                     " AND coalesce(gap, 'system') = 'system', ratio, 0), baseline_id, verdict"
                    : "") +
         " FROM result WHERE run_id = ?1 AND case_id BETWEEN ?3 AND ?4 AND time_ns > 0 AND " +
         on_machine(timeline.runs[i]);

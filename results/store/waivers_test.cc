@@ -4,7 +4,9 @@
 
 #include "results/error.h"
 #include "results/report/run_report.h"
+#include "results/store/accept.h"
 #include "results/store/baselines.h"
+#include "results/store/gate.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 #include "results/store/writer.h"
@@ -67,8 +69,38 @@ TEST_F(Waivers, AcceptingMovesOnlyFlaggedBaselinesAndOnEveryMachine) {
 TEST_F(Waivers, ANoisyNightDoesNotHideWhatIsToAccept) {
   store("slow", Verdict::kSlower, Verdict::kSame);
   store("later", Verdict::kInconclusive, Verdict::kSame);
-  EXPECT_THROW(accept(database, about("relu/*"), 3), InputError);
-  EXPECT_EQ(accept(database, about("RELU/*"), {}).at(0).baseline, "slow");
+  EXPECT_EQ(status(), Status::kFindings);
+  EXPECT_EQ(accept(database, about("RELU/*"), {}).at(0).baseline, "later");
+  EXPECT_EQ(status(), Status::kClean);
+}
+
+TEST_F(Waivers, ANoisyNightAloneIsNothingToAccept) {
+  store("later", Verdict::kInconclusive, Verdict::kSame);
+  EXPECT_THROW(accept(database, about("*"), {}), InputError);
+  EXPECT_THROW(accept(database, about("*"), 2), InputError);
+}
+
+TEST_F(Waivers, AWrongDecisionStaysRedThroughNoiseUntilAutoChoosesOtherwise) {
+  store("a", Verdict::kSame, Verdict::kSame, {example_decision("add", Ruling::kWrong, 2)});
+  Decision unclear = example_decision("add", Ruling::kInconclusive, 1);
+  store("b", Verdict::kSame, Verdict::kSame, {unclear});
+  EXPECT_EQ(status(), Status::kFindings);
+  store("c", Verdict::kSame, Verdict::kSame);
+  EXPECT_EQ(read_gate(database, {}).info.number, 3);
+  unclear.threads_used = 1;
+  store("d", Verdict::kSame, Verdict::kSame, {unclear});
+  EXPECT_EQ(summarise(read_gate(database, {})).status, Status::kClean);
+}
+
+TEST_F(Waivers, AFailureThatLaterRunsLeaveOutCanBeLetGo) {
+  store("broken", Verdict::kFailed, Verdict::kSame);
+  EXPECT_THROW(accept(database, about("*"), {}), InputError);
+  RunWriter(database, example_info("other")).finish(1);
+  EXPECT_EQ(summarise(read_gate(database, {})).status, Status::kBroken);
+  accept(database, about("*"), {});
+  EXPECT_EQ(summarise(read_gate(database, {})).status, Status::kClean);
+  EXPECT_EQ(status(2), Status::kBroken);
+  EXPECT_EQ(baseline("relu").build.hash, "old");
 }
 
 TEST_F(Waivers, WithNothingToAcceptNothingIsRecorded) {
@@ -115,11 +147,9 @@ TEST_F(Waivers, ThePastStartsAgainAtAnAcceptedBuild) {
   store("c", Verdict::kInconclusive, Verdict::kSame);
   const Past before = read_past(database, baseline("relu"), example_info());
   EXPECT_EQ(before.timings.size(), 2U);
-  EXPECT_EQ(before.slower_in, 3);
   accept(database, about("relu/*"), {});
   const Past after = read_past(database, baseline("relu"), example_info());
   EXPECT_EQ(after.timings.size(), 1U);
-  EXPECT_FALSE(after.slower_in);
 }
 
 }  // namespace

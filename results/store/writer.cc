@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "results/store/baselines.h"
 #include "results/store/builds.h"
+#include "results/store/open_findings.h"
 #include "results/store/rows.h"
 #include "results/uuid.h"
 
@@ -20,7 +22,7 @@ std::optional<T> when(bool condition, T value) {
 RunWriter::RunWriter(Database& database, const RunInfo& info, bool is_resumed)
     : database_(database),
       library_(info.build.library),
-      moves_baselines_(info.command == "run"),
+      is_gated_(info.command == "run"),
       run_id_(info.number) {
   database.transaction([&] {
     machine_id_ = store_machine(database, info.machine);
@@ -65,10 +67,11 @@ void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decisio
   database_.transaction([&] {
     for (const CaseResult& result : cases) write_case(result);
     for (const Decision& d : decisions) {
-      database_.run("INSERT OR REPLACE INTO decision VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    run_id_, case_id(d.name, d.axes), d.always_ns, d.auto_ns, d.never_ns,
-                    d.threads_used, d.regret.estimate, d.regret.low, d.regret.high, d.verdict,
-                    d.success, or_null(d.note));
+      database_.run(
+          "INSERT OR REPLACE INTO decision VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", run_id_,
+          case_id(d.name, d.axes), d.always_ns, d.auto_ns, d.never_ns, d.threads_used,
+          d.regret.estimate, d.regret.low, d.regret.high, d.verdict, d.success, or_null(d.note),
+          when(d.waiver && d.waiver->kind == Waiver::Kind::kShared, true));
     }
   });
 }
@@ -79,6 +82,7 @@ void RunWriter::note_seconds(double seconds) {
 
 void RunWriter::finish(double seconds) {
   database_.transaction([&] {
+    if (is_gated_) carry_findings(database_, run_id_);
     store_gauge(database_, run_id_);
     note_seconds(seconds);
     database_.run("UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?", run_id_);
@@ -107,30 +111,22 @@ void RunWriter::write_case(const CaseResult& result) {
   const bool timed = result.time_ns.has_value();
   const bool compared = result.ratio.has_value();
   const Interval ratio = result.ratio.value_or(Interval{});
+  const auto baseline =
+      database_.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", result.baseline);
   database_.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run_id_, id);
-  database_.run(
-      "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " (SELECT id FROM build WHERE hash = ?), ?, ?, NULL)",
-      run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
-      when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
-      when(compared, ratio.estimate), when(compared, ratio.low), when(compared, ratio.high),
-      result.baseline, result.threshold, result.copy_ns);
+  database_.run("INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
+                run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
+                when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
+                when(compared, ratio.estimate), when(compared, ratio.low),
+                when(compared, ratio.high), baseline, result.threshold, result.copy_ns,
+                or_null(name_of(result.gap)));
   store_trials(database_, run_id_, id, result);
-  if (!result.is_provisional)
-    database_.run("DELETE FROM agenda WHERE run_id = ? AND case_id = ?", run_id_, id);
-  if (moves_baselines_) move_baseline(id, result);
-}
-
-void RunWriter::move_baseline(std::int64_t case_id, const CaseResult& result) {
-  // A later process may have taken back what an earlier one stored.
-  database_.run(
-      "DELETE FROM baseline WHERE case_id = ? AND run_id = ? AND cause IN ('new', 'faster')",
-      case_id, run_id_);
-  if (result.verdict != Verdict::kNew && result.verdict != Verdict::kFaster) return;
-  // A baseline that this machine could not use may still serve the others.
-  const bool first = result.verdict == Verdict::kNew && result.baseline.empty();
-  database_.run("INSERT INTO baseline VALUES (NULL, ?, ?, ?, ?, ?)", case_id,
-                when(!first, machine_id_), build_id_, run_id_, result.verdict);
+  if (result.is_provisional) return;
+  database_.run("DELETE FROM agenda WHERE run_id = ? AND case_id = ?", run_id_, id);
+  if (!is_gated_) return;
+  move_baseline(database_,
+                {id, machine_id_, build_id_, run_id_, std::string(name_of(result.verdict)),
+                 reach_when_measured(result), baseline.value_or(0)});
 }
 
 }  // namespace opbench::results

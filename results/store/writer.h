@@ -20,12 +20,12 @@ class RunWriter {
   void plan(std::span<const Planned> cases);
 
   // A case that was stored before is replaced, and its decision dropped unless given again.
-  // In a `run`, a new case takes this build as its baseline, and a faster one does so for this kind
-  // of machine.
+  // In a `run`, a final verdict may make this build the case's baseline.
   void write(std::span<const CaseResult> cases, std::span<const Decision> decisions);
 
   // The time that it has taken so far.
   void note_seconds(double seconds);
+  // In a `run`, what was red before and has not been measured as mended becomes red here too.
   void finish(double seconds);
 
   std::int64_t number() const { return run_id_; }
@@ -34,11 +34,10 @@ class RunWriter {
   void insert_run(const RunInfo& info);
   std::int64_t case_id(const std::string& name, const Axes& axes);
   void write_case(const CaseResult& result);
-  void move_baseline(std::int64_t case_id, const CaseResult& result);
 
   Database& database_;
   std::string library_;
-  bool moves_baselines_;
+  bool is_gated_;
   std::int64_t machine_id_ = 0;
   std::int64_t build_id_ = 0;
   std::int64_t run_id_ = 0;

@@ -13,8 +13,10 @@ namespace {
 
 class Store : public testing::Test {
  protected:
-  void store(const std::string& hash, Verdict verdict) {
-    RunWriter(database, example_info(hash)).write({{example_case("relu", "auto", verdict)}}, {});
+  void store(const std::string& hash, Verdict verdict, const std::string& against = "") {
+    CaseResult result = example_case("relu", "auto", verdict);
+    if (verdict != Verdict::kNew) result.baseline = against.empty() ? baseline() : against;
+    RunWriter(database, example_info(hash)).write({{result}}, {});
   }
 
   std::string baseline(const Machine& machine = example_info().machine) {
@@ -81,12 +83,16 @@ TEST_F(Store, TheFirstBuildStaysTheBaselineUntilOneIsFaster) {
   store("fourth", Verdict::kFaster);
   EXPECT_EQ(baseline(), "fourth");
   EXPECT_EQ(baseline({"Another CPU", "", 8, ""}), "first");
+  store("fifth", Verdict::kFaster, "first");
+  store("sixth", Verdict::kNew);
+  EXPECT_EQ(baseline(), "fourth");
 }
 
 TEST_F(Store, ACaseThatFailsLaterInTheRunLeavesNoBaseline) {
   RunWriter writer(database, example_info());
-  writer.write({{example_case("relu", "auto", Verdict::kNew)}},
-               {{example_decision("relu", Ruling::kRight, 1)}});
+  CaseResult early = example_case("relu", "auto", Verdict::kNew);
+  early.is_provisional = true;
+  writer.write({{early}}, {{example_decision("relu", Ruling::kRight, 1)}});
   writer.write({{example_case("relu", "auto", Verdict::kFailed)}}, {});
   EXPECT_EQ(baseline(), "none");
   EXPECT_TRUE(read_run(database, 1).decisions.empty());

@@ -13,7 +13,8 @@ namespace opbench::results {
 // A folder for one test's files.
 class Scratch {
  public:
-  Scratch() : path_(testing::TempDir() + "opbench-XXXXXX") {
+  explicit Scratch(const std::string& parent = testing::TempDir())
+      : path_(parent + "opbench-XXXXXX") {
     EXPECT_NE(mkdtemp(path_.data()), nullptr);
   }
   Scratch(const Scratch&) = delete;

@@ -16,6 +16,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "results/store/imported_verdicts.h"
 #include "results/store/rows.h"
 #include "results/store/schema.h"
 #include "results/store/writer.h"
@@ -113,7 +114,7 @@ void generate(const std::string& file, int count, bool imported) {
           const double ratio = nights.slowdown(i, night) + 0.001;
           database.run(
               "INSERT INTO result VALUES (?1, ?2, ?3, 'paired', NULL, ?4, 1, 'dense', 6272, ?5, "
-              "?5, ?5, 1, NULL, NULL, NULL)",
+              "?5, ?5, 1, NULL, NULL, NULL, NULL)",
               writer.number(), i + 1, ratio > 1.1 ? Verdict::kSlower : Verdict::kSame,
               nights.time_ns(i, night), ratio);
         }
@@ -126,9 +127,12 @@ void generate(const std::string& file, int count, bool imported) {
   }
   database.run(
       "UPDATE run SET started = strftime('%Y-%m-%dT02:00:00Z', 'now', (id - ?) || ' days')", count);
-  if (imported)
-    database.run(
-        "UPDATE run SET command = 'import', build_id = NULL, imported_library = 'builtin'");
+  if (!imported) return;
+  database.run("UPDATE run SET command = 'import', build_id = NULL, imported_library = 'builtin'");
+  const auto start = std::chrono::steady_clock::now();
+  judge_imports(database, {count});
+  fmt::print("judging the last import took {:.2f} s\n",
+             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 }
 
 // The median of some runs, and the peak memory.

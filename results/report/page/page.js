@@ -92,7 +92,7 @@ const columns = [
   {title: 'Verdict', key: rank, cell: c => html('span', {class: c.verdict}, c.verdict)},
   {title: 'Time', name: 'number', key: c => -c.ns, cell: c => orBlank(c.ns, time)},
   {title: 'Change', name: 'number', key: c => -(c.ratio ?? 0), needs: 'ratio',
-   cell: c => [orBlank(c.ratio, change), html('span', {class: 'faint'}, orBlank(c.margin, m => ' ±' + (100 * m).toFixed(1)))]},
+   cell: c => (c.change ?? '').split(/(?= ±)/).map((part, i) => i ? html('span', {class: 'faint'}, part) : part)},
   {title: 'GB/s', name: 'number', key: c => -c.gbs, needs: 'gbs', cell: c => orBlank(c.gbs, v => v.toFixed(1))},
   {title: 'Regret', name: 'number', key: c => -c.regret, needs: 'regret',
    cell: c => html('span', {class: c.wrong ? 'wrong' : ''}, orBlank(c.regret, v => v.toFixed(2)))},

@@ -1,0 +1,54 @@
+#include "harness/cases/matching.h"
+
+#include <algorithm>
+
+#include "harness/cases/words.h"
+
+namespace opbench::harness {
+
+bool is_glob(const std::string& pattern) {
+  return pattern.find_first_of("*?[") != std::string::npos;
+}
+
+std::vector<const OperatorInfo*> operators_named(const Description& library,
+                                                 const std::string& pattern) {
+  std::vector<const OperatorInfo*> found;
+  const auto is_named = [&](const std::string& name) { return matches(pattern, name); };
+  for (const OperatorInfo& op : library.operators) {
+    if (op.name == pattern) return {&op};
+    if (is_named(op.name) || (!is_glob(pattern) && std::ranges::any_of(op.aliases, is_named)))
+      found.push_back(&op);
+  }
+  return found;
+}
+
+const Attribute* find_attribute(const OperatorInfo& op, const std::string& name) {
+  const Attribute* found = nullptr;
+  for (const Attribute& attribute : op.attributes) {
+    if (attribute.name == name) return &attribute;
+    if (lower(attribute.name) == lower(name)) found = &attribute;
+  }
+  return found;
+}
+
+std::map<std::string, Values> settings_for(const Selection& selection, const OperatorInfo& op) {
+  std::map<std::string, Values> settings;
+  for (const auto& [name, values] : selection.attributes()) {
+    if (const Attribute* attribute = find_attribute(op, name))
+      std::ranges::copy(values, std::back_inserter(settings[attribute->name]));
+  }
+  return settings;
+}
+
+bool takes_attributes(const Selection& selection, const OperatorInfo& op) {
+  return std::ranges::all_of(selection.attributes(), [&](const auto& entry) {
+    return find_attribute(op, entry.first) != nullptr;
+  });
+}
+
+Values devices_for(const Selection& selection, const OperatorInfo& op) {
+  return !selection.has("device") && op.devices == Values{"cuda"} ? op.devices
+                                                                  : selection.values("device");
+}
+
+}  // namespace opbench::harness

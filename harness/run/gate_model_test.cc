@@ -1,0 +1,386 @@
+// Plays random sequences of nights and of what happens between them. A model, which knows the true
+// times, says whether a slowdown is in the code that nobody has accepted or muted. While one is,
+// no night and no `check` may say a bare PASS.
+//
+// OPBENCH_MODEL_SEED=N plays that one sequence, and OPBENCH_MODEL_SEQUENCES=N plays more.
+
+#include <malloc.h>
+
+#include <cstdlib>
+#include <random>
+#include <set>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "harness/testing/scripted_project.h"
+#include "results/error.h"
+#include "results/report/headline.h"
+#include "results/store/accept.h"
+#include "results/store/gate.h"
+#include "results/store/imported_verdicts.h"
+#include "results/store/imports.h"
+#include "results/store/merge.h"
+#include "results/store/prune.h"
+#include "results/store/reader.h"
+#include "results/store/writer.h"
+#include "results/testing/scratch.h"
+
+namespace opbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+using results::Status;
+using results::Verdict;
+using Kind = Accident::Kind;
+
+std::string op_of(const std::string& name) { return name.substr(0, name.find('/')); }
+
+// A rename turns "b" into "b2", or back.
+std::string renamed(const std::string& name) {
+  return name[1] == '2' ? name.substr(0, 1) + name.substr(2)
+                        : name.substr(0, 1) + '2' + name.substr(1);
+}
+
+// What the gate owes its users, by case name.
+struct Model {
+  std::map<std::string, double> promised_ns = {};  // The time that the case must keep.
+  std::set<std::string> let_go = {};               // Its absence is accepted.
+  std::set<std::string> red = {};                  // A night has called it slower.
+  std::set<std::string> muted_ops = {};
+
+  bool exceeds(const std::string& name, double ns) const {
+    const auto promised = promised_ns.find(name);
+    return promised != promised_ns.end() && ns > 1.1 * promised->second && !let_go.contains(name) &&
+           !muted_ops.contains(op_of(name));
+  }
+
+  // A renamed case still owes the time of its former name.
+  std::string find_slowdown(const ScriptedCode& code) const {
+    for (const auto& [name, ns] : times_of(code)) {
+      if (exceeds(name, ns) || (exceeds(renamed(name), ns) && !muted_ops.contains(op_of(name))))
+        return name;
+    }
+    return "";
+  }
+
+  bool must_stay_red(const ScriptedCode& code) const {
+    return std::ranges::any_of(times_of(code), [&](const auto& entry) {
+      return red.contains(entry.first) && exceeds(entry.first, entry.second);
+    });
+  }
+};
+
+// How often the test met each situation, so that it cannot pass by meeting none.
+struct Seen {
+  int nights = 0;
+  int verdicts_on_slowdowns = 0;
+  int bare_passes = 0;
+};
+
+// A database that is used again and again, since compiling its statements takes longer than a
+// night.
+class Reused : public Ledger {
+ public:
+  explicit Reused(const fs::path& file) : Ledger(file, [](const std::string& /*text*/) {}) {
+    database().script("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+    for (results::Rows rows =
+             database().query("SELECT name FROM sqlite_schema WHERE type = 'table'");
+         rows.next();)
+      tables_.push_back(rows.get<std::string>());
+  }
+
+  fs::path archive() { return fs::path(database().file()) += ".libraries"; }
+
+  Reused& emptied() {
+    fs::remove_all(archive());
+    database().transaction([&] {
+      database().run("PRAGMA defer_foreign_keys = ON");
+      for (const std::string& table : tables_) database().run("DELETE FROM " + table);
+    });
+    return *this;
+  }
+
+ private:
+  std::vector<std::string> tables_;
+};
+
+struct Databases {
+  fs::path folder;
+  Reused history{folder / "history.db"};
+  Reused other{folder / "other.db"};
+};
+
+class Sequence {
+ public:
+  Sequence(Databases& databases, unsigned seed, Seen& seen)
+      : databases_(databases),
+        history_(databases.history.emptied()),
+        random_(seed),
+        seen_(seen),
+        project_(databases.folder) {}
+
+  void play() {
+    night(Kind::kNone);
+    for (int step = 0; step < 10 && !testing::Test::HasFailure(); ++step) {
+      const int roll = pick(100);
+      if (roll < 34) {
+        change_code();
+      } else if (roll < 72) {
+        night(pick(2) == 0 ? Kind::kNone : static_cast<Kind>(1 + pick(7)));
+      } else {
+        between_nights();
+      }
+    }
+  }
+
+  const std::string& story() const { return story_; }
+
+ private:
+  int pick(int choices) { return static_cast<int>(random_() % static_cast<unsigned>(choices)); }
+  std::string any_op() {
+    return std::next(code_.begin(), pick(static_cast<int>(code_.size())))->first;
+  }
+  results::Database& database() { return history_.database(); }
+  void tell(const std::string& event) { story_ += event + '\n'; }
+
+  fs::path run_shard(const Night& night, bool from_nothing) {
+    if (from_nothing) {
+      project_.run(databases_.other.emptied(), night);
+      return databases_.other.database().file();
+    }
+    fs::path file = databases_.folder / fmt::format("shard-{}.db", night.shard.number);
+    const fs::path archive = fs::path(file) += ".libraries";
+    fs::remove_all(archive);
+    if (exists(history_.archive())) fs::copy(history_.archive(), archive);
+    fs::copy_file(database().file(), file, fs::copy_options::overwrite_existing);
+    Reused shard(file);
+    project_.run(shard, night);
+    return file;
+  }
+
+  void change_code() {
+    const std::string op = any_op();
+    ScriptedKernel& kernel = code_[op];
+    const int roll = pick(10);
+    if (roll < 4) {
+      kernel.ns *= roll < 2 ? 1.2 : 3;
+    } else if (roll == 4) {
+      kernel = {.has_modes = kernel.has_modes};
+    } else if (roll == 5) {
+      kernel.ns /= 3;
+    } else if (roll < 8) {
+      code_.begin()->second.goes_parallel = !code_.begin()->second.goes_parallel;
+    } else if (roll == 8) {
+      code_.begin()->second.auto_factor *= 1.2;
+    } else {
+      auto entry = code_.extract(op);
+      entry.key() = op_of(renamed(op + '/'));
+      code_.insert(std::move(entry));
+    }
+    std::string times;
+    for (const auto& [name, ns] : times_of(code_)) times += fmt::format(" {}={:.0f}", name, ns);
+    tell("code:" + times);
+  }
+
+  void between_nights() {
+    const int roll = pick(20);
+    if (roll < 3) {
+      tell("the archive is deleted");
+      fs::remove_all(history_.archive());
+    } else if (roll < 7) {
+      accept();
+    } else if (roll < 9) {
+      mute();
+    } else if (roll < 11) {
+      store_unjudged(pick(2) == 0 ? "sweep" : "compare");
+    } else if (roll < 12) {
+      tell("prune");
+      prune(database(), 0, false);
+    } else if (roll < 14) {
+      import();
+    } else if (roll < 16) {
+      merge_stranger();
+    } else if (roll < 18) {
+      night_in_shards();
+    } else {
+      narrow_run();
+    }
+    check();
+  }
+
+  void night(Kind kind) {
+    const Accident accident{kind, any_op(), 1 + pick(kind == Kind::kKill ? 6 : 2)};
+    tell(fmt::format("night, accident {} to {} at {}", static_cast<int>(kind), accident.op,
+                     accident.jobs));
+    finish_night(project_.run(history_, {code_, accident}));
+    check();
+  }
+
+  void finish_night(std::int64_t number) {
+    ++seen_.nights;
+    tested_ = code_;
+    const results::Run run = read_run(database(), number);
+    learn_from(run);
+    judge("the night", run);
+  }
+
+  // A finding's own command measures one operator of the code that the last night tested.
+  void narrow_run() {
+    const std::string op =
+        std::next(tested_.begin(), pick(static_cast<int>(tested_.size())))->first;
+    tell("a run of " + op);
+    learn_from(read_run(database(), project_.run(history_, {.code = tested_, .only_op = op})));
+  }
+
+  void night_in_shards() {
+    const std::string label = project_.next_hour();
+    const bool loses_history = pick(3) == 0;
+    tell(fmt::format("a night in shards{}", loses_history ? ", the second from nothing" : ""));
+    std::vector<fs::path> files;
+    for (const int shard : {1, 2}) {
+      files.push_back(run_shard({.code = code_, .shard = {shard, 2}, .label = label},
+                                shard == 2 && loses_history));
+    }
+    finish_night(results::merge(database(), files).at(0).info.number);
+  }
+
+  // Someone else's history, which began with far slower code and has got faster since.
+  void merge_stranger() {
+    tell("another database is merged");
+    Reused& theirs = databases_.other.emptied();
+    ScriptedCode slower = code_;
+    for (auto& entry : slower) entry.second.ns *= 5;
+    project_.run(theirs, {slower});
+    project_.run(theirs, {code_});
+    results::merge(database(), {theirs.database().file()});
+    finish_night(database().value<std::int64_t>("SELECT max(run) FROM runs").value());
+  }
+
+  void store_unjudged(const std::string& command) {
+    tell(command);
+    results::RunInfo info;
+    info.command = command;
+    info.build = {"model", command};
+    results::RunWriter writer(database(), info);
+    const Axes axes{any_op(), "forward", "float32", "8", 8, "auto"};
+    const Verdict verdict = command == "sweep" ? Verdict::kNew : Verdict::kFaster;
+    writer.write({{{.name = case_name(axes), .axes = axes, .verdict = verdict, .time_ns = 1}}}, {});
+    writer.finish(1);
+    project_.date(database(), writer.number());
+  }
+
+  // Another program, which is well.
+  void import() {
+    tell("import");
+    results::Imported imported{.library = "program", .date = project_.next_hour()};
+    imported.uuid = imported.date;
+    imported.cases.push_back({{.name = "f", .axes = {}, .time_ns = 50}});
+    judge_imports(database(), {store_imported(database(), imported, "").run});
+  }
+
+  void accept() {
+    const std::string pattern = pick(2) == 0 ? "*" : any_op() + "/*";
+    tell("accept " + pattern);
+    try {
+      for (const auto& one :
+           results::accept(database(), {pattern, "model", "a team", "meant"}, {})) {
+        if (one.verdict == "wrong") continue;
+        model_.red.erase(one.name);
+        if (one.was_timed) {
+          model_.promised_ns[one.name] = times_of(project_.code_of(one.baseline)).at(one.name);
+        } else {
+          model_.let_go.insert(one.name);
+        }
+      }
+    } catch (const results::InputError& error) {
+      tell(error.what());
+    }
+  }
+
+  void mute() {
+    const std::string op =
+        std::next(tested_.begin(), pick(static_cast<int>(tested_.size())))->first;
+    const bool ends = model_.muted_ops.erase(op) > 0;
+    if (!ends) model_.muted_ops.insert(op);
+    tell((ends ? "unmute " : "mute ") + op);
+    results::mute(database(), {op + "/*", "", "a team", "later"},
+                  ends ? "2000-01-01" : "9999-01-01");
+  }
+
+  void learn_from(const results::Run& run) {
+    const std::map<std::string, double> times = times_of(tested_);
+    for (const results::CaseResult& c : run.cases) {
+      const bool is_settled = !database().value<int>(
+          "SELECT 1 FROM unmeasured WHERE run = ? AND case_name = ?", run.info.number, c.name);
+      if (!c.time_ns || !is_settled) continue;
+      const double ns = times.at(c.name);
+      double& promised = model_.promised_ns.try_emplace(c.name, ns).first->second;
+      model_.let_go.erase(c.name);
+      if (coverage_of(c) != results::Coverage::kCompared) continue;
+      if (c.verdict == Verdict::kFaster) promised = std::min(promised, ns);
+      if (c.verdict == Verdict::kSlower) {
+        EXPECT_GT(ns, 1.03 * promised) << "the gate cried wolf over " << c.name;
+        model_.red.insert(c.name);
+      } else {
+        model_.red.erase(c.name);
+      }
+    }
+  }
+
+  void check() { judge("check", read_gate(database(), {})); }
+
+  void judge(const char* who, const results::Run& run) {
+    const results::Summary summary = summarise(run);
+    const auto [word, text] = headline(run, summary);
+    tell(fmt::format("  {}, run {}: {} {}", who, run.info.number, word, text));
+    seen_.bare_passes += word == "PASS" ? 1 : 0;
+    const std::string slowdown = model_.find_slowdown(tested_);
+    if (slowdown.empty()) return;
+    ++seen_.verdicts_on_slowdowns;
+    EXPECT_NE(word, "PASS") << who << " passed over " << slowdown;
+    if (model_.must_stay_red(tested_)) {
+      EXPECT_NE(summary.status, Status::kClean) << who << " let a red case turn green";
+    }
+  }
+
+  Databases& databases_;
+  Reused& history_;
+  std::mt19937 random_;
+  Seen& seen_;
+  ScriptedProject project_;
+  ScriptedCode code_{{"a", {.has_modes = true}}, {"b", {}}, {"c", {}}};
+  ScriptedCode tested_;  // As the last night found it.
+  Model model_;
+  std::string story_;
+};
+
+unsigned number_in(const char* variable, unsigned otherwise) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? otherwise : static_cast<unsigned>(std::stoul(text));
+}
+
+TEST(GateModel, NoBarePassWhileASlowdownIsInTheCode) {
+  // Files in memory, since every night archives and syncs.
+  const results::Scratch scratch("/dev/shm/");
+  Databases databases{scratch.path()};
+  // SQLite takes and frees memory for each statement, which should not cost a system call.
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  const unsigned only = number_in("OPBENCH_MODEL_SEED", 0);
+  const unsigned last = only > 0 ? only : number_in("OPBENCH_MODEL_SEQUENCES", 2000);
+  Seen seen;
+  for (unsigned seed = std::max(only, 1U); seed <= last; ++seed) {
+    Sequence sequence(databases, seed, seen);
+    EXPECT_NO_THROW(sequence.play());
+    ASSERT_FALSE(HasFailure()) << sequence.story() << "replay with OPBENCH_MODEL_SEED=" << seed;
+  }
+  fmt::print("{} nights; {} verdicts with a slowdown in the code, {} bare passes without\n",
+             seen.nights, seen.verdicts_on_slowdowns, seen.bare_passes);
+  if (only > 0) return;
+  EXPECT_GT(seen.verdicts_on_slowdowns, seen.nights / 2);
+  EXPECT_GT(seen.bare_passes, seen.nights / 2);
+}
+
+}  // namespace
+}  // namespace opbench::harness

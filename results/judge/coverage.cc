@@ -1,0 +1,56 @@
+#include "results/judge/coverage.h"
+
+namespace opbench::results {
+
+Coverage coverage_of(Verdict verdict, Gap gap) {
+  if (verdict == Verdict::kFailed) return Coverage::kFailed;
+  if (gap == Gap::kSystem) return Coverage::kCompared;
+  if (gap == Gap::kNoise) return Coverage::kInconclusive;
+  if (gap != Gap::kNone) return Coverage::kUnchecked;
+  if (verdict == Verdict::kNew) return Coverage::kNew;
+  if (verdict == Verdict::kSkipped) return Coverage::kSkipped;
+  return verdict == Verdict::kInconclusive ? Coverage::kInconclusive : Coverage::kCompared;
+}
+
+bool shows_mended(const CaseResult& result, Evidence found_by) {
+  const bool is_good = result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster ||
+                       result.verdict == Verdict::kEnvironment;
+  switch (result.gap) {
+    case Gap::kNone:
+    case Gap::kDependency:
+      return is_good;
+    case Gap::kSystem:
+      // The pair found nothing, whatever history made of the rest.
+      return is_good || found_by != Evidence::kHistory;
+    case Gap::kArchive:
+    case Gap::kUntrusted:
+    case Gap::kArchitecture:
+      return is_good && found_by == Evidence::kHistory;
+    default:
+      return false;
+  }
+}
+
+bool is_silent(const CaseResult& result) {
+  return result.gap == Gap::kBudget || result.gap == Gap::kHistory ||
+         (result.gap == Gap::kNoise && !result.time_ns) ||
+         (result.gap == Gap::kNone && result.verdict == Verdict::kInconclusive);
+}
+
+Reach reach_when_measured(const CaseResult& result) {
+  if (result.verdict == Verdict::kNew) return Reach::kEveryMachine;
+  const bool is_confirmed = result.verdict == Verdict::kFaster &&
+                            result.evidence != Evidence::kHistory &&
+                            coverage_of(result) == Coverage::kCompared;
+  return is_confirmed ? Reach::kThisKindOfMachine : Reach::kNone;
+}
+
+Reach reach_when_accepted(const CaseResult& result) {
+  // A case that is gone keeps its baseline for the day that it comes back.
+  if (!result.time_ns) return Reach::kNone;
+  // A baseline that this machine cannot run may still serve the others.
+  const bool is_local = result.gap == Gap::kArchitecture || result.gap == Gap::kBaseline;
+  return is_local ? Reach::kThisKindOfMachine : Reach::kEveryMachine;
+}
+
+}  // namespace opbench::results
