@@ -11,60 +11,43 @@ on:
         description: A pattern of findings to accept before measuring
       reason:
         description: Why they are accepted
-
-# Two nights at once would each save a history without the other.
-concurrency: nightly
+      start_afresh:
+        description: If there is no history, set new baselines
+        type: boolean
 
 permissions:
   actions: read
   contents: read
 
 env:
+  GH_TOKEN: ${{ github.token }}
+  START_AFRESH: ${{ inputs.start_afresh }}
   OPBENCH_DB: history/opbench.db
   GPU_SHARDS: ${{ vars.OPBENCH_GPU_RUNNER && 1 || 0 }}
 
 jobs:
-  # Every shard starts from what this job finds.
+  # Nights take turns, since two at once would each save a history without the other.
   history:
     runs-on: ubuntu-24.04
+    outputs:
+      # Failed shards that are run again keep the label, and a whole night gets a new one.
+      label: nightly-${{ github.run_id }}-${{ github.run_attempt }}
     steps:
-      - uses: actions/cache/restore@v4
-        with:
-          path: history
-          key: history-${{ github.run_id }}-
-          restore-keys: history-
-      - name: Fall back on the last copy, if the cache has lost it
-        if: hashFiles('history/opbench.db') == '' && github.run_number > 1
-        env:
-          GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
-        run: |
-          last=$(gh api "repos/$GH_REPO/actions/artifacts?name=history" --jq '
-            first(.artifacts[] | select((.expired | not) and .workflow_run.head_branch == env.GITHUB_REF_NAME
-              and .workflow_run.head_repository_id == .workflow_run.repository_id) | .workflow_run.id)')
-          if [[ -z $last ]] || ! gh run download "$last" --name history --dir history; then
-            warning="The history is empty, though this is not the first night. Tonight sets new baselines and compares nothing."
-            echo "::warning title=opbench::$warning"
-            echo "$warning" >>"$GITHUB_STEP_SUMMARY"
-          fi
-      - uses: actions/checkout@v4
-        if: inputs.accept
-        with:
-          path: source
+      - uses: actions/checkout@v6
+      - run: ci/github-history wait
+      - run: ci/github-history fetch history
       - name: Accept
         if: inputs.accept
         env:
           PATTERN: ${{ inputs.accept }}
           REASON: ${{ inputs.reason }}
-        run: source/ci/bench accept --reason="$REASON" --by="$GITHUB_ACTOR" -- "$PATTERN"
-      # Failed shards that are run again keep the label, and a whole night gets a new one.
-      - run: mkdir -p history && echo "nightly-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT" >history/label
-      - uses: actions/upload-artifact@v4
+        run: ci/bench accept --reason="$REASON" --by="$GITHUB_ACTOR" -- "$PATTERN"
+      # It is saved at once, so that it holds even if the night then fails.
+      - uses: actions/upload-artifact@v7
+        if: inputs.accept
         with:
-          name: start
+          name: history-${{ github.run_attempt }}-accepted
           path: history
-          retention-days: 3
-          overwrite: true
 
   shard:
     needs: history
@@ -75,66 +58,66 @@ jobs:
     runs-on: ${{ matrix.shard == 5 && vars.OPBENCH_GPU_RUNNER || 'ubuntu-24.04' }}
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          name: start
-          path: history
+      - uses: actions/checkout@v6
+      - run: ci/github-history fetch history
       # The verdict is the merge job's to give. Each runner loads builds that the others archived.
       - name: Measure
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+          LABEL: ${{ needs.history.outputs.label }}
         run: |
-          ci/bench nightly --shard "$SHARD" --gpu-shards "$GPU_SHARDS" --label "$(cat history/label)" \
+          ci/bench nightly --shard "$SHARD" --gpu-shards "$GPU_SHARDS" --label "$LABEL" \
             --budget 90m --trust-archive ${{ matrix.shard == 5 && '--require-gpu' || '' }} || (($? == 1))
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
           path: history
-          retention-days: 3
+          retention-days: 1
           overwrite: true
 
   merge:
     needs: [history, shard]
     if: ${{ !cancelled() && needs.history.result == 'success' }}
     runs-on: ubuntu-24.04
+    permissions:
+      actions: write
+      contents: read
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with:
-          name: start
-          path: history
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - run: ci/bench --version
+      - run: ci/github-history fetch history
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
       - name: Merge and judge
+        env:
+          LABEL: ${{ needs.history.outputs.label }}
         run: |
-          mapfile -t found < <(find shards -name opbench.db | sort)
-          ci/nightly merge "${found[@]}" --label "$(cat history/label)"
+          # When this job alone is run again, the history has the shards already.
+          mkdir -p shards
+          mapfile -t found < <(find history shards -name opbench.db | sort)
+          ci/nightly merge "${found[@]}" --label "$LABEL" --strict
+      # It fails if there is no report, and then nothing is saved.
       - name: Summarise
         id: summary
         if: ${{ !cancelled() }}
         run: |
           cat reports/report.md >>"$GITHUB_STEP_SUMMARY"
           build/bin/opbench prune
-      - uses: actions/upload-artifact@v4
+      # A red night is history too.
+      - uses: actions/upload-artifact@v7
+        id: save
+        if: ${{ !cancelled() && steps.summary.outcome == 'success' }}
+        with:
+          name: history-${{ github.run_attempt }}
+          path: history
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && steps.summary.outcome == 'success' }}
         with:
           name: reports
           path: reports
           overwrite: true
-      # A red night is history too.
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() && steps.summary.outcome == 'success' }}
-        with:
-          path: history
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() && steps.summary.outcome == 'success' }}
-        with:
-          name: history
-          path: history
-          retention-days: 30
-          overwrite: true
+      - if: ${{ !cancelled() && steps.save.outcome == 'success' }}
+        run: ci/github-history trim

@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
@@ -26,11 +26,11 @@ jobs:
           git worktree add --detach "$RUNNER_TEMP/base" "$(git merge-base "origin/$GITHUB_BASE_REF" HEAD)"
           "$RUNNER_TEMP/base/ci/bench" --version
       - name: Compare
-        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick
+        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --strict
       - name: Summarise
         if: ${{ !cancelled() }}
-        run: build/bin/opbench report --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+        run: build/bin/opbench report --strict --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report
