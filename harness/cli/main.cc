@@ -117,8 +117,12 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
   return command->run(arguments);
 }
 
+// SQLite does not always say why a write failed.
+volatile std::sig_atomic_t has_met_file_limit = 0;
+
 int fail(const std::string& message, Status status) {
-  say("opbench: " + message);
+  say("opbench: " + message +
+      (has_met_file_limit != 0 ? "; a limit on file size was reached, see `ulimit -f`" : ""));
   return static_cast<int>(status);
 }
 
@@ -128,7 +132,7 @@ int fail(const std::string& message, Status status) {
 int main(int argc, char** argv) {
   using namespace opbench::harness;
   // At a limit on file size, the write then fails with an error instead of killing the process.
-  std::signal(SIGXFSZ, [](int /*signal*/) {});
+  std::signal(SIGXFSZ, [](int /*signal*/) { has_met_file_limit = 1; });
   try {
     const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.size() == 1 && words[0] == kWorkerCommand) return serve();

@@ -242,7 +242,7 @@ TEST_F(RunCommand, ALimitOnFileSizeIsNamed) {
   const std::string run = " opbench run --lib $V1 --op steady --shape 8";
   const Ending fresh = shell("ulimit -f 40;" + run);
   EXPECT_EQ(fresh.status, 3);
-  EXPECT_THAT(fresh.err, HasSubstr("File too large"));
+  EXPECT_THAT(fresh.err, HasSubstr("a limit on file size was reached"));
   const Ending report = shell(run + " && ulimit -f 4 && opbench report --html page.html");
   EXPECT_EQ(report.status, 3);
   EXPECT_THAT(report.err, HasSubstr("cannot write page.html: File too large"));

@@ -21,13 +21,16 @@ namespace {
 
 using Call = opbench::Call<float>;
 
+// It is never inlined, so that both builds have the same machine code for it.
+__attribute__((noinline)) void scale_once(const Call& call) {
+  const float* x = call.input(0);
+  float* y = call.output(0);
+  for (std::int64_t i = 0; i < call.size(); ++i) y[i] = 2 * x[i];
+  asm volatile("" ::: "memory");
+}
+
 void scale(const Call& call, int passes) {
-  for (int pass = 0; pass < passes; ++pass) {
-    const float* x = call.input(0);
-    float* y = call.output(0);
-    for (std::int64_t i = 0; i < call.size(); ++i) y[i] = 2 * x[i];
-    asm volatile("" ::: "memory");
-  }
+  for (int pass = 0; pass < passes; ++pass) scale_once(call);
 }
 
 }  // namespace
