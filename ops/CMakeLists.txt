@@ -9,7 +9,7 @@ target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
-  checks.cc cpu/isa.cc cpu/remnant.cc cpu/runner.cc cpu/team.cc cpu/transfer.cc engine.cc
+  checks.cc cpu/isa.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc engine.cc
   families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)

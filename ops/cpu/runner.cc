@@ -32,7 +32,7 @@ Runner::Runner(const Kernel& kernel, const void* state, const Binding& binding, 
       binding_(binding),
       isa_(isa),
       loop_(kernel.loops[static_cast<std::size_t>(isa)]),
-      remnant_(find_remnant(kernel.inputs, kernel.outputs, isa)),
+      tail_loop_(find_tail_loop(kernel.inputs, kernel.outputs, isa)),
       compute_size_(size_of(kernel.compute)),
       block_(kBlockBytes / compute_size_),
       chunk_(kChunkBytes / compute_size_),
@@ -65,8 +65,8 @@ void Runner::run_parts(const Pointers& pointers, std::int64_t begin, std::int64_
   if (direct_) {
     if (begin < whole) loop_(state_, begin == 0 ? pointers : at(pointers, begin), whole - begin);
     if (whole < end)
-      remnant_(loop_, state_, pointers, whole * compute_size_, (end - whole) * compute_size_,
-               compute_size_);
+      tail_loop_(loop_, state_, pointers, whole * compute_size_, (end - whole) * compute_size_,
+                 compute_size_);
     return;
   }
   for (; begin < whole; begin += chunk_)

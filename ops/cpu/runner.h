@@ -7,7 +7,7 @@
 
 #include "opbench/ops/call.h"
 #include "opbench/ops/cpu/kernel.h"
-#include "opbench/ops/cpu/remnant.h"
+#include "opbench/ops/cpu/tail.h"
 #include "opbench/ops/cpu/transfer.h"
 
 namespace opbench::ops {
@@ -69,7 +69,7 @@ class Runner {
   Binding binding_;
   Isa isa_;
   Loop loop_;
-  Remnant remnant_;
+  TailLoop tail_loop_;
   std::int64_t compute_size_;
   std::int64_t block_;  // In elements, as is chunk_.
   std::int64_t chunk_;

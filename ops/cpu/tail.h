@@ -6,9 +6,9 @@ namespace opbench::ops {
 
 // Runs a loop over operands of less than a block: so many `bytes` from `offset`, of elements of
 // `size`. It touches no other byte, and an output may be exactly an input.
-using Remnant = void (*)(Loop loop, const void* state, const Pointers& pointers,
-                         std::int64_t offset, std::int64_t bytes, std::int64_t size);
+using TailLoop = void (*)(Loop loop, const void* state, const Pointers& pointers,
+                          std::int64_t offset, std::int64_t bytes, std::int64_t size);
 
-Remnant find_remnant(std::size_t inputs, std::size_t outputs, Isa isa);
+TailLoop find_tail_loop(std::size_t inputs, std::size_t outputs, Isa isa);
 
 }  // namespace opbench::ops

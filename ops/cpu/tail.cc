@@ -1,4 +1,4 @@
-#include "opbench/ops/cpu/remnant.h"
+#include "opbench/ops/cpu/tail.h"
 
 #include <cstring>
 #include <utility>
@@ -67,18 +67,18 @@ OPBENCH_INLINE void run_ends(Loop loop, const void* state, const Pointers& point
 }
 
 template <Isa Set, std::size_t... I>
-constexpr std::array<Remnant, sizeof...(I)> remnants(std::index_sequence<I...> /*arities*/) {
+constexpr std::array<TailLoop, sizeof...(I)> tail_loops(std::index_sequence<I...> /*arities*/) {
   return {&For<Set>::template call<
       &run_ends<Set, I / kMaxOutputs, I % kMaxOutputs + 1, sizeof(Half)>>...};
 }
 
 }  // namespace
 
-Remnant find_remnant(std::size_t inputs, std::size_t outputs, Isa isa) {
+TailLoop find_tail_loop(std::size_t inputs, std::size_t outputs, Isa isa) {
   constexpr auto kArities = std::make_index_sequence<(kMaxInputs + 1) * kMaxOutputs>();
-  static constexpr std::array kTable{remnants<Isa::kBaseline>(kArities),
-                                     remnants<Isa::kAvx2>(kArities),
-                                     remnants<Isa::kAvx512>(kArities)};
+  static constexpr std::array kTable{tail_loops<Isa::kBaseline>(kArities),
+                                     tail_loops<Isa::kAvx2>(kArities),
+                                     tail_loops<Isa::kAvx512>(kArities)};
   return kTable[static_cast<std::size_t>(isa)][inputs * kMaxOutputs + outputs - 1];
 }
 
