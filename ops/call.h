@@ -13,7 +13,7 @@ enum class Pass { kForward, kBackward };
 
 inline constexpr std::array<std::string_view, 2> kPassNames{"forward", "backward"};
 
-// What to do with an output.
+// A request says what to do with an output.
 enum class Request {
   kNull,     // Leave it as it is.
   kWrite,    // Overwrite it.
@@ -30,7 +30,7 @@ struct Output : View {
   Request request;
 };
 
-// The operands of one use of an operator. A backward call's first input is the incoming gradient.
+// A call holds an operator's operands. A backward call's first input is the incoming gradient.
 struct Call {
   Pass pass = Pass::kForward;
   std::span<const ConstView> inputs;

@@ -16,7 +16,7 @@ std::uintptr_t address(const ConstView& view) {
   return reinterpret_cast<std::uintptr_t>(view.data);
 }
 
-// Negative or zero if the two are apart.
+// The result is negative or zero if the two do not overlap.
 std::int64_t shared_bytes(const ConstView& a, const ConstView& b) {
   const auto end = [](const ConstView& view) {
     return address(view) + static_cast<std::uintptr_t>(view.bytes());

@@ -12,16 +12,16 @@
 
 namespace opbench::ops {
 
-// The integer for a result that was computed in floating point: the nearest one if it lies within
-// the error of a library function (so the cube root of 27 is 3), else the truncation. It saturates,
-// and NaN becomes 0.
+// Converts a result that was computed in floating point to an integer. It takes the nearest one if
+// that is within a library function's error (so the cube root of 27 is 3), and otherwise truncates.
+// It saturates, and NaN becomes 0.
 template <std::integral T, std::floating_point Real>
 OPBENCH_INLINE T to_integer(Real value) {
   constexpr int kDigits = std::numeric_limits<T>::digits;
   constexpr T kMax = static_cast<T>((std::uint64_t{1} << kDigits) - 1);
   constexpr T kMin = std::is_signed_v<T> ? static_cast<T>(-kMax - 1) : T{0};
   constexpr Real kEpsilon = sizeof(Real) == 4 ? Real{0x1p-23} : Real{0x1p-52};
-  // The largest real that converts; for int64 it is below kMax.
+  // kTop is the largest real that converts; for int64 it is below kMax.
   constexpr Real kTop = sizeof(T) == 8 ? Real{0x1p63} * (1 - kEpsilon / 2) : Real{1} * kMax;
   constexpr Real kBottom = kMin;
 
@@ -41,7 +41,7 @@ OPBENCH_INLINE T to_integer(Real value) {
   }
 }
 
-// One element as another dtype. Reals round to nearest even; integers wrap into narrower ones.
+// Converts one element. Reals round to nearest even, and integers wrap into narrower ones.
 template <class To, class From>
 OPBENCH_INLINE To convert(From value) {
   if constexpr (std::is_same_v<To, From>) {

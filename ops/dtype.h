@@ -13,7 +13,7 @@ namespace opbench::ops {
 // A bool is a byte that holds 0 or 1, and counts as a uint8 wherever a C++ type is needed.
 enum class DType { kFloat16, kBFloat16, kFloat32, kFloat64, kInt8, kUInt8, kInt32, kInt64, kBool };
 
-// Those that operators compute in and give. Bool is only ever an input, of a few.
+// Operators compute in and return these dtypes. Bool is only ever an input, of a few operators.
 inline constexpr std::array kDTypes{DType::kFloat16, DType::kBFloat16, DType::kFloat32,
                                     DType::kFloat64, DType::kInt8,     DType::kUInt8,
                                     DType::kInt32,   DType::kInt64};
@@ -69,11 +69,11 @@ constexpr std::int64_t size_of(DType dtype) {
   return kSizes[index_of(dtype)];
 }
 
-// The type in which T computes when the result is not an integer by nature.
+// T computes in this type when the result is not an integer by nature.
 template <class T>
 using RealOf = std::conditional_t<std::is_same_v<T, float> || sizeof(T) <= 2, float, double>;
 
-// The type in which T adds: itself, or float32 for the 16-bit floats.
+// T adds in this type, which is T itself, or float32 for the 16-bit floats.
 template <class T>
 using NativeOf = std::conditional_t<kIsOneOf<T, Float16, BFloat16>, float, T>;
 

@@ -13,16 +13,16 @@
 
 namespace opbench::ops {
 
-// Whose task it is.
+// An origin says which operator, pass and route a task belongs to.
 struct Origin {
-  std::string_view name = {};  // Of the operator. It must outlive the tuner.
+  std::string_view name = {};  // The operator's name must outlive the tuner.
   Pass pass = Pass::kForward;
   std::function<double()> twin = {};  // See Guidance. It is not kept.
-  std::string_view route = "dense";   // Or "sparse", "fallback" or "onednn".
+  std::string_view route = "dense";   // The others are "sparse", "fallback" and "onednn".
 };
 
-// A call that has been checked and given its threads, to be run any number of times by one caller
-// at a time. The tensors must outlive it.
+// A plan is a call that has been checked and given its threads. One caller at a time may run it,
+// any number of times. The tensors must outlive it.
 class Plan {
  public:
   Plan(std::unique_ptr<Task> task, int threads, const Origin& origin = {})
@@ -47,21 +47,21 @@ class Plan {
   std::string_view route_;
 };
 
-// With the profile that OPBENCH_PROFILE names, if any. Throws Error if that is refused.
+// Returns a tuner with the profile in OPBENCH_PROFILE, if any. Throws Error if that is refused.
 std::shared_ptr<Tuner> default_tuner();
 
-// Settings and a tuner. Copies share the tuner. Making one starts no thread and times nothing.
+// Copies of an engine share its tuner. Making an engine starts no thread and times nothing.
 class Engine {
  public:
   // Throws Error for settings that this machine cannot run.
   explicit Engine(const Settings& settings = {}, std::shared_ptr<Tuner> tuner = default_tuner());
 
-  // An engine with other settings, and the same tuner and primitives.
+  // Returns an engine with other settings, and the same tuner and primitives.
   Engine with(const Settings& settings) const;
 
   Plan plan(std::unique_ptr<Task> task, const Origin& origin = {}) const;
 
-  // What the tuner believes of a plan. Absent, and nothing is measured, if costs do not decide it.
+  // Returns the tuner's estimate. If costs do not decide, it measures nothing and returns nullopt.
   std::optional<Tuner::Estimate> estimate(const Plan& plan) const;
 
   Isa isa() const { return *settings_.isa; }
@@ -69,7 +69,7 @@ class Engine {
   Tuner& tuner() const { return *tuner_; }
   const Settings& settings() const { return settings_; }
 
-  // What is kept for oneDNN. It is made on first use, by the one part that knows its type.
+  // Returns the cache for oneDNN. The one part that knows its type makes it on first use.
   template <class Cache>
   Cache& onednn_cache() const {
     std::call_once(onednn_->once, [&] { onednn_->cache = std::make_shared<Cache>(); });
@@ -82,7 +82,7 @@ class Engine {
     std::shared_ptr<void> cache;
   };
 
-  // What auto comes to for a workload.
+  // Returns the mode that auto stands for with this workload.
   Mode auto_mode(const Workload& workload) const;
 
   Settings settings_;

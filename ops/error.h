@@ -4,7 +4,7 @@
 
 namespace opbench::ops {
 
-// A call that breaks an operator's rules. It is thrown before any output is written.
+// An Error reports a call that breaks an operator's rules, before any output is written.
 class Error : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;

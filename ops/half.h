@@ -18,7 +18,7 @@ struct Float16 {
     const auto wide = bit_cast<std::int32_t>(value);
     const std::int32_t magnitude = wide & 0x7fffffff;
     const std::int32_t normal = (magnitude - kRebias + 0xfff + ((magnitude >> 13) & 1)) >> 13;
-    // Beside 0.5, float32's last place is worth 2^-24, so the addition does the rounding.
+    // At 0.5, float32's last place is worth 2^-24, so the addition does the rounding.
     const std::int32_t denormal =
         bit_cast<std::int32_t>(bit_cast<float>(magnitude) + 0.5F) - 0x3f000000;
     const std::int32_t nan = 0x7e00 | ((magnitude >> 13) & 0x3ff);

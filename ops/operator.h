@@ -15,12 +15,12 @@ enum class Family { kElementwise, kArange, kAddN, kBroadcast, kSplit };
 
 inline constexpr Kernel kNoKernel{};
 
-// An entry of the catalog.
+// An Operator is one entry of the catalog.
 struct Operator {
   Info info;
   Family family = Family::kElementwise;
-  // By pass and dtype. The operator runs wherever it has a kernel. Outside the elementwise
-  // family, these are the kernels that it is built from.
+  // These are indexed by pass and dtype. The operator runs wherever it has a kernel. Outside the
+  // elementwise family, these are the kernels that it is built from.
   std::array<KernelTable, 2> kernels{};
   // Checks what is particular to the operator's family, and throws Error if the call breaks it.
   std::unique_ptr<Task> (*bind)(const Operator&, const Call&, Isa) = nullptr;

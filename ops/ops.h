@@ -10,25 +10,25 @@
 #include "opbench/ops/operator.h"
 #include "opbench/ops/tensor.h"
 
-// The operator library. A call that breaks a rule throws Error, which names the operator and the
-// values, and leaves the outputs untouched.
+// This is the operator library's interface. A call that breaks a rule throws Error, which names the
+// operator and the values, and leaves the outputs untouched.
 namespace opbench::ops {
 
 const std::vector<const Operator*>& catalog();
 
-// By name or alias.
+// `name` may be an alias.
 const Operator& find_operator(std::string_view name);
 
 // Checks a call and chooses its threads once, for running it many times.
 Plan plan(const Engine& engine, const Operator& op, const Call& call);
 
-// The dtype of a forward pass's outputs: the input's, except where promotion.h says otherwise.
+// Returns a forward pass's output dtype. It is the input's, unless promotion.h says otherwise.
 DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars);
 
-// The shape of a broadcast operator's result, by NumPy's rules.
+// Returns the shape of a broadcast operator's result, by NumPy's rules.
 Shape broadcast_shape(const Shape& a, const Shape& b);
 
-// The shape of each output of split. A negative axis counts from the last.
+// Returns the shape of each output of split. A negative axis counts from the last.
 Shape slice_shape(const Shape& whole, const Scalar& along, std::int64_t slices);
 
 void forward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,
@@ -38,7 +38,7 @@ void forward(const Engine& engine, std::string_view op, const std::vector<ConstV
 void backward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,
               const std::vector<Output>& gradients, const std::vector<Scalar>& scalars = {});
 
-// The words of Info::aliases.
+// Splits Info::aliases into words.
 std::vector<std::string_view> aliases_of(const Operator& op);
 
 }  // namespace opbench::ops

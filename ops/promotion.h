@@ -8,15 +8,15 @@
 namespace opbench::ops {
 
 struct Promotion {
-  DType kernel;  // Whose kernel runs.
+  DType kernel;  // The kernel for this dtype runs.
   DType output;
 };
 
-// The forward result of power_scalar, mul_scalar and pow_mul_scalar, whose scalars are kept.
+// Returns the result dtype of power_scalar, mul_scalar and pow_mul_scalar, whose scalars are kept.
 DType promoted_dtype(DType input, bool scalars_are_integers);
 
-// A gradient has the input's dtype. The kernel is the forward result's, unless that is an integer
-// dtype too narrow for a scalar: then float64's for a negative exponent, and else int64's.
+// A gradient has the input's dtype. The kernel is that of the forward result's dtype. If that is an
+// integer too narrow for a scalar, the kernel is int64's, or float64's for a negative exponent.
 Promotion promote(const Info& info, Pass pass, DType input, std::span<const Scalar> scalars);
 
 }  // namespace opbench::ops

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The `index`-th number in a file. "max", -1 and a missing file all mean no limit.
+// Returns the `index`-th number in a file. "max", -1 and a missing file all mean no limit.
 std::optional<std::int64_t> read_limit(const fs::path& file, int index = 0) {
   std::ifstream stream(file);
   std::int64_t value = 0;

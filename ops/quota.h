@@ -6,7 +6,7 @@
 
 namespace opbench::ops {
 
-// What this process's control groups (v1 or v2) allow. The tightest of all ancestors counts.
+// A quota is what this process's control groups (v1 or v2) allow. The tightest ancestor counts.
 struct Quota {
   std::optional<double> cpus;
   std::optional<std::int64_t> memory_bytes;
@@ -15,10 +15,10 @@ struct Quota {
 // `root` is where /proc and /sys are found.
 Quota read_quota(const std::filesystem::path& root = "/");
 
-// So many CPUs, cut to this process's quota; at least one.
+// Returns `cpus`, limited by this process's quota, but at least one.
 int cut_to_quota(int cpus);
 
-// The CPUs that this process can keep busy: its affinity mask, cut to its quota.
+// Returns how many CPUs this process can keep busy: its affinity mask, limited by its quota.
 int usable_cpus();
 
 }  // namespace opbench::ops

@@ -5,7 +5,7 @@
 
 namespace opbench::ops {
 
-// An operator's numeric attribute. It is typed integer or real: 2.0 is real.
+// A scalar is an operator's numeric attribute. It is typed integer or real: 2.0 is real.
 class Scalar {
  public:
   constexpr Scalar() = default;
@@ -15,7 +15,7 @@ class Scalar {
   constexpr Scalar(double value) : is_integer_(false), real_(value) {}
 
   constexpr bool is_integer() const { return is_integer_; }
-  // Meaningful only if is_integer().
+  // The result has a meaning only if is_integer().
   constexpr std::int64_t integer() const { return integer_; }
   constexpr double real() const { return real_; }
 

@@ -14,7 +14,7 @@
 namespace opbench::ops {
 namespace {
 
-// The one place that reads the environment.
+// This is the one place that reads the environment.
 struct Variable {
   explicit Variable(const char* variable) : name(variable) {
     if (const char* value = std::getenv(name)) text = trim(value);
@@ -28,8 +28,8 @@ struct Variable {
   std::string text;
 };
 
-// OpenMP's default follows OMP_NUM_THREADS and the mask that the process started with, but no
-// quota.
+// OpenMP's default follows OMP_NUM_THREADS and the mask that the process started with, but ignores
+// the CPU quota.
 int default_team() {
   const int threads = omp_get_max_threads();
   return Variable("OMP_NUM_THREADS").text.empty() ? std::min(threads, available_cpus()) : threads;

@@ -22,28 +22,29 @@ inline constexpr std::array<std::string_view, 3> kModeNames{"always", "auto", "n
 
 enum class Backend {
   kNative,
-  kOneDnn,  // For every call that it can take.
-  kAuto,    // For those of them at which it measures faster.
+  kOneDnn,  // oneDNN takes every call that it can.
+  kAuto,    // oneDNN takes the calls at which it measures faster.
 };
 
-// What is left open comes from the variable named beside it, or else has its default.
+// A setting that is left open comes from the variable named beside it, or else has its default.
 struct Settings {
   Mode mode = Mode::kAuto;
-  int threads = 0;  // The team's size. 0 is OpenMP's default, cut to the CPUs available.
-  std::optional<Isa> isa = {};  // OPBENCH_ISA; the best.
+  int threads = 0;  // This is the team's size. 0 means OpenMP's default, up to the CPUs available.
+  std::optional<Isa> isa = {};  // OPBENCH_ISA defaults to the best.
   Policy policy = {};
-  std::map<DType, Mode> modes = {};         // OPBENCH_MODES. What auto means for some dtypes.
-  std::optional<bool> tuning = {};          // OPBENCH_TUNING; on. Off, auto means always.
-  std::optional<double> weight_scale = {};  // OPBENCH_WEIGHT_SCALE; 1. More goes parallel sooner.
+  std::map<DType, Mode> modes = {};  // OPBENCH_MODES says what auto means for some dtypes.
+  std::optional<bool> tuning = {};   // OPBENCH_TUNING defaults to on. If off, auto means always.
+  // OPBENCH_WEIGHT_SCALE defaults to 1. A larger scale goes parallel sooner.
+  std::optional<double> weight_scale = {};
   Backend backend = Backend::kNative;
-  std::optional<bool> onednn = {};  // OPBENCH_ONEDNN; on. Off, every back end is the native one.
+  std::optional<bool> onednn = {};  // OPBENCH_ONEDNN defaults to on. If off, all calls are native.
 };
 
-// With nothing left open. Throws Error for a setting that is malformed, or that this machine cannot
-// run.
+// Fills in every setting that is left open. Throws Error for a setting that is malformed, or that
+// this machine cannot run.
 Settings completed(Settings settings);
 
-// The file that OPBENCH_PROFILE names, if any.
+// Returns the file that OPBENCH_PROFILE names, if any.
 std::optional<std::filesystem::path> profile_in_environment();
 
 }  // namespace opbench::ops

@@ -9,11 +9,11 @@
 
 namespace opbench::ops {
 
-// The extents of a dense row-major tensor. No axes at all means one element.
+// A shape holds the extents of a dense row-major tensor. With no axes it has one element.
 class Shape {
  public:
   static constexpr std::size_t kMaxRank = 8;
-  // Keeps the size in bytes of any tensor, and sums of a few of them, within 64 bits.
+  // This limit keeps the size in bytes of any tensor, and sums of a few of them, within 64 bits.
   static constexpr std::int64_t kMaxElements = std::int64_t{1} << 56;
 
   Shape() = default;
@@ -27,7 +27,7 @@ class Shape {
   std::int64_t operator[](std::size_t axis) const { return extents_[axis]; }
   std::span<const std::int64_t> extents() const { return {extents_.data(), rank_}; }
 
-  // This shape with another extent on one axis.
+  // Returns this shape with another extent on one axis.
   Shape with(std::size_t axis, std::int64_t extent) const;
 
   bool operator==(const Shape&) const = default;
@@ -38,7 +38,7 @@ class Shape {
   std::int64_t elements_ = 1;
 };
 
-// "1x3x28x28"
+// Returns text such as "1x3x28x28".
 std::string to_string(const Shape& shape);
 
 }  // namespace opbench::ops

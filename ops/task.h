@@ -9,27 +9,27 @@
 
 namespace opbench::ops {
 
-// What a task costs on one thread: about `weight` times as much as `runner` over so many elements.
+// On one thread, a task costs about `weight` times as much as `runner` does over `elements`.
 struct Workload {
   const Runner* runner = nullptr;
   std::int64_t elements = 0;
   double weight = 1;
-  // Not 0 if the task has a weight or pieces, or otherwise does more than run its runner. Calls of
-  // one form and a like size cost the same for each element.
+  // The form is not 0 if the task has a weight or pieces, or otherwise does more than run its
+  // runner. Calls of one form and a similar size cost the same for each element.
   std::uint32_t form = 0;
-  std::int64_t pieces = 0;  // That threads can take. 0 means one for each grain.
-  // Which operator it is. Engine::plan() fills these in.
+  std::int64_t pieces = 0;  // Threads can share this many pieces. 0 means one for each grain.
+  // These identify the operator. Engine::plan() fills them in.
   std::string_view name = {};
   Pass pass = Pass::kForward;
 };
 
-// Part of a form, from 1 to 191: short runs of elements differ in cost with every element.
+// Returns a part of a form, from 1 to 191. Each short length has its own, as their costs differ.
 constexpr std::uint32_t length_class(std::int64_t length) {
   const auto size = static_cast<std::uint64_t>(std::max<std::int64_t>(length, 1));
   return static_cast<std::uint32_t>(size <= 128 ? size : 128 + std::bit_width(size));
 }
 
-// An operator bound to operands that have been checked.
+// A task is an operator bound to operands that have been checked.
 class Task {
  public:
   Task() = default;
@@ -41,7 +41,7 @@ class Task {
   virtual void run(int threads) = 0;
   virtual Workload workload() const = 0;
 
-  // The size of the team that `threads` are a part of.
+  // Returns the size of the team that run() takes its threads from.
   int team() const { return team_; }
   void set_team(int team) { team_ = team; }
 

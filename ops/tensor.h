@@ -12,7 +12,7 @@
 
 namespace opbench::ops {
 
-// Dense row-major memory that someone else owns. `data` needs only its element type's alignment.
+// A view is dense row-major memory that someone else owns. `data` needs only its type's alignment.
 struct ConstView {
   const void* data = nullptr;
   DType dtype = DType::kFloat32;
@@ -29,7 +29,7 @@ struct View {
   operator ConstView() const { return {data, dtype, shape}; }
 };
 
-// A one-axis view of a vector, array or span.
+// Returns a one-axis view of a vector, array or span.
 template <class Range>
 auto view(Range& range) {
   using T = std::remove_pointer_t<decltype(std::data(range))>;
@@ -37,7 +37,7 @@ auto view(Range& range) {
   return Result{std::data(range), dtype_of<std::remove_const_t<T>>(), {std::ssize(range)}};
 }
 
-// A dense tensor that owns its memory, aligned to a cache line. It starts as zeros.
+// A Tensor is dense, and owns memory that is aligned to a cache line. It starts as zeros.
 class Tensor {
  public:
   Tensor(DType dtype, const Shape& shape);

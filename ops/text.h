@@ -6,16 +6,16 @@
 #include <string_view>
 #include <vector>
 
-// Taking settings and the system's files apart.
+// These functions parse settings and the system's files.
 namespace opbench::ops {
 
 std::string lower(std::string_view text);
 std::string trim(std::string_view text);
 
-// The trimmed parts, empty ones included.
+// Returns the trimmed parts, empty ones included.
 std::vector<std::string> split(std::string_view text, std::string_view separator);
 
-// The whole of `text` as a number, whatever the locale.
+// Parses the whole of `text` as a number, whatever the locale.
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);

@@ -9,7 +9,7 @@
 namespace opbench::ops {
 namespace {
 
-// No fork pays for less work than this, so it starts no thread to find out.
+// No fork pays for less work than this, so the tuner starts no thread to find out.
 constexpr double kLeastWorthNs = 400;
 // A task that costs more than this by its weight goes parallel whatever its form. With few bytes it
 // must cost ten times that, since a plain copy can be so much faster than its weight says.
@@ -18,7 +18,7 @@ constexpr double kTwinBelowBytes = 512 << 10;
 // A fork that took longer than this waited for a core.
 constexpr double kSpoiledForkNs = 100e3;
 constexpr double kFirstRetryNs = 1e9;
-// Every core's own cache holds this much.
+// Every core's own cache holds at least this much.
 constexpr double kSurelyCachedBytes = 256 << 10;
 constexpr CacheCost kAllCached{};
 
@@ -26,7 +26,7 @@ int octave_of(const Workload& workload) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(workload.elements))) - 1;
 }
 
-// The name under which a profile has it.
+// Returns the name under which a profile stores the workload's cost.
 std::string label_of(const Workload& workload, bool with_form) {
   const Runner& runner = *workload.runner;
   const Binding& binding = runner.binding();
@@ -213,7 +213,7 @@ const Tuner::TeamCost& Tuner::measure_team(int team, const TeamCost* stale) {
   if (const TeamCost* known = teams_.find({team}); known != stale) return *known;
   if (known_.forks.contains(team)) return teams_.add({team}, {known_.forks[team]});
   const double ns = probes_.fork_join_ns(team);
-  // Too little to measure, a thread's part still counts: it could be doing someone else's work.
+  // A thread's cost counts even if it is too small to measure, since it could be doing other work.
   ForkCost fork{ns, ns / (8 * team)};
   if (ns > kSpoiledForkNs && probes_.now_ns) {
     const double wait_ns = stale == nullptr ? kFirstRetryNs : 2 * stale->wait_ns;

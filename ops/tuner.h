@@ -12,22 +12,22 @@
 
 namespace opbench::ops {
 
-// How one decision is to be made.
+// Guidance says how one decision is to be made.
 struct Guidance {
   Policy policy = {};
-  double weight_scale = 1;  // Kernels are taken to cost so many times what they do.
-  // Times a task that has a form, on one thread. Without it, its weight must do.
+  double weight_scale = 1;  // The tuner multiplies the cost of every kernel by this.
+  // This times a task that has a form, on one thread. Without it, the tuner goes by the weight.
   const std::function<double()>* twin = nullptr;
 };
 
-// Decides how many threads a task gets. Each cost is measured when it is first needed, and kept.
-// Safe to share between threads, which wait for each other only while something is measured.
+// The tuner decides how many threads a task gets. It measures each cost when that is first needed,
+// and keeps it. Threads may share a tuner, and wait for each other only while it measures.
 class Tuner {
  public:
   struct Estimate {
     double serial_ns = 0;
     double overhead_ns = 0;
-    double crossover_ns = 0;  // The serial time from which it would go parallel. 0 with one thread.
+    double crossover_ns = 0;  // It goes parallel from this serial time on. One thread gives 0.
   };
 
   explicit Tuner(Probes probes = machine_probes()) : probes_(std::move(probes)) {}
@@ -35,12 +35,12 @@ class Tuner {
   explicit Tuner(Profile profile, Probes probes = machine_probes())
       : probes_(std::move(probes)), known_(std::move(profile)) {}
 
-  // From 1 to `team`.
+  // Returns a number of threads from 1 to `team`.
   int choose(const Workload& workload, int team, const Guidance& guidance = {});
 
   Estimate estimate(const Workload& workload, int team, const Guidance& guidance = {});
 
-  // The kernels that are tuned so far with their costs, and the machine's.
+  // Returns the costs of the machine, and of the kernels that have been tuned so far.
   Profile profile() const;
 
  private:
@@ -62,12 +62,12 @@ class Tuner {
 
   struct TeamCost {
     ForkCost fork;
-    // Not 0 if the machine was too busy to tell: when to measure again, and how long the wait was.
+    // If the machine was too busy to measure, these say when to retry and how long that wait is.
     double retry_at_ns = 0;
     double wait_ns = 0;
   };
 
-  // An elementwise kernel on a team, under our own policy, unscaled.
+  // This identifies an elementwise kernel on a team, under our own policy and with no weight scale.
   struct PlainKey {
     Loop loop;
     const char* name;
@@ -104,7 +104,7 @@ class Tuner {
   const CacheCost& measure_caches();
 
   Probes probes_;
-  mutable std::mutex mutex_;  // For known_, and for adding to the others.
+  mutable std::mutex mutex_;  // It guards known_, and additions to the other members.
   Profile known_;
   Memo<KernelKey, double, 9> kernels_;
   Memo<TeamKey, TeamCost, 3> teams_;

@@ -9,7 +9,7 @@
 namespace opbench::ops {
 namespace {
 
-// A machine on which a fork costs 1,000 ns, an element 0.5 ns, and a scalar call 4 ns.
+// On this scripted machine a fork costs 1,000 ns, an element 0.5 ns, and a scalar call 4 ns.
 class ScriptedTuner : public testing::Test {
  protected:
   int threads(const Settings& settings, std::int64_t length, const char* op = "relu",

@@ -9,8 +9,8 @@
 
 namespace opbench::ops {
 
-// An integer whose arithmetic wraps and never traps, so that a functor written with plain
-// operators is defined for every input. Division truncates; x/0 is 0 and MIN/-1 is MIN.
+// This integer's arithmetic wraps and never traps, so that a functor written with plain operators
+// is defined for every input. Division truncates; x/0 is 0 and MIN/-1 is MIN.
 template <std::integral T>
 struct Wrapping {
   using Value = T;
@@ -33,7 +33,7 @@ struct Wrapping {
     if constexpr (sizeof(T) == 8) {
       quotient = a.value / divisor;
     } else {
-      // Processors have no vector integer division. At these widths the real one is exact.
+      // Processors have no vector integer division. At these widths a float division is exact.
       using Real = RealOf<T>;
       quotient = static_cast<std::int32_t>(static_cast<Real>(a.value) / static_cast<Real>(divisor));
     }
@@ -52,7 +52,7 @@ struct Wrapping {
   OPBENCH_INLINE auto bits() const { return static_cast<std::make_unsigned_t<T>>(value); }
 };
 
-// An element as a functor sees it, and back.
+// These convert an element to the type that a functor sees, and back.
 template <class T>
 OPBENCH_INLINE auto wrap(T element) {
   if constexpr (std::is_integral_v<T>) {
@@ -72,7 +72,7 @@ OPBENCH_INLINE T unwrap(T number) {
   return number;
 }
 
-// a + b, which wraps for integers.
+// Returns a + b, which wraps for integers.
 template <class T>
 OPBENCH_INLINE T plus(T a, T b) {
   return unwrap(wrap(a) + wrap(b));

@@ -1,4 +1,4 @@
-/* The C interface between opbench and an operator library.
+/* This is the C interface between opbench and an operator library.
  *
  * A library is a shared object that exports one function, opbench_library_v1. Archived libraries
  * must load for good, so this file only grows:
@@ -34,7 +34,7 @@ enum opbench_dtype {
   OPBENCH_UINT8,
   OPBENCH_INT32,
   OPBENCH_INT64,
-  OPBENCH_BOOL /* A byte that holds 0 or 1. */
+  OPBENCH_BOOL /* A bool is a byte that holds 0 or 1. */
 };
 enum opbench_pass { OPBENCH_FORWARD, OPBENCH_BACKWARD };
 enum opbench_request { OPBENCH_NULL, OPBENCH_WRITE, OPBENCH_INPLACE, OPBENCH_ADD };
@@ -52,7 +52,7 @@ enum opbench_status {
 
 typedef struct opbench_attribute {
   uint32_t size;
-  int32_t kind; /* opbench_value_kind: which of the three values holds. */
+  int32_t kind; /* This opbench_value_kind says which of the three values holds. */
   const char* name;
   int64_t integer;
   double real;
@@ -61,31 +61,31 @@ typedef struct opbench_attribute {
 
 typedef struct opbench_operator {
   uint32_t size;
-  uint32_t parallel; /* Not zero: it follows the OpenMP mode, and has a decision to judge. */
+  uint32_t parallel; /* If not zero, it follows the OpenMP mode and has a decision to judge. */
   const char* name;
   const char* const* aliases;
   uint32_t alias_count;
-  /* Sets, with bit (1 << value) for each member. */
+  /* These are sets, with bit (1 << value) for each member. */
   uint32_t forward_dtypes;
   uint32_t backward_dtypes;
   uint32_t requests;
   uint32_t devices;
   uint32_t storages;
   const char* const* backends;
-  const opbench_attribute* const* attributes; /* Those it takes, with their defaults. */
+  const opbench_attribute* const* attributes; /* It takes these, with these defaults. */
   uint32_t backend_count;
   uint32_t attribute_count;
-  uint64_t takes_any_input; /* Not zero: its reference holds outside its inputs' ranges too. */
+  uint64_t takes_any_input; /* If not zero, its reference also holds outside the input ranges. */
 } opbench_operator;
 
 typedef struct opbench_description {
   uint32_t size;
   uint32_t operator_count;
   const opbench_operator* const* operators;
-  const char* name; /* Keys the library's baselines and history. */
+  const char* name; /* The name keys the library's baselines and history. */
   const char* compiler;
   const char* flags;
-  const char* isa; /* The instruction set that it chose on this processor. */
+  const char* isa; /* The library chose this instruction set on this processor. */
 } opbench_description;
 
 /* The library's `layout` fills the first group of fields; the harness adds the memory. */
@@ -97,15 +97,15 @@ typedef struct opbench_operand {
   int64_t shape[OPBENCH_MAX_RANK];
   double low; /* An input's values are drawn from [low, high]. */
   double high;
-  int32_t request; /* Of an output. */
-  int32_t input;   /* Under OPBENCH_INPLACE: the input whose memory this output is. */
+  int32_t request; /* Only an output has a request. */
+  int32_t input;   /* Under OPBENCH_INPLACE, the output is the memory of this input. */
 
-  /* All on the case's device. */
-  void* data;       /* Dense: every element, row-major. Sparse: the stored ones. */
-  int64_t* indices; /* row_sparse: sorted rows. csr: columns, sorted within each row. */
-  int64_t* offsets; /* csr: where each row starts, then the end. */
-  int64_t* stored;  /* Sparse, on the host: the number of indices. A kernel sets an output's. */
-  int64_t capacity; /* Sparse: the number of indices that there is room for. */
+  /* The three arrays are on the case's device. */
+  void* data;       /* It holds every element, row-major, or if sparse the stored ones. */
+  int64_t* indices; /* They are sorted rows, or under csr columns sorted within each row. */
+  int64_t* offsets; /* Under csr, they give the start of each row, and then the end. */
+  int64_t* stored;  /* It counts sparse indices, on the host. A kernel sets an output's. */
+  int64_t capacity; /* A sparse operand has room for this many indices. */
 } opbench_operand;
 
 typedef struct opbench_case {
@@ -117,15 +117,15 @@ typedef struct opbench_case {
   int64_t shape[OPBENCH_MAX_RANK];
   int32_t request;
   int32_t mode;
-  int32_t threads; /* The team's size; 0 leaves it to the library. */
+  int32_t threads; /* This is the team's size; 0 leaves it to the library. */
   int32_t device;
-  void* stream;        /* The cudaStream_t to queue work on. */
-  const char* policy;  /* The rule by which auto decides; null is the library's own. */
-  const char* backend; /* "native", "onednn", ... */
-  const char* storage; /* Of the inputs, joined by '+': "dense", "dense+csr", ... */
-  double density;      /* The stored share of a sparse input. */
-  const opbench_attribute* const* attributes; /* Those set; the rest keep their defaults. */
-  const opbench_operand* const* inputs;       /* Absent in a call to `layout`, as are outputs. */
+  void* stream;        /* Work is queued on this cudaStream_t. */
+  const char* policy;  /* Auto decides by this rule; null means the library's own. */
+  const char* backend; /* Examples are "native" and "onednn". */
+  const char* storage; /* It joins the inputs' storages with '+': "dense", "dense+csr", ... */
+  double density;      /* A sparse input stores this share of its entries. */
+  const opbench_attribute* const* attributes; /* Those left out keep their defaults. */
+  const opbench_operand* const* inputs;       /* A call to `layout` has no inputs or outputs. */
   const opbench_operand* const* outputs;
   uint32_t attribute_count;
   uint32_t input_count;
@@ -136,9 +136,9 @@ typedef struct opbench_case {
 typedef struct opbench_outcome {
   uint32_t size;
   int32_t status;
-  const char* reason; /* Unless the status is OPBENCH_OK. */
-  /* From `run`: */
-  const char* route; /* Which implementation ran: "dense", "sparse", "fallback", "onednn", ... */
+  const char* reason; /* It is set unless the status is OPBENCH_OK. */
+  /* Only `run` sets the rest. */
+  const char* route; /* It names what ran: "dense", "sparse", "fallback", "onednn", ... */
   int32_t threads_used;
   uint32_t reserved;
 } opbench_outcome;
@@ -148,48 +148,48 @@ typedef struct opbench_layout {
   uint32_t input_count;
   const opbench_operand* const* inputs;
   const opbench_operand* const* outputs;
-  int64_t bytes_moved; /* By one call; 0 means each operand once. */
+  int64_t bytes_moved; /* It counts one call. 0 counts each operand once. */
   uint32_t output_count;
   uint32_t reserved;
 } opbench_layout;
 
-/* What one element of an output must hold after one call. A NaN `value` asks for a NaN; bounds of
- * -infinity and +infinity let anything pass. */
+/* This says what one element of an output must hold after one call. A NaN `value` asks for a NaN.
+ * Bounds of -infinity and +infinity let anything pass. */
 typedef struct opbench_expected {
   uint32_t size;
-  long double value; /* Exact. */
-  long double low;   /* The least and greatest results that pass; -0 is less than +0. */
+  long double value; /* This is the exact result. */
+  long double low;   /* Results from `low` to `high` pass; -0 is less than +0. */
   long double high;
-  long double unit; /* The size of an error of 1 ULP. */
+  long double unit; /* An error of 1 ULP has this size. */
 } opbench_expected;
 
-/* What the library's tuner believes about a prepared case. */
+/* The library's tuner estimates these times for a prepared case. */
 typedef struct opbench_estimate {
   uint32_t size;
   double serial_ns;
   double overhead_ns;
-  double crossover_ns; /* The serial time from which it would go parallel; 0 if it never would. */
+  double crossover_ns; /* It would go parallel from this serial time on; 0 means never. */
 } opbench_estimate;
 
 typedef struct opbench_library {
   uint32_t size;
   const opbench_description* (*describe)(opbench_outcome* outcome);
-  /* The operands that a case needs. Cheap: it allocates and computes nothing. */
+  /* Returns the operands that a case needs. It is cheap: it allocates and computes nothing. */
   const opbench_layout* (*layout)(const opbench_case* request, opbench_outcome* outcome);
-  /* All set-up and calibration, which is not timed. It leaves the operands as they are, and keeps
-   * no pointer into `request` other than the operands' memory. */
+  /* Does all set-up and calibration, which is not timed. It leaves the operands as they are, and
+   * keeps no pointer into `request` other than the operands' memory. */
   void* (*prepare)(const opbench_case* request, opbench_outcome* outcome);
-  /* The timed part. A GPU case only queues its work on the stream. */
+  /* This is the timed part. A GPU case only queues its work on the stream. */
   void (*run)(void* prepared, int64_t iterations, opbench_outcome* outcome);
   void (*release)(void* prepared);
 
   /* The rest may be null, and may answer OPBENCH_SKIPPED. */
 
-  /* Called before `run`, with host operands. Fills *expected[i] for each row-major indices[i]. */
+  /* Fills *expected[i] for each row-major indices[i]. It gets host operands, before `run`. */
   void (*reference)(const opbench_case* request, uint32_t output, const int64_t* indices,
                     opbench_expected* const* expected, int64_t count, opbench_outcome* outcome);
   void (*estimate)(void* prepared, opbench_estimate* estimate, opbench_outcome* outcome);
-  /* What the tuner has measured so far, as the text of a file that it can load instead. */
+  /* Returns what the tuner has measured so far, as the text of a file that it can load instead. */
   const char* (*profile)(opbench_outcome* outcome);
 } opbench_library;
 

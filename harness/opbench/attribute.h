@@ -11,7 +11,7 @@
 
 namespace opbench {
 
-// A setting of an operator, such as a scalar operand or an axis.
+// An attribute is a setting of an operator, such as a scalar operand or an axis.
 struct Attribute {
   std::string name;
   std::variant<std::int64_t, double, std::string> value;

@@ -8,7 +8,7 @@
 
 namespace opbench {
 
-// One call of a user's kernel. Every tensor has the case's shape, and is dense and row-major.
+// A user's kernel receives a Call. Every tensor has the case's shape, and is dense and row-major.
 template <class T>
 class Call {
  public:
@@ -23,16 +23,16 @@ class Call {
   std::int64_t size() const { return shape_.elements(); }
   const Shape& shape() const { return shape_; }
 
-  // For a CUDA kernel, whose tensors are device memory: the cudaStream_t to queue its work on.
+  // Returns the cudaStream_t on which a CUDA kernel queues its work. Its tensors are device memory.
   ops::cuda::Stream stream() const { return stream_; }
 
-  // Whether to go parallel: yes under always, no under never, and `choice` under auto.
+  // Returns whether to go parallel: true under always, false under never, and `choice` under auto.
   bool parallel(bool choice) const {
     went_parallel_ = mode_ == ops::Mode::kAuto ? choice : mode_ == ops::Mode::kAlways;
     return went_parallel_;
   }
 
-  // The size of the team, which is also OpenMP's default during the call.
+  // Returns the size of the team, which is also OpenMP's default during the call.
   int threads() const { return team_; }
   int threads_used() const { return went_parallel_ ? team_ : 1; }
 

@@ -13,7 +13,7 @@
 #include "opbench/ops/cuda/stream.h"
 #include "opbench/ops/engine.h"
 
-// An operator in full, for those that `elementwise` and `kernel` in library.h cannot express.
+// A Definition describes an operator that `elementwise` and `kernel` in library.h cannot express.
 namespace opbench {
 
 // Throw this for a case that makes sense but cannot run here. std::invalid_argument from a layout
@@ -23,7 +23,7 @@ class Skip : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// What the harness asks of an operator.
+// A Case is what the harness asks of an operator.
 struct Case {
   Pass pass = Pass::kForward;
   DType dtype = DType::kFloat32;
@@ -31,8 +31,8 @@ struct Case {
   Request request = Request::kWrite;
   ops::Mode mode = ops::Mode::kAuto;
   int threads = 0;
-  Attributes attributes;  // All of the operator's, in its order.
-  // Empty until the layout is known.
+  Attributes attributes;  // Every attribute of the operator is here, in the operator's order.
+  // The operands are empty until the layout is known.
   std::vector<ops::ConstView> inputs;
   std::vector<ops::Output> outputs;
   ops::Policy policy;
@@ -40,9 +40,9 @@ struct Case {
   Device device = Device::kCpu;
   ops::cuda::Stream stream = nullptr;
   std::string backend = "native";
-  std::vector<Storage> storages = {Storage::kDense};  // Of the inputs; the last holds for the rest.
-  // For each input and each output. A sparse one's view has its whole shape, but only its stored
-  // values.
+  std::vector<Storage> storages = {Storage::kDense};  // The last repeats for any further inputs.
+  // Each input has a pattern, and each output has a room. The view of a sparse operand has the
+  // whole shape, but holds only the stored values.
   std::vector<ops::Pattern> patterns = {};
   std::vector<ops::Room> rooms = {};
 
@@ -51,7 +51,7 @@ struct Case {
   std::int64_t integer(std::string_view name) const;
   const std::string& text(std::string_view name) const;
 
-  // Where among an input's values an element is, or -1 if it is not stored.
+  // Returns the position of an element among an input's values, or -1 if it is not stored.
   std::int64_t place_of(std::size_t operand, std::int64_t index) const {
     return patterns.empty() ? index : find_stored(patterns[operand], inputs[operand].shape, index);
   }
@@ -62,9 +62,9 @@ struct Case {
   }
 };
 
-// A case that is ready to be timed.
+// This is a case that is ready to be timed.
 struct Prepared {
-  // Makes so many calls, and returns the threads that each used.
+  // Makes `iterations` calls, and returns the number of threads that each used.
   std::function<int(std::int64_t iterations)> run;
   std::function<ops::Tuner::Estimate()> estimate = {};
   std::string route = "dense";
@@ -79,12 +79,12 @@ struct Definition {
   bool parallel = false;
   bool takes_any_input =
       false;                   // `verify` also tries special values, and those outside the ranges.
-  Attributes attributes = {};  // With their defaults.
+  Attributes attributes = {};  // These hold the default values.
 
   std::function<Layout(const Case&)> layout = {};
   // The engine has the case's mode and threads, and the library's tuner.
   std::function<Prepared(const Case&, const ops::Engine&)> prepare = {};
-  // Optional. For a case, the function from an output and an index to what one call leaves there.
+  // A reference is optional. It returns what one call of the case leaves at an index of an output.
   using Reference = std::function<Expected(std::size_t output, std::int64_t index)>;
   std::function<Reference(const Case&)> reference = {};
 

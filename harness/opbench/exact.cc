@@ -36,7 +36,7 @@ Exact decode_half(FloatFormat format, unsigned bits) {
   return bits >= 0x8000 ? -magnitude : magnitude;
 }
 
-// `value` is one of the format's own.
+// The format must be able to hold `value` exactly.
 std::uint16_t encode_half(FloatFormat format, double value) {
   const int one = 1 << format.fraction_bits;
   int bits = 0x8000 - one + (std::isnan(value) ? one / 2 : 0);
@@ -48,7 +48,7 @@ std::uint16_t encode_half(FloatFormat format, double value) {
   return static_cast<std::uint16_t>(bits + (std::signbit(value) ? 0x8000 : 0));
 }
 
-// a <= b, in the order that puts -0 before +0.
+// Returns a <= b, in the order that puts -0 before +0.
 bool in_order(Exact a, Exact b) {
   return a < b || (a == b && (std::signbit(a) || !std::signbit(b)));
 }

@@ -4,8 +4,8 @@
 
 #include "opbench/ops/dtype.h"
 
-// Elements as long doubles, which hold every dtype exactly. Checks are built on this, so it shares
-// no code with the conversions that kernels use.
+// These functions treat elements as long doubles, which hold every dtype exactly. Checks are built
+// on them, so they share no code with the conversions that kernels use.
 namespace opbench {
 
 using Exact = long double;
@@ -15,38 +15,38 @@ Exact load(ops::DType dtype, const void* data, std::int64_t index);
 // Stores round_to(dtype, value).
 void store(ops::DType dtype, void* data, std::int64_t index, Exact value);
 
-// The nearest value of the dtype, ties to even. A float overflows to infinity; an integer
-// saturates.
+// Returns the nearest value of the dtype, with ties to even. A float overflows to infinity, and an
+// integer saturates.
 Exact round_to(ops::DType dtype, Exact value);
 
-// The gap between the dtype's values around `value`.
+// Returns the gap between the dtype's values around `value`.
 Exact ulp(ops::DType dtype, Exact value);
 
-// The least and greatest finite values.
+// These return the least and the greatest finite value.
 Exact lowest(ops::DType dtype);
 Exact highest(ops::DType dtype);
 
-// An integer reduced into an integer dtype's range, as overflow does.
+// Reduces an integer into an integer dtype's range, as overflow does.
 Exact wrap_to(ops::DType dtype, __int128_t value);
 
-// What an output element must hold. A NaN `value` asks for a NaN.
+// This says what an output element must hold. A NaN `value` asks for a NaN.
 struct Expected {
   Exact value = 0;
-  Exact low = 0;  // The least and greatest results that pass; -0 is less than +0.
+  Exact low = 0;  // Results from `low` to `high` pass; -0 is less than +0.
   Exact high = 0;
-  Exact unit = 1;  // The size of an error of 1 ULP.
+  Exact unit = 1;  // An error of 1 ULP has this size.
 
   bool admits(Exact actual) const;
   Exact ulp_error(Exact actual) const;
 };
 
-// For inputs outside the domain in which an operator promises anything. NaN passes too.
+// Admits any result, even NaN. It serves for inputs outside an operator's domain.
 Expected anything();
 
-// `value` rounded to the dtype, and nothing else.
+// Admits only `value`, rounded to the dtype.
 Expected exactly(ops::DType dtype, Exact value);
 
-// Anything within `max_ulp` of `value`.
+// Admits any result within `max_ulp` of `value`.
 Expected within(ops::DType dtype, Exact value, double max_ulp);
 
 }  // namespace opbench

@@ -1,4 +1,4 @@
-// The C interface of abi.h, over a Library.
+// This file implements the C interface of abi.h on top of a Library.
 
 #include <algorithm>
 #include <exception>
@@ -10,7 +10,7 @@
 #include "opbench/ops/text.h"
 #include "opbench/sized.h"
 
-// The library's own CUDA runtime, if it links one, whichever compiler built its registration.
+// These are the library's own CUDA runtime, if any, whichever compiler built its registration.
 extern "C" {
 __attribute__((weak, visibility("default"))) int cudaGetLastError();
 __attribute__((weak, visibility("default"))) const char* cudaGetErrorString(int error);
@@ -19,7 +19,7 @@ __attribute__((weak, visibility("default"))) const char* cudaGetErrorString(int 
 namespace opbench {
 namespace {
 
-// Only that runtime knows of a launch that was refused.
+// Only the library's own CUDA runtime knows that a launch was refused.
 void check_launches() {
   if (cudaGetLastError == nullptr || cudaGetErrorString == nullptr) return;
   if (const int error = cudaGetLastError(); error != 0)
@@ -33,7 +33,7 @@ std::uint32_t set_of(const std::vector<Enum>& members) {
   return set;
 }
 
-// One name's entry in the description, with the lists that it points to.
+// This holds one operator's entry in the description, and the lists that the entry points to.
 class DescribedOperator {
  public:
   explicit DescribedOperator(const Definition& first)
@@ -73,7 +73,7 @@ class DescribedOperator {
   opbench_operator entry_ = make_sized<opbench_operator>();
 };
 
-// A layout in the interface's form, with the lists that it points to.
+// This holds a layout in the C interface's form, and the lists that it points to.
 class DescribedLayout {
  public:
   explicit DescribedLayout(const Layout& layout) {
@@ -95,12 +95,12 @@ class DescribedLayout {
   opbench_layout entry_ = make_sized<opbench_layout>();
 };
 
-// Everything that the shared object remembers between calls.
+// This holds everything that the shared object remembers between calls.
 struct Exported {
   void (*define)(Library&) = nullptr;
   BuildInfo build{};
   Library library;
-  std::optional<ops::Engine> engine;  // Made late, where what it throws can be reported.
+  std::optional<ops::Engine> engine;  // It is made late, where its errors can be reported.
   std::string isa;
   std::list<DescribedOperator> operators;
   std::vector<const opbench_operator*> operator_list;
@@ -159,7 +159,7 @@ void define_operators(Exported& state) {
                        .isa = state.isa.c_str()};
 }
 
-// The back end and the storages, which must be among the definition's.
+// Reads the back end and the storages. Throws Skip unless the definition has them.
 void read_route(const opbench_case& request, const Definition& definition, Case& result) {
   const auto require = [](bool has, const std::string& value, const char* axis) {
     if (!has) throw Skip("the library has no " + value + " " + axis + " for this operator");

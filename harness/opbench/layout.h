@@ -19,21 +19,21 @@ using ops::Storage;
 
 enum class Device { kCpu, kCuda };
 
-// One tensor that a case needs.
+// An operand describes one tensor that a case needs.
 struct Operand {
   DType dtype = DType::kFloat32;
   Shape shape;
   Domain range = {};                  // An input's values are drawn from here.
-  Request request = Request::kWrite;  // Of an output.
-  int input = 0;                      // Under Request::kInplace: the input that this output is.
+  Request request = Request::kWrite;  // Only an output has a request.
+  int input = 0;  // Under Request::kInplace, the output is the input with this index.
 
   Storage storage = Storage::kDense;
-  // If sparse, set by the harness: the entries that an input has, or an output has room for.
+  // If it is sparse, the harness sets how many entries an input has, or an output has room for.
   std::int64_t entries = 0;
 
   bool is_sparse() const { return storage != Storage::kDense; }
 
-  // The stored values alone, as a dense operand.
+  // Returns the stored values alone, as a dense operand.
   Operand values() const {
     return {dtype, is_sparse() ? Shape{entries * entry_width(storage, shape)} : shape, range};
   }
@@ -44,7 +44,7 @@ struct Operand {
 struct Layout {
   std::vector<Operand> inputs;
   std::vector<Operand> outputs;
-  std::int64_t bytes_moved = 0;  // By one call. 0 means each operand once.
+  std::int64_t bytes_moved = 0;  // It counts one call. 0 counts each operand once.
 };
 
 opbench_operand to_abi(const Operand& operand);

@@ -94,7 +94,7 @@ void Library::add_elementwise(const std::string& name, DType dtype, const ops::K
   const KernelOptions options{.inputs = static_cast<int>(kernel.inputs),
                               .range = kernel.domains[0]};
   check_options(name, options);
-  // Plans point into the kernel, so it must not move with the definition; nor the name.
+  // Plans point into the kernel and the name, so neither may move with the definition.
   const auto kept = std::make_shared<const ops::Kernel>(kernel);
   add({.name = name,
        .forward_dtypes = {dtype},

@@ -16,11 +16,11 @@
 
 namespace opbench {
 
-// The operators of one library. Registering a name again adds dtypes or a device to it.
+// A Library holds operators. Registering a name again adds dtypes or a device to that operator.
 class Library {
  public:
-  // A function of one, two or three scalars. opbench supplies the vector loop, the three modes and
-  // the tuner. The 16-bit floats reach it as float.
+  // Registers a function of one, two or three scalars. opbench supplies the vector loop, the three
+  // modes and the tuner. The 16-bit floats reach the function as float.
   template <ops::Element... T, class Function>
   void elementwise(const std::string& name, Function function,
                    const ElementwiseOptions& options = {}) {
@@ -34,7 +34,7 @@ class Library {
      ...);
   }
 
-  // A whole kernel: a function of `const Call<T>&`.
+  // Registers a whole kernel, which is a function of `const Call<T>&`.
   template <ops::Element... T, class Function>
   void kernel(const std::string& name, const KernelOptions& options, Function function) {
     const auto nothing = [](const auto& /*call*/) { return nullptr; };
@@ -43,7 +43,7 @@ class Library {
         [function](const auto& call, std::nullptr_t /*state*/) mutable { function(call); });
   }
 
-  // A kernel with state, such as a table or scratch memory. `set_up(call)` makes it once for each
+  // Registers a kernel with state, such as a table. `set_up(call)` makes the state once for each
   // case, untimed, and must leave the tensors alone. Then `function(call, state)` is timed.
   template <ops::Element... T, class SetUp, class Function>
   void kernel(const std::string& name, const KernelOptions& options, SetUp set_up,
@@ -83,7 +83,7 @@ class Library {
 
   template <class T, class SetUp, class Function>
   static Prepare prepare_kernel(const SetUp& set_up, const Function& function) {
-    // It never moves, so the state need not be movable, and may point to the call.
+    // A Ready never moves, so the state need not be movable, and may point to the call.
     struct Ready {
       Ready(const Case& request, int team, SetUp make, Function timed)
           : call(request, team), state(make(std::as_const(call))), body(std::move(timed)) {}
@@ -98,7 +98,7 @@ class Library {
         Ready& kernel = *ready;
         for (std::int64_t i = 0; i < iterations; ++i) {
           kernel.body(std::as_const(kernel.call), kernel.state);
-          // Keeps the compiler from folding the repetitions into one.
+          // This keeps the compiler from folding the repetitions into one.
           asm volatile("" ::: "memory");
         }
         return kernel.call.threads_used();
@@ -120,12 +120,12 @@ struct BuildInfo {
   const char* flags;
 };
 
-// The C interface over the operators that `define` registers. One library per shared object.
+// Returns the C interface to the operators that `define` registers. A shared object has only one.
 const opbench_library* export_library(void (*define)(Library&), const BuildInfo& build);
 
 }  // namespace opbench
 
-// Written by opbench_add_library().
+// opbench_add_library() writes this header.
 #if __has_include(<opbench_build_info.h>)
 #include <opbench_build_info.h>
 #endif

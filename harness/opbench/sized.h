@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-// The size-prefixed structs of abi.h, whose other side may be older or newer.
+// These handle the size-prefixed structs of abi.h. The other side may be older or newer.
 namespace opbench {
 
 template <class Struct>
@@ -15,7 +15,7 @@ Struct make_sized() {
   return result;
 }
 
-// A copy in this build's layout. Fields that the writer did not know are zero.
+// Returns a copy in this build's layout. Fields that the writer did not know are zero.
 template <class Struct>
 Struct read_sized(const Struct* theirs) {
   Struct ours{};
@@ -30,7 +30,7 @@ void write_sized(Struct* theirs, Struct ours) {
   std::memcpy(theirs, &ours, std::min<std::size_t>(ours.size, sizeof ours));
 }
 
-// The list form of `items`, which must then stay where they are.
+// Returns `items` as a list of pointers, so the items must not move afterwards.
 template <class Struct>
 std::vector<const Struct*> pointers_to(const std::vector<Struct>& items) {
   std::vector<const Struct*> pointers;

@@ -31,7 +31,7 @@ struct Halves<Isa::kAvx2> {
   }
 };
 
-// The masks select every lane. GCC 12 warns of the forms without one.
+// The masks select every lane. GCC 12 warns about the unmasked intrinsics.
 template <>
 struct Halves<Isa::kAvx512> {
   static constexpr std::int64_t kLanes = 16;

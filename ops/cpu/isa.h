@@ -7,15 +7,15 @@
 
 namespace opbench::ops {
 
-// The instruction sets that every loop is compiled for. Each includes the one before it.
+// Every loop is compiled for each of these instruction sets. Each includes the one before it.
 enum class Isa { kBaseline, kAvx2, kAvx512 };
 
 inline constexpr std::size_t kIsaCount = 3;
 
-// The widest that this processor runs.
+// Returns the widest instruction set that this processor runs.
 Isa best_isa();
 
-// Those up to the best.
+// Returns every instruction set up to the best.
 std::span<const Isa> runnable_isas();
 
 std::string_view name_of(Isa isa);
@@ -55,7 +55,7 @@ template <>
 struct For<Isa::kAvx512> : For<Isa::kBaseline> {};
 #endif
 
-// F once for each instruction set, indexed by Isa.
+// Returns F compiled for each instruction set, indexed by Isa.
 template <auto F, class... Args>
 constexpr std::array<void (*)(Args...), kIsaCount> compile_for_each_isa(void (* /*F*/)(Args...)) {
   return {&For<Isa::kBaseline>::call<F, Args...>, &For<Isa::kAvx2>::call<F, Args...>,

@@ -23,16 +23,16 @@ struct Pointers {
 // `state` holds the scalars, or a user's function object.
 using Loop = void (*)(const void* state, const Pointers& pointers, std::int64_t count);
 
-// One pass of an elementwise operator, for one dtype.
+// A kernel is one pass of an elementwise operator, for one dtype.
 struct Kernel {
   std::array<Loop, kIsaCount> loops{};
-  DType compute = DType::kFloat32;  // What the loops read and write.
+  DType compute = DType::kFloat32;  // The loops read and write this dtype.
   std::size_t inputs = 0;
   std::size_t outputs = 0;
   std::array<Domain, kMaxInputs> domains{};
-  // The same function, called for one element at a time. Only the linear policy times it.
+  // This loop calls the function for one element at a time. Only the linear policy times it.
   Loop scalar_loop = nullptr;
-  // Optional: they work on a 16-bit float as it is stored.
+  // These optional loops work on a 16-bit float as it is stored.
   std::array<Loop, kIsaCount> narrow_loops{};
 
   constexpr bool exists() const { return outputs > 0; }

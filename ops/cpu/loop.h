@@ -19,7 +19,7 @@
 namespace opbench::ops {
 namespace detail {
 
-// A function of its own: variables declared inside an `omp simd` loop become arrays, one per lane.
+// This is a separate function because variables inside an `omp simd` loop become per-lane arrays.
 template <class Function, class T, class... Inputs>
 OPBENCH_INLINE void apply_at(const Function& function, std::int64_t i, T* first, T* second,
                              const Inputs*... inputs) {
@@ -54,7 +54,7 @@ OPBENCH_INLINE void apply_to_block(const Function& function, std::int64_t block,
   if constexpr (requires { requires Function::kHasRare; }) {
     if (apply_if_rare(function, kLanes, first + block, (inputs + block)...)) return;
   }
-  // A whole block at once interleaves its vectors, which hides the latency of long formulas.
+  // Taking a whole block at once interleaves its vectors, which hides a long formula's latency.
 #pragma omp simd simdlen(kLanes)
   for (std::int64_t lane = 0; lane < kLanes; ++lane) {
     apply_at(function, block + lane, first, second, inputs...);
@@ -91,7 +91,7 @@ OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64
   }
 }
 
-// Widens, computes and narrows a vector at a time, which so stays in a register.
+// Widens, computes and narrows one vector at a time, so that the vector stays in a register.
 template <class Halves, class Function, std::size_t Outputs, std::size_t... I>
 OPBENCH_INLINE void float16_loop(const void* state, const Pointers& pointers, std::int64_t count) {
   constexpr std::int64_t kLanes = Halves::kLanes;
@@ -141,7 +141,7 @@ __attribute__((flatten)) void scalar_loop(const void* state, const Pointers& poi
 
 }  // namespace detail
 
-// The loops that apply a function object to `Inputs` arrays of T.
+// Returns the loops that apply a function object to `Inputs` arrays of T.
 template <class Function, class T, std::size_t Inputs>
 constexpr std::array<Loop, kIsaCount> loops_of() {
   return []<std::size_t... I>(std::index_sequence<I...>) {
@@ -172,8 +172,8 @@ constexpr std::array<Loop, kIsaCount> narrow_loops_of() {
   }
 }
 
-// A body's kernel for elements stored as T. 16-bit floats, and integers that the body does not
-// take, borrow the loops of the float32 or float64 kernel.
+// Returns a body's kernel for elements stored as T. 16-bit floats, and integers that the body does
+// not take, borrow the loops of the float32 or float64 kernel.
 template <class Body, class T>
 constexpr Kernel kernel_of() {
   using Compute = ComputeOf<Body, T>;

@@ -12,10 +12,10 @@ struct Range {
   std::int64_t end = 0;
 };
 
-// Threads meet at multiples of this many elements: on aligned tensors they share no cache line.
+// Work is cut at multiples of this many elements, so threads share no aligned tensor's cache line.
 inline constexpr std::int64_t kGrain = 64;
 
-// The `part`-th of `parts` near-equal runs of [0, count), cut at multiples of `grain`.
+// Returns the `part`-th of `parts` near-equal runs of [0, count), cut at multiples of `grain`.
 constexpr Range share(std::int64_t count, std::int64_t grain, int parts, int part) {
   const std::int64_t grains = (count + grain - 1) / grain;
   const auto start = [&](std::int64_t index) {

@@ -75,7 +75,7 @@ void Runner::run_parts(const Pointers& pointers, std::int64_t begin, std::int64_
 }
 
 void Runner::stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
-  // Long enough to be worth a call, and short enough that its loads and stores overlap.
+  // A piece is long enough to be worth a call, and short enough that its loads and stores overlap.
   constexpr std::int64_t kPieceBytes = 512;
   const auto misfit = [&](std::size_t k) {
     return static_cast<std::int64_t>(
@@ -117,7 +117,7 @@ Pointers Runner::at(const Pointers& pointers, std::int64_t element) const {
   return moved;
 }
 
-// `count` is whole blocks, or less than one block.
+// `count` must be a whole number of blocks, or less than one block.
 void Runner::run_chunk(const Pointers& pointers, std::int64_t count) const {
   std::array<Chunk, kMaxInputs> inputs;
   std::array<Chunk, kMaxOutputs> outputs;

@@ -12,7 +12,7 @@
 
 namespace opbench::ops {
 
-// Scratch space for one operand. A handful of them fit the level-1 cache together.
+// A chunk is scratch space for one operand. A handful of them fit the level-1 cache together.
 inline constexpr std::int64_t kChunkBytes = 2048;
 
 struct alignas(kBlockBytes) Chunk {
@@ -27,7 +27,7 @@ inline void* advance(void* data, std::int64_t bytes) {
   return static_cast<std::byte*>(data) + bytes;
 }
 
-// How a kernel's operands are stored, and what to do with its results.
+// A binding says how a kernel's operands are stored, and what to do with its results.
 struct Binding {
   DType input = DType::kFloat32;
   DType output = DType::kFloat32;
@@ -47,8 +47,8 @@ class Runner {
     run_parts(pointers, begin, end);
   }
 
-  // The same, but the results go past the caches if they can. That spares reading what they
-  // replace, and pays where they would not have stayed there.
+  // Works like run(), but writes past the caches if it can. That saves reading the old contents,
+  // which pays if the results would not have stayed in the caches.
   void stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
 
   const Kernel& kernel() const { return *kernel_; }
@@ -56,7 +56,7 @@ class Runner {
   Loop loop() const { return loop_; }
   Isa isa() const { return isa_; }
   const void* state() const { return state_; }
-  // Of all operands, for one element.
+  // Returns the bytes that one element takes in all operands together.
   std::int64_t element_bytes() const { return element_bytes_; }
 
  private:
@@ -71,10 +71,10 @@ class Runner {
   Loop loop_;
   TailLoop tail_loop_;
   std::int64_t compute_size_;
-  std::int64_t block_;  // In elements, as is chunk_.
+  std::int64_t block_;  // This and chunk_ count elements.
   std::int64_t chunk_;
   Transfer load_;
-  std::array<Transfer, kMaxOutputs> stores_{};  // Null for a null request.
+  std::array<Transfer, kMaxOutputs> stores_{};  // A null request has no store.
   std::array<bool, kMaxOutputs> writes_directly_{};
   std::int64_t element_bytes_;
   bool direct_;  // The loop can work on the tensors themselves.

@@ -8,7 +8,7 @@
 namespace opbench::ops {
 namespace {
 
-// A loop's load of a vector is served at once only if one store wrote it all.
+// The processor forwards a store to a vector load only if that one store wrote the whole vector.
 using Whole = std::uint64_t __attribute__((vector_size(kBlockBytes), may_alias));
 using Half = std::uint64_t __attribute__((vector_size(kBlockBytes / 2), may_alias));
 
@@ -29,8 +29,8 @@ OPBENCH_INLINE void fill(Half& half, const void* piece) {
   }
 }
 
-// The first and last Width bytes cover them all. Every lane so holds a real element, and takes no
-// slow path that the data would not have taken.
+// The first and the last Width bytes together cover the tail. Every lane thus holds a real element,
+// and takes no slow path that the data would not have taken.
 template <Isa Set, std::size_t Inputs, std::size_t Outputs, std::size_t Width>
 OPBENCH_INLINE void run_ends(Loop loop, const void* state, const Pointers& pointers,
                              std::int64_t offset, std::int64_t bytes, std::int64_t size) {

@@ -4,8 +4,8 @@
 
 namespace opbench::ops {
 
-// Runs a loop over operands of less than a block: so many `bytes` from `offset`, of elements of
-// `size`. It touches no other byte, and an output may be exactly an input.
+// Runs `loop` over a tail of less than a block: `bytes` bytes from `offset`, in elements of `size`
+// bytes. It touches no other byte, and an output may be exactly an input.
 using TailLoop = void (*)(Loop loop, const void* state, const Pointers& pointers,
                           std::int64_t offset, std::int64_t bytes, std::int64_t size);
 

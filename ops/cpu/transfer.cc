@@ -77,7 +77,7 @@ OPBENCH_INLINE void narrow_all(void* to, const void* from, std::int64_t count) {
   }
 }
 
-// Null unless it is between float16 and float32, and the instruction set has that conversion.
+// Returns null unless the dtypes are float16 and float32, and the instruction set converts them.
 template <Isa Set, bool Accumulate>
 Transfer find_for_halves([[maybe_unused]] DType to, [[maybe_unused]] DType from) {
   if constexpr (Halves<Set>::kLanes > 0) {

@@ -5,8 +5,7 @@
 
 #include "opbench/ops/cuda/arguments.h"
 
-// The kernels, for the host code to choose from. Each part is compiled, and loaded onto the GPU, on
-// its own.
+// The host code chooses from these kernels. Each part compiles, and loads onto the GPU, by itself.
 namespace opbench::ops::cuda {
 
 template <class Kernels>
@@ -14,8 +13,8 @@ using ByDType = std::array<Kernels, kDTypes.size()>;
 
 struct ElementwiseKernels {
   std::string_view name;
-  std::array<ByDType<Launch<MapArguments>>, 2> map{};  // By pass.
-  // For integer tensors whose scalar is beyond them: by pass, and the dtype that is computed in.
+  std::array<ByDType<Launch<MapArguments>>, 2> map{};  // It is indexed by pass.
+  // These serve integer tensors that a scalar promotes. They are indexed by pass and compute dtype.
   std::array<ByDType<Launch<PromotedArguments>>, 2> promoted{};
 };
 
@@ -26,19 +25,19 @@ std::span<const ElementwiseKernels> gamma_kernels();
 std::span<const ElementwiseKernels> binary_kernels();
 std::span<const ElementwiseKernels> scalar_kernels();
 std::span<const ElementwiseKernels> other_kernels();
-// pow_mul_scalar; and the forward kernels of power_scalar that know the quick exponents.
+// Returns the kernels of pow_mul_scalar, and power_scalar's forward ones with the quick exponents.
 std::span<const ElementwiseKernels> power_kernels();
 
 Launch<ChainedArguments> chained_kernel();
 
 struct BroadcastKernels {
   Launch<BroadcastArguments> forward = nullptr;
-  Launch<BroadcastArguments> backward = nullptr;  // For gradients that are no sums.
+  Launch<BroadcastArguments> backward = nullptr;  // It gives the gradients that need no summing.
   Launch<ReduceArguments> reduce = nullptr;
   Launch<FoldArguments> fold = nullptr;
 };
 
-// `op` is broadcast_add or one of its kin.
+// `op` is the name of a broadcast operator, such as broadcast_add.
 BroadcastKernels broadcast_kernels(std::string_view op, DType dtype);
 
 struct MoveKernels {

@@ -8,26 +8,26 @@
 #include "opbench/ops/cuda/stream.h"
 #include "opbench/ops/ops.h"
 
-// The catalog on a GPU. Views point into the current device's memory, and work is only queued on
-// the stream. A call that breaks a rule throws Error, as on the CPU; a CUDA error throws
-// std::runtime_error.
+// These functions run the catalog on a GPU. Views point into the current device's memory, and work
+// is only queued on the stream. A call that breaks a rule throws Error, as on the CPU. A CUDA error
+// throws std::runtime_error.
 namespace opbench::ops::cuda {
 
 enum class Alignment {
   kAligned,  // Every tensor starts and ends on a 16-byte boundary.
-  kShifted,  // All start equally far from one; their ends go by elements.
-  kMixed,    // They differ; vectors are shifted into place in registers.
+  kShifted,  // All start equally far from a boundary. Their ends move element by element.
+  kMixed,    // Their offsets differ, so vectors are shifted into place in registers.
 };
 
 inline constexpr std::array<std::string_view, 3> kAlignmentNames{"aligned", "shifted", "mixed"};
 
-// From the inputs, and the outputs that are written.
+// Looks at the inputs, and at the outputs that are written.
 Alignment alignment_of(const Call& call);
 
 using Launches = std::vector<std::function<void()>>;
 
-// A call that has been checked, to be queued any number of times. The stream must outlive it, and
-// the tensors its work.
+// A plan is a checked call that can be queued any number of times. The stream must outlive the
+// plan, and the tensors must outlive its work.
 class Plan {
  public:
   Plan(Launches launches, Alignment alignment)

@@ -1,4 +1,4 @@
-// What only the emulator can show: how memory is reached, and sizes that no test machine holds.
+// Only the emulator can show how memory is accessed, and try sizes that no test machine holds.
 
 #include "opbench/ops/cuda/ops.h"
 
@@ -19,7 +19,7 @@ Plan plan_of(const char* op, Pass pass, const std::vector<ConstView>& inputs,
 
 class CudaPlan : public testing::Test {
  protected:
-  // A float32 tensor of zeros, so many elements into a cache line.
+  // Returns a float32 tensor of zeros that starts `offset` elements into a cache line.
   View tensor(const Shape& shape, int offset = 0) {
     Tensor& memory = tensors_.emplace_back(DType::kFloat32, Shape{shape.elements() + offset});
     return {memory.values<float>().data() + offset, DType::kFloat32, shape};
@@ -59,7 +59,7 @@ TEST_F(CudaPlan, OnlyTheEndsGoByElementsAtAnyAlignment) {
   EXPECT_EQ(add(0, 0, 0).elements, 0);
   EXPECT_EQ(add(1, 1, 1).elements, 12);
   EXPECT_LE(add(1, 2, 3).elements, 28);
-  // A second output that lies otherwise costs one vector's elements in each warp of 32.
+  // A second output at another alignment moves one vector by elements in each warp of 32.
   EXPECT_LT(
       counts_of(plan_of("sub", Pass::kBackward, {tensor(shape)}, {tensor(shape), tensor(shape, 1)}))
           .elements,
@@ -90,7 +90,7 @@ TEST_F(CudaPlan, ACallThatBreaksARuleIsRefusedAsOnTheCpu) {
           testing::StrEq("add: input 1 has shape 3x2, but must have 2x3")));
 }
 
-// Address space alone: only the pages at the ends are ever touched.
+// These tensors take only address space, since only the pages at their ends are touched.
 class CudaHugeTensors : public testing::Test {
  protected:
   static constexpr std::int64_t kRow = (std::int64_t{1} << 32) + 37;

@@ -10,7 +10,7 @@ namespace {
 
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
-  // Or the next launch would report it again.
+  // This clears the error, which the next launch would otherwise report again.
   cudaGetLastError();
   throw std::runtime_error(std::string("CUDA error: ") + cudaGetErrorString(status));
 }

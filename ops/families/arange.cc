@@ -13,7 +13,7 @@ template <class T>
 OPBENCH_INLINE void count_from(void* to, std::int64_t first, std::int64_t count) {
   auto* out = static_cast<T*>(to);
   if (first + count <= INT32_MAX) {
-    // Before AVX-512, only 32-bit integers become reals in vector code.
+    // Before AVX-512, vector code can convert only 32-bit integers to reals.
     const auto start = static_cast<std::int32_t>(first);
     for (std::int32_t i = 0; i < static_cast<std::int32_t>(count); ++i)
       out[i] = convert<T>(start + i);

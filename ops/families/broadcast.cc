@@ -9,8 +9,8 @@
 namespace opbench::ops {
 namespace {
 
-// Spells a stretched operand out a chunk at a time, so that the loop is the elementwise one however
-// short the rows are.
+// Expands a stretched operand a chunk at a time, so that the elementwise loop serves however short
+// the rows are.
 class BroadcastTask : public Task {
  public:
   BroadcastTask(const Kernel& kernel, const Call& call, const Shape& shape, Isa isa)

@@ -1,4 +1,4 @@
-// The backward pass of the broadcast operators: the elementwise one, summed over stretched axes.
+// The backward pass of a broadcast operator is the elementwise one, summed over stretched axes.
 //
 // The result is cut into segments by its shape alone. Each sums its own terms in order, and the
 // segments' sums are then added in order, so the number of threads changes no bit.
@@ -58,7 +58,7 @@ OPBENCH_INLINE void scatter(const Stretch* stretch, void* sums, std::int64_t fir
                         });
 }
 
-// One operand's gradient, from its terms in the kernel's dtype.
+// This builds one operand's gradient from its terms, which have the kernel's dtype.
 class Gradient {
  public:
   Gradient(const Output& output, const Shape& result, DType compute,
@@ -145,13 +145,13 @@ class Gradient {
   std::int64_t partial_elements_ = 0;
 };
 
-// A power of two of them shares out evenly among the usual numbers of threads.
+// The count is a power of two, which divides evenly among the usual numbers of threads.
 int count_segments(const Call& call) {
   const Shape& result = call.inputs[0].shape;
   const std::int64_t count = result.elements();
   if (count < 2 * kGrain) return count == 0 ? 0 : 1;
-  // Segments that reach the same elements each keep sums of them, which must stay few beside the
-  // terms.
+  // Segments that reach the same elements each keep their own sums. Those sums must stay few,
+  // compared with the terms.
   const auto keeps_few_sums = [&](int segments) {
     return std::ranges::all_of(call.outputs, [&](const Output& output) {
       if (output.request == Request::kNull) return true;

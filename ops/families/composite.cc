@@ -7,7 +7,7 @@
 namespace opbench::ops {
 namespace {
 
-// It takes its kernels and error bounds from `base`.
+// The new operator takes its kernels and error bounds from `base`.
 Operator built_from(std::string_view base, std::string_view name, std::string_view aliases,
                     Family family, decltype(Operator::bind) bind) {
   const auto parts = base == "identity" ? algebraic_operators() : binary_operators();

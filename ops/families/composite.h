@@ -4,10 +4,10 @@
 
 #include "opbench/ops/operator.h"
 
-// Operators that move their operands through the kernels of elementwise ones.
+// These operators move their operands through the kernels of elementwise ones.
 namespace opbench::ops {
 
-// The state of a loop that reads no scalars.
+// This is the state of a loop that reads no scalars.
 inline constexpr std::array<double, kMaxScalars> kNoScalars{};
 
 std::unique_ptr<Task> bind_arange(const Operator& op, const Call& call, Isa isa);

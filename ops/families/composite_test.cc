@@ -13,8 +13,8 @@ using Floats = std::vector<float>;
 
 constexpr float kGuard = 12345;
 
-// A tensor that starts one element into its memory, between two guards. It holds small integers, so
-// that sums are exact in any order.
+// A slice is a tensor that starts one element into its memory, between two guards. It holds small
+// integers, so that sums are exact in any order.
 struct Slice {
   Slice(const Shape& extents, int seed)
       : shape(extents), memory(static_cast<std::size_t>(shape.elements()) + 2, kGuard) {

@@ -11,7 +11,7 @@
 namespace opbench::ops {
 namespace {
 
-// Laid out as WithScalars is.
+// The state has the layout of WithScalars.
 template <class T>
 std::shared_ptr<const void> make_state(const Info& info, DType dtype,
                                        std::span<const Scalar> scalars) {

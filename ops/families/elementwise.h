@@ -5,10 +5,10 @@
 #include "opbench/ops/cpu/loop.h"
 #include "opbench/ops/operator.h"
 
-// Operators whose operands all have one shape, and whose elements do not mix.
+// An elementwise operator's operands all have one shape, and its elements do not mix.
 namespace opbench::ops {
 
-// A task for any kernel; the catalog's and a user's alike. `state` is what its loop expects.
+// Returns a task for any kernel, the catalog's or a user's. `state` is what its loop expects.
 std::unique_ptr<Task> elementwise_task(const Kernel& kernel, std::shared_ptr<const void> state,
                                        const Call& call, Isa isa);
 

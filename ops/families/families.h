@@ -4,7 +4,7 @@
 
 #include "opbench/ops/operator.h"
 
-// The parts of the catalog. Each is compiled on its own, which keeps rebuilds short.
+// Each part of the catalog is compiled on its own, which keeps rebuilds short.
 namespace opbench::ops {
 
 std::span<const Operator> algebraic_operators();

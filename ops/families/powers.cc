@@ -12,7 +12,7 @@
 namespace opbench::ops {
 namespace {
 
-// One operator's loop, from one dtype to another.
+// A stage is one operator's loop, from one dtype to another.
 class Stage {
  public:
   Stage(std::string_view name, DType input, const Scalar& scalar, Request request, Isa isa) {
@@ -33,8 +33,8 @@ class Stage {
   std::optional<Runner> runner_;
 };
 
-// pow_mul_scalar where the power must round or wrap to a dtype that the product does not compute
-// in. The power passes through a chunk of that dtype, so memory is still crossed once.
+// This runs pow_mul_scalar where the power must round or wrap to a dtype that the product does not
+// compute in. The power passes through a chunk of that dtype, so memory is still crossed once.
 class ChainedTask : public Task {
  public:
   ChainedTask(const Call& call, Isa isa)

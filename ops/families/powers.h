@@ -6,7 +6,7 @@ namespace opbench::ops {
 
 std::span<const Operator> fused_operators();
 
-// `op`, or a twin of it with a loop for just this call's exponent, under a name of its own.
+// Returns `op`, or a variant that has its own name and a loop for just this call's exponent.
 const Operator& variant_for(const Operator& op, const Call& call);
 
 }  // namespace opbench::ops

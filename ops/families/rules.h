@@ -8,10 +8,10 @@
 #include "opbench/ops/error.h"
 #include "opbench/ops/operator.h"
 
-// What each family asks of a call, on any device. These throw Error, and read no tensor.
+// These check what each family asks of a call, on any device. They throw Error, and read no tensor.
 namespace opbench::ops {
 
-// The pass, the dtype and the number of scalars.
+// Checks the pass, the dtype and the number of scalars.
 void check_support(const Operator& op, const Call& call);
 
 // Runs `work`, and puts the operator's name before the Error that it throws.
@@ -26,9 +26,9 @@ auto in_name_of(const Operator& op, Pass pass, const Work& work) {
 }
 
 struct ElementwiseCall {
-  DType kernel;                         // Whose kernel runs.
+  DType kernel;                         // The kernel for this dtype runs.
   Binding binding;                      // A gradient that is in place already has the null request.
-  std::shared_ptr<const void> scalars;  // As WithScalars lays them out.
+  std::shared_ptr<const void> scalars;  // They have the layout of WithScalars.
 };
 
 ElementwiseCall check_elementwise(const Operator& op, const Call& call);

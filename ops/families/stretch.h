@@ -10,13 +10,13 @@
 
 namespace opbench::ops {
 
-// Counted from the last axis. Missing axes have extent 1.
+// Returns the extent of an axis that is counted from the last. Missing axes have extent 1.
 inline std::int64_t extent_from_end(const Shape& shape, std::size_t axis) {
   return axis < shape.rank() ? shape[shape.rank() - 1 - axis] : 1;
 }
 
-// Where the elements of a broadcast result come from in one operand. Neighbouring axes that are
-// alike, stretched or not, count as one; the last is the row.
+// A stretch maps the elements of a broadcast result to those of one operand. Neighbouring axes
+// count as one if both are stretched or neither is. The last axis is the row.
 class Stretch {
  public:
   // Throws Error unless `operand` broadcasts to `result`.
@@ -25,7 +25,7 @@ class Stretch {
   bool is_stretched() const { return rank_ > 1 || repeats_in_row(); }
   bool repeats_in_row() const { return strides_[0] == 0; }
 
-  // Below 512. Stretches of one form cost the same for each element.
+  // The form is below 512. Stretches of one form cost the same for each element.
   std::uint32_t form() const {
     return is_stretched() ? 2 * length_class(extents_[0]) + (repeats_in_row() ? 1 : 0) : 0;
   }
@@ -52,22 +52,22 @@ class Stretch {
     }
   }
 
-  // The operand's values for those elements, one after another: where they lie if they already are,
-  // else copied into `scratch`, which they must fit.
+  // Returns the operand's values for those elements, contiguously. If they are not contiguous in
+  // the operand, it copies them into `scratch`, which they must fit.
   const void* fetch(const void* data, DType dtype, std::int64_t begin, std::int64_t count,
                     Chunk& scratch, Isa isa) const;
 
-  // Offsets in the operand that include all those of the result's elements in a non-empty range.
+  // Returns a range of the operand that covers a non-empty range of the result's elements.
   Range reach(Range elements) const;
 
  private:
-  using Axes = std::array<std::int64_t, Shape::kMaxRank>;  // The row first.
+  using Axes = std::array<std::int64_t, Shape::kMaxRank>;  // The row comes first.
 
   std::int64_t locate(std::int64_t element, Axes& index) const;
 
   std::size_t rank_ = 0;
   Axes extents_{1};
-  Axes strides_{1};  // 0 where the operand is stretched.
+  Axes strides_{1};  // A stride is 0 where the operand is stretched.
 };
 
 }  // namespace opbench::ops

@@ -209,7 +209,7 @@ struct Round : Rounding<Round> {
                              .keeps_zeros = true};
   template <class T>
   OPBENCH_INLINE static T round(T x) {
-    // Just under a half, since a whole half would carry 0.49999997 up to 1.
+    // The nudge is just under a half, since a whole half would carry 0.49999997 up to 1.
     const T nudge = sizeof(T) == 4 ? T(0x1.fffffep-2) : T(0x1.fffffffffffffp-2);
     return math::trunc(x + math::copysign(nudge, x));
   }

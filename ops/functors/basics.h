@@ -7,7 +7,7 @@
 
 #include "opbench/ops/portable.h"
 
-// What takes an instruction or two, and what our own functions are built of.
+// These functions take an instruction or two. Our own maths functions are built from them.
 namespace opbench::ops::math {
 
 using std::ceil;
@@ -24,7 +24,7 @@ concept Real = std::floating_point<T>;
 inline constexpr double kInfinity = __builtin_huge_val();
 inline constexpr double kNan = __builtin_nan("");
 
-// `condition ? a : b` that never becomes a branch around the computation of a or b.
+// Returns `condition ? a : b`, but never becomes a branch around the computation of a or b.
 template <std::floating_point T>
 OPBENCH_INLINE T select(bool condition, T a, std::type_identity_t<T> b) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
@@ -32,7 +32,7 @@ OPBENCH_INLINE T select(bool condition, T a, std::type_identity_t<T> b) {
   return bit_cast<T>((bit_cast<Bits>(a) & mask) | (bit_cast<Bits>(b) & ~mask));
 }
 
-// c0 + x (c1 + x (c2 + ...))
+// Returns c0 + x (c1 + x (c2 + ...)).
 template <Real T, class... Rest>
 OPBENCH_INLINE T polynomial(T x, std::type_identity_t<T> first, Rest... rest) {
   if constexpr (sizeof...(Rest) == 0) {
@@ -42,13 +42,13 @@ OPBENCH_INLINE T polynomial(T x, std::type_identity_t<T> first, Rest... rest) {
   }
 }
 
-// 1 if the condition holds, else 0.
+// Returns 1 if the condition holds, else 0.
 template <class T>
 OPBENCH_INLINE T indicator(bool condition) {
   return condition ? T(1) : T(0);
 }
 
-// -1, 0 or 1; NaN stays.
+// Returns -1, 0 or 1, and NaN for NaN.
 template <class T>
 OPBENCH_INLINE T sign(T x) {
   if constexpr (Real<T>) {
@@ -58,7 +58,7 @@ OPBENCH_INLINE T sign(T x) {
   }
 }
 
-// How a float is laid out.
+// This describes the bits of a float.
 template <Real T>
 struct Format {
   static constexpr bool kSingle = sizeof(T) == 4;

@@ -95,7 +95,7 @@ struct Maximum {
   static constexpr Info info{
       .name = "maximum", .aliases = "_maximum _Maximum", .integers = Integers::kAlways};
   OPBENCH_INLINE static auto forward(auto a, auto b) {
-    // In this form it is one instruction, and one more for the NaN that it misses.
+    // This form takes one instruction, and one more to pass on the NaN that it misses.
     const auto larger = b > a ? b : a;
     return b != b ? b : larger;
   }

@@ -78,11 +78,11 @@ struct Backward {
   }
 };
 
-// The type in which a body computes on elements stored as T.
+// A body computes in this type on elements that are stored as T.
 template <class Body, class T>
 using ComputeOf = std::conditional_t<Body::kTakesIntegers, NativeOf<T>, RealOf<T>>;
 
-// A body with its scalars, as a function of elements stored as T.
+// This binds a body to its scalars, which leaves a function of elements stored as T.
 template <class Body, class T>
 struct WithScalars {
   T scalars[kMaxScalars];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code.
@@ -100,7 +100,7 @@ struct WithScalars {
   static constexpr bool kHasRare = requires {
     requires Body::template kHasRare<decltype(wrap(T{}))>;
   };
-  // So few instructions that those of the loop around them count.
+  // A brief body has so few instructions that the loop's own overhead matters.
   static constexpr bool kIsBrief =
       Body::kIsCheap && Body::kOutputs == 1 && std::is_floating_point_v<T> && !kHasRare;
   OPBENCH_INLINE bool is_rare(auto... elements) const {

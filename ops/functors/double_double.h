@@ -6,8 +6,8 @@
 
 namespace opbench::ops::math {
 
-// A number held as the sum of two doubles, for about 100 bits. It needs -ffp-contract=off, and
-// values well inside double's range.
+// This holds a number as the sum of two doubles, for about 100 bits. It needs -ffp-contract=off,
+// and values well inside double's range.
 struct DoubleDouble {
   double high = 0;
   double low = 0;
@@ -45,7 +45,7 @@ struct DoubleDouble {
     return {sum, small - (sum - large)};
   }
 
-  // Few enough bits that the product of two is exact.
+  // Keeps so few bits that the product of two results is exact.
   OPBENCH_INLINE static double upper_half(double value) {
     return bit_cast<double>(bit_cast<std::uint64_t>(value) & ~std::uint64_t{0x7ffffff});
   }
@@ -66,13 +66,13 @@ OPBENCH_INLINE Wide wide(double high, double low) {
   }
 }
 
-// For positive x, to about 65 bits.
+// Returns ln x to about 65 bits. x must be positive.
 OPBENCH_INLINE DoubleDouble log(DoubleDouble x) {
-  // x = m 2^e, with m between the roots of 1/2 and 2.
+  // This splits x into m 2^e, with m between the square roots of 1/2 and 2.
   const std::uint64_t biased = (bit_cast<std::uint64_t>(x.high) + 0x00095f619980c433) >> 52;
   const double e = bit_cast<double>(biased | 0x4330000000000000) - (0x1p52 + 1023);
   const auto m = bit_cast<double>(bit_cast<std::uint64_t>(x.high) - ((biased - 1023) << 52));
-  // ln m = 2 atanh s
+  // The series uses ln m = 2 atanh s.
   const DoubleDouble s = DoubleDouble(m - 1) / (DoubleDouble(m) + 1);
   const DoubleDouble s2 = s * s;
   const double tail = s2.high * polynomial(s2.high, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13,

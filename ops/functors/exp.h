@@ -5,8 +5,8 @@
 
 #include "opbench/ops/functors/basics.h"
 
-// The exponential. On the CPU it is our own: being inline it is faster than libmvec's, it has no
-// slow path at either end, and at about 1 ULP it leaves room for the formulas built on it.
+// On the CPU the exponential is our own. Being inline, it is faster than libmvec's, and it has no
+// slow path at either end. Its error of about 1 ULP leaves room for the formulas built on it.
 namespace opbench::ops::math {
 namespace detail {
 
@@ -15,12 +15,12 @@ struct ExpTraits : Format<T> {
   using Format<T>::kSingle;
   // Beyond this, on either side, the result is zero or infinite.
   static constexpr T kLimit = kSingle ? 104 : 746;
-  // ln 2 in two parts. The first is so short that its multiples are exact.
+  // ln 2 is split into two parts. The first is so short that its multiples are exact.
   static constexpr T kLn2High = T(kSingle ? 0x1.62e4p-1 : 0x1.62e42feep-1);
   static constexpr T kLn2Low = T(kSingle ? 1.42860682e-6 : 0x1.a39ef35793c76p-33);
 };
 
-// (e^r - 1 - r) / r^2, for |r| <= ln(2) / 2.
+// Returns (e^r - 1 - r) / r^2, for |r| <= ln(2) / 2.
 OPBENCH_INLINE float curve(float r, float r2) {
   return (0.5F + r * 0.166665770F) +
          r2 * ((0.0416665547F + r * 0.00836317418F) + r2 * 0.00139261775F);
@@ -33,7 +33,7 @@ OPBENCH_INLINE double curve(double r, double r2) {
                         2.7557268464831627e-06, 2.510038319586702e-08);
 }
 
-// e^x = (1 + excess) 2^n, where `biased` holds n + Bias in its low bits.
+// This stands for e^x = (1 + excess) 2^n, where `biased` holds n + Bias in its low bits.
 template <class T>
 struct Reduced {
   T excess;
@@ -57,7 +57,7 @@ OPBENCH_INLINE T from_exponent(typename ExpTraits<T>::Bits biased) {
   return bit_cast<T>(biased << ExpTraits<T>::kFractionBits);
 }
 
-// |x|, up to the limit; NaN stays.
+// Returns |x|, capped at the limit. NaN stays NaN.
 template <class T>
 OPBENCH_INLINE T limited(T x) {
   constexpr T kLimit = ExpTraits<T>::kLimit;
@@ -86,7 +86,7 @@ OPBENCH_INLINE T expm1(T x) {
 #ifdef __CUDA_ARCH__
   return std::expm1(x);
 #else
-  // Half of 2^n, since 2^n itself may overflow where the result does not.
+  // This works with half of 2^n, since 2^n itself may overflow where the result does not.
   constexpr T kMost = Format<T>::kSingle ? 89 : 710;
   const auto [excess, biased] =
       detail::reduce<Format<T>::kBias - 1>(select(x > kMost, kMost, select(x < -40, T(-40), x)));
@@ -95,7 +95,7 @@ OPBENCH_INLINE T expm1(T x) {
 #endif
 }
 
-// e^-|x|, which cannot overflow.
+// Returns e^-|x|, which cannot overflow.
 template <Real T>
 OPBENCH_INLINE T decay(T x) {
 #ifdef __CUDA_ARCH__

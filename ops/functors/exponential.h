@@ -14,7 +14,7 @@ struct Sigmoid {
                              .range = Domain{0.01, 0.99},
                              .max_ulp = 4,
                              .gradient_ulp = 3};
-  // This form fades through the denormals as it should.
+  // This form underflows gradually through the denormals, as it should.
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     const T e = math::decay(x);

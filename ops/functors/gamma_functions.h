@@ -7,7 +7,7 @@
 #include "opbench/ops/functors/exp.h"
 #include "opbench/ops/functors/math.h"
 
-// The gamma functions, without branches. Each shifts |x| up by ten, uses Stirling's series there,
+// These gamma functions have no branches. Each shifts |x| up by ten, uses Stirling's series there,
 // and reflects a negative x. They work in twice the precision of their result.
 namespace opbench::ops::math {
 namespace detail {
@@ -15,11 +15,11 @@ namespace detail {
 template <class T>
 using Wide = std::conditional_t<sizeof(T) == 4, double, DoubleDouble>;
 
-// Below the first, gamma is 1/x. Above the second, Stirling's series is its first two terms.
+// Below kTiny, gamma is 1/x. Above kHuge, Stirling's series needs only its first two terms.
 inline constexpr double kTiny = 0x1p-60;
 inline constexpr double kHuge = 0x1p60;
 
-// ln gamma(w), for w >= 10.
+// Returns ln gamma(w), for w >= 10.
 template <class W>
 OPBENCH_INLINE W stirling(W w) {
   const double r = 1 / high_of(w);
@@ -29,7 +29,7 @@ OPBENCH_INLINE W stirling(W w) {
   return (w - 0.5) * log(w) - w + (half_ln_two_pi + series);
 }
 
-// z (z + 1) ... (z + 9), with the factors paired off from both ends.
+// Returns z (z + 1) ... (z + 9), with the factors paired off from both ends.
 template <class W>
 OPBENCH_INLINE W rising(double z) {
   const W t = (W(z) + 9) * z;
@@ -45,7 +45,7 @@ inline constexpr double kSineTerm = static_cast<double>([] {
   return term;
 }());
 
-// sin(pi r) / pi, for |r| <= 1/2.
+// Returns sin(pi r) / pi, for |r| <= 1/2.
 template <class W>
 OPBENCH_INLINE W sine(double r) {
   const W t = W(r) * r;
@@ -62,7 +62,7 @@ OPBENCH_INLINE W pick(bool condition, W a, W b) {
                  select(condition, low_of(a), low_of(b)));
 }
 
-// |gamma(x)| = e^exponent * factor
+// The parts stand for |gamma(x)| = e^exponent * factor.
 template <class W>
 struct Parts {
   W exponent;
@@ -93,13 +93,13 @@ OPBENCH_INLINE T gamma(T value) {
   const double x = value;
   // Beyond 190 the result is infinite or zero.
   const auto [exponent, factor] = detail::parts<W>(x, detail::held(fabs(x), 190.5));
-  // The two parts pull opposite ways, so each would leave double's range before their product does.
+  // One part grows as the other shrinks, so each would leave double's range before their product.
   const W shift = wide<W>(0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56) * copysign(256.0, x);
   const W rest = exponent - shift;
   const double scale = select(x < 0, 0x1p-256, 0x1p256);
   const double rounded = high_of(factor) + (low_of(factor) + high_of(factor) * low_of(rest));
   double result = exp(high_of(rest)) * rounded * scale;
-  // Negative between -1 and 0, between -3 and -2, and so on.
+  // Gamma is negative between -1 and 0, between -3 and -2, and so on.
   result = select((x < 0) & (floor(x / 2) != floor(x) / 2), -result, result);
   result = select(detail::is_negative_integer(x), kNan, result);
   return static_cast<T>(select(fabs(x) < detail::kTiny, 1 / x, result));
@@ -110,7 +110,7 @@ OPBENCH_INLINE T gammaln(T value) {
   const double x = value;
   const double z = fabs(x);
   const auto [exponent, factor] = detail::parts<detail::Wide<T>>(x, detail::held(z, 0x1p60));
-  // At either extreme a logarithm of z does it all, and it takes the factor's place.
+  // At either extreme only the logarithm of z is needed, so z takes the factor's place.
   const bool is_extreme = (z < detail::kTiny) | (z > detail::kHuge);
   const double rescale = select(z < 1, 0x1p100, 0x1p-100);
   const auto logarithm = log(detail::pick<detail::Wide<T>>(is_extreme, z * rescale, factor));
@@ -130,14 +130,14 @@ OPBENCH_INLINE T digamma(T value) {
   const double r = 1 / (z + 10);
   const double series = r * (0.5 + r * polynomial(r * r, 1. / 12, -1. / 120, 1. / 252, -1. / 240,
                                                   1. / 132, -691. / 32760, 1. / 12, -3617. / 8160));
-  // 1/(z + 1) + ... + 1/(z + 9), paired off from both ends.
+  // This sums 1/(z + 1) + ... + 1/(z + 9), paired off from both ends.
   const double near = detail::held(z, detail::kHuge);
   const double t = near * (near + 10);
   const double left = (t + 9) * (t + 16);
   const double right = (t + 21) * (t + 24);
   const double pairs = ((2 * t + 25) * right + (2 * t + 45) * left) / (left * right);
   const double of_next = log(z + 10) - series - ((2 * near + 10) * pairs + 1 / (near + 5));
-  // pi cot(pi z), with the cosine as the sine of the complement.
+  // A negative x needs pi cot(pi z). The cosine is computed as the sine of the complement.
   const double offset = z - rint(z);
   const double above =
       select(x < 0, std::numbers::pi * detail::sine<double>(0.5 - fabs(offset)), -1);

@@ -16,7 +16,7 @@ Values call(const Operator& op, Pass pass, const Values& operands, const Engine&
   std::vector<Scalar> scalars;
   for (const double& operand : operands) inputs.push_back({&operand, DType::kFloat64, {}});
   for (double& result : results) outputs.emplace_back(View{&result, DType::kFloat64, {}});
-  // Not the examples, at which some mistakes would not show.
+  // The scalars differ from the examples, at which some mistakes would not show.
   for (std::size_t k = 0; k < op.info.parameter_count(); ++k)
     scalars.emplace_back(1.37 + 3 * static_cast<double>(k));
   plan(engine, op, {pass, inputs, outputs, scalars}).run();
@@ -32,7 +32,7 @@ TEST(Gradients, AgreeWithFiniteDifferences) {
     if (op->family != Family::kElementwise || op->info.takes == Takes::kNoBackward) continue;
     const Kernel& kernel = op->kernel(Pass::kForward, DType::kFloat64);
     for (int point = 1; point <= 25; ++point) {
-      // Irrational steps through the domain, which miss its kinks.
+      // The steps through the domain are irrational, so they miss its kinks.
       Values x(kernel.inputs);
       for (std::size_t k = 0; k < x.size(); ++k) {
         x[k] = std::lerp(kernel.domains[k].low, kernel.domains[k].high,

@@ -3,14 +3,14 @@
 #include "opbench/ops/functors/exp.h"
 #include "opbench/ops/functors/log.h"
 
-// The hyperbolic functions that our exponential and logarithm make faster than libmvec's.
+// Our own exponential and logarithm make these hyperbolic functions faster than libmvec's.
 namespace opbench::ops::math {
 namespace detail {
 
-// From here on both inverses are ln 2x, while their squares may overflow.
+// From here on, asinh and acosh both equal ln 2x, and x squared may overflow.
 inline constexpr double kFarOut = 0x1p30;
 
-// ln(1 + near), or if x is far out, ln 2x.
+// Returns ln(1 + near), or ln 2x if x is beyond kFarOut.
 template <class T>
 OPBENCH_INLINE T inverse_of(T near, T x) {
   const bool is_far = x > T(kFarOut);
@@ -29,7 +29,7 @@ OPBENCH_INLINE T tanh(T x) {
   const auto [excess, biased] =
       detail::reduce<Format<T>::kBias>(select(fabs(x) > 20, T(40), 2 * fabs(x)));
   const T power = detail::from_exponent<T>(biased);
-  // Both come from the excess with one rounding.
+  // The numerator and the denominator each come from the excess with one rounding.
   return copysign((power * excess + (power - 1)) / (power * excess + (power + 1)), x);
 #endif
 }
@@ -60,7 +60,7 @@ OPBENCH_INLINE T atanh(T x) {
   return std::atanh(x);
 #else
   const T size = fabs(x);
-  // 2x / (1 - x), with the larger part of a small one exact.
+  // The argument is 2x / (1 - x). For a small x it is rearranged so that its larger term is exact.
   const T quotient = 2 * size / (1 - size);
   const T half = plain_log1p(select(size < T(0.5), 2 * size + size * quotient, quotient)) / 2;
   return copysign(select(size < 1, half, select(size == 1, T(kInfinity), T(kNan))), x);

@@ -9,7 +9,7 @@
 
 namespace opbench::ops {
 
-// Typical values of an input: where the operator is defined and takes no slow path.
+// A domain holds an input's typical values, where the operator is defined and takes no slow path.
 struct Domain {
   double low = -8;
   double high = 8;
@@ -18,21 +18,21 @@ struct Domain {
 inline constexpr Domain kPositive{0.125, 8};
 inline constexpr Domain kInsideUnit{-0.96875, 0.96875};
 
-// What an operator's backward pass reads beside the incoming gradient.
+// This says what an operator's backward pass reads beside the incoming gradient.
 enum class Takes { kNothing, kInput, kOutput, kNoBackward };
 
-// In which passes a functor sees integers as they are. In the others it sees them as reals, and its
-// result is converted back.
+// This says in which passes a functor sees integers as they are. In the others it sees them as
+// reals, and its result is converted back.
 enum class Integers { kNever, kForward, kAlways };
 
-// What becomes of an operator's scalars.
+// This says what becomes of an operator's scalars.
 enum class Scalars {
   kConverted,  // They take the tensor's dtype.
   kKept,       // They keep their precision. A real one makes an integer tensor's result float64.
-  kExponent,   // Likewise; and a negative one has no integer result.
+  kExponent,   // They are kept too, and a negative one has no integer result.
 };
 
-// A scalar attribute, with the value that suites give it.
+// A parameter is a scalar attribute, with the value that suites give it.
 struct Parameter {
   std::string_view name;
   Scalar example;
@@ -40,27 +40,27 @@ struct Parameter {
 
 inline constexpr std::size_t kMaxScalars = 5;
 
-// Everything about an operator other than its arithmetic.
+// Info holds everything about an operator other than its arithmetic.
 struct Info {
   std::string_view name;
-  std::string_view aliases = {};  // Separated by spaces.
+  std::string_view aliases = {};  // Spaces separate them.
   Domain domain = {};
-  std::optional<Domain> second_domain = {};  // Of a second input, where it differs.
+  std::optional<Domain> second_domain = {};  // It is set if a second input's domain differs.
   Takes takes = Takes::kInput;
-  std::optional<Domain> range = {};  // Of the output, if backward takes it and it differs.
+  std::optional<Domain> range = {};  // It is set if backward takes an output of another domain.
   Integers integers = Integers::kNever;
-  // Error bounds in float32 and float64. 0.5 is correct rounding. The 16-bit floats are within 1.
+  // These bound float32 and float64 errors. 0.5 is correct rounding. 16-bit floats are within 1.
   double max_ulp = 0.5;
   double gradient_ulp = 0.5;
-  // So many of the first gradients equal the incoming one, and cost nothing in place.
+  // This many of the first gradients equal the incoming one, and cost nothing in place.
   std::size_t passed_gradients = 0;
   std::array<Parameter, kMaxScalars> parameters = {};
   Scalars scalars = Scalars::kConverted;
   // It takes no scalars, and gives 0 for 0. So it keeps a sparse input's pattern.
   bool keeps_zeros = false;
 
-  // Only a few instructions are this exact. Moving its elements then costs more than computing
-  // them.
+  // Only an operator of a few instructions is this exact. Moving its elements then costs more than
+  // computing them.
   constexpr bool is_cheap() const { return max_ulp <= 2; }
 
   constexpr std::size_t parameter_count() const {
@@ -70,7 +70,7 @@ struct Info {
   }
 };
 
-// The two results of a binary backward pass.
+// A pair holds the two results of a functor, such as a binary backward pass.
 template <class T>
 struct Pair {
   T first;

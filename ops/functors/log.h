@@ -2,19 +2,19 @@
 
 #include "opbench/ops/functors/basics.h"
 
-// The logarithm, for formulas that need none of its special cases or have it of 1 + x. On the CPU
-// that beats a call of libmvec.
+// This logarithm serves formulas that need none of its special cases, or that take it of 1 + x. On
+// the CPU that beats a call of libmvec.
 namespace opbench::ops::math {
 namespace detail {
 
-// (1 + excess) 2^exponent, where 1 + excess lies between the roots of 1/2 and 2.
+// This stands for (1 + excess) 2^exponent, where 1 + excess lies between the roots of 1/2 and 2.
 template <class T>
 struct Scaled {
   T excess;
   T exponent;
 };
 
-// Of a positive normal number; `shift` is the exponent in its place among the bits.
+// Takes the exponent of a positive normal number. `shift` holds it at its place among the bits.
 template <class T>
 struct Exponent {
   using Bits = typename Format<T>::Bits;
@@ -29,7 +29,7 @@ struct Exponent {
     shift = (biased << kPlace) - bit_cast<Bits>(T(1));
   }
 
-  // x / 2^value, if that is normal.
+  // Returns x / 2^value, which must be a normal number.
   OPBENCH_INLINE T divide(T x) const { return bit_cast<T>(bit_cast<Bits>(x) - shift); }
 
   T value;
@@ -42,14 +42,14 @@ OPBENCH_INLINE Scaled<T> scale_normal(T x) {
   return {exponent.divide(x) - 1, exponent.value};
 }
 
-// Of 1 + x, without the sum's rounding.
+// Scales 1 + x, without the rounding error of that sum.
 template <class T>
 OPBENCH_INLINE Scaled<T> scale_next(T x) {
   const Exponent<T> exponent(1 + x);
   return {exponent.divide(x) + (exponent.divide(4) * T(0.25) - 1), exponent.value};
 }
 
-// ln(1 + f) = 2 atanh s, arranged so that f, which is exact, carries most of it.
+// Returns ln(1 + f) = 2 atanh s, arranged so that f, which is exact, carries most of it.
 template <class T>
 OPBENCH_INLINE T log_of_excess(T f) {
   const T s = f / (2 + f);
@@ -73,7 +73,7 @@ OPBENCH_INLINE T natural(Scaled<T> x) {
 
 }  // namespace detail
 
-// ln(1 + x), for an x that is finite and not negative.
+// Returns ln(1 + x), for an x that is finite and not negative.
 template <Real T>
 OPBENCH_INLINE T plain_log1p(T x) {
 #ifdef __CUDA_ARCH__

@@ -7,7 +7,7 @@
 #include "opbench/ops/functors/hyperbolic.h"
 #include "opbench/ops/functors/log.h"
 
-// The maths that functors may call. Loops over these functions vectorise.
+// Functors may call these maths functions. Loops over them vectorise.
 //
 // On x86-64, GCC calls glibc's vector forms (libmvec) of functions declared `simd`. Declaring them
 // under names of our own leaves every other use of <cmath> as it was.

@@ -35,8 +35,8 @@ struct Clip {
   }
 };
 
-// From the weight, its gradient and the momentum, to the new weight and momentum. The error bound
-// is in ULPs of the sum of the terms' magnitudes.
+// Takes the weight, its gradient and the momentum, and returns the new weight and momentum. The
+// error bound is in ULPs of the sum of the terms' magnitudes.
 struct SgdMomUpdate {
   static constexpr Info info{.name = "sgd_mom_update",
                              .takes = Takes::kNoBackward,

@@ -4,7 +4,7 @@
 #include "opbench/ops/functors/math.h"
 #include "opbench/ops/wrapping.h"
 
-// a^b, and g times its derivatives by a and by b.
+// These return a^b, and g times its derivatives by a and by b.
 namespace opbench::ops::math {
 
 template <Real T>
@@ -24,7 +24,7 @@ OPBENCH_INLINE T power_by_exponent(T g, T a, T b) {
 
 namespace detail {
 
-// By repeated squaring, for b >= 0. It wraps.
+// Returns a^b for b >= 0, by repeated squaring. The result wraps.
 template <class T>
 OPBENCH_INLINE Wrapping<T> whole_power(Wrapping<T> a, Wrapping<T> b) {
   Wrapping<T> result = 1;
@@ -51,7 +51,7 @@ OPBENCH_INLINE RealOf<T> real(Wrapping<T> number) {
 
 template <class T>
 OPBENCH_INLINE Wrapping<T> power(Wrapping<T> a, Wrapping<T> b) {
-  // What a negative power truncates or saturates to.
+  // A negative power truncates or saturates to one of these values.
   const T of_minus_one = static_cast<T>(1 - 2 * (b.value & 1));
   const T of_zero = to_integer<T>(RealOf<T>(kInfinity));
   const T fraction = a == 1 ? T{1} : a == -1 ? of_minus_one : a == 0 ? of_zero : T{0};

@@ -2,13 +2,13 @@
 
 #include "opbench/ops/functors/scalar.h"
 
-// Powers with a scalar exponent: quick ways for the common ones, and the fusion with a product.
+// These functors raise to a scalar power, quickly for common exponents, and fuse it with a product.
 namespace opbench::ops {
 
-// Twice each exponent that has a quick way.
+// These are the exponents that have a quick formula, each doubled.
 using QuickExponents = std::integer_sequence<int, 4, 6, 2, 1, -1, -2>;
 
-// With pow()'s results for zeros, infinities and NaN.
+// The quick formulas give pow()'s results for zeros, infinities and NaN.
 struct QuickPower {
   template <class T>
   OPBENCH_INLINE static T raise(T x, T p) {
@@ -44,15 +44,15 @@ struct PowerScalarBy : PowerScalar {
   OPBENCH_INLINE static auto forward(auto x, auto p) { return How::raise(x, p); }
 };
 
-// m x^p. The power rounds to the tensor's dtype, as it would between two operators: `Half` is that
-// dtype where it is narrower than the arithmetic.
+// Computes m x^p. The power rounds to the tensor's dtype, as it would between two operators. `Half`
+// is that dtype if it is narrower than the arithmetic.
 template <class How, class Half = void>
 struct PowMulScalar {
   static constexpr Info info{.name = "pow_mul_scalar",
                              .domain = kPositive,
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .max_ulp = 4,  // Of the power.
+                             .max_ulp = 4,  // This bounds the power's error.
                              .parameters = {{{"exponent", 2}, {"multiplier", 3}}},
                              .scalars = Scalars::kExponent};
 

@@ -2,12 +2,12 @@
 
 #include "opbench/ops/functors/log.h"
 
-// gammaln where it has no poles and no zeros but 1 and 2, and so needs no wider arithmetic.
+// This computes gammaln where it has no poles and no zeros but 1 and 2, so T is precise enough.
 namespace opbench::ops::math {
 
 namespace detail {
 
-// The factors of gamma(x) from its k-th step down and the next, if it takes them.
+// Returns (x - k)(x - k - 1), leaving out a factor if x does not take that step down.
 template <class T>
 OPBENCH_INLINE T two_steps(T x, T k) {
   return select(x >= k + T(1.5), x - k, 1) * select(x >= k + T(2.5), x - (k + 1), 1);
@@ -45,7 +45,7 @@ OPBENCH_INLINE T quick_gammaln(T x) {
   const T argument = select(is_high, x * T(0.36787944117144233), select(is_low, x, steps));
   const T logarithm = detail::natural(detail::scale_normal(argument));
 
-  // Each form is taken where its subtraction is the harmless step.
+  // Each form is used where its subtraction loses no accuracy.
   const T zeros = select(t < T(0.5), t * t - t, t * (t - 1));
   const T near = zeros * (T(0.4831289505409809) + (t - T(0.5)) * ratio);
   const T series = ratio * polynomial(ratio * ratio, T(1. / 12), T(-1. / 360), T(1. / 1260),

@@ -7,15 +7,15 @@
 
 namespace opbench::ops::math {
 
-// Whether remainder() is right for these reals: all is finite, and the quotient has few bits.
+// Returns whether remainder() is right for a and b: both are finite, and the quotient has few bits.
 template <Real T>
 OPBENCH_INLINE bool has_quick_remainder(T a, T b) {
   constexpr T kHuge = T(sizeof(T) == 4 ? 0x1p100 : 0x1p1000);
   return (fabs(a) < fabs(b) * T(0x1p20)) & (fabs(b) < kHuge);
 }
 
-// fmod, exactly. In float64 every product below is exact: one of floats as it is, and one of
-// doubles once the divisor is cut in two.
+// Returns fmod exactly. Every product below is exact in float64: for floats as it stands, and for
+// doubles once the divisor is split in two.
 template <Real T>
 OPBENCH_INLINE T remainder(T a, T b) {
   const double dividend = fabs(a);
@@ -42,7 +42,7 @@ OPBENCH_INLINE bool opposes(T rest, T divisor) {
   return (rest != 0) & ((rest < 0) != (divisor < 0));
 }
 
-// A remainder, moved to the divisor's side of zero.
+// Moves a remainder to the divisor's side of zero.
 template <class T>
 OPBENCH_INLINE T with_sign_of(T divisor, T rest) {
   const T moved = rest + divisor;

@@ -4,7 +4,7 @@
 
 namespace opbench::ops {
 
-// A binary operator's info, for its form with a scalar as the second operand.
+// Adapts a binary operator's info to the form whose second operand is a scalar.
 constexpr Info scalar_form(Info info, std::string_view name, std::string_view aliases,
                            Scalars scalars = Scalars::kConverted) {
   info.name = name;
@@ -15,7 +15,7 @@ constexpr Info scalar_form(Info info, std::string_view name, std::string_view al
   return info;
 }
 
-// Likewise, with the scalar as the first operand.
+// Adapts a binary operator's info to the form whose first operand is a scalar.
 constexpr Info reversed_form(const Info& binary, std::string_view name, std::string_view aliases) {
   Info info = scalar_form(binary, name, aliases);
   info.domain = binary.second_domain.value_or(binary.domain);
@@ -28,14 +28,14 @@ constexpr Info taking(Takes takes, Info info) {
   return info;
 }
 
-// F(x, s)
+// Computes F(x, s).
 template <class F>
 struct ScalarSecond : F {
   OPBENCH_INLINE static auto backward(auto g, auto /*s*/) { return F::backward(g).first; }
   OPBENCH_INLINE static auto backward(auto g, auto x, auto s) { return F::backward(g, x, s).first; }
 };
 
-// F(s, x)
+// Computes F(s, x).
 template <class F>
 struct ScalarFirst {
   OPBENCH_INLINE static auto forward(auto x, auto s) { return F::forward(s, x); }

@@ -5,10 +5,10 @@
 
 namespace opbench::ops {
 
-// 1 - x^2, without cancellation near 1.
+// Returns 1 - x^2, without cancellation near 1.
 OPBENCH_INLINE auto one_minus_square(auto x) { return (1 - x) * (1 + x); }
 
-// The root of a number near x^2, which may have overflowed where x itself is the answer.
+// Returns the root of `square`, which is near x^2. A large x may overflow it, and gives |x|.
 template <class T>
 OPBENCH_INLINE T root_near(T square, T x) {
   return math::select(math::fabs(x) > T(0x1p30), math::fabs(x), math::sqrt(square));

@@ -25,7 +25,7 @@ Tensor result_of(const Graph::Node& node, const std::vector<ConstView>& inputs) 
   });
 }
 
-// The input that it is in place of need not be one of its own step's.
+// An in-place output may be a graph input that its own step does not read, so it is just written.
 Output as_written(Output output) {
   if (output.request == Request::kInplace) output.request = Request::kWrite;
   return output;

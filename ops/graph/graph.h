@@ -5,15 +5,15 @@
 
 #include "opbench/ops/ops.h"
 
-// Forward passes over dense tensors, one feeding the next. Misuse throws Error.
+// A graph chains forward passes over dense tensors. Misuse throws Error.
 namespace opbench::ops {
 
 class Graph {
  public:
-  using Value = std::size_t;  // The number of the node that gives it.
+  using Value = std::size_t;  // A value is the number of the node that gives it.
 
   struct Node {
-    const Operator* op = nullptr;  // Null for an input of the graph.
+    const Operator* op = nullptr;  // It is null for an input of the graph.
     std::vector<Value> inputs = {};
     std::vector<Scalar> scalars = {};
   };
@@ -26,11 +26,11 @@ class Graph {
   // Makes an operator's result the graph's next output.
   void output(Value value);
 
-  // Each comes after its inputs.
+  // Each node comes after its inputs.
   const std::vector<Node>& nodes() const { return nodes_; }
   const std::vector<Value>& outputs() const { return outputs_; }
 
-  // By value: how many inputs of nodes and outputs of the graph it is.
+  // Returns how often each value is a node's input or the graph's output.
   std::vector<std::size_t> uses() const;
 
  private:
@@ -40,11 +40,10 @@ class Graph {
   std::vector<Value> outputs_;
 };
 
-// The same results, with pow_mul_scalar for each power_scalar whose only use is a mul_scalar.
+// Replaces each power_scalar whose only use is a mul_scalar with pow_mul_scalar. No result changes.
 Graph fuse(const Graph& graph);
 
-// A graph that has been checked, with memory for what lies between its nodes. The tensors must
-// outlive it.
+// A GraphPlan is a checked graph with memory for its intermediates. The tensors must outlive it.
 class GraphPlan {
  public:
   // Outputs keep their requests, and any may be exactly an input.

@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t kMostPrimitives = 1024;
 // Beyond this both sides wait for memory, and a race says nothing new.
 constexpr std::int64_t kMostRacedElements = 1 << 22;
-// A near thing stays native, so that noise does not change the choice from process to process.
+// A close race stays native, so that noise does not change the choice from process to process.
 constexpr double kWinningShare = 0.85;
 
-// A map that threads share, and that forgets everything once it is full.
+// Threads share this map. It forgets everything once it is full.
 template <class Key, class Value>
 class Remembered {
  public:
@@ -42,7 +42,7 @@ class Remembered {
 
 struct Cache {
   Remembered<Signature, std::shared_ptr<const Primitive>> primitives;
-  // By the operator's name, and a signature whose size is cut to a power of two.
+  // The key is the operator's name, and a signature whose size is rounded down to a power of two.
   Remembered<std::pair<std::string_view, Signature>, bool> wins;
   Remembered<Signature::Kind, bool> flushes;
 };
@@ -106,7 +106,7 @@ class OneDnnTask : public Task {
   std::vector<std::function<void()>> calls_;
 };
 
-// A call like another, on flat tensors of its own.
+// A twin is a copy of a call, on flat tensors of its own.
 class Twin {
  public:
   Twin(const Call& call, std::int64_t elements) : call_(call) {
@@ -133,7 +133,7 @@ class Twin {
   Call call_;
 };
 
-// The two take turns, and each one's best time counts.
+// The native kernel and oneDNN take turns, and the best time of each counts.
 bool wins_race(const Engine& engine, const Operator& variant, const Call& call, int threads) {
   const std::array<std::unique_ptr<Task>, 2> tasks{
       variant.bind(variant, call, engine.isa()),

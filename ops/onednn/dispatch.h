@@ -7,21 +7,21 @@
 
 namespace opbench::ops::onednn {
 
-// The one rule of which calls oneDNN may take. Empty for those, and otherwise why not.
+// This alone decides which calls oneDNN may take. Returns why it may not, or an empty string.
 std::string ineligibility(const Operator& op, const Call& call);
 
-// Whether a bfloat16 primitive that adds or copies kProbeElements keeps denormals. With AVX512_BF16
-// or AMX, oneDNN rounds by an instruction that flushes them.
+// keeps_denormals() probes a bfloat16 primitive that adds or copies kProbeElements elements. With
+// AVX512_BF16 or AMX, oneDNN rounds by an instruction that flushes denormals.
 inline constexpr std::int64_t kProbeElements = 64;
 bool keeps_denormals(const Primitive& primitive, Signature::Kind kind);
 
-// That rule; or that oneDNN is switched off, absent, or has no exact primitive for this processor.
+// Returns ineligibility(), or else says if oneDNN is off, absent, or has no exact primitive here.
 std::string objection(const Engine& engine, const Operator& op, const Call& call);
 
-// oneDNN's plan for a checked call, if the engine's back end comes to that; otherwise `native`.
+// Returns oneDNN's plan for a checked call if the engine's back end chooses it, or else `native`.
 Plan dispatch(const Engine& engine, const Operator& op, const Call& call, Plan native);
 
-// How many primitives the engine holds.
+// Returns how many primitives the engine holds.
 std::size_t cached_primitives(const Engine& engine);
 
 }  // namespace opbench::ops::onednn

@@ -16,10 +16,10 @@ namespace {
 struct Outcome {
   std::string_view route;
   int threads = 0;
-  std::vector<float> values = {};  // Of every tensor afterwards.
+  std::vector<float> values = {};  // These are every tensor's values after the call.
 };
 
-// With `twin`, the first output is that input.
+// If `twin` is given, the first output is the input with that index.
 Outcome apply(const Engine& engine, const char* name, Pass pass, const Shape& shape,
               const std::vector<Scalar>& scalars = {}, DType dtype = DType::kFloat32,
               int twin = -1) {
@@ -138,7 +138,7 @@ TEST_F(OneDnn, WhatItCannotTakeIsNative) {
           .route,
       "dense");
   EXPECT_EQ(apply(engine, "add", Pass::kForward, {0}).route, "onednn");
-  // Whether this processor has the primitive or not.
+  // The values must agree whether or not this processor has the primitive.
   EXPECT_EQ(apply(engine, "add", Pass::kForward, {99}, {}, DType::kBFloat16).values,
             apply(native, "add", Pass::kForward, {99}, {}, DType::kBFloat16).values);
 }

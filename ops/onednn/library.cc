@@ -10,7 +10,7 @@
 static_assert(DNNL_CPU_THREADING_RUNTIME == DNNL_RUNTIME_OMP,
               "only a oneDNN that uses OpenMP can follow the modes");
 
-// A function of the loaded library, with the type that its header gives it.
+// Looks up a function of the loaded library, with the type that its header gives it.
 #define OPBENCH_DNNL(name) symbol<decltype(name)>(#name)
 
 namespace opbench::ops::onednn {

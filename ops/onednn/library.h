@@ -8,11 +8,11 @@
 
 #include "opbench/ops/dtype.h"
 
-// oneDNN itself. It is loaded when it is first wanted, and not linked: an archived operator library
-// must go on loading after the system's oneDNN has been replaced or removed.
+// oneDNN is loaded when it is first wanted, and is not linked. An archived operator library must go
+// on loading after the system's oneDNN has been replaced or removed.
 namespace opbench::ops::onednn {
 
-// All that a primitive depends on. Tensors count as flat.
+// A signature holds all that a primitive depends on. Tensors count as flat.
 struct Signature {
   enum class Kind { kAdd, kCopy, kPower };
 
@@ -20,7 +20,7 @@ struct Signature {
   DType dtype = DType::kFloat32;
   std::int64_t elements = 0;
   int threads = 1;
-  std::array<std::uint32_t, 2> scalars{};  // The bits of the exponent and the multiplier.
+  std::array<std::uint32_t, 2> scalars{};  // These are the exponent's and the multiplier's bits.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it means the 0 that the compiler compares with.
   auto operator<=>(const Signature&) const = default;
@@ -30,17 +30,17 @@ class Primitive {
  public:
   virtual ~Primitive() = default;
 
-  // A call on this memory, for one caller at a time. `out` may be `a`, but not `b` alone.
+  // Returns a call on this memory, for one caller at a time. `out` may be `a`, but not `b` alone.
   virtual std::function<void()> bind(const void* a, const void* b, void* out) const = 0;
 };
 
-// Whether this build has the back end. If so, a oneDNN that does not load is an error.
+// Returns whether this build has the back end. If so, a oneDNN that does not load is an error.
 bool is_built();
 
-// Why there is no oneDNN to use, or empty.
+// Returns why there is no oneDNN to use, or an empty string.
 const std::string& absence();
 
-// Null if oneDNN has none for this processor.
+// Returns null if oneDNN has no such primitive for this processor.
 std::shared_ptr<const Primitive> make_primitive(const Signature& signature);
 
 }  // namespace opbench::ops::onednn

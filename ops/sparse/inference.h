@@ -9,14 +9,14 @@ namespace opbench::ops::sparse {
 
 enum class Route {
   kDense,     // No input is sparse.
-  kSparse,    // A kernel that reads the sparse inputs as they are stored.
-  kFallback,  // They are made dense first.
+  kSparse,    // A kernel reads the sparse inputs as they are stored.
+  kFallback,  // The sparse inputs are made dense first.
 };
 
 inline constexpr std::array<std::string_view, 3> kRouteNames{"dense", "sparse", "fallback"};
 
 struct Inference {
-  Storage output = Storage::kDense;  // Of every output.
+  Storage output = Storage::kDense;  // Every output has this storage.
   Route route = Route::kDense;
 
   bool operator==(const Inference&) const = default;

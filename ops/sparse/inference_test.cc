@@ -22,7 +22,7 @@ char inferred(std::string_view op, std::string_view inputs, Pass pass = Pass::kF
 }
 
 TEST(Inference, TheWholeTableOfBinaryOperators) {
-  const std::map<std::string, std::string> table{// Of add, sub, mul and div.
+  const std::map<std::string, std::string> table{// The answers are for add, sub, mul and div.
                                                  {"DD", "DDDD"}, {"RR", "RRRF"}, {"CC", "CCCF"},
                                                  {"DR", "DDRF"}, {"RD", "DDRF"}, {"DC", "DDCF"},
                                                  {"CD", "DDCF"}, {"RC", "FFFF"}, {"CR", "FFFF"}};

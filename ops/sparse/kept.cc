@@ -38,7 +38,7 @@ class KeptTask : public Task {
     parallel_for(
         threads, workload().elements, kGrain,
         [this](std::int64_t begin, std::int64_t end) {
-          // Each takes the entries that start in its share.
+          // Each thread takes the entries that start in its share.
           copy_indices((begin + width_ - 1) / width_, (end + width_ - 1) / width_);
           if (dense_ != nullptr) return run_with_dense(begin, end);
           loop_.run({advance(values_, begin * size_)}, begin, end - begin);
@@ -86,10 +86,10 @@ class KeptTask : public Task {
   Shape shape_;
   std::int64_t size_;
   std::uint32_t form_;
-  std::size_t sparse_ = 0;  // Which input it is.
+  std::size_t sparse_ = 0;  // This is the index of the sparse input.
   Pattern pattern_;
   const void* values_ = nullptr;
-  const void* dense_ = nullptr;  // The other input, if there is one.
+  const void* dense_ = nullptr;  // This is the other input, if there is one.
   std::int64_t width_ = 0;
   std::vector<Room> rooms_;
 };

@@ -7,8 +7,8 @@
 
 namespace opbench::ops::sparse {
 
-// The union or intersection of patterns of one storage: two of them, or for a union of rows any
-// number.
+// A merge forms the union or intersection of two patterns of one storage. A union of row_sparse
+// patterns may take any number of them.
 class Merge {
  public:
   Merge(std::vector<Pattern> patterns, const Shape& shape, bool intersects, const Room& room);
@@ -16,7 +16,7 @@ class Merge {
   // Writes the room, and returns the number of entries.
   std::int64_t run(int threads, int team);
 
-  // For each of those: which entry of the k-th pattern it is, or -1.
+  // Returns, for each entry of the result, which entry of the k-th pattern it is, or -1.
   const std::int64_t* sources(std::size_t k) const { return sources_[k].data(); }
 
   std::int64_t input_entries() const;
@@ -43,7 +43,7 @@ class Merge {
   std::vector<std::vector<std::int64_t>> sources_;
 };
 
-// The most entries that the result can have.
+// Returns the most entries that the result can have.
 std::int64_t merged_entries(const std::vector<Pattern>& patterns, const Shape& shape,
                             bool intersects);
 

@@ -82,7 +82,7 @@ class MergedTask : public Task {
   std::vector<Picker> pickers_;
 };
 
-// One task for each output that is wanted.
+// This runs one task for each output that is wanted.
 class MergedTasks : public Task {
  public:
   MergedTasks(const Operator& op, const StoredCall& call, Isa isa)

@@ -6,11 +6,11 @@
 #include "opbench/ops/sparse/plan.h"
 #include "opbench/ops/sparse/tensor.h"
 
-// The catalog on tensors of any storage.
+// These functions run the catalog on tensors of any storage.
 namespace opbench::ops::sparse {
 
-// It must have the result's dtype and shape, and takes the storage that is inferred. It may be an
-// input. Under `add` it becomes the sum, which is sparse only if both terms are, and alike.
+// A target needs the result's dtype and shape, takes the inferred storage, and may be an input.
+// Under `add` it becomes the sum, which is sparse only if both terms have the same sparse storage.
 struct Target {
   Target(StoredTensor& target, Request how = Request::kWrite) : tensor(target), request(how) {}
 

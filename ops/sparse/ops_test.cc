@@ -41,7 +41,7 @@ std::vector<Use> every_route() {
   return uses;
 }
 
-// Whether the k-th input has the entry with this number.
+// Returns whether the k-th input has the entry with this number.
 using Picks = std::function<bool(std::size_t k, std::int64_t entry)>;
 
 std::vector<double> elements_of(const StoredTensor& tensor) {
@@ -117,10 +117,10 @@ TEST_F(SparseOps, EveryRouteEqualsTheDenseResult) {
                                     [](std::size_t k, std::int64_t /*entry*/) { return k == 0; },
                                     [](std::size_t k, std::int64_t entry) {
                                       return entry % 3 == static_cast<std::int64_t>(k);
-                                    },  // Disjoint.
+                                    },  // These are disjoint.
                                     [](std::size_t /*k*/, std::int64_t entry) {
                                       return entry % 50 < 2;
-                                    }};  // Equal, with empty rows.
+                                    }};  // These are equal, with empty rows.
   const std::array<Shape, 6> shapes{{{0, 4}, {4, 0}, {1, 1}, {70, 1}, {23, 7}, {4, 150}}};
   for (const Use& use : every_route()) {
     for (const Shape& shape : shapes) {

@@ -11,7 +11,7 @@ namespace {
 
 using std::to_string;
 
-// `what` names one of them.
+// `what` is the word for one index in an error, such as "row".
 void check_rising(const Pattern& pattern, std::int64_t begin, std::int64_t end, std::int64_t extent,
                   const std::string& what) {
   const std::int64_t* indices = pattern.indices.data();
@@ -42,7 +42,7 @@ void check_offsets(const Pattern& pattern, std::int64_t rows) {
                 to_string(pattern.entries()));
 }
 
-// The first of the entries [begin, end) whose index is `index` or more.
+// Returns the first of the entries [begin, end) whose index is `index` or more.
 std::int64_t first_from(const Pattern& pattern, std::int64_t begin, std::int64_t end,
                         std::int64_t index) {
   const std::int64_t* indices = pattern.indices.data();

@@ -31,7 +31,7 @@ void check_inputs(const StoredCall& call) {
   }
 }
 
-// What the dense operator would check of its operands' number, dtypes and shapes.
+// Checks the number, dtypes and shapes of the operands, as the dense operator would.
 void check_operands(const Operator& op, const Call& call) {
   const ConstView& first = call.inputs[0];
   const Kernel& kernel = op.kernel(call.pass, first.dtype);
@@ -69,7 +69,7 @@ void check_room(const Operator& op, const StoredCall& call, std::size_t k, Stora
   }
 }
 
-// The values as they lie, without the zeros.
+// Checks the memory of the stored values alone, without the zeros.
 void check_stored_memory(const Operator& op, const StoredCall& call) {
   std::vector<ConstView> inputs(call.operands.inputs.begin(), call.operands.inputs.end());
   std::vector<Output> outputs(call.operands.outputs.begin(), call.operands.outputs.end());
@@ -90,7 +90,7 @@ std::unique_ptr<Task> bind(const Operator& op, const StoredCall& call, const Inf
   return merges(op, call) ? merged_task(op, call, isa) : kept_task(op, call, isa);
 }
 
-// The time of the same call with scratch outputs, for each time that it forks.
+// Times the same call with scratch outputs, and divides by the number of times that it forks.
 double time_sparse_twin(const Operator& op, StoredCall call, const Inference& inference, Isa isa) {
   std::vector<Output> outputs(call.operands.outputs.begin(), call.operands.outputs.end());
   std::deque<Draft> drafts;

@@ -1,4 +1,4 @@
-// The routes with a dense output.
+// These tasks serve the routes that have a dense output.
 
 #include <algorithm>
 #include <deque>

@@ -6,7 +6,7 @@
 namespace opbench::ops::sparse {
 namespace {
 
-// Rows from this length on are worth a call of the loop each.
+// A row of at least this many bytes is worth its own call of the loop.
 constexpr std::int64_t kWideRowBytes = 512;
 
 constexpr Chunk kZeros{};

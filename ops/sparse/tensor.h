@@ -7,10 +7,10 @@
 
 namespace opbench::ops::sparse {
 
-// A tensor in any storage, which owns its memory. Making a malformed one throws Error.
+// This tensor has any storage, and owns its memory. Making a malformed one throws Error.
 class StoredTensor {
  public:
-  // All zeros.
+  // Makes a tensor of zeros.
   StoredTensor(DType dtype, const Shape& shape, Storage storage = Storage::kDense);
   explicit StoredTensor(Tensor dense);
 
@@ -29,7 +29,7 @@ class StoredTensor {
   const std::vector<std::int64_t>& offsets() const { return offsets_; }
   Pattern pattern() const { return {storage_, indices_, offsets_.data()}; }
 
-  // The stored ones. Throws Error unless T is the tensor's dtype.
+  // These return the stored values. They throw Error unless T is the tensor's dtype.
   template <Element T>
   std::span<T> values() {
     return values_.values<T>().first(static_cast<std::size_t>(stored_elements(pattern(), shape_)));
@@ -40,7 +40,7 @@ class StoredTensor {
     return values_.values<T>().first(static_cast<std::size_t>(stored_elements(pattern(), shape_)));
   }
 
-  // The stored values under the whole shape, as a StoredCall takes them.
+  // These return the stored values under the whole shape, as a StoredCall takes them.
   ConstView view() const { return {ConstView(values_).data, dtype(), shape_}; }
   View view() { return {View(values_).data, dtype(), shape_}; }
 
@@ -57,7 +57,7 @@ class StoredTensor {
   Tensor values_;
 };
 
-// A tensor that a kernel is yet to write, with room for so many entries if it is sparse.
+// A draft is a tensor that a kernel is yet to write. A sparse one has room for `entries` entries.
 class Draft {
  public:
   Draft(DType dtype, const Shape& shape, Storage storage, std::int64_t entries);

@@ -8,11 +8,11 @@
 
 namespace opbench::ops {
 
-// A map that any thread reads without a lock, while one at a time adds to it. A Key has hash().
+// Any thread may read this map without a lock, while one at a time adds to it. A Key has hash().
 template <class Key, class Value, int BucketBits>
 class Memo {
  public:
-  // The value that was added last, or null. It stays valid as long as the map.
+  // Returns the value that was added last for `key`, or null. It stays valid as long as the map.
   const Value* find(const Key& key) const {
     const Entry* entry = buckets_[bucket_of(key)].load(std::memory_order_acquire);
     while (entry != nullptr && entry->key != key) entry = entry->next;

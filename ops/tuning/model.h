@@ -3,28 +3,28 @@
 #include <algorithm>
 #include <cmath>
 
-// What a call costs on some of a team's threads. The whole team always wakes, since OpenMP rebuilds
-// one that changes size; a thread without work only waits.
+// This models a call on some of a team's threads. The whole team always wakes, since OpenMP
+// rebuilds a team that changes size. A thread without work only waits.
 namespace opbench::ops {
 
 struct ForkCost {
-  double ns = 0;         // To fork and join, with work for every thread.
-  double worker_ns = 0;  // Of that, what one thread adds by having work.
+  double ns = 0;         // A fork and join take this long when every thread has work.
+  double worker_ns = 0;  // Each thread that has work adds this much of `ns`.
 };
 
 struct CacheCost {
-  double private_bytes = HUGE_VAL;  // What one core keeps for itself from call to call.
-  double far_ns_per_byte = 0;       // Of data beyond that.
+  double private_bytes = HUGE_VAL;  // One core keeps this much for itself from call to call.
+  double far_ns_per_byte = 0;       // Data beyond that costs this much.
 };
 
 struct Demand {
-  double compute_ns = 0;  // On one thread, with its data in that core's own caches.
+  double compute_ns = 0;  // One thread takes this long with the data in its own caches.
   double bytes = 0;
-  int most_threads = 1;  // That it has pieces for; no more than the team.
+  int most_threads = 1;  // The work has pieces for this many threads, at most the team.
 };
 
-// The time of all threads together. Each has a share of the data, which may fit where the whole
-// does not.
+// Returns the time of all threads together. Each has a share of the data, which may fit its caches
+// where the whole does not.
 inline double work_ns(const Demand& demand, int threads, const CacheCost& caches) {
   const bool spills = demand.bytes > caches.private_bytes * threads;
   return spills ? std::max(demand.compute_ns, demand.bytes * caches.far_ns_per_byte)
@@ -37,11 +37,11 @@ inline double predict_ns(const Demand& demand, int threads, int team, const Fork
   return fork.ns - fork.worker_ns * (team - threads) + work_ns(demand, threads, caches) / threads;
 }
 
-// The count with the least predicted time.
+// Returns the number of threads with the least predicted time.
 inline int best_threads(const Demand& demand, int team, const ForkCost& fork,
                         const CacheCost& caches) {
   const int most = demand.most_threads;
-  // Where one more thread saves as much as it adds.
+  // Returns the count at which one more thread saves as much as it adds.
   const auto balance = [&](double ns) {
     if (most == 2 || ns >= fork.worker_ns * most * most) return most;
     return std::clamp(static_cast<int>(std::lround(std::sqrt(ns / fork.worker_ns + 0.25))), 2,

@@ -28,8 +28,8 @@ double time_ns(const Work& work) {
   return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
 }
 
-// The lower quartile of several timings, which preempted ones do not move. Past the budget it stops
-// as soon as it has two, so that one always has another to outvote it.
+// Returns the lower quartile of several timings, which preempted ones do not move. Past the budget
+// it stops as soon as it has two, so that one bad timing never decides alone.
 template <class Sample>
 double typical_ns(std::size_t samples, double budget_ns, const Sample& sample) {
   const double deadline = now_ns() + budget_ns;
@@ -41,7 +41,7 @@ double typical_ns(std::size_t samples, double budget_ns, const Sample& sample) {
 }
 
 // A new thread often starts on its parent's core. There the two spin in turns, a time slice for
-// each region, until the scheduler notices. So it steps off by itself.
+// each region, until the scheduler notices. So each new thread moves itself off that core.
 void start_team(int team) {
   const int taken = sched_getcpu();
   parallel_for(team, team, 1, [taken](std::int64_t part, std::int64_t /*end*/) {
@@ -71,7 +71,7 @@ double fork_join_ns(int team) {
   return region_ns(team, team, 3e6);
 }
 
-// Tensors of typical values.
+// This owns scratch tensors that are filled with typical values.
 class Scratch {
  public:
   View add(DType dtype, const Shape& shape, Domain domain = {0, 0}) {
@@ -109,7 +109,7 @@ class Scratch {
 
 double element_ns(const Runner& runner) {
   // Cheap kernels cross over at sizes that spill from the level-1 cache, so the probe spills too.
-  // Dear ones get fewer elements.
+  // Expensive kernels get fewer elements.
   constexpr std::int64_t kProbeBytes = 128 << 10;
   constexpr double kSampleNs = 10e3;
   const Binding& binding = runner.binding();
@@ -134,7 +134,7 @@ double element_ns(const Runner& runner) {
   return typical_ns(24, 3e5, [&] { return sample(count); }) / static_cast<double>(count);
 }
 
-// As MXNet does it: once, and without vectors.
+// Times the kernel as MXNet does: once, and without vectors.
 double scalar_element_ns(const Runner& runner) {
   constexpr std::int64_t kCalls = 2048;
   const Kernel& kernel = runner.kernel();
@@ -153,7 +153,7 @@ CacheCost caches() {
   const auto bytes = static_cast<std::size_t>(level2);
   std::vector<std::byte> memory(3 * bytes);
   std::size_t turn = 0;
-  // By the time that a third comes round again, the others have pushed it out.
+  // By the time that one of the three buffers is used again, the others have evicted it.
   const double ns = typical_ns(6, 1e6, [&] {
     std::byte* to = &memory[turn % 3 * bytes];
     const std::byte* from = &memory[(turn + 1) % 3 * bytes];

@@ -7,23 +7,23 @@
 
 namespace opbench::ops {
 
-// How a tuner measures. It does without those after the first two.
+// A tuner measures with these functions. Only the first two are required.
 struct Probes {
   std::function<double(int threads)> fork_join_ns;
   std::function<double(const Runner&)> element_ns;
-  std::function<double(int threads)> idle_fork_join_ns = {};  // With work for only two of them.
+  std::function<double(int threads)> idle_fork_join_ns = {};  // Only two of the threads have work.
   std::function<CacheCost()> caches = {};
   std::function<double(const Runner&)> scalar_element_ns = {};
   std::function<double()> now_ns = {};
 };
 
-// Probes that time this machine: a real team, and the kernel's real vector loop.
+// Returns probes that time this machine, with a real team and the kernel's real vector loop.
 Probes machine_probes();
 
-// On one thread.
+// Times a task on one thread.
 double time_task(Task& task);
 
-// The time on one thread of the same call on scratch tensors.
+// Times the same call on scratch tensors, on one thread.
 double time_twin(const Operator& op, const Call& call, Isa isa);
 
 }  // namespace opbench::ops

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view kMagic = "opbench-tuning-profile";
 constexpr int kVersion = 1;
 
-// A line's next word.
+// Reads a line's next word as a number.
 double read_number(std::istream& words) {
   std::string word;
   words >> word;

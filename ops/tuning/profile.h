@@ -9,16 +9,16 @@
 
 namespace opbench::ops {
 
-// What a tuner has measured, or is to take as measured.
+// A profile holds what a tuner has measured, or is to take as measured.
 struct Profile {
-  std::string machine = {};            // Its kind.
-  std::map<int, ForkCost> forks = {};  // By the team's size.
+  std::string machine = {};            // This is the text of machine_kind().
+  std::map<int, ForkCost> forks = {};  // The key is the team's size.
   std::optional<CacheCost> caches = {};
-  // Nanoseconds an element, by names like "relu/forward/float32".
+  // This maps names like "relu/forward/float32" to nanoseconds for each element.
   std::map<std::string, double> kernels = {};
 };
 
-// Its processor, usable cores, caches and best instruction set.
+// Describes this machine by its processor, usable cores, caches and best instruction set.
 std::string machine_kind();
 
 std::string to_text(const Profile& profile);

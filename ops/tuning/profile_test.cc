@@ -7,7 +7,7 @@
 namespace opbench::ops {
 namespace {
 
-// As version 1 writes it.
+// Version 1 writes a profile like this.
 constexpr const char* kStored =
     "opbench-tuning-profile 1\nmachine A CPU, 8 cores\nfork 8 2500 40.5\ncaches 1048576 0.02\n"
     "kernel relu/forward/float32 0.0625\nend\n";

@@ -55,7 +55,7 @@ Layout broadcast_layout(const ops::Operator& op, const Case& request) {
   return layout;
 }
 
-// With slices = 0, as few as divide the axis, so that every shape has a case.
+// If `slices` is 0, this takes as few as divide the axis, so that every shape has a case.
 Layout split_layout(const Case& request) {
   const ops::Scalar axis = request.scalar("axis");
   std::int64_t slices = request.integer("slices");

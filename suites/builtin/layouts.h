@@ -5,10 +5,10 @@
 #include <opbench/definition.h>
 #include <opbench/ops/operator.h>
 
-// From a case of a catalog operator to a call of it.
+// These functions turn a case of a catalog operator into a call of it.
 namespace opbench::builtin {
 
-// With their defaults.
+// Returns the operator's attributes with their defaults.
 Attributes attributes_of(const ops::Operator& op);
 
 std::vector<ops::Scalar> scalars_of(const ops::Operator& op, const Case& request);

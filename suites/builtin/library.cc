@@ -1,4 +1,4 @@
-// The catalog of ops/ as an operator library, through the header that users' libraries use.
+// This file exports the catalog of ops/ as an operator library, through the header that users use.
 
 #include <opbench/library.h>
 #include <opbench/ops/ops.h>
@@ -38,7 +38,7 @@ Definition define(const ops::Operator& op) {
       .attributes = attributes_of(op),
       .storages = {Storage::kDense, Storage::kRowSparse, Storage::kCsr},
       .backends = backends_of(op)};
-  // These have no input of their output's shape.
+  // These operators have no input of their output's shape.
   if (op.family == ops::Family::kSplit || op.family == ops::Family::kArange ||
       op.kernel(Pass::kForward, DType::kFloat32).inputs == 0) {
     std::erase(definition.requests, Request::kInplace);

@@ -4,7 +4,7 @@
 
 #include "opbench/ops/operator.h"
 
-// The ways to run a case of a catalog operator on the CPU.
+// A case of a catalog operator can run on the CPU in these ways.
 namespace opbench::builtin {
 
 std::vector<std::string> backends_of(const ops::Operator& op);

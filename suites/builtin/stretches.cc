@@ -7,7 +7,7 @@
 namespace opbench::builtin {
 namespace {
 
-// The greatest divisor up to `most`.
+// Returns the greatest divisor of `extent` up to `most`.
 std::int64_t divisor_near(std::int64_t extent, double most) {
   auto divisor = static_cast<std::int64_t>(std::fmin(most, 1e6));
   while (divisor > 1 && extent % divisor != 0) --divisor;

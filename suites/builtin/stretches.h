@@ -7,9 +7,9 @@
 
 namespace opbench::builtin {
 
-// The shapes of a broadcast operator's inputs, from the result's and a pattern such as "MKL+M1L".
-// The result is first folded into three axes, M, K and L: surplus leading axes are merged, and
-// missing ones are made by factoring. Throws std::invalid_argument.
+// Returns the shapes of a broadcast operator's inputs, from the result's and a pattern such as
+// "MKL+M1L". The result is first folded into three axes, M, K and L: surplus leading axes are
+// merged, and missing ones are made by factoring. Throws std::invalid_argument for a bad pattern.
 std::array<Shape, 2> stretched_shapes(const Shape& result, const std::string& pattern);
 
 }  // namespace opbench::builtin

@@ -1,4 +1,4 @@
-// Kernels whose slowdown is known, for `opbench doctor` and the gate's benchmark. This file is
+// These kernels have known slowdowns, for `opbench doctor` and the gate's benchmark. This file is
 // built twice. In the slower build "poly+5" goes over 5% of its elements a second time, and
 // "poly+0" does the same work at other addresses.
 
@@ -13,13 +13,13 @@ namespace {
 
 using Loop = void (*)(const float* a, const float* b, float* y, std::int64_t count);
 
-// Bound by the caches or by memory.
+// This kernel is bound by the caches or by memory.
 void triad(const float* a, const float* b, float* y, std::int64_t count) {
 #pragma omp simd
   for (std::int64_t i = 0; i < count; ++i) y[i] = a[i] + 3 * b[i];
 }
 
-// Bound by the vector units.
+// This kernel is bound by the vector units.
 void poly(const float* a, const float* /*b*/, float* y, std::int64_t count) {
 #pragma omp simd
   for (std::int64_t i = 0; i < count; ++i) {
@@ -28,19 +28,19 @@ void poly(const float* a, const float* /*b*/, float* y, std::int64_t count) {
   }
 }
 
-// Bound by the divider.
+// This kernel is bound by the divider.
 void divide(const float* a, const float* b, float* y, std::int64_t count) {
 #pragma omp simd
   for (std::int64_t i = 0; i < count; ++i) y[i] = a[i] / std::sqrt(b[i]);
 }
 
-// Bound by latency.
+// This kernel is bound by latency.
 void recurrence(const float* a, const float* /*b*/, float* y, std::int64_t count) {
   float state = 0;
   for (std::int64_t i = 0; i < count; ++i) y[i] = state = 0.5F * state + a[i];
 }
 
-// Bound by calls and branches.
+// This kernel is bound by calls and branches.
 void libm(const float* a, const float* /*b*/, float* y, std::int64_t count) {
   for (std::int64_t i = 0; i < count; ++i) y[i] = std::exp(a[i]);
 }

@@ -1,4 +1,4 @@
-// A CUDA kernel of your own. Configure with -DEXAMPLE_CUDA=ON.
+// This example registers a CUDA kernel of your own. Configure with -DEXAMPLE_CUDA=ON.
 
 #include <opbench/library.h>
 

@@ -1,4 +1,4 @@
-// An operator library with one kernel of each kind.
+// This example is an operator library with one kernel of each kind.
 
 #include <algorithm>
 #include <cmath>
@@ -19,17 +19,17 @@ void scale(float* y, const float* x, std::int64_t size, bool parallel) {
 }  // namespace
 
 OPBENCH_LIBRARY(lib) {
-  // A scalar function: opbench supplies the vector loop, the three modes and the tuner.
+  // For a scalar function, opbench supplies the vector loop, the three modes and the tuner.
   lib.elementwise<float, double>(
       "cube", [](auto x) { return x * x * x; },
       {.reference = {[](const Element& e) { return std::pow(e.input(0), 3); }}});
 
-  // Your own loop and your own threshold, which opbench judges.
+  // This kernel has its own loop and its own threshold, which opbench judges.
   lib.kernel<float>("scale", {.parallel = true}, [](const Call<float>& call) {
     scale(call.output(0), call.input(0), call.size(), call.parallel(call.size() > 32768));
   });
 
-  // Two inputs, each with its range, and two outputs.
+  // This kernel has two inputs, each with its own range, and two outputs.
   const auto cartesian = [](const Element& e) {
     return e.input(0) * (e.output() == 0 ? std::cos(e.input(1)) : std::sin(e.input(1)));
   };
@@ -47,7 +47,7 @@ OPBENCH_LIBRARY(lib) {
         }
       });
 
-  // A table that is set up off the clock. Reading it is traffic too.
+  // This kernel sets up a table, which is not timed. Reading the table counts as bytes moved.
   const auto hann = [](std::int64_t i, std::int64_t size) {
     return std::pow(std::sin(M_PI * static_cast<double>(i) / static_cast<double>(size)), 2);
   };

@@ -1,4 +1,4 @@
-// CUB's DeviceTransform under the catalog's names, to compare with:
+// This library offers CUB's DeviceTransform under the catalog's names, for comparison:
 //
 //   opbench compare lib/opbench/libcub.so builtin alignment
 
@@ -14,7 +14,7 @@ namespace {
 using opbench::ops::BFloat16;
 using opbench::ops::Float16;
 
-// CUDA's own type for an element.
+// This is CUDA's own type for an element.
 template <class T>
 using Element =
     std::conditional_t<std::is_same_v<T, Float16>, __half,

@@ -1,4 +1,4 @@
-// Eigen's array expressions, on maps of the operands.
+// This peer runs Eigen's array expressions on maps of the operands.
 #include <Eigen/Core>
 #include <unsupported/Eigen/SpecialFunctions>
 

@@ -1,5 +1,5 @@
-// Plain loops over the C library's scalar functions, vectorised where the compiler can. It has no
-// float16.
+// This peer runs plain loops over the C library's scalar functions, vectorised where the compiler
+// can. The C library has no float16.
 #include <cmath>
 
 #include "suites/peers/peer.h"

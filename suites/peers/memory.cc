@@ -1,5 +1,5 @@
-// What memory allows. Under the name of each operator that should be bound by it, this moves as
-// many bytes: with memcpy for one input, and with STREAM's triad for two.
+// This peer shows the speed that memory allows. For each operator that memory should bound, it
+// moves as many bytes: with memcpy for one input, and with STREAM's triad for two.
 #include <cstring>
 
 #include "suites/peers/peer.h"
@@ -23,7 +23,7 @@ void offer_moves(Library& lib) {
   for (const char* op : {"add", "sub", "mul", "maximum", "minimum", "equal", "not_equal", "less",
                          "less_equal", "greater", "greater_equal"}) {
     add(op, [](T* out, const T* a, const T* b, std::int64_t size) {
-      // On the bits, so that it is as cheap in every dtype.
+      // The triad works on the bits, so that it is equally cheap in every dtype.
       using Word = std::uint16_t;
       auto* sum = reinterpret_cast<Word*>(out);
       const auto* x = reinterpret_cast<const Word*>(a);

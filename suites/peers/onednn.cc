@@ -1,5 +1,5 @@
-// oneDNN's eltwise and binary primitives, made ahead of time. It has no float64 on the CPU, and
-// float16 only on some.
+// This peer runs oneDNN's eltwise and binary primitives, made ahead of time. oneDNN has no float64
+// on CPUs, and float16 only on some.
 #include <oneapi/dnnl/dnnl.hpp>
 #include <vector>
 
@@ -49,7 +49,7 @@ Calls bind(const Form& form, const Operands& o) {
     if (data != nullptr)
       arguments.push_back({role, kept.emplace_back(layout, engine, const_cast<void*>(data)).get()});
   }
-  // The C call, which builds no map of the arguments.
+  // This uses the C call, which builds no map of the arguments.
   return repeated([engine, primitive, kept, arguments, stream = dnnl::stream(engine)] {
     dnnl::error::wrap_c_api(
         dnnl_primitive_execute(primitive.get(), stream.get(), static_cast<int>(arguments.size()),

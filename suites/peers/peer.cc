@@ -9,7 +9,7 @@
 namespace opbench::peers {
 namespace {
 
-// Of float32; in float16 that is eight.
+// This counts float32 ULPs, and equals eight ULPs of float16.
 constexpr double kGrossUlp = 65536;
 
 Prepared prepare(const Peer& peer, const Case& request, const ops::Engine& engine) {

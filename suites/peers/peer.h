@@ -6,28 +6,28 @@
 #include <opbench/library.h>
 #include <opbench/ops/cpu/parallel.h>
 
-// Another library's kernels under the catalog's names, so that `opbench compare` pairs the two.
+// A peer offers another library's kernels under the catalog's names, for `opbench compare` to pair.
 namespace opbench::peers {
 
 struct Operands {
   DType dtype;
   const void* a;
-  const void* b;  // Null for a unary operator.
+  const void* b;  // It is null for a unary operator.
   void* out;
   std::int64_t size;
-  int threads;  // The most that it may use, which is also OpenMP's default.
+  int threads;  // The kernel may use this many, which is also OpenMP's default.
 };
 
-// Makes so many calls.
+// Makes `iterations` calls.
 using Calls = std::function<void(std::int64_t iterations)>;
 
 struct Peer {
   std::string_view op;
   DType dtype;
-  std::function<Calls(const Operands&)> bind;  // Untimed. It may throw Skip.
+  std::function<Calls(const Operands&)> bind;  // It is not timed, and may throw Skip.
   // Under auto, smaller tensors get one thread. 0 leaves the choice to the library.
   std::int64_t parallel_from = 0;
-  // Whether it computes the operator. If so, a gross error fails it; `verify` shows the small ones.
+  // A checked peer computes the operator. A gross error fails it; `verify` shows the small ones.
   bool is_checked = true;
 };
 
@@ -42,7 +42,7 @@ Calls repeated(auto call) {
   };
 }
 
-// For a library without threads: `loop(out, a, b, size)`, split evenly from PyTorch's size on.
+// Adds threads to a serial `loop(out, a, b, size)`. Under auto it splits from PyTorch's threshold.
 template <class T>
 Peer split_evenly(std::string_view op, DType dtype, auto loop) {
   const auto bind = [loop](const Operands& o) {

@@ -1,4 +1,4 @@
-// PyTorch's ATen, writing into tensors made ahead of time, without autograd.
+// This peer runs PyTorch's ATen without autograd, and writes into tensors made ahead of time.
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
@@ -20,7 +20,7 @@ Calls bind(Function function, const Operands& o) {
                                                    : at::kDouble;
     return at::from_blob(const_cast<void*>(data == nullptr ? o.a : data), {o.size}, type);
   };
-  // MKL keeps a count of its own.
+  // MKL keeps a thread count of its own.
   return [calls = repeated([function, out = tensor(o.out), a = tensor(o.a),
                             b = tensor(o.b)]() mutable { function(out, a, b); }),
           threads = o.threads](std::int64_t iterations) {
@@ -37,7 +37,7 @@ void offer_functions(Library& lib) {
       offer(lib, {op, dtype, [function](const Operands& o) { return bind(function, o); }});
   };
   add("identity", [](Out y, In a, In) { y.copy_(a); });
-  // These two are what relu and square come to; their own forms with an output make a copy.
+  // relu and square reduce to these two calls. Their own forms with an output make a copy.
   add("relu", [](Out y, In a, In) { at::clamp_min_out(y, a, 0); });
   add("square", [](Out y, In a, In) { at::pow_out(y, a, 2); });
   add("softrelu", [](Out y, In a, In) { at::softplus_out(y, a); });

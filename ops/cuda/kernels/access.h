@@ -5,12 +5,12 @@
 #include "opbench/ops/cuda/kernels/pack.h"
 #include "opbench/ops/wrapping.h"
 
-// Between a tensor and a thread's vector: the elements from `first` on, however they are aligned.
-// Memory moves in aligned cells of 16 bytes, and by elements only where a cell would reach outside
-// the tensor.
+// These functions move a thread's vector, the elements from `first` on, to and from a tensor of any
+// alignment. Memory moves in aligned cells of 16 bytes, and by elements only where a cell would
+// reach outside the tensor.
 namespace opbench::ops::cuda {
 
-// How many lanes into a cell an element lies.
+// Returns how many lanes into a cell an element lies.
 template <class T>
 OPBENCH_DEVICE int shift_of(const T* data, std::int64_t element) {
   const auto lanes = reinterpret_cast<std::uintptr_t>(data) / sizeof(T);
@@ -22,13 +22,13 @@ OPBENCH_DEVICE std::int64_t first_of(std::int64_t origin, std::int64_t vector) {
   return origin + vector * kLanes<T>;
 }
 
-// Whether a thread's whole warp lies past the end. Its threads must leave together.
+// Returns whether a thread's whole warp lies past the end. A warp's threads must leave together.
 template <class T>
 OPBENCH_DEVICE bool is_beyond(std::int64_t size, std::int64_t first, int thread) {
   return first - thread % kWarpThreads * kLanes<T> >= size;
 }
 
-// A vector on its way. A thread starts all its loads before it waits for any.
+// This is a vector that is being loaded. A thread starts all its loads before it waits for any.
 template <class T>
 struct Load {
   Pack low{};
@@ -72,7 +72,7 @@ OPBENCH_DEVICE void store_part(T* data, std::int64_t first, Pack pack, std::int6
   }
 }
 
-// For an output whose cells are the threads' vectors.
+// Stores to an output whose cells coincide with the threads' vectors.
 template <class T>
 OPBENCH_DEVICE void store_aligned(void* tensor, std::int64_t size, std::int64_t first,
                                   const Pack& pack) {
@@ -84,8 +84,8 @@ OPBENCH_DEVICE void store_aligned(void* tensor, std::int64_t size, std::int64_t 
   }
 }
 
-// For any output; the whole warp must call it. A thread hands the end of its vector to the next,
-// which then has a whole cell. Only the two ends of the warp store elements.
+// Stores to any output. The whole warp must call it, because a thread hands the end of its vector
+// to the next, which then has a whole cell. Only the two ends of the warp store single elements.
 template <class T>
 OPBENCH_DEVICE void store_anywhere(void* tensor, std::int64_t size, std::int64_t first,
                                    const Pack& pack, int thread) {
@@ -103,7 +103,7 @@ OPBENCH_DEVICE void store_anywhere(void* tensor, std::int64_t size, std::int64_t
     store_part(data, first, pack, std::max<std::int64_t>(start + kLanes<T>, 0), size);
 }
 
-// What the sink is to hold. Under `add` a 16-bit float rounds once, and an integer wraps.
+// Returns what the sink is to hold. Under `add` a 16-bit float rounds once, and an integer wraps.
 template <class T, class Number>
 OPBENCH_DEVICE Pack apply_request(const Sink& sink, std::int64_t size, std::int64_t first,
                                   const Lanes<Number, T>& results) {
@@ -131,7 +131,7 @@ OPBENCH_DEVICE void deliver(const Sink& sink, std::int64_t size, std::int64_t fi
   store_aligned<T>(sink.data, size, first, apply_request<T>(sink, size, first, results));
 }
 
-// The same for one element, of any sink.
+// Hands one result to any sink.
 template <class T, class Number>
 OPBENCH_DEVICE void deliver_element(const Sink& sink, std::int64_t index, Number result) {
   T* address = static_cast<T*>(sink.data) + index;

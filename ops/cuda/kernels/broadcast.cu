@@ -18,8 +18,8 @@ OPBENCH_DEVICE Walk::Offsets moved(Walk::Offsets offsets, const Walk& walk, std:
   return offsets;
 }
 
-// The inputs along a row, with the elements at `offsets` in lane `lane`. Lanes outside the row hold
-// anything.
+// Loads the inputs along a row, so that the elements at `offsets` land in lane `lane`. Lanes
+// outside the row hold arbitrary values.
 template <class Body, class T>
 OPBENCH_DEVICE std::array<Pack, kMaxInputs> along_row(const Stretched& inputs,
                                                       const Walk::Offsets& offsets, int lane) {

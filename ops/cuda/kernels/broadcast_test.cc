@@ -43,7 +43,7 @@ TEST_F(CudaBroadcast, EveryPatternOfStretchesAtSeededShapes) {
                      (bits & 4) != 0 ? 1 : full[2]};
       };
       const std::array names{"broadcast_add", "broadcast_sub", "broadcast_mul", "broadcast_div"};
-      // Of quotients, only these dtypes' sums are exact.
+      // Sums of quotients are exact only in these dtypes.
       const std::size_t choices = is_float(dtype) || size_of(dtype) > 1 ? 4 : 3;
       expect_both_passes(names[random() % choices], dtype, side(pattern), side(pattern >> 3),
                          static_cast<int>(up_to(420)));

@@ -4,7 +4,7 @@
 
 namespace opbench::ops::cuda {
 
-// Whether a functor is too long to repeat for every lane.
+// This is true of a functor whose code is too long to repeat for every lane.
 template <class F>
 inline constexpr bool kIsLong = std::ranges::any_of(std::array{"gamma", "pow", "mod"},
                                                     [](const char* part) {
@@ -12,7 +12,7 @@ inline constexpr bool kIsLong = std::ranges::any_of(std::array{"gamma", "pow", "
                                                              std::string_view::npos;
                                                     });
 
-// One pass of a functor, on vectors of T.
+// A formula applies one pass of a functor to vectors of T.
 template <class Body, class T, bool IsLong = false>
 struct Formula {
   using Number = ComputeOf<Body, T>;
@@ -20,7 +20,7 @@ struct Formula {
   using Inputs = std::array<Pack, kMaxInputs>;
   using Results = std::array<Lanes<Number, T>, Body::kOutputs>;
 
-  // Integers that pass through floating point are bound by that, and not by memory.
+  // Integers that pass through floating point are limited by the conversion, and not by memory.
   static constexpr bool kIsCalled = IsLong || !std::is_same_v<Number, NativeOf<T>>;
 
   OPBENCH_DEVICE static Function with(const ScalarBits& bits) {

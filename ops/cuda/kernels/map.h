@@ -6,7 +6,7 @@
 
 namespace opbench::ops::cuda {
 
-// The kernel of every elementwise operator, at any arity and alignment.
+// This is the kernel of every elementwise operator, at any arity and alignment.
 template <class Body, class T, bool IsLong>
 struct Map {
   using Arguments = MapArguments;

@@ -11,7 +11,7 @@ constexpr std::array kOneOfEachSize{DType::kInt8, DType::kFloat16, DType::kFloat
 
 int lanes_of(DType dtype) { return kVectorBytes / static_cast<int>(size_of(dtype)); }
 
-// A call on as many tensors as the operator takes, at these offsets.
+// Returns a call on as many tensors as the operator takes, at these offsets.
 Rehearsal call_of(const std::string& name, Pass pass, DType dtype, std::int64_t length,
                   const std::array<int, 5>& offsets, Request request = Request::kWrite) {
   const Operator& op = find_operator(name);
@@ -24,7 +24,7 @@ Rehearsal call_of(const std::string& name, Pass pass, DType dtype, std::int64_t 
   return call;
 }
 
-// Each operand at each offset, against all the others aligned, and against all of them not. Five
+// Tries each operand at each offset, with the others all aligned and then all misaligned. Five
 // vectors leave a whole one between the ends at any offset.
 void sweep(const std::string& op, Pass pass, std::size_t operands, DType dtype) {
   const int lanes = lanes_of(dtype);

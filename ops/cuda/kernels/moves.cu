@@ -1,4 +1,4 @@
-// The kernels that need no functor: arange, add_n and split.
+// These kernels need no functor: arange, add_n and split.
 
 #include "opbench/ops/cuda/catalog.h"
 #include "opbench/ops/cuda/kernels/access.h"
@@ -6,7 +6,7 @@
 namespace opbench::ops::cuda {
 namespace {
 
-// deliver(), where a copy keeps every bit.
+// Works like deliver(), but a plain copy keeps every bit.
 template <class T>
 OPBENCH_DEVICE void pass_on(const Sink& sink, std::int64_t size, std::int64_t first, Pack pack) {
   if (sink.request == Request::kAdd) {
@@ -18,13 +18,13 @@ OPBENCH_DEVICE void pass_on(const Sink& sink, std::int64_t size, std::int64_t fi
   store_aligned<T>(sink.data, size, first, pack);
 }
 
-// Where a run starts.
+// This says where a run starts.
 struct Run {
   Source source;
   std::int64_t offset;
 };
 
-// A vector of a tensor that is made of runs of equal length. `find` takes a run's number.
+// Loads one vector of a tensor that is made of equally long runs. `find` takes a run's number.
 template <class T, class Find>
 OPBENCH_DEVICE Pack gather_runs(std::int64_t count, std::int64_t length, std::int64_t first,
                                 const Find& find) {
@@ -57,7 +57,7 @@ struct Arange {
   }
 };
 
-// All the inputs in one launch, so that a 16-bit sum rounds once. Four are in flight at a time.
+// One launch sums all inputs, so that a 16-bit sum rounds once. Four load at a time.
 template <class T>
 struct Sum {
   using Arguments = ListArguments;

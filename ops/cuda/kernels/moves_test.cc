@@ -7,7 +7,7 @@ using CudaMoves = OnDevice;
 
 constexpr std::array kRequests{Request::kWrite, Request::kAdd, Request::kNull};
 
-// Each at an offset of its own, and under a request of its own.
+// Returns operands that each have their own offset and their own request.
 std::vector<Rehearsal::Operand> operands(int count, const Shape& shape, int first = 0) {
   std::vector<Rehearsal::Operand> list;
   for (int k = first; k < first + count; ++k)

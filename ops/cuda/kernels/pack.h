@@ -2,14 +2,14 @@
 
 #include "opbench/ops/cuda/kernels/primitives.h"
 
-// Moving elements within a vector's registers. Nothing here indexes them by a run-time value, which
-// would send them to memory.
+// These functions move elements within a vector's registers. None indexes the registers by a
+// run-time value, which would spill them to memory.
 namespace opbench::ops::cuda {
 
 template <class T>
 inline constexpr int kLanes = kVectorBytes / sizeof(T);
 
-// As many numbers as a vector of T has elements.
+// This holds as many numbers as a vector of T has elements.
 template <class Number, class T>
 using Lanes = std::array<Number, kLanes<T>>;
 
@@ -45,7 +45,7 @@ OPBENCH_DEVICE Pack splat(T element) {
   return pack;
 }
 
-// The lanes of `low` from `shift` on, and then those of `high`. `shift` is less than a vector.
+// Returns the lanes of `low` from `shift` on, then those of `high`. `shift` is less than a vector.
 template <class T>
 OPBENCH_DEVICE Pack realign(const Pack& low, const Pack& high, int shift) {
   const unsigned bytes = static_cast<unsigned>(shift) * unsigned{sizeof(T)};
@@ -62,7 +62,7 @@ OPBENCH_DEVICE Pack realign(const Pack& low, const Pack& high, int shift) {
   return pack;
 }
 
-// The lanes of `early` before `lane`, and those of `late` from there on.
+// Returns the lanes of `early` before `lane`, and those of `late` from there on.
 template <class T>
 OPBENCH_DEVICE Pack splice(const Pack& early, const Pack& late, int lane) {
   Pack pack;

@@ -4,7 +4,7 @@
 namespace opbench::ops::cuda {
 namespace {
 
-// pow_mul_scalar where a scalar promotes the tensor.
+// This kernel computes pow_mul_scalar where a scalar promotes the tensor.
 struct Chained {
   using Arguments = ChainedArguments;
   using Whole = Wrapping<std::int64_t>;

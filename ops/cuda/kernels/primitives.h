@@ -8,7 +8,7 @@
 #include "opbench/ops/cuda/runtime.h"
 #include "opbench/ops/error.h"
 
-// The little that a kernel needs of a GPU. Compiled without nvcc, it is the emulator's instead, so
+// These are all the GPU features that a kernel needs. Without nvcc the emulator supplies them, so
 // that tests run the very same thread bodies on the host.
 //
 // A kernel is a type with `Arguments`, `kItemsPerThread`, and `run(arguments, block, thread)`.
@@ -28,7 +28,7 @@
 
 namespace opbench::ops::cuda {
 
-// A vector's bytes, in registers.
+// A pack holds a vector's bytes in registers.
 using Pack = std::array<std::uint32_t, kVectorBytes / 4>;
 
 #ifdef __CUDACC__
@@ -43,7 +43,7 @@ OPBENCH_DEVICE void write(T* address, T value) {
   *address = value;
 }
 
-// Left to itself the compiler splits some of these in four, and they are what the speed rests on.
+// Speed depends on these wide accesses. Without assembly, the compiler splits some of them in four.
 OPBENCH_DEVICE Pack read_vector(const void* address) {
   Pack pack;
   asm volatile("ld.global.v4.b32 {%0, %1, %2, %3}, [%4];"
@@ -68,7 +68,7 @@ OPBENCH_DEVICE Pack from_previous_thread(Pack pack) {
   return pack;
 }
 
-// The 32 bits of high:low from bit `from` on, which is below 32.
+// Returns the 32 bits of high:low from bit `from` on. `from` must be below 32.
 OPBENCH_DEVICE std::uint32_t funnel(std::uint32_t low, std::uint32_t high, unsigned from) {
   return __funnelshift_r(low, high, from);
 }
@@ -113,7 +113,7 @@ inline std::uint32_t funnel(std::uint32_t low, std::uint32_t high, unsigned from
 
 #endif
 
-// convert(), by the GPU's own instructions where it has them.
+// Works like convert(), but uses the GPU's own instructions where it has them.
 template <class To, class From>
 OPBENCH_DEVICE To cast(From value) {
 #ifdef __CUDA_ARCH__

@@ -2,11 +2,11 @@
 
 #include "opbench/ops/cuda/kernels/formula.h"
 
-// For integer and bool tensors that a scalar lifts into a wider type. Their vectors differ in
-// length from the results', so a thread takes one element.
+// These kernels serve integer and bool tensors that a scalar promotes to a wider type. Their
+// vectors differ in length from the results', so a thread takes one element.
 namespace opbench::ops::cuda {
 
-// with_dtype(), for the integers alone.
+// Works like with_dtype(), but only for integers.
 template <class Visitor>
 OPBENCH_DEVICE auto with_integer(DType dtype, const Visitor& visit) {
   switch (dtype) {

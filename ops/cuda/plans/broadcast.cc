@@ -6,14 +6,14 @@
 namespace opbench::ops::cuda {
 namespace {
 
-// About what a large GPU runs at once. It is no property of the device, so that sums are the same
-// on all.
+// A large GPU runs about this many threads at once. The number does not depend on the device, so
+// that sums are the same on all.
 constexpr std::int64_t kReducingThreads = 1 << 18;
 constexpr std::int64_t kLeastTermsEach = 8;
 constexpr std::int64_t kFoldedAtOnce = 64;
 
-// Every axis of the result. Neighbours count as one where each operand is stretched along both or
-// neither.
+// Returns a walk over every axis of the result. Neighbouring axes count as one where each operand
+// is stretched along both or neither.
 Walk walk_of(const Call& call, const Shape& result, const Shape& output) {
   std::array<Shape, kMaxInputs + 1> operands{};
   for (std::size_t k = 0; k < call.inputs.size(); ++k) operands[k] = call.inputs[k].shape;

@@ -9,7 +9,7 @@
 namespace opbench::ops::cuda {
 namespace {
 
-// The first kernel that `choose` finds among those under the operator's name.
+// Returns the first kernel that `choose` finds among those under the operator's name.
 template <class Choose>
 auto find_kernel(const Operator& op, const Choose& choose) {
   for (const auto part :

@@ -6,7 +6,7 @@
 #include "opbench/ops/cuda/catalog.h"
 #include "opbench/ops/cuda/ops.h"
 
-// From a call of each family to its launches.
+// These turn a call of each family into its launches.
 namespace opbench::ops::cuda {
 
 Launches plan_elementwise(Stream stream, const Operator& op, const Call& call);
@@ -15,7 +15,7 @@ Launches plan_arange(Stream stream, const Call& call);
 Launches plan_add_n(Stream stream, const Call& call);
 Launches plan_split(Stream stream, const Call& call);
 
-// Without any sink to write, it has no elements.
+// The target has no elements if no sink is to be written.
 inline Target target_of(const std::array<Sink, kMaxOutputs>& sinks, std::int64_t count,
                         DType dtype) {
   const auto* first =

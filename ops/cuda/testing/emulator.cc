@@ -16,7 +16,7 @@ struct Machine {
   emulator::Counts counts;
   std::map<const void*, std::span<const std::byte>> scratch;
   int lane = 0;
-  int shuffles = 0;  // In this warp.
+  int shuffles = 0;  // It counts the current warp's shuffles.
   std::array<std::uint32_t, 4> passed{};
 };
 

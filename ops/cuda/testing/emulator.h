@@ -8,24 +8,24 @@
 
 #include "opbench/ops/cuda/stream.h"
 
-// A GPU for tests: it runs a kernel's threads one after another on the host, in host memory.
+// The emulator stands in for a GPU in tests. It runs a kernel's threads in turn, in host memory.
 namespace opbench::ops::cuda::emulator {
 
 struct Settings {
   // Warps and blocks run last to first. A result that then differs has a race.
   bool reversed = false;
-  // If not 0, only so many blocks run at each end of a grid.
+  // If this is not 0, only this many blocks run at each end of a grid.
   std::int64_t blocks_at_ends = 0;
   // If any are given, an access outside them and scratch memory throws std::logic_error.
   std::vector<std::span<const std::byte>> tensors = {};
 };
 
 struct Counts {
-  std::int64_t vectors = 0;   // Accesses of 16 bytes.
-  std::int64_t elements = 0;  // Narrower ones.
+  std::int64_t vectors = 0;   // It counts the accesses of 16 bytes.
+  std::int64_t elements = 0;  // It counts the narrower accesses.
 };
 
-// Settings for as long as it lives, and what happened meanwhile.
+// A Watch applies settings for as long as it lives, and counts the accesses meanwhile.
 class Watch {
  public:
   explicit Watch(Settings settings);
@@ -42,8 +42,8 @@ void run_grid(std::int64_t blocks, Stream stream,
 // Throws std::logic_error unless the address is a multiple of the size, as a GPU demands.
 void access(const void* address, std::size_t size);
 
-// A warp's threads run in order, so the previous one has already left its value. That it came here
-// at all is checked.
+// A warp's threads run in order, so the previous one has already left its value. The emulator
+// checks that the whole warp takes part.
 std::array<std::uint32_t, 4> from_previous_thread(std::array<std::uint32_t, 4> pack);
 
 }  // namespace opbench::ops::cuda::emulator

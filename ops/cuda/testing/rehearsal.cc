@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kGuardBytes = 128;
 
-// A tensor twice over. An input ends where its memory does, so a sanitizer sees a read past it.
+// Twins are two copies of a tensor. An input ends with its memory, so a sanitizer sees an overread.
 struct Twins {
   Twins(DType type, const Rehearsal::Operand& operand, bool is_written, std::minstd_rand& random)
       : dtype(type),

@@ -10,13 +10,13 @@
 
 namespace opbench::ops::cuda {
 
-// One call, to be made on the device and on the CPU.
+// A rehearsal is one call, to be made on the device and on the CPU.
 struct Rehearsal {
   struct Operand {
     Shape shape;
-    int offset = 0;  // In elements, from the start of a cache line.
+    int offset = 0;  // It counts elements from the start of a cache line.
     Request request = Request::kWrite;
-    int input = -1;  // The input that this output is, if any.
+    int input = -1;  // An in-place output is the input with this index.
   };
 
   std::string op;
@@ -27,8 +27,8 @@ struct Rehearsal {
   std::vector<Scalar> scalars = {};
 };
 
-// Whether both leave the same bits in every tensor, and in the guard bytes around each. Values are
-// small whole numbers, whose sums are exact in any order. Every other call runs backwards.
+// Checks that both leave the same bits in every tensor and its guard bytes. Values are small whole
+// numbers, whose sums are exact in any order. Every other call runs backwards.
 testing::AssertionResult agrees_with_cpu(const Rehearsal& rehearsal);
 
 class OnDevice : public testing::Test {

@@ -12,7 +12,7 @@ Whole floor_quotient(Whole a, Whole b) {
   return b == 0 ? 0 : a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }
 
-// Modulo 2^64, for b >= 0.
+// Returns a^b modulo 2^64, for b >= 0.
 Whole whole_power(Whole a, Whole b) {
   if (b == 0) return 1;
   const auto root = static_cast<std::uint64_t>(whole_power(a, b / 2));
@@ -44,7 +44,7 @@ Rule mod_rule() {
       kOne, exact(factor, [](Whole a, Whole b) { return -floor_quotient(a, b); })};
 }
 
-// a^(b - 1), with the exponent rounded to the working dtype.
+// Returns a^(b - 1), with the exponent rounded to the working dtype.
 Exact lower_power(const Point& p) {
   const Exact exponent = p.working == DType::kFloat32 ? static_cast<float>(p.b) - 1.0F
                                                       : static_cast<double>(p.b) - 1.0;

@@ -6,7 +6,7 @@
 namespace opbench::builtin {
 namespace {
 
-using Index = std::vector<std::int64_t>;  // The last axis first.
+using Index = std::vector<std::int64_t>;  // The last axis comes first.
 
 Index unravel(std::int64_t element, const Shape& shape) {
   Index index(Shape::kMaxRank);
@@ -17,7 +17,7 @@ Index unravel(std::int64_t element, const Shape& shape) {
   return index;
 }
 
-// An axis of extent 1 answers to any index.
+// An axis of extent 1 ignores its index.
 std::int64_t ravel(const Index& index, const Shape& shape) {
   std::int64_t element = 0;
   for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
@@ -36,7 +36,7 @@ bool step(Index& index, const Shape& part, const Shape& whole) {
   return false;
 }
 
-// Terms added in an unknown order.
+// This bounds a sum whose terms are added in an unknown order.
 class Sum {
  public:
   Sum(DType dtype, double term_ulp) : dtype_(dtype), max_ulp_(term_ulp) {}
@@ -112,7 +112,7 @@ Definition::Reference split_reference(const Case& request) {
   };
 }
 
-// Left to right, so the bits are known.
+// add_n sums from left to right, so the result's bits are known.
 Definition::Reference add_n_reference(const Case& request) {
   return [&request](std::size_t which, std::int64_t element) {
     Result sum = unchanged(request.dtype, request.input(0, element));

@@ -11,20 +11,20 @@ namespace opbench::builtin {
 
 using Whole = __int128_t;
 
-// Where a formula is evaluated.
+// A formula is evaluated at a point.
 struct Point {
   Exact a = 0;
   Exact b = 0;
-  Exact g = 1;  // The incoming gradient.
+  Exact g = 1;  // This is the incoming gradient.
   ops::DType working = ops::DType::kFloat64;
 };
 
-// A mathematical function of up to two numbers.
+// A formula is a mathematical function of up to two numbers.
 struct Formula {
   Exact (*real)(const Point&) = nullptr;
-  // Where the result is an integer by nature: the function on integers, before it wraps.
+  // If the result is an integer by nature, this computes it on integers, before it wraps.
   std::optional<Whole> (*whole)(Whole a, Whole b) = nullptr;
-  // Where the error bound is absolute: the magnitude below which a ULP no longer shrinks.
+  // If the error bound is absolute, this gives the magnitude below which a ULP no longer shrinks.
   Exact (*scale)(const Point&) = nullptr;
 };
 
@@ -63,13 +63,13 @@ constexpr Formula absolute(F /*function*/, G /*scale*/) {
   return {call_at<F>, nullptr, call_at<G>};
 }
 
-// An operator of one or two numbers. The factors are those of its backward pass, as functions of
-// the values that it takes.
+// A rule describes an operator of one or two numbers. The factors are those of its backward pass,
+// as functions of the values that it takes.
 struct Rule {
   Formula forward;
   Formula first_factor = {};
   Formula second_factor = {};
-  // Whether the steps on the way to a factor stay in range. Elsewhere nothing is promised.
+  // Returns whether the steps on the way to a factor stay in range. Elsewhere nothing is promised.
   bool (*backward_domain)(const Point&) = nullptr;
 };
 
@@ -77,7 +77,7 @@ using Rules = std::map<std::string_view, Rule>;
 
 const Rules& unary_rules();
 const Rules& binary_rules();
-// Of x and the scalar, for those operators that do not follow from a binary one.
+// These rules take x and the scalar. They cover the operators that follow from no binary one.
 const Rules& scalar_rules();
 
 }  // namespace opbench::builtin

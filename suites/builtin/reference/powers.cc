@@ -10,7 +10,7 @@ Exact value_of(const ops::Scalar& scalar) {
   return scalar.is_integer() ? static_cast<Exact>(scalar.integer()) : scalar.real();
 }
 
-// A range of values of `dtype`, times m.
+// Multiplies a range of values of `dtype` by m.
 Result scaled(const Expected& power, DType dtype, const ops::Scalar& m) {
   const DType result = kept_dtype(dtype, m);
   if (!is_float(result)) return {whole(power.value) * m.integer()};

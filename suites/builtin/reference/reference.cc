@@ -10,7 +10,7 @@ namespace {
 
 using Reference = Definition::Reference;
 
-// How a rule's two numbers come from a case.
+// A reading says how a rule's two numbers come from a case.
 struct Reading {
   const Rule* rule = nullptr;
   std::optional<Exact> scalar = {};
@@ -64,7 +64,7 @@ Reference rule_reference(const ops::Info& info, const Case& request) {
   };
 }
 
-// It visits stored entries only, so an absent 0 times infinity is 0.
+// A sparse product visits only stored entries, so an absent 0 times infinity is 0.
 Reference sparse_product_reference(const ops::Info& info, const Case& request) {
   return [&request, dense = rule_reference(info, request)](std::size_t output, std::int64_t index) {
     const std::size_t other = request.pass == Pass::kForward ? 1 : 2 - output;

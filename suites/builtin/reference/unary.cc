@@ -17,7 +17,7 @@ Exact digamma(Exact x) {
   return std::isinf(x) ? x : boost::math::digamma(x);
 }
 
-// The size of the terms that cancel at digamma's zeros.
+// Returns the size of the terms that cancel at digamma's zeros.
 Exact digamma_scale(Exact x) { return 1 + std::log1p(std::fabs(x)); }
 
 constexpr Formula kOne = exact([](auto) { return 1; });
