@@ -4,7 +4,7 @@ project(opbench VERSION 0.1.0 LANGUAGES CXX)
 option(OPBENCH_TUNING "Let auto mode choose its threads; if off, auto means always" ON)
 option(OPBENCH_OPS_ONLY "Build only the operator library, which needs no other package" OFF)
 option(OPBENCH_WERROR "Treat compiler warnings as errors" OFF)
-option(OPBENCH_PRECOMPILE "Precompile headers even in a build with tests" OFF)
+option(OPBENCH_UNITY "Compile sources that are not timed in batches, which is far faster" ON)
 set(OPBENCH_CUDA AUTO CACHE STRING "Build the GPU kernels: ON, OFF, or AUTO, where there is nvcc")
 set(OPBENCH_ONEDNN AUTO CACHE STRING "Build the oneDNN back end: ON, OFF, or AUTO, where it is found")
 set_property(CACHE OPBENCH_CUDA OPBENCH_ONEDNN PROPERTY STRINGS AUTO ON OFF)
@@ -59,17 +59,17 @@ if(BUILD_TESTING)
   add_custom_target(unit_tests)
 endif()
 
-# opbench_add_tests(NAME LABEL label [PREFIX text] SOURCES file... LIBRARIES target... [NEEDS target...])
+# opbench_add_tests(NAME LABEL label [PREFIX text] [PARALLEL pattern]
+#                   SOURCES file... LIBRARIES target... [NEEDS target...])
+#
+# A test runs alone, since it may time real kernels, unless it matches the PARALLEL pattern.
 function(opbench_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL;PREFIX" "SOURCES;LIBRARIES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL;PREFIX;PARALLEL" "SOURCES;LIBRARIES;NEEDS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} opbench_internal GTest::gmock_main GTest::gmock)
   # The tests' own code is not what is timed, and compiles far faster so.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release,Sanitize>:-O0>)
-  list(LENGTH arg_SOURCES files)
-  if(files GREATER 4)
-    opbench_precompile(${name} <gmock/gmock.h>)
-  endif()
+  opbench_batch(${name})
   target_compile_definitions(${name} PRIVATE
     OPBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OPBENCH_BINARY_DIR="${PROJECT_BINARY_DIR}")
   if(arg_NEEDS)
@@ -78,20 +78,24 @@ function(opbench_add_tests name)
   if(arg_LABEL STREQUAL unit)
     add_dependencies(unit_tests ${name})
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX "${arg_PREFIX}"
-    PROPERTIES LABELS ${arg_LABEL} TIMEOUT 900)
+  set(options DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  set(properties LABELS ${arg_LABEL} TIMEOUT 900)
+  gtest_discover_tests(${name} ${options} TEST_PREFIX "${arg_PREFIX}" TEST_FILTER "*-${arg_PARALLEL}"
+    PROPERTIES ${properties} RUN_SERIAL ON)
+  if(arg_PARALLEL)
+    gtest_discover_tests(${name} ${options} TEST_FILTER "${arg_PARALLEL}"
+      PROPERTIES ${properties} ENVIRONMENT OMP_WAIT_POLICY=passive)
+  endif()
 endfunction()
 
-# opbench_precompile(TARGET HEADER...)
+# opbench_batch(TARGET [SOURCE...])
 #
-# For code that is not timed, where reading library headers is most of the work. Developers' builds go
-# without, since ccache and clang-tidy cannot use the result.
-function(opbench_precompile target)
-  # Optimising what the sanitizers add takes longer than it saves.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
-  if(OPBENCH_PRECOMPILE OR NOT BUILD_TESTING)
-    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <optional>
-      <random> <sstream> <variant> ${ARGN})
+# Compiles the target's sources in batches, since reading the libraries' headers is most of the work.
+# So no two of its files may have a private name in common. The sources that are given stay apart.
+function(opbench_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OPBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 40)
+  if(ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
 endfunction()
 
@@ -113,4 +117,7 @@ if(NOT OPBENCH_OPS_ONLY)
   add_subdirectory(results)
   add_subdirectory(harness)
   add_subdirectory(suites)
+  if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(ci/benchmarks)
+  endif()
 endif()

@@ -8,7 +8,7 @@ build=${OPBENCH_BUILD_DIR:-$root/build}
 
 build_packages=(
   g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
-  libdnnl-dev libfmt-dev libsqlite3-dev libssl-dev libtomlplusplus-dev rapidjson-dev
+  libdnnl-dev libeigen3-dev libfmt-dev libsqlite3-dev libssl-dev libtomlplusplus-dev rapidjson-dev
 )
 
 is_installed() {
@@ -70,6 +70,15 @@ configure() {
   [[ -e $folder/CMakeCache.txt ]] || options+=(-G Ninja)
   cmake -S "$root" -B "$folder" --log-level=WARNING "${options[@]}" |
     sed '/^-- /d; /^Not searching for unused/d' >&2
+}
+
+# Sets up the one build that is both tested and linted.
+configure_for_tests() {
+  local options=(-DBUILD_TESTING=ON)
+  [[ -e $build/CMakeCache.txt ]] || options+=("$(cuda_option)")
+  [[ -z ${CI:-} ]] || options+=(-DOPBENCH_WERROR=ON -DOPBENCH_CUDA=AUTO -DOPBENCH_ONEDNN=ON)
+  [[ -z ${OPBENCH_TORCH:-} ]] || options+=("-DOPBENCH_TORCH=$(realpath "$OPBENCH_TORCH")")
+  configure "$build" "${options[@]}"
 }
 
 # compile FOLDER [TARGET]

@@ -17,40 +17,40 @@ add_library(opbench::library ALIAS opbench_library)
 target_link_libraries(opbench_library
   PUBLIC opbench_interface opbench_ops_core opbench_kernel_flags
   PRIVATE $<BUILD_INTERFACE:opbench_internal>)
+opbench_batch(opbench_library opbench/export.cc)
 include(package/add_library.cmake)
 
+set(library_subject
+  calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc calls/job_runner.cc
+  calls/verification.cc catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
+  gpu/throttle.cc load/abi_case.cc load/library.cc load/shared_object.cc operands/drift.cc
+  operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
+  operands/workspace.cc subject.cc worker/messages.cc worker/process.cc worker/serve.cc
+  worker/worker.cc)
+list(TRANSFORM library_subject PREPEND subjects/library/)
 add_library(opbench_harness STATIC
-  bisect/search.cc bisect/worktree.cc
-  cases/expand.cc cases/matching.cc cases/membership.cc cases/quantities.cc cases/selection.cc
-  cases/shapes.cc cases/shards.cc cases/suite.cc cases/words.cc
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
   cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
-  cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/statement.cc
-  cli/sweep.cc cli/terminal.cc cli/tune.cc cli/verify.cc
-  gpu/gpu.cc gpu/throttle.cc
-  load/abi_case.cc load/library.cc load/shared_object.cc
-  measure/appraisal.cc measure/cores.cc measure/drift.cc measure/eviction.cc measure/gpu_site.cc
-  measure/host_site.cc measure/inputs.cc
-  measure/output_check.cc measure/patterns.cc measure/sampler.cc measure/slices.cc measure/station.cc
-  measure/verification.cc measure/workspace.cc
-  run/baseline_run.cc run/campaign.cc run/case_record.cc run/comparison_run.cc run/contender.cc
-  run/group_record.cc run/ledger.cc run/recording.cc run/shelf.cc run/side.cc run/sweep_run.cc
-  run/worker_bench.cc run/workload.cc
-  system/git.cc system/interrupt.cc system/machine.cc system/subprocess.cc
-  worker/messages.cc worker/serve.cc worker/worker.cc)
-opbench_embed(opbench_harness gpu/hold.ptx)
+  cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
+  cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc bisect/worktree.cc cases/group.cc
+  cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc measure/schedule.cc
+  measure/sweep.cc plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
+  run/locked_database.cc run/recorder.cc run/run.cc system/git.cc system/interrupt.cc
+  system/machine.cc system/subprocess.cc timing/meter.cc timing/sampler.cc timing/slices.cc
+  ${library_subject})
+opbench_embed(opbench_harness subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
-target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
   PRIVATE benchmark::benchmark tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
-opbench_precompile(opbench_harness <fmt/format.h>
-  <boost/program_options/options_description.hpp> <boost/program_options/variables_map.hpp>)
+opbench_batch(opbench_harness)
 
 add_executable(opbench cli/main.cc)
 add_executable(opbench::opbench ALIAS opbench)
 target_link_libraries(opbench PRIVATE opbench_harness)
+target_compile_options(opbench PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(opbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_dependencies(opbench opbench_builtin opbench_control opbench_control_slower)
 include(package/install.cmake)
@@ -84,21 +84,23 @@ if(BUILD_TESTING)
   target_link_libraries(pinned PRIVATE helper_2 opbench_internal)
 
   opbench_add_tests(harness_tests LABEL unit
-    SOURCES cases/expand_test.cc cases/membership_test.cc cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc
-      fuzz/properties.cc fuzz/properties_test.cc load/library_test.cc
-      measure/cores_test.cc measure/sampler_test.cc measure/workspace_test.cc opbench/exact_test.cc
-      run/campaign_test.cc run/case_record_test.cc system/machine_test.cc
+    SOURCES cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc fuzz/properties.cc
+      fuzz/properties_test.cc measure/schedule_test.cc opbench/exact_test.cc
+      subjects/library/calls/cores_test.cc subjects/library/catalog/expand_test.cc
+      subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
+      subjects/library/operands/workspace_test.cc system/machine_test.cc timing/sampler_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
-  opbench_add_tests(model_tests LABEL model
+  opbench_add_tests(model_tests LABEL model PARALLEL *
     SOURCES run/gate_model_test.cc testing/scripted_project.cc
     LIBRARIES opbench_harness)
-  opbench_add_tests(program_tests LABEL end-to-end
-    SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc cli/doctor_test.cc
-      cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc cli/merge_test.cc
-      cli/prune_test.cc cli/released_test.cc run/baseline_run_test.cc run/recording_test.cc
-      cli/query_test.cc cli/report_test.cc cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc
-      cli/verify_test.cc package/package_test.cc run/shelf_test.cc run/worker_bench_test.cc
+  opbench_add_tests(program_tests LABEL end-to-end PARALLEL */EveryInstructionSet.*
+    SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc
+      cli/doctor_test.cc cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc
+      cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
+      cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc package/package_test.cc
+      plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc
+      subjects/library/worker/process_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
@@ -108,7 +110,7 @@ if(BUILD_TESTING)
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)
   add_test(NAME Rehearsal.GitHubHistory COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-history")
   set_tests_properties(Rehearsal.FiveNights Rehearsal.Kills Rehearsal.GitHubHistory PROPERTIES
-    ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900)
+    ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900 RUN_SERIAL ON)
 
   if(OPBENCH_HAS_CUDA)
     foreach(name cuda nvidia-ml)
@@ -124,10 +126,10 @@ if(BUILD_TESTING)
       target_link_libraries(fake_kernels_${version} PRIVATE opbench_internal)
       set_target_properties(fake_kernels_${version} PROPERTIES OPBENCH_NAME fake_kernels)
     endforeach()
-    target_sources(program_tests PRIVATE gpu/gpu_test.cc)
+    target_sources(program_tests PRIVATE subjects/library/gpu/gpu_test.cc)
     target_compile_definitions(program_tests PRIVATE OPBENCH_NVCC="${CMAKE_CUDA_COMPILER}")
     add_dependencies(program_tests emulated fake_cuda fake_nvidia-ml fake_kernels_1 fake_kernels_2)
     add_test(NAME Ptx.hold COMMAND "${CMAKE_CUDA_COMPILER}" --cubin
-      "${CMAKE_CURRENT_SOURCE_DIR}/gpu/hold.ptx" -o hold.cubin)
+      "${CMAKE_CURRENT_SOURCE_DIR}/subjects/library/gpu/hold.ptx" -o hold.cubin)
   endif()
 endif()

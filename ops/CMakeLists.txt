@@ -47,6 +47,13 @@ foreach(target opbench_ops_base opbench_ops_core opbench_ops)
     $<BUILD_INTERFACE:opbench_internal> $<BUILD_INTERFACE:opbench_kernel_flags>)
 endforeach()
 
+# The loops that are timed stay apart, so that their machine code depends on no neighbour.
+opbench_batch(opbench_ops_base)
+opbench_batch(opbench_ops_core cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc)
+opbench_batch(opbench_ops
+  families/algebraic.cc families/binary.cc families/broadcast_backward.cc families/gamma.cc
+  families/other.cc families/powers.cc families/scalar.cc)
+
 if(BUILD_TESTING)
   opbench_add_tests(ops_tests LABEL unit
     SOURCES convert_test.cc cpu/parallel_test.cc cpu/runner_test.cc families/composite_test.cc

@@ -4,8 +4,7 @@
 
 namespace opbench::results {
 
-// Something that the user gave is wrong: an option, a file, a name. The message says how to mend
-// it.
+// The user gave a wrong option, file or name. The message says how to mend it.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -5,50 +5,64 @@
 #include <string>
 #include <vector>
 
-#include "results/axes.h"
-#include "results/judge/estimate.h"
+#include "results/cases/case.h"
 #include "results/trial.h"
 #include "results/verdict.h"
 
 namespace opbench::results {
 
-// A kind of machine. Host names and clock speeds are left out: CI runners change them nightly.
+// This is a kind of machine. It has no host name or clock speed, as those change nightly in CI.
 struct Machine {
   std::string processor;
   std::string caches;
-  int cores = 0;  // Usable ones.
+  int cores = 0;  // Only usable cores count.
   std::string gpu;
-  std::string name = {};  // Stands for the kind, if given.
+  std::string name = {};  // If it is given, kind() returns it.
 
   std::string kind() const;
 };
 
-// One build of an operator library.
+// This is one build of an operator library.
 struct Build {
   std::string library;
-  std::string hash;  // Of its file.
+  std::string hash;  // It is the hash of the library's file.
   std::string compiler = {};
   std::string flags = {};
-  std::string openmp_runtime = {};  // Empty if it uses none.
+  std::string openmp_runtime = {};  // It is empty if the build uses none.
 };
 
-// A shared library that an operator library loads, directly or not.
+// A dependency is a shared library that an operator library loads, directly or not.
 struct Dependency {
-  std::string name;  // As it is asked for: "libm.so.6".
+  std::string name;  // The loader is asked for this name, such as "libm.so.6".
   std::string path;
   std::string hash = {};
 
-  // Whether it lies in the system's folders, and so is no part of the code that is measured.
+  // A library in the system's folders is no part of the code that is measured.
   bool is_of_the_system() const;
 };
 
-// The two sides of a `compare`, as they were named.
+// This is a build's file, with the shared libraries to load before it, in their order.
+struct BuildFile {
+  std::string path;
+  std::vector<std::string> needs = {};
+};
+
+// An artifact is a build as it is now: its file, and all that it loads.
+struct Artifact {
+  Build build;
+  BuildFile file = {};
+  std::vector<Dependency> dependencies = {};
+  std::string isa = {};
+  int max_threads = 1;
+};
+
+// These are the two sides of a `compare`, as the user named them.
 struct Compared {
   std::string base;
   std::string candidate;
 };
 
-// What someone said of a finding.
+// A waiver is what someone said to excuse a finding.
 struct Waiver {
   // kShared is a wrong decision that the base of a comparison makes too.
   enum class Kind { kAccepted, kMuted, kExpired, kShared };
@@ -56,28 +70,28 @@ struct Waiver {
   Kind kind = Kind::kAccepted;
   std::string who;
   std::string reason;
-  std::string until = {};  // The last day of a mute.
+  std::string until = {};  // This is the last day of a mute.
 };
 
-// Whether a finding with this waiver leaves the run clean.
+// Returns whether a finding with this waiver leaves the run clean.
 inline bool holds(const std::optional<Waiver>& waiver) {
   return waiver && waiver->kind != Waiver::Kind::kExpired;
 }
 
 struct Limits {
-  double threshold = 0.03;      // The least change that counts.
-  double omp_tolerance = 1.25;  // The greatest regret that passes.
+  double threshold = 0.03;      // A smaller change does not count.
+  double omp_tolerance = 1.25;  // A greater regret does not pass.
 };
 
-// What --strict asks of a run. It belongs to the question, and is not stored.
+// This is what --strict asks of a run. It comes from the command line, and is not stored.
 struct Strictness {
-  double max_inconclusive = 0.2;  // A share of the cases that were not skipped.
+  double max_inconclusive = 0.2;  // It is a share of the cases that were not skipped.
 };
 
-// The process's exit status. A greater one outranks a lesser.
+// This is the process's exit status. A greater one outranks a lesser.
 enum class Status { kClean = 0, kFindings = 1, kBadInput = 2, kBroken = 3 };
 
-// Part `number` of `count`, from 1. A merged run has only the count, and a plain one neither.
+// A shard is part `number` of `count`, from 1. A merged run has only a count, a plain run neither.
 struct Shard {
   int number = 0;
   int count = 0;
@@ -88,8 +102,8 @@ struct Shard {
 struct RunInfo {
   std::int64_t number = 0;
   std::string uuid;
-  std::string started;   // UTC, ISO 8601.
-  std::string finished;  // Empty until every case has its verdict.
+  std::string started;   // It is in UTC, as ISO 8601.
+  std::string finished;  // It is empty until every case has its verdict.
   double seconds = 0;
   std::string command = "run";
   std::string suite;
@@ -98,66 +112,70 @@ struct RunInfo {
   bool git_dirty = false;
   Machine machine;
   Build build;
-  std::string library_path;  // Empty for the built-in library.
+  std::string library_path;  // It is empty for the built-in library.
   std::string isa;
   std::string openmp_settings;
   Limits limits;
   std::int64_t planned_cases = 0;
-  std::string version;  // Of opbench.
+  std::string version;  // This is the version of opbench.
   std::vector<Dependency> dependencies;
   std::optional<Compared> compared;
-  std::string gpu_problem;  // Why the run had no GPU, though it required one.
+  std::string gpu_problem;  // This says why the run had no GPU, though it required one.
 
-  std::string plan;  // Stands for its list of cases; for a shard, that of all the shards.
+  std::string plan;  // It identifies the list of cases, over all shards if there are any.
   Shard shard;
-  std::vector<int> missing_shards;  // Of a merged run: those that are absent or unfinished.
+  std::vector<int> missing_shards;  // These shards of a merged run are absent or unfinished.
 
   bool is_imported() const { return command == "import"; }
 };
 
 struct CaseResult {
   std::string name;
-  Axes axes;
+  Parameters params;
   Verdict verdict = Verdict::kNew;
   Evidence evidence = Evidence::kNone;
-  std::string note = {};  // The reason for a verdict that needs one.
-  std::optional<double> time_ns = {};
+  std::string note = {};             // It gives the reason for a verdict that needs one.
+  std::optional<double> value = {};  // It is for one call, in the unit of the case's metric.
   int threads_used = 0;
   std::string route = {};
-  std::int64_t bytes = 0;                // Moved by one call.
-  std::optional<Interval> ratio = {};    // Of this build's time to the baseline's.
-  std::string baseline = {};             // That build's hash.
-  std::vector<Trial> trials = {};        // Stored, but not read back with a run.
-  std::optional<double> threshold = {};  // If it is not the run's.
+  std::int64_t bytes = 0;                // One call moves this many bytes.
+  std::optional<Interval> ratio = {};    // It is this build's time over the baseline's.
+  std::string baseline = {};             // This is the baseline's hash.
+  std::vector<Trial> trials = {};        // They are stored, but not read back with a run.
+  std::optional<double> threshold = {};  // It is absent where the run's threshold holds.
   std::optional<Waiver> waiver = {};
-  std::optional<double> copy_ns = {};  // Of a copy on its GPU that moves as many bytes.
+  std::optional<double> copy_ns = {};  // A copy of as many bytes on its GPU takes this long.
   Gap gap = Gap::kNone;
 
-  bool is_provisional = false;  // Its group awaits another process. Not read back.
+  bool is_provisional = false;  // Its group awaits another process. A run is read without this.
+
+  std::optional<double> time_ns() const {
+    return params.is_default("metric") ? value : std::nullopt;
+  }
 };
 
-// The choice that auto made in one case, against always and never.
+// A decision is the choice that auto made in one case, judged against always and never.
 struct Decision {
-  std::string name;  // Of the auto case, as are the axes.
-  Axes axes;
+  std::string name;  // The name and the parameters are those of the auto case.
+  Parameters params;
   double always_ns = 0;
   double auto_ns = 0;
   double never_ns = 0;
   int threads_used = 1;
   Interval regret = {};
   Ruling verdict = Ruling::kInconclusive;
-  std::optional<bool> success = {};  // By MXNet's rule; absent if the cores were not trusted.
+  std::optional<bool> success = {};  // It follows MXNet's rule, and is absent on untrusted cores.
   std::string note = {};
   std::optional<Waiver> waiver = {};
 };
 
-// Most cases moved together, for good.
+// In a shift, most cases moved together and stayed at the new level.
 struct Shift {
-  std::int64_t run = 0;  // The first at the new level.
+  std::int64_t run = 0;  // This is the first run at the new level.
   double ratio = 1;
 };
 
-// Another run that has a say in the same verdict, and is no bare pass.
+// This is another run that counts towards the same verdict, and is not a plain PASS.
 struct OtherRun {
   std::int64_t number = 0;
   std::string library;
@@ -168,8 +186,8 @@ struct Run {
   RunInfo info;
   std::vector<CaseResult> cases;
   std::vector<Decision> decisions;
-  std::optional<Shift> shift = {};        // Of an imported run, while it is news.
-  std::vector<CaseResult> left_out = {};  // The cases that a budget left no time for.
+  std::optional<Shift> shift = {};        // Only an imported run has one, while it is recent.
+  std::vector<CaseResult> left_out = {};  // The budget left no time for these cases.
   std::optional<Strictness> strictness = {};
   std::vector<OtherRun> others = {};
   bool is_excerpt = false;  // It holds only what no later run has measured again.

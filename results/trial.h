@@ -1,29 +1,44 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace opbench::results {
 
-// One build's samples: the time of one call, once for each round.
+// These are one build's samples, one for each round. Each is for one call, in its metric's unit.
 struct Series {
   int threads = 1;
-  std::vector<double> ns = {};
+  std::vector<double> values = {};
 
   bool operator==(const Series&) const = default;
 };
 
-// One case, measured in one process. Samples with the same index, in both builds and in the trials
-// of the case's other modes, come from the same round.
+// A trial is one case, measured in one process. Samples with the same index, in both builds and in
+// the trials of the case's other modes, come from the same round.
 struct Trial {
   int process = 0;              // 0 is the first pass over all cases; each later one is fresh.
-  std::int64_t iterations = 1;  // Calls in a sample.
+  std::int64_t iterations = 1;  // A sample is made of this many calls.
   Series candidate = {};
-  Series baseline = {};       // No samples if there was none to pair with.
-  std::string distrust = {};  // Why the cores could not be trusted with parallel work, if so.
+  Series baseline = {};       // It has no samples if there was nothing to pair with.
+  std::string distrust = {};  // This says why the cores could not be trusted with parallel work.
 
   bool operator==(const Trial&) const = default;
+};
+
+// This is what a process answers when it is asked to measure a case.
+struct Outcome {
+  enum class Status { kTimed, kSkipped, kFailed, kThrottled };
+
+  Status status = Status::kTimed;
+  std::string reason = {};            // This says why the case was not timed.
+  std::string baseline_problem = {};  // This says why its baseline was not timed.
+  Trial trial = {};
+  std::string route = {};
+  std::int64_t bytes = 0;
+  std::string tuner_view = {};         // This is what auto's tuner expected, if the subject says.
+  std::optional<double> copy_ns = {};  // A device copy of as many bytes takes this long.
 };
 
 }  // namespace opbench::results

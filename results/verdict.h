@@ -9,6 +9,15 @@
 
 namespace opbench::results {
 
+// An interval is an estimate with its 95% confidence bounds.
+struct Interval {
+  double estimate = 1;
+  double low = 1;
+  double high = 1;
+
+  bool operator==(const Interval&) const = default;
+};
+
 enum class Verdict {
   kSame,
   kSlower,
@@ -21,35 +30,35 @@ enum class Verdict {
   kFailed
 };
 
-// What a verdict rests on.
+// The evidence is what a verdict rests on.
 enum class Evidence {
   kNone,
-  kPaired,     // Both builds, alternating in one process.
-  kProcesses,  // Both builds, in alternating processes: their OpenMP runtimes differ.
+  kPaired,     // Both builds took turns in one process.
+  kProcesses,  // The builds could not share a process, so their processes took turns.
   kRegret,     // Only auto's choice was judged. This is read from old databases, and never written.
-  kHistory,    // Earlier runs on the same kind of machine.
+  kHistory,    // The case was compared with earlier runs on the same kind of machine.
 };
 
-// Why a case that has a baseline was not wholly compared with it.
+// A gap says why a case that has a baseline was not wholly compared with it.
 enum class Gap {
   kNone,
   kArchive,       // The archived baseline is missing or damaged.
-  kUntrusted,     // Someone else archived it.
-  kArchitecture,  // It is for another architecture.
-  kBaseline,      // It crashed, gave wrong output or has other operands.
+  kUntrusted,     // Someone else archived the baseline.
+  kArchitecture,  // The baseline is for another architecture.
+  kBaseline,      // The baseline crashed, gave wrong output or has other operands.
   kDependency,    // Both builds load one copy of a shared library that is part of the code.
   kSystem,        // The pair was timed, but cannot see a change in a library under both builds.
   kVanished,      // The library no longer has the case.
   kSkip,          // The case was timed on this kind of machine before, and now cannot run.
-  kBudget,        // No time was left for it.
-  kHistory,       // It was measured into a database that lacked its baseline.
-  kNoise,         // It was slower before, and this run was inconclusive.
+  kBudget,        // No time was left for the case.
+  kHistory,       // The case was measured into a database that lacked its baseline.
+  kNoise,         // The case was slower before, and this run was inconclusive.
 };
 
 // Every case of a run is exactly one of these.
 enum class Coverage { kCompared, kNew, kUnchecked, kInconclusive, kSkipped, kFailed };
 
-// Of an OpenMP decision.
+// A ruling is the verdict on an OpenMP decision.
 enum class Ruling { kRight, kWrong, kInconclusive };
 
 constexpr std::array<std::string_view, 9> names_of(Verdict /*any*/) {

@@ -13,6 +13,7 @@ add_library(builtin_parts OBJECT
   builtin/routes.cc
   builtin/stretches.cc)
 target_link_libraries(builtin_parts PRIVATE Boost::headers opbench::library opbench_internal)
+opbench_batch(builtin_parts)
 
 # add_builtin(NAME CATALOG [SOURCE...]), where CATALOG is opbench::ops or a target that adds GPU kernels.
 function(add_builtin name catalog)
@@ -75,26 +76,4 @@ if(PROJECT_IS_TOP_LEVEL)
 
   add_builtin(shifted opbench::ops control/padding.cc)
   set_target_properties(shifted PROPERTIES EXCLUDE_FROM_ALL ON)
-
-  add_executable(tuner_benchmark EXCLUDE_FROM_ALL benchmarks/tuner_costs.cc)
-  target_link_libraries(tuner_benchmark PRIVATE opbench::ops opbench_harness)
-
-  foreach(name history_accuracy history_scale)
-    add_executable(${name} EXCLUDE_FROM_ALL benchmarks/${name}.cc)
-    target_link_libraries(${name} PRIVATE opbench_results)
-  endforeach()
-  target_compile_definitions(history_scale PRIVATE HISTORY_PROGRAM="$<TARGET_FILE:opbench>")
-  add_dependencies(history_scale opbench)
-
-  find_package(benchmark REQUIRED)
-  add_executable(gate_benchmark EXCLUDE_FROM_ALL
-    benchmarks/gate/main.cc benchmarks/gate/plain.cc benchmarks/gate/tally.cc
-    benchmarks/gate/trials.cc)
-  target_link_libraries(gate_benchmark PRIVATE opbench_harness benchmark::benchmark)
-  target_compile_definitions(gate_benchmark PRIVATE
-    GATE_PROGRAM="$<TARGET_FILE:opbench>"
-    GATE_BUILTIN="$<TARGET_FILE:opbench_builtin>" GATE_SHIFTED="$<TARGET_FILE:shifted>"
-    GATE_CONTROL="$<TARGET_FILE:opbench_control>"
-    GATE_CONTROL_SLOWER="$<TARGET_FILE:opbench_control_slower>")
-  add_dependencies(gate_benchmark opbench shifted)
 endif()

@@ -1,13 +1,12 @@
 #include "harness/bisect/search.h"
 
 #include <algorithm>
+#include <memory>
 
 #include <fmt/format.h>
 
 #include "harness/bisect/worktree.h"
-#include "harness/cases/membership.h"
-#include "harness/cases/words.h"
-#include "harness/run/contender.h"
+#include "harness/measure/schedule.h"
 #include "harness/system/interrupt.h"
 
 namespace opbench::harness {
@@ -16,10 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 using results::BisectStep;
-using results::Verdict;
 
-// One wrong answer sends the whole search astray, so a commit that noise leaves open is tried
-// again.
+// One wrong answer sends the whole search astray, so an inconclusive commit is tried again.
 constexpr int kAttempts = 3;
 
 // A path into the user's checkout means the same place in the worktree.
@@ -35,32 +32,32 @@ fs::path library_in(const Worktree& tree, const Checkout& checkout, const fs::pa
 }
 
 // Throws InputError if the commit does not build.
-Contender build(const Worktree& tree, const Checkout& checkout, const BisectRequest& request) {
+std::unique_ptr<Subject> build(const Worktree& tree, const Checkout& checkout,
+                               const BisectRequest& request) {
   const fs::path library = library_in(tree, checkout, request.library);
   if (const std::string failure = tree.run(request.build); !failure.empty())
     throw InputError("the build " + failure);
   if (!fs::exists(library)) throw InputError("the build made no " + request.library.string());
-  Contender contender = load_contender(library, request.workers);
+  auto subject = open_subject({library}, request.workers);
   // The next build may write to the same place.
-  contender.file.path = tree.beside("library");
-  fs::copy_file(library, contender.file.path, fs::copy_options::overwrite_existing);
-  return contender;
+  subject->artifact.file.path = tree.beside("library");
+  fs::copy_file(library, subject->artifact.file.path, fs::copy_options::overwrite_existing);
+  return subject;
 }
 
 class Search {
  public:
-  Search(const BisectRequest& request, const Checkout& checkout, const Contender& good, Group group)
+  Search(const BisectRequest& request, const Checkout& checkout, const Subject& good, Group group)
       : request_(request), checkout_(checkout), good_(good), group_(std::move(group)) {}
 
   BisectStep try_commit(const Worktree& tree, const std::string& commit) const {
     BisectStep step{commit, checkout_.subject_of(commit), "skip"};
-    // A library left from the commit before must not pass for this one's. Git restores a tracked
-    // one.
+    // The previous commit's library must not pass for this one's. Git restores a tracked library.
     const fs::path library = library_in(tree, checkout_, request_.library);
     if (library != request_.library) fs::remove(library);
     tree.git({"checkout", "--force", "--detach", commit});
     try {
-      judge(build(tree, checkout_, request_), step);
+      judge(*build(tree, checkout_, request_), step);
     } catch (const InputError& error) {
       step.note = error.what();
     }
@@ -70,15 +67,16 @@ class Search {
   }
 
  private:
-  void judge(const Contender& candidate, BisectStep& step) const {
-    if (!offers(candidate.description, group_.with_mode(group_.modes[0])))
-      throw InputError("its library lacks the case");
-    Campaign campaign;
-    campaign.limits = request_.limits;
-    campaign.progress = [](const Progress& /*progress*/) { check_interrupts(); };
+  void judge(const Subject& candidate, BisectStep& step) const {
+    if (!candidate.has(group_[0])) throw InputError("its library lacks the case");
+    const Schedule schedule{request_.limits, request_.workers,
+                            [](const Progress& /*progress*/) { check_interrupts(); }};
+    const auto pairing_of = [&](const Case& /*c*/) {
+      return pair_builds(good_.artifact, candidate.artifact);
+    };
     for (int attempt = 0; attempt < kAttempts; ++attempt) {
-      const results::CaseResult result =
-          duel(good_, candidate, {group_}, campaign, request_.workers).cases.at(0);
+      const CaseResult result =
+          measure(candidate, pair_cases({group_}, pairing_of), schedule).cases.at(0);
       step.ratio = result.ratio;
       step.note = result.note;
       if (result.verdict == Verdict::kSlower) step.verdict = "bad";
@@ -90,13 +88,13 @@ class Search {
 
   const BisectRequest& request_;
   const Checkout& checkout_;
-  const Contender& good_;
+  const Subject& good_;
   Group group_;
 };
 
-Group only_case(const std::string& name, const Selection& selection, const Description& library) {
+Group only_case(const std::string& name, const Selection& selection, const Subject& subject) {
   const std::vector<Group> groups = at(name, [&] {
-    return expand({name, {{}}}, selection, library);
+    return subject.list({"", {name, {{}}}, selection}, nullptr);
   });
   if (const std::size_t count = cases_of(groups).size(); count > 1) {
     throw InputError(fmt::format("\"{}\" names {} cases; bisect takes one", name, count));
@@ -104,8 +102,7 @@ Group only_case(const std::string& name, const Selection& selection, const Descr
   return groups[0];
 }
 
-// Newest first: the earliest commit that is known to be slow, and those before it that are not
-// cleared.
+// Returns the earliest commit known to be slow, and the uncleared ones before it, newest first.
 std::vector<BisectStep> suspects_of(const Worktree& tree, const std::vector<BisectStep>& steps) {
   std::vector<BisectStep> suspects;
   for (const std::string& commit : split(
@@ -129,14 +126,13 @@ results::Bisection find_first_slow_commit(const BisectRequest& request) {
   // The good commit keeps a tree of its own, and with it the shared libraries that it builds.
   const Worktree good_tree(checkout, good);
   request.say(fmt::format("building the good commit, {:.8}", good));
-  const Contender base =
+  const auto base =
       at("--good " + request.good, [&] { return build(good_tree, checkout, request); });
-  const Group group = only_case(request.name, selection, base.description);
-  const Search search(request, checkout, base, group);
+  const Group group = only_case(request.name, selection, *base);
+  const Search search(request, checkout, *base, group);
 
   const Worktree tree(checkout, bad);
-  results::Bisection bisection{
-      case_name(group.with_mode(group.modes[0])), {search.try_commit(tree, bad)}, {}};
+  results::Bisection bisection{group[0].name, {search.try_commit(tree, bad)}, {}};
   if (const BisectStep& last = bisection.steps[0]; last.verdict != "bad") {
     throw InputError(last.verdict == "skip"
                          ? fmt::format("--bad {}: {}", request.bad, last.note)
@@ -154,7 +150,7 @@ results::Bisection find_first_slow_commit(const BisectRequest& request) {
     try {
       tree.git({"bisect", step.verdict, step.commit});
     } catch (const std::runtime_error&) {
-      // Git also fails the step that leaves it only skipped commits.
+      // Git also reports failure when a step leaves only skipped commits.
       if (std::ranges::any_of(suspects_of(tree, bisection.steps), is_untried)) throw;
     }
   }

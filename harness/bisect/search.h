@@ -4,19 +4,19 @@
 #include <functional>
 #include <string>
 
-#include "harness/worker/worker.h"
+#include "harness/subjects/subject.h"
 #include "results/report/bisection.h"
 
 namespace opbench::harness {
 
 struct BisectRequest {
-  std::string name;  // Of the case.
+  std::string name;  // It names the case.
   std::string good;
   std::string bad;
-  std::string build;              // A shell command.
-  std::filesystem::path library;  // What it makes.
+  std::string build;              // It is a shell command.
+  std::filesystem::path library;  // The build command makes this file.
   results::Limits limits;
-  WorkerOptions workers;
+  ProcessOptions workers;
   std::function<void(const std::string&)> say;
 };
 

@@ -7,8 +7,8 @@ using testing::HasSubstr;
 
 class Bisect : public Program {
  protected:
-  // A commit for each word, tagged c1, c2, ...: V1 builds fast, V2 slow, and others not at all.
-  // Then the checkout gets changes of every kind.
+  // Makes a commit for each word, tagged c1, c2 and so on. V1 builds a fast library, V2 a slow one,
+  // and other words do not build. The checkout then gets uncommitted changes of every kind.
   void make_history(const std::string& words) {
     ASSERT_EQ(
         shell("mkdir tmp 'my repo'; cd 'my repo'; git init -q .; n=0; for word in " + words +

@@ -2,13 +2,12 @@
 
 #include <fcntl.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <system_error>
 
 #include <fmt/format.h>
 
-#include "harness/cases/words.h"
+#include "harness/names.h"
 #include "harness/system/interrupt.h"
 #include "harness/system/subprocess.h"
 
@@ -39,7 +38,7 @@ fs::path make_temporary_folder() {
   return name;
 }
 
-// The first error, or else the last words.
+// Returns the first line that reports an error, or else the last line that is not blank.
 std::string telling_line(const fs::path& log) {
   std::string last;
   std::ifstream stream(log);
@@ -55,7 +54,7 @@ std::string telling_line(const fs::path& log) {
 Checkout Checkout::find() {
   const Output root = capture({"git", "rev-parse", "--show-toplevel"}, true);
   if (root.status != 0) throw InputError("run bisect inside your git checkout: " + root.text);
-  // Inside a hook these are set, and would turn every command in a worktree on the user's checkout.
+  // A git hook sets these, and they would aim every command in a worktree at the user's checkout.
   for (const char* variable : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) unsetenv(variable);
   return {root.text, fs::relative(fs::current_path(), root.text)};
 }

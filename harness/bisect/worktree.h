@@ -6,10 +6,10 @@
 
 namespace opbench::harness {
 
-// The git checkout around the working directory. It is only read.
+// This is the git checkout around the working directory. It is only read.
 struct Checkout {
   std::filesystem::path root;
-  std::filesystem::path prefix;  // The working directory, from the root.
+  std::filesystem::path prefix;  // It leads from the root to the working directory.
 
   // Throws InputError if there is none.
   static Checkout find();
@@ -21,8 +21,7 @@ struct Checkout {
   std::string subject_of(const std::string& commit) const;
 };
 
-// A second worktree of that repository, in a temporary folder. Both are gone when this is
-// destroyed.
+// This is a second worktree of that repository, in a temporary folder. The destructor removes both.
 class Worktree {
  public:
   Worktree(const Checkout& checkout, const std::string& commit);
@@ -31,14 +30,14 @@ class Worktree {
   ~Worktree();
 
   std::filesystem::path path() const { return folder_ / root_.filename(); }
-  // A place for a file outside the tree.
+  // Returns a place for a file outside the tree.
   std::filesystem::path beside(const std::string& name) const { return folder_ / ("." + name); }
 
   // Returns what git printed, and throws if it fails. The repository's hooks do not run.
   std::string git(const std::vector<std::string>& arguments) const;
 
-  // Runs a shell command in the counterpart of the working directory. Returns empty, or how it
-  // failed, with the line of its output that says most. Throws Interrupted.
+  // Runs a shell command in the worktree's counterpart of the working directory. Returns empty
+  // text, or how the command failed, with the most telling line of its output. Throws Interrupted.
   std::string run(const std::string& command) const;
 
  private:

@@ -7,12 +7,12 @@
 
 #include <fmt/format.h>
 
-#include "harness/cases/words.h"
+#include "harness/names.h"
 
 namespace opbench::harness {
 namespace {
 
-// The number is NaN if there is none that is finite.
+// The number is NaN if the text does not start with a finite one.
 std::pair<double, std::string> number_and_unit(const std::string& text) {
   const std::size_t end = text.find_last_of("0123456789.") + 1;
   return {parse_number<double>(trim(text.substr(0, end))).value_or(NAN),

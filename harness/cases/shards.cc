@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <span>
 
 #include <fmt/format.h>
 
-#include "harness/cases/words.h"
 #include "results/uuid.h"
 
 namespace opbench::harness {
@@ -29,15 +27,15 @@ results::Shard parse_shard(const std::string& text) {
   return {part(0), part(1)};
 }
 
-double expected_cost(const Axes& axes, std::size_t cases) {
-  return static_cast<double>(cases) * (2.5e5 + static_cast<double>(axes.elements));
+double expected_cost(const Parameters& params, std::size_t cases) {
+  return static_cast<double>(cases) * (2.5e5 + static_cast<double>(params.elements()));
 }
 
-// The dearest group first, each to the shard that has least so far.
+// The costliest group is placed first. Each goes to the shard with the least load so far.
 std::vector<Group> shard_of(const std::vector<Group>& groups, const Split& split) {
   if (split.shard.count == 0) return groups;
   const auto cost_of = [&](std::size_t i) {
-    return expected_cost(groups[i].axes, groups[i].modes.size());
+    return expected_cost(groups[i][0].params, groups[i].size());
   };
   std::vector<std::size_t> order(groups.size());
   std::iota(order.begin(), order.end(), 0);
@@ -47,7 +45,7 @@ std::vector<Group> shard_of(const std::vector<Group>& groups, const Split& split
   const auto first_gpu = loads.end() - split.gpu_shards;
   std::vector<std::size_t> own;
   for (const std::size_t i : order) {
-    const auto lightest = split.gpu_shards > 0 && is_on_gpu(groups[i].axes)
+    const auto lightest = split.gpu_shards > 0 && is_on_gpu(groups[i][0].params)
                               ? std::min_element(first_gpu, loads.end())
                               : std::min_element(loads.begin(), first_gpu);
     *lightest += cost_of(i);
@@ -61,7 +59,7 @@ std::vector<Group> shard_of(const std::vector<Group>& groups, const Split& split
 
 std::string plan_of(const std::vector<Group>& groups, const Split& split) {
   std::string text = fmt::format("{} {}", split.shard.count, split.gpu_shards);
-  for (const Axes& axes : cases_of(groups)) text += '\n' + case_name(axes);
+  for (const Case& c : cases_of(groups)) text += '\n' + c.name;
   return results::uuid_of_text(text);
 }
 

@@ -3,27 +3,26 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases/expand.h"
-#include "results/run.h"
+#include "harness/cases/group.h"
 
-// Splitting a list of cases over machines. It depends on the list alone, so shards need not talk.
+// Shards split a list of cases over machines. Only the list decides how, so they need not talk.
 namespace opbench::harness {
 
 struct Split {
   results::Shard shard = {};
-  int gpu_shards = 0;  // So many of the last take the GPU cases, and no others.
+  int gpu_shards = 0;  // This many of the last shards take the GPU cases, and no other cases.
 };
 
-// "2/4". Throws InputError.
+// Reads text like "2/4". Throws InputError.
 results::Shard parse_shard(const std::string& text);
 
-// In any unit. Short calls fill a slice whatever their size; long ones are a slice each.
-double expected_cost(const Axes& axes, std::size_t cases);
+// Returns a relative cost. Short calls fill a slice at any size, and a long call is a whole slice.
+double expected_cost(const Parameters& params, std::size_t cases);
 
-// One shard's groups, in the list's order; without a shard, all of them.
+// Returns one shard's groups in the list's order, or all groups if the split names no shard.
 std::vector<Group> shard_of(const std::vector<Group>& groups, const Split& split);
 
-// Equal for shards that are parts of one whole.
+// Returns an identifier that is equal for all the shards of one list and split.
 std::string plan_of(const std::vector<Group>& groups, const Split& split);
 
 }  // namespace opbench::harness

@@ -1,18 +1,15 @@
 #include "harness/cases/suite.h"
 
-#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <map>
 #include <set>
 #include <sstream>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include "harness/cases/quantities.h"
-#include "harness/cases/words.h"
 
 namespace opbench::harness {
 namespace {
@@ -34,9 +31,8 @@ Values texts_of(const toml::node& node) {
 }
 
 void read_key(Selection& selection, const std::string& key, const toml::node& node, bool top) {
-  const auto axes = all_axes();
-  if (const auto axis = std::ranges::find(axes, key, &Axis::name); axis != axes.end()) {
-    at(key, [&] { selection.set_axis(*axis, texts_of(node)); });
+  if (find_axis(key) != nullptr) {
+    at(key, [&] { selection.set_axis(key, texts_of(node)); });
   } else if (key == "set") {
     if (!node.is_table()) throw InputError("set: write it as a table, like set = { scalar = 2 }");
     for (const auto& entry : *node.as_table()) {
@@ -55,7 +51,7 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
     }
   } else if (key != "description" && !(key == "include" && top)) {
     std::vector<std::string_view> keys;
-    for (const Axis& known : axes) keys.push_back(known.name);
+    for (const Axis& known : all_axes()) keys.push_back(known.key);
     keys.insert(keys.end(), {"set", "optional", "description"});
     if (top) keys.insert(keys.end(), {"cases", "include", "threshold", "thresholds"});
     throw InputError("key " + unknown(key, keys));
@@ -79,7 +75,7 @@ std::vector<std::pair<std::string, double>> read_thresholds(const toml::node& no
     throw InputError(place_of(node, file) +
                      R"(: start them with [thresholds], then "PATTERN" = "10%")");
   }
-  // A table keeps its keys in alphabetical order.
+  // A TOML table sorts its keys alphabetically, so the file's order has to be recovered.
   std::map<toml::source_position, std::pair<std::string, double>> by_position;
   for (const auto& [pattern, value] : *node.as_table()) {
     by_position[value.source().begin] = {trim(pattern.str()), read_threshold(value, file)};

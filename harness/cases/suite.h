@@ -11,24 +11,24 @@
 
 namespace opbench::harness {
 
-// The union of some selections.
+// A suite is the union of some selections, which are called its blocks.
 struct Suite {
   std::string name;
   std::vector<Selection> blocks;
   std::optional<double> threshold = {};
-  std::vector<std::pair<std::string, double>> thresholds = {};  // By pattern, in the file's order.
+  std::vector<std::pair<std::string, double>> thresholds = {};  // Patterns are in file order.
 
-  // That of the last pattern which matches.
+  // Returns the threshold of the last pattern that matches the case.
   std::optional<double> threshold_for(const std::string& case_name) const;
 };
 
-// The keys at the top of the TOML text are one block; or, if it has [[cases]] tables, each of those
-// is one, and inherits the top's keys. The suites of `folder` that it includes add their own
-// blocks. Throws InputError with the line.
+// The keys at the top of the TOML text form one block. If the text has [[cases]] tables, each table
+// is a block instead, and inherits those keys. The suites that it includes from `folder` add their
+// own blocks. Throws InputError, which names the line.
 Suite parse_suite(std::string_view text, const std::string& name,
                   const std::filesystem::path& folder = {});
 
-// One of the suites in `folder` by its name, or else a file.
+// `name` is the name of a suite in `folder`, or else the path of a file.
 Suite load_suite(const std::string& name, const std::filesystem::path& folder);
 
 }  // namespace opbench::harness

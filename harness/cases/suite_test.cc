@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/cases/words.h"
-
 namespace opbench::harness {
 namespace {
 

@@ -1,21 +1,17 @@
-#include "results/store/accept.h"
-
 #include <fmt/format.h>
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "harness/cli/statement.h"
+#include "results/gate/imports.h"
+#include "results/gate/waivers.h"
 #include "results/store/reader.h"
-#include "results/store/schema.h"
 
 namespace opbench::harness {
 namespace {
 
 using results::Accepted;
-using results::Format;
-using results::Table;
 
-void declare(Options& options) {
+void declare_accept_options(Options& options) {
   declare_statement(options);
   options.add_options()("run", value("N"),
                         "the run whose findings to accept (default: each case's latest)");
@@ -49,14 +45,14 @@ Table for_programs(const std::vector<Accepted>& accepted, const results::Stateme
   return table;
 }
 
-Status run(const Arguments& arguments) {
+Status execute_accept(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const results::Statement statement = statement_of(arguments);
   std::optional<std::int64_t> number;
   if (const auto text = arguments.last("run")) {
     number = at("--run", [&] { return parse_positive(*text, "a run's number"); });
   }
-  auto database = open_database(database_of(arguments), results::Database::Access::kUpdate);
+  auto database = open_database(database_of(arguments), Database::Access::kUpdate);
   // It throws for a run that does not exist.
   read_run_info(database, number);
   const std::vector<Accepted> accepted = accept(database, statement, number);
@@ -68,21 +64,19 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command accept_command() {
-  return {"accept",
-          "PATTERN --reason TEXT",
-          1,
-          1,
-          "accept slowdowns and wrong decisions for good",
-          "The build that was slower, or that could not be compared, becomes the baseline of the "
-          "matching\n"
-          "cases. One that is gone may stay so. A wrong OpenMP decision passes while auto keeps "
-          "making it.\n"
-          "Cases that were not flagged keep their baselines. With --lib, only that library's cases "
-          "match.",
-          "  opbench accept 'sigmoid/*' --reason 'now correctly rounded'\n"
-          "  opbench accept '*/int8/*' --run 41 --reason 'saturates' --by 'kernel team'\n",
-          declare,
-          run};
+  return {
+      {"accept", "PATTERN --reason TEXT", 1, 1, "accept slowdowns and wrong decisions for good"},
+      declare_accept_options,
+      execute_accept,
+      R"text(
+The build that was slower, or that could not be compared, becomes the baseline of the matching
+cases. One that is gone may stay so. A wrong OpenMP decision passes while auto keeps making it.
+Cases that were not flagged keep their baselines. With --lib, only that library's cases match.
+
+Examples:
+  opbench accept 'sigmoid/*' --reason 'now correctly rounded'
+  opbench accept '*/int8/*' --run 41 --reason 'saturates' --by 'kernel team'
+)text"};
 }
 
 }  // namespace opbench::harness

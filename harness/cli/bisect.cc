@@ -5,7 +5,7 @@
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
+void declare_bisect_options(Options& options) {
   options.add_options()("good", value("REV"), "a commit at which the case is fast");
   options.add_options()("bad", value("REV"), "a later one at which it is slower");
   options.add_options()("build", value("CMD"),
@@ -13,8 +13,8 @@ void declare(Options& options) {
   declare_timing(options);
 }
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
+Status execute_bisect(const Arguments& arguments) {
+  const Format format = format_of(arguments);
   ProgressDisplay display("bisecting");
   const results::Bisection bisection = find_first_slow_commit({
       .name = trim(arguments.operands[0]),
@@ -33,21 +33,19 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command bisect_command() {
-  return {
-      "bisect",
-      "CASE --good REV --bad REV --build CMD --lib PATH",
-      1,
-      1,
-      "find the commit that made a case slower",
-      "It drives git bisect in a temporary worktree, and times each commit against the good one. "
-      "Commits\n"
-      "that do not build are skipped; if that leaves several suspects, it names them and exits "
-      "with 3.\n"
-      "CMD and PATH are as you would type them here. Your checkout and database are not touched.",
-      "  opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \\\n"
-      "      --build 'cmake -B build && cmake --build build' --lib build/libmine.so\n",
-      declare,
-      run};
+  return {{"bisect", "CASE --good REV --bad REV --build CMD --lib PATH", 1, 1,
+           "find the commit that made a case slower"},
+          declare_bisect_options,
+          execute_bisect,
+          R"text(
+It drives git bisect in a temporary worktree, and times each commit against the good one. Commits
+that do not build are skipped; if that leaves several suspects, it names them and exits with 3.
+CMD and PATH are as you would type them here. Your checkout and database are not touched.
+
+Examples:
+  opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \
+      --build 'cmake -B build && cmake --build build' --lib build/libmine.so
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -14,8 +14,8 @@ using testing::StartsWith;
 
 class OneVerdict : public Program {
  protected:
-  // Holds every reader to one answer about a run, which must also be the one that a bare `check`
-  // shows.
+  // Expects every command and format to give the same answer about a run. A bare `check` must show
+  // that run too.
   void expect_everywhere(int run, const std::string& word, int slower, int unchecked,
                          const std::string& flags = "") const {
     SCOPED_TRACE(word + ' ' + flags);
@@ -57,7 +57,7 @@ class OneVerdict : public Program {
               fmt::format("s,u\n{},{}\n", slower, unchecked));
   }
 
-  // A file of Google Benchmark for a day of March, at 02:00 and so many minutes.
+  // Writes a Google Benchmark file that is dated on a day of March, `minute` minutes after 02:00.
   void write_night(const std::string& program, int day, int minute,
                    const std::map<std::string, double>& times) const {
     std::string rows;

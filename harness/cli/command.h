@@ -10,34 +10,33 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <boost/program_options/variables_map.hpp>
 
-#include "harness/cases/words.h"
-#include "results/judge/summary.h"
+#include "harness/names.h"
 
 namespace opbench::harness {
 
 using Options = boost::program_options::options_description;
 using results::Status;
 
-// A command's line, parsed.
+// This holds a command's parsed arguments.
 struct Arguments {
-  std::string program;  // As it was called.
+  std::string program;  // It is spelt as the user called it.
   std::vector<std::string> operands;
   boost::program_options::variables_map options;
 
   bool has(const std::string& option) const { return options.contains(option); }
 
-  // Every use of an option, in order.
+  // Returns the value of every use of an option, in order.
   std::vector<std::string> all(const std::string& option) const {
     return has(option) ? options[option].as<std::vector<std::string>>()
                        : std::vector<std::string>();
   }
 
-  // The last use, so that a script's caller can override what the script passes.
+  // Returns the last value, so that a script's caller can override what the script passes.
   std::optional<std::string> last(const std::string& option) const {
     return has(option) ? std::optional(all(option).back()) : std::nullopt;
   }
 
-  // The last use, which must not be blank. `purpose` ends the error: "--x is needed: ...".
+  // Returns the last value, which must not be blank. The error reads "--x is needed: `purpose`".
   std::string required(const std::string& option, const std::string& purpose) const {
     std::string text = trim(last(option).value_or(""));
     if (text.empty()) throw InputError("--" + option + " is needed: " + purpose);
@@ -50,16 +49,18 @@ inline auto* value(const char* name) {
   return boost::program_options::value<std::vector<std::string>>()->value_name(name);
 }
 
-struct Command {
+struct Usage {
   std::string_view name;
-  std::string_view operands;  // As in the usage line.
+  std::string_view operands;  // They are spelt as in the usage line.
   std::size_t min_operands;
   std::size_t max_operands;
   std::string_view summary;
-  std::string_view details;
-  std::string_view examples;
-  void (*declare)(Options& options);
+};
+
+struct Command : Usage {
+  void (*declare)(Options& options);  // It is null if the command has only the common options.
   Status (*run)(const Arguments& arguments);
+  std::string_view help;  // It starts with a line break, and ends with examples.
 };
 
 // Each is defined in the file of its name.

@@ -1,11 +1,12 @@
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "harness/run/comparison_run.h"
+#include "harness/run/run.h"
+#include "results/judge/summary.h"
 
 namespace opbench::harness {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status execute_compare(const Arguments& arguments) {
   if (arguments.has("lib"))
     throw InputError("--lib has no part in compare; name both sides as BASE and CANDIDATE");
   const results::ReportOptions report = report_options_of(arguments);
@@ -23,22 +24,20 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  return {"compare",
-          "BASE CANDIDATE [SUITE]",
-          2,
-          3,
-          "time two libraries or stored runs against each other",
-          "A side is a library's file, the number or label of a run, or `builtin`. A run's "
-          "archived build\n"
-          "is timed again, on that run's cases unless SUITE is given; for two files the default is "
-          "quick.\n"
-          "Ratios are the candidate's time over the base's. The result is stored, but moves no "
-          "baseline.",
-          "  opbench compare main/libmine.so build/libmine.so --format markdown\n"
-          "  opbench compare 7 12 --op 'sig*'\n"
-          "  opbench compare before-refactor builtin tuning\n",
+  return {{"compare", "BASE CANDIDATE [SUITE]", 2, 3,
+           "time two libraries or stored runs against each other"},
           declare_run,
-          run};
+          execute_compare,
+          R"text(
+A side is a library's file, the number or label of a run, or `builtin`. A run's archived build
+is timed again, on that run's cases unless SUITE is given; for two files the default is quick.
+Ratios are the candidate's time over the base's. The result is stored, but moves no baseline.
+
+Examples:
+  opbench compare main/libmine.so build/libmine.so --format markdown
+  opbench compare 7 12 --op 'sig*'
+  opbench compare before-refactor builtin tuning
+)text"};
 }
 
 }  // namespace opbench::harness

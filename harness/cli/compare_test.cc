@@ -30,7 +30,7 @@ TEST_F(CompareCommand, TwoLibrariesArePairedAndOneSidedCasesListed) {
   EXPECT_THAT(shell("opbench check").out,
               AllOf(HasSubstr("Geometric mean of 2 ratios"), HasSubstr("opbench compare "),
                     HasSubstr("only the base has it"), HasSubstr("only the candidate has it")));
-  // It left no baseline.
+  // The comparison left no baseline.
   EXPECT_THAT(shell("opbench run --lib $V2 --op scale,added --shape 4096").out, HasSubstr("2 new"));
 }
 

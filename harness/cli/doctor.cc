@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -20,23 +19,29 @@ using results::ControlStep;
 constexpr std::array kPercents{1, 2, 3, 5, 10, 20, 50};
 constexpr std::array kKernels{"poly", "recurrence", "libm", "triad"};
 constexpr std::int64_t kElements = 25600;
-// As the default threshold is to a slowdown of 5%.
+// A step's threshold is this share of its slowdown, as the default 3% is of a 5% slowdown.
 constexpr double kThresholdShare = 0.6;
 
 Group control_case(const std::string& kernel, int percent, std::int64_t elements,
                    const Values& modes) {
-  return {{fmt::format("{}+{}", kernel, percent), "forward", "float32", std::to_string(elements),
-           elements, ""},
-          modes};
+  Group group;
+  for (const std::string& mode : modes) {
+    group.push_back(results::case_of({{"op", fmt::format("{}+{}", kernel, percent)},
+                                      {"pass", "forward"},
+                                      {"dtype", "float32"},
+                                      {"shape", std::to_string(elements)},
+                                      {"mode", mode}}));
+  }
+  return group;
 }
 
 // Each step has a length of its own, which tells its unchanged kernels from the other steps'.
-std::size_t step_of(const Axes& axes) {
-  return static_cast<std::size_t>((axes.elements - kElements) / 100);
+std::size_t step_of(const Parameters& params) {
+  return static_cast<std::size_t>((params.elements() - kElements) / 100);
 }
 
-std::vector<ControlStep> try_controls(const Contender& base, const Contender& slower,
-                                      const WorkerOptions& workers, ProgressDisplay& display) {
+std::vector<ControlStep> try_controls(const Subject& base, const Subject& slower,
+                                      ProgressDisplay& display) {
   std::vector<ControlStep> steps;
   std::vector<Group> groups;
   for (const int percent : kPercents) {
@@ -47,44 +52,40 @@ std::vector<ControlStep> try_controls(const Contender& base, const Contender& sl
         groups.push_back(control_case(kernel, extra, elements, {"never"}));
     }
   }
-  Campaign campaign;
-  campaign.progress = [&](const Progress& progress) { display.show(progress); };
-  campaign.pairing_of = [&](const Axes& axes) {
-    Pairing pairing = pair_builds(base, slower);
-    pairing.threshold = steps[step_of(axes)].threshold;
+  const auto pairing_of = [&](const Case& c) {
+    Pairing pairing = pair_builds(base.artifact, slower.artifact);
+    pairing.threshold = steps[step_of(c.params)].threshold;
     return pairing;
   };
-  for (const results::CaseResult& result : duel(base, slower, groups, campaign, workers).cases) {
-    if (result.verdict == results::Verdict::kFailed)
+  const Schedule schedule{.progress = [&](const Progress& progress) { display.show(progress); }};
+  for (const CaseResult& result : measure(slower, pair_cases(groups, pairing_of), schedule).cases) {
+    if (result.verdict == Verdict::kFailed)
       throw std::runtime_error(result.name + ": " + result.note);
-    ControlStep& step = steps[step_of(result.axes)];
-    if (result.verdict == results::Verdict::kSlower)
-      ++(result.axes.op.ends_with("+0") ? step.false_alarms : step.found);
+    ControlStep& step = steps[step_of(result.params)];
+    if (result.verdict == Verdict::kSlower)
+      ++(result.params["op"].ends_with("+0") ? step.false_alarms : step.found);
   }
   return steps;
 }
 
-// Why a decision cannot be judged now, if most of a few cannot.
-std::string try_decisions(const Contender& control, const WorkerOptions& workers) {
+// Tries a few OpenMP decisions. If most cannot be judged now, it returns the reason.
+std::string try_decisions(const Subject& control) {
   std::vector<Group> groups;
   for (const char* kernel : kKernels)
     groups.push_back(control_case(kernel, 0, 16 * kElements, {"always", "auto", "never"}));
-  Campaign campaign;
-  campaign.pairing_of = [](const Axes& /*axes*/) { return Pairing{}; };
-  std::vector<results::Decision> decisions =
-      duel(control, control, groups, campaign, workers).decisions;
+  std::vector<results::Decision> decisions = measure(control, pair_cases(groups, {}), {}).decisions;
   std::erase_if(decisions,
                 [](const results::Decision& decision) { return decision.success.has_value(); });
   return 2 * decisions.size() > groups.size() ? decisions[0].note : "";
 }
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
-  const WorkerOptions workers;
-  const Description library = Worker({library_of(arguments)}, workers).description();
-  const GpuReport gpu = Worker({library_of(arguments)}, workers).find_gpu();
-  const Contender base = load_contender(control_library(false), workers);
-  const Contender slower = load_contender(control_library(true), workers);
+Status execute_doctor(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  const auto subject = open_subject({library_of(arguments)}, {});
+  const results::Artifact& library = subject->artifact;
+  const GpuReport gpu = subject->find_gpu({});
+  const auto base = open_subject({control_library(false)}, {});
+  const auto slower = open_subject({control_library(true)}, {});
   ProgressDisplay display("measuring");
   const results::Diagnosis diagnosis{.machine = this_machine(),
                                      .online_cpus = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
@@ -92,11 +93,11 @@ Status run(const Arguments& arguments) {
                                      .memory_bytes = available_memory_bytes(),
                                      .governor = cpu_governors(),
                                      .isa = library.isa,
-                                     .openmp_runtime = library.openmp_runtime,
-                                     .openmp_threads = library.openmp_threads,
+                                     .openmp_runtime = library.build.openmp_runtime,
+                                     .openmp_threads = library.max_threads,
                                      .openmp_environment = openmp_environment(),
-                                     .distrust = try_decisions(base, workers),
-                                     .steps = try_controls(base, slower, workers, display),
+                                     .distrust = try_decisions(*base),
+                                     .steps = try_controls(*base, *slower, display),
                                      .gpu = gpu.name,
                                      .gpu_problem = gpu.problem,
                                      .sees_throttling = gpu.sees_throttling};
@@ -108,19 +109,15 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command doctor_command() {
-  return {"doctor",
-          "",
-          0,
-          0,
-          "say what this machine can measure",
-          "It shows the cores, quota, governor, OpenMP runtime and GPU. Then it times serial "
-          "kernels against\n"
-          "builds that do 1% to 50% more work, and names the smallest slowdown that the gate finds "
-          "now.",
-          "  opbench doctor\n"
-          "  taskset -c 0 opbench doctor --format json\n",
-          [](Options& /*options*/) {},
-          run};
+  return {
+      {"doctor", "", 0, 0, "say what this machine can measure"}, nullptr, execute_doctor, R"text(
+It shows the cores, quota, governor, OpenMP runtime and GPU. Then it times serial kernels against
+builds that do 1% to 50% more work, and names the smallest slowdown that the gate finds now.
+
+Examples:
+  opbench doctor
+  taskset -c 0 opbench doctor --format json
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -5,19 +5,19 @@
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/cases/words.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "harness/measure/output_check.h"
-#include "harness/measure/workspace.h"
+#include "harness/subjects/library/catalog/expand.h"
+#include "harness/subjects/library/operands/output_check.h"
+#include "harness/subjects/library/operands/workspace.h"
+#include "harness/subjects/library/worker/worker.h"
 
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
+void declare_eval_options(Options& options) {
   options.add_options()("dtype", value("DTYPE"), "of the operands (default: float32)");
   options.add_options()("pass", value("PASS"), "forward (default) or backward");
   options.add_options()("set", value("NAME=VALUE"), "an attribute of the operator");
@@ -47,22 +47,22 @@ std::string show(Exact value, DType dtype, bool hex) {
 
 class Evaluator {
  public:
-  Evaluator(const LoadedLibrary& library, const Axes& axes, bool hex)
+  Evaluator(const LoadedLibrary& library, const Parameters& params, bool hex)
       : library_(library),
-        op_(*std::ranges::find(library.description().operators, axes.op, &OperatorInfo::name)),
-        axes_(axes),
+        op_(*std::ranges::find(library.description().operators, params["op"], &OperatorInfo::name)),
+        params_(params),
         hex_(hex) {}
 
   std::string evaluate(const Values& words) {
-    const Axes axes = axes_for(words);
-    const Layout layout = library_.layout(axes);
+    const Parameters params = params_for(words);
+    const Layout layout = library_.layout(params);
     const Operands operands = workspace_.bind(layout, "aligned");
     const Tensors& tensors = operands.tensors();
     for (std::size_t k = 0; k < layout.inputs.size(); ++k) {
       store(layout.inputs[k].dtype, tensors.inputs[k], 0,
             parse_operand(words[k], layout.inputs[k].dtype));
     }
-    library_.prepare(axes, tensors).run(1);
+    library_.prepare(params, tensors).run(1);
     Values results;
     for (std::size_t k = 0; k < layout.outputs.size(); ++k) {
       results.push_back(show(load(layout.outputs[k].dtype, tensors.outputs[k], 0),
@@ -72,58 +72,57 @@ class Evaluator {
   }
 
  private:
-  // Words after the inputs are the operator's attributes, in order. But where the first of those is
-  // the number of inputs, every word is an input.
-  Axes axes_for(const Values& words) const {
-    Axes axes = axes_;
-    if (axes.pass == "forward" && !op_.attributes.empty() && op_.attributes[0].name == "inputs") {
-      axes.attributes.emplace("inputs", std::to_string(words.size()));
+  // The words after the inputs are the operator's attributes, in order. But if its first attribute
+  // is the number of inputs, every word is an input.
+  Parameters params_for(const Values& words) const {
+    Parameters params = params_;
+    if (params["pass"] == "forward" && !op_.attributes.empty() &&
+        op_.attributes[0].name == "inputs") {
+      params.attributes.emplace("inputs", std::to_string(words.size()));
     }
-    const std::size_t inputs = library_.layout(axes).inputs.size();
+    const std::size_t inputs = library_.layout(params).inputs.size();
     if (words.size() < inputs || words.size() > inputs + op_.attributes.size()) {
       Values names;
       for (const Attribute& attribute : op_.attributes) names.push_back(attribute.name);
-      throw InputError(fmt::format("{} {} takes {} operand{}{}{}, not {}", axes.op, axes.pass,
-                                   inputs, inputs == 1 ? "" : "s",
+      throw InputError(fmt::format("{} {} takes {} operand{}{}{}, not {}", params["op"],
+                                   params["pass"], inputs, inputs == 1 ? "" : "s",
                                    names.empty() ? "" : " and then optionally ",
                                    fmt::join(names, ", "), words.size()));
     }
     for (std::size_t k = inputs; k < words.size(); ++k) {
       const bool is_integer = parse_number<std::int64_t>(words[k]).has_value();
-      axes.attributes[op_.attributes[k - inputs].name] =
+      params.attributes[op_.attributes[k - inputs].name] =
           is_integer
               ? words[k]
               : value_text({"", static_cast<double>(parse_operand(words[k], DType::kFloat64))});
     }
-    return axes;
+    return params;
   }
 
   const LoadedLibrary& library_;
   const OperatorInfo& op_;
-  Axes axes_;
+  Parameters params_;
   bool hex_;
   Workspace workspace_;
 };
 
-Axes the_case(const Arguments& arguments) {
+Parameters the_case(const Arguments& arguments) {
   Selection one;
-  const std::map<std::string_view, std::string> fixed{
-      {"op", arguments.operands[0]}, {"pass", "forward"}, {"shape", "1"}, {"mode", "never"}};
-  for (const Axis& axis : all_axes()) {
-    if (fixed.contains(axis.name)) one.set_axis(axis, {fixed.at(axis.name)});
-  }
+  for (const auto& [axis, value] : std::map<std::string, std::string>{
+           {"op", arguments.operands[0]}, {"pass", "forward"}, {"shape", "1"}, {"mode", "never"}})
+    one.set_axis(axis, {value});
   const Worker worker({library_of(arguments)}, {});
-  const std::vector<Axes> cases = cases_of(
+  const std::vector<Case> cases = cases_of(
       expand({"", {{}}}, one.overridden_by(selectors_of(arguments)), worker.description()));
   if (cases.size() > 1)
     throw InputError("eval takes one operator, dtype and pass, and one value for an attribute");
-  return cases[0];
+  return cases[0].params;
 }
 
-Status run(const Arguments& arguments) {
-  const Axes axes = the_case(arguments);
-  const LoadedLibrary library(LibraryFile{library_of(arguments)});
-  Evaluator evaluator(library, axes, arguments.has("hex"));
+Status execute_eval(const Arguments& arguments) {
+  const Parameters params = the_case(arguments);
+  const LoadedLibrary library(BuildFile{library_of(arguments)});
+  Evaluator evaluator(library, params, arguments.has("hex"));
   std::int64_t number = 0;
   for (std::string line; std::getline(std::cin, line);) {
     if (++number == 1 && line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
@@ -145,19 +144,18 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command eval_command() {
-  return {
-      "eval",
-      "OP",
-      1,
-      1,
-      "compute single values with an operator's real kernel",
-      "Each line of standard input holds one call's operands, then optionally its attributes, and\n"
-      "gives one line of results. A backward call's first operand is the incoming gradient.",
-      "  echo 0.5 | opbench eval sigmoid --dtype float16\n"
-      "  echo '-7 2' | opbench eval mod --dtype int32\n"
-      "  echo '1 0x1.8p+1 2' | opbench eval power --pass backward --hex\n",
-      declare,
-      run};
+  return {{"eval", "OP", 1, 1, "compute single values with an operator's real kernel"},
+          declare_eval_options,
+          execute_eval,
+          R"text(
+Each line of standard input holds one call's operands, then optionally its attributes, and
+gives one line of results. A backward call's first operand is the incoming gradient.
+
+Examples:
+  echo 0.5 | opbench eval sigmoid --dtype float16
+  echo '-7 2' | opbench eval mod --dtype int32
+  echo '1 0x1.8p+1 2' | opbench eval power --pass backward --hex
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -1,30 +1,28 @@
-#include <fmt/format.h>
-
 #include "harness/cases/quantities.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "results/gate/imports.h"
 #include "results/report/history_report.h"
-#include "results/store/schema.h"
 #include "results/store/timelines.h"
 
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
+void declare_history_options(Options& options) {
   options.add_options()("since", value("DATE"),
                         "show runs from this day on, or from so long ago: 30d");
   options.add_options()("label", value("GLOB"), "only runs with such a label");
   options.add_options()("machine", value("TEXT"), "only kinds of machine whose name holds this");
 }
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
+Status execute_history(const Arguments& arguments) {
+  const Format format = format_of(arguments);
   const std::string since =
       arguments.has("since")
           ? at("--since", [&] { return parse_past_day(*arguments.last("since")); })
           : "";
-  auto database = open_database(database_of(arguments), results::Database::Access::kRead);
+  auto database = open_database(database_of(arguments), Database::Access::kRead);
   const auto timelines = read_timelines(
       database, {arguments.operands[0], library_name_of(arguments),
                  arguments.last("label").value_or(""), arguments.last("machine").value_or("")});
@@ -35,19 +33,17 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command history_command() {
-  return {"history",
-          "PATTERN",
-          1,
-          1,
-          "show how cases' times went, and what changed for good",
-          "For each case and kind of machine: a sparkline, the level of late, and each lasting "
-          "change with\n"
-          "its size, its commits, and whether the code or the environment moved. PATTERN is a name "
-          "or a glob.",
-          "  opbench history 'sigmoid/*/float32/*'\n"
-          "  opbench history '*' --since 30d --label 'nightly-*' --format json\n",
-          declare,
-          run};
+  return {{"history", "PATTERN", 1, 1, "show how cases' times went, and what changed for good"},
+          declare_history_options,
+          execute_history,
+          R"text(
+For each case and kind of machine: a sparkline, the level of late, and each lasting change with
+its size, its commits, and whether the code or the environment moved. PATTERN is a name or a glob.
+
+Examples:
+  opbench history 'sigmoid/*/float32/*'
+  opbench history '*' --since 30d --label 'nightly-*' --format json
+)text"};
 }
 
 }  // namespace opbench::harness

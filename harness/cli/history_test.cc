@@ -31,7 +31,7 @@ TEST_F(HistoryCommand, ShowsAChangeWithItsSizeCommitsAndCause) {
 }
 
 TEST_F(HistoryCommand, CheckJudgesImportsByDateAndStaysRedUntilAccepted) {
-  // The newer half first, and the last night kept for later.
+  // The newer nights are imported first, and the very last is kept for later.
   shell("mv night71.json last; opbench import night7*.json; opbench import night[89]*.json");
   const Ending red = shell("opbench check --format json");
   EXPECT_EQ(red.status, 1);

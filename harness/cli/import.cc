@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <limits>
 #include <set>
 
 #include <fmt/chrono.h>
@@ -11,7 +10,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "results/store/imported_verdicts.h"
+#include "results/gate/imports.h"
 #include "results/store/imports.h"
 #include "results/store/schema.h"
 
@@ -20,7 +19,7 @@ namespace {
 
 using results::Imported;
 
-void declare(Options& options) {
+void declare_import_options(Options& options) {
   options.add_options()("commit", value("TEXT"), "for files that name no commit");
   options.add_options()("machine", value("NAME"),
                         "the kind of machine, which files describe but do not name");
@@ -57,11 +56,11 @@ Imported read(const std::string& file, const Arguments& arguments) {
   return imported;
 }
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
+Status execute_import(const Arguments& arguments) {
+  const Format format = format_of(arguments);
   results::check_database(database_of(arguments));
-  // Every file is read before any is stored. A year of them may not fit the memory, so each is read
-  // again in its turn; but a pipe cannot be.
+  // Every file is read before any is stored. A year of them may not fit in memory, so each is read
+  // again in its turn. A pipe cannot be read twice, so its contents are kept.
   struct Pending {
     std::string file;
     std::string date;
@@ -75,35 +74,35 @@ Status run(const Arguments& arguments) {
   }
   std::ranges::stable_sort(files, {}, &Pending::date);
 
-  auto database = open_database(database_of(arguments), results::Database::Access::kWrite);
-  results::Table table{
+  auto database = open_database(database_of(arguments), Database::Access::kWrite);
+  Table table{
       {"file", "run", "started", "library", "machine", "cases", "failed", "skipped", "outcome"}};
   std::set<std::int64_t> added;
   std::set<std::string> warned;
   const auto store = [&](const Pending& pending) {
     const std::string& file = pending.file;
     const Imported imported = pending.kept ? *pending.kept : read(file, arguments);
-    const auto count = [&](results::Verdict verdict) {
+    const auto count = [&](Verdict verdict) {
       return std::ranges::count(imported.cases, verdict,
                                 [](const results::ImportedCase& c) { return c.result.verdict; });
     };
     const auto [number, is_new] = store_imported(database, imported, OPBENCH_VERSION);
     if (is_new) added.insert(number);
     for (const std::string& warning : imported.warnings) {
-      // A year of files would say the same every night.
+      // Each warning is given once, since a year of files would repeat it for every night.
       if (warned.insert(warning).second) say(fmt::format("warning: {}: {}", file, warning));
     }
     if (imported.is_partial)
       say("warning: " + file +
           " is cut short; its whole rows are kept, and the run is marked partial");
     table.rows.push_back({file, number, pending.date, imported.library, imported.machine.kind(),
-                          std::ssize(imported.cases), count(results::Verdict::kFailed),
-                          count(results::Verdict::kSkipped),
+                          std::ssize(imported.cases), count(Verdict::kFailed),
+                          count(Verdict::kSkipped),
                           !is_new               ? "already there"
                           : imported.is_partial ? "partial"
                                                 : "imported"});
   };
-  // No run is ever seen without its verdicts.
+  // One transaction holds both steps, so no run is ever seen without its verdicts.
   database.transaction([&] {
     std::ranges::for_each(files, store);
     judge_imports(database, added);
@@ -115,20 +114,18 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command import_command() {
-  return {"import",
-          "FILE...",
-          1,
-          std::numeric_limits<std::size_t>::max(),
-          "store the results of Google Benchmark or nvbench",
-          "Each file, of Google Benchmark's JSON or CSV or nvbench's JSON, becomes one run at its "
-          "own date.\n"
-          "One that is there already adds nothing. If any file is refused, none is stored. "
-          "`opbench history`\n"
-          "and `check` then judge them.",
-          "  opbench import results/*.json\n"
-          "  opbench import tonight.csv --commit \"$(git rev-parse HEAD)\" --machine ci-runner\n",
-          declare,
-          run};
+  return {{"import", "FILE...", 1, SIZE_MAX, "store the results of Google Benchmark or nvbench"},
+          declare_import_options,
+          execute_import,
+          R"text(
+Each file, of Google Benchmark's JSON or CSV or nvbench's JSON, becomes one run at its own date.
+One that is there already adds nothing. If any file is refused, none is stored. `opbench history`
+and `check` then judge them.
+
+Examples:
+  opbench import results/*.json
+  opbench import tonight.csv --commit "$(git rev-parse HEAD)" --machine ci-runner
+)text"};
 }
 
 }  // namespace opbench::harness

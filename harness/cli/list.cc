@@ -1,26 +1,26 @@
 #include <cmath>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/subjects/library/catalog/expand.h"
+#include "harness/subjects/library/worker/worker.h"
 #include "opbench/ops/dtype.h"
 #include "results/report/run_tables.h"
 
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
+void declare_list_options(Options& options) {
   declare_selectors(options);
   declare_split(options);
   options.add_options()("ops", "list the library's operators instead of cases");
 }
 
-results::Table operator_table(const Description& library, const Selection& selectors,
-                              bool for_people) {
+Table operator_table(const Description& library, const Selection& selectors, bool for_people) {
   const auto words = [](const Values& values) { return fmt::to_string(fmt::join(values, ",")); };
-  results::Table table{{"op", "passes", "dtypes", "backends", "devices", "attributes", "aliases"}};
+  Table table{{"op", "passes", "dtypes", "backends", "devices", "attributes", "aliases"}};
   for (const OperatorInfo* op : select_operators(library, selectors)) {
     Values passes;
     if (!op->forward_dtypes.empty()) passes.emplace_back("forward");
@@ -38,24 +38,24 @@ results::Table operator_table(const Description& library, const Selection& selec
   return table;
 }
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
+Status execute_list(const Arguments& arguments) {
+  const Format format = format_of(arguments);
   const Target target = target_of(arguments, suite_of(arguments, 0, "quick"));
   if (arguments.has("ops")) {
-    const Worker worker({target.library}, {});
-    print(render(
-        operator_table(worker.description(), target.selectors, format == results::Format::kTable),
-        "operators", format));
+    const Worker worker({target.subject}, {});
+    print(render(operator_table(worker.description(), target.selectors, format == Format::kTable),
+                 "operators", format));
     return Status::kClean;
   }
   // The cases may be meant for a machine with more memory.
-  const std::vector<Axes> cases = cases_of(plan_workload(target, {}, HUGE_VAL).groups);
-  if (format == results::Format::kTable) {
+  const std::vector<Case> cases =
+      cases_of(workload_of(*open_subject({target.subject}, {}), target, HUGE_VAL).groups);
+  if (format == Format::kTable) {
     std::string names;
-    for (const Axes& axes : cases) names += case_name(axes) + '\n';
+    for (const Case& c : cases) names += c.name + '\n';
     print(names);
   } else {
-    print(render(results::axes_table(cases), "cases", format));
+    print(render(results::case_list(cases), "cases", format));
   }
   return Status::kClean;
 }
@@ -63,16 +63,16 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command list_command() {
-  return {"list",
-          "[SUITE]",
-          0,
-          1,
-          "name the cases of a suite, or the operators of a library",
-          "It measures nothing, and takes the same suites and selectors as run.",
-          "  opbench list tuning --op relu --dtype int8\n"
-          "  opbench list --ops\n",
-          declare,
-          run};
+  return {{"list", "[SUITE]", 0, 1, "name the cases of a suite, or the operators of a library"},
+          declare_list_options,
+          execute_list,
+          R"text(
+It measures nothing, and takes the same suites and selectors as run.
+
+Examples:
+  opbench list tuning --op relu --dtype int8
+  opbench list --ops
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -7,12 +7,11 @@
 #include <boost/program_options/parsers.hpp>
 #include <fmt/format.h>
 
-#include "harness/cases/words.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/subjects/library/worker/messages.h"
 #include "harness/system/interrupt.h"
-#include "harness/worker/messages.h"
-#include "harness/worker/serve.h"
+#include "results/store/lock.h"
 
 namespace opbench::harness {
 namespace {
@@ -43,10 +42,9 @@ std::string overview() {
 
 std::string help(const Command& command, const Options& options) {
   std::ostringstream text;
-  text << fmt::format("opbench {}: {}\n\nUsage: opbench {} [OPTIONS]\n\n{}\n\nExamples:\n{}\n",
-                      command.name, command.summary,
-                      trim(fmt::format("{} {}", command.name, command.operands)), command.details,
-                      command.examples)
+  text << fmt::format("opbench {}: {}\n\nUsage: opbench {} [OPTIONS]\n{}\n", command.name,
+                      command.summary, trim(fmt::format("{} {}", command.name, command.operands)),
+                      command.help)
        << options;
   return text.str();
 }
@@ -105,7 +103,7 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
   if (command == commands.end()) throw InputError("command " + unknown(words[0], names));
 
   Options options(kHelpColumns);
-  command->declare(options);
+  if (command->declare != nullptr) command->declare(options);
   declare_common(options);
   Arguments arguments = parse(*command, options, {words.begin() + 1, words.end()});
   arguments.program = program;

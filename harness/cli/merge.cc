@@ -1,30 +1,27 @@
-#include "results/store/merge.h"
+#include "results/gate/merge.h"
 
-#include <limits>
-
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "harness/run/ledger.h"
-#include "results/report/format.h"
+#include "harness/run/locked_database.h"
 #include "results/report/headline.h"
 #include "results/report/units.h"
+#include "results/store/shards.h"
 
 namespace opbench::harness {
 namespace {
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
+Status execute_merge(const Arguments& arguments) {
+  const Format format = format_of(arguments);
   const std::vector<std::filesystem::path> sources(arguments.operands.begin(),
                                                    arguments.operands.end());
   results::check_merge(database_of(arguments), sources);
-  Ledger ledger(database_of(arguments), say);
+  LockedDatabase locked(database_of(arguments), say);
 
-  results::Table table{{"run", "label", "library", "shards", "cases", "missing_shards"}};
+  Table table{{"run", "label", "library", "shards", "cases", "missing_shards"}};
   Status status = Status::kClean;
-  for (const auto& [info, cases, uncompared] : merge(ledger.database(), sources)) {
+  for (const auto& [info, cases, uncompared] : merge(locked.database(), sources)) {
     table.rows.push_back({info.number, info.label, info.build.library,
                           std::int64_t{info.shard.count}, cases,
                           results::cell(fmt::to_string(fmt::join(info.missing_shards, ",")))});
@@ -38,7 +35,7 @@ Status run(const Arguments& arguments) {
     say(fmt::format("run {} is broken: {}", info.number, why_unfinished(info)));
     status = Status::kBroken;
   }
-  const bool is_bare = table.rows.empty() && format == results::Format::kTable;
+  const bool is_bare = table.rows.empty() && format == Format::kTable;
   print(is_bare ? "Merged; there were no shards to join.\n" : render(table, "merged", format));
   return status;
 }
@@ -47,18 +44,17 @@ Status run(const Arguments& arguments) {
 
 Command merge_command() {
   return {
-      "merge",
-      "DB...",
-      1,
-      std::numeric_limits<std::size_t>::max(),
-      "bring in other databases, and join their shards into runs",
-      "What each DB has and --db lacks is copied: runs, baselines, waivers and archived builds.\n"
-      "Shards with one label become one run. It is safe to repeat, and exits with 3 while a shard\n"
-      "is missing; `opbench check` gives the verdict.",
-      "  opbench merge shard-*.db --db history.db && opbench check --db history.db --label "
-      "2027-01-31\n",
-      [](Options& /*options*/) {},
-      run};
+      {"merge", "DB...", 1, SIZE_MAX, "bring in other databases, and join their shards into runs"},
+      nullptr,
+      execute_merge,
+      R"text(
+What each DB has and --db lacks is copied: runs, baselines, waivers and archived builds.
+Shards with one label become one run. It is safe to repeat, and exits with 3 while a shard
+is missing; `opbench check` gives the verdict.
+
+Examples:
+  opbench merge shard-*.db --db history.db && opbench check --db history.db --label 2027-01-31
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -8,11 +8,11 @@
 #include <fmt/format.h>
 
 #include "harness/cases/quantities.h"
-#include "harness/cases/words.h"
 #include "harness/cli/terminal.h"
 #include "harness/system/install.h"
-#include "results/store/gate.h"
-#include "results/store/reader.h"
+#include "harness/system/machine.h"
+#include "harness/system/subprocess.h"
+#include "results/gate/check.h"
 
 namespace opbench::harness {
 namespace {
@@ -66,20 +66,19 @@ std::filesystem::path library_of(const Arguments& arguments) {
 }
 
 std::string library_name_of(const Arguments& arguments) {
-  return arguments.has("lib") ? Worker({library_of(arguments)}, {}).description().name : "";
+  return arguments.has("lib") ? open_subject({library_of(arguments)}, {})->artifact.build.library
+                              : "";
 }
 
-results::Format format_of(const Arguments& arguments) {
-  return parse_option(arguments, "format", results::Format::kTable,
+Format format_of(const Arguments& arguments) {
+  return parse_option(arguments, "format", Format::kTable,
                       [](const std::string& text) { return choose(text, results::kFormatNames); });
 }
 
 void declare_selectors(Options& options) {
   Options group("Selectors (comma lists; each replaces that axis of the suite)");
-  for (const Axis& axis : all_axes()) {
-    group.add_options()(std::string(axis.name).c_str(), value("LIST"),
-                        std::string(axis.help).c_str());
-  }
+  for (const Axis& axis : all_axes())
+    group.add_options()(axis.key.c_str(), value("LIST"), axis.help.c_str());
   group.add_options()("set", value("NAME=LIST"), "an attribute of the operators that have it");
   options.add(group);
 }
@@ -87,9 +86,8 @@ void declare_selectors(Options& options) {
 Selection selectors_of(const Arguments& arguments) {
   Selection selectors;
   for (const Axis& axis : all_axes()) {
-    const std::string name(axis.name);
-    if (arguments.has(name))
-      at("--" + name, [&] { selectors.set_axis(axis, arguments.all(name)); });
+    if (arguments.has(axis.key))
+      at("--" + axis.key, [&] { selectors.set_axis(axis.key, arguments.all(axis.key)); });
   }
   std::map<std::string, Values> attributes;
   for (const std::string& setting : arguments.all("set")) {
@@ -138,8 +136,8 @@ results::Limits limits_of(const Arguments& arguments, const Suite& suite) {
           parse_option(arguments, "omp-tolerance", defaults.omp_tolerance, parse_tolerance)};
 }
 
-WorkerOptions workers_of(const Arguments& arguments) {
-  WorkerOptions options;
+ProcessOptions workers_of(const Arguments& arguments) {
+  ProcessOptions options;
   options.timeout_seconds =
       parse_option(arguments, "timeout", options.timeout_seconds, parse_seconds);
   return options;
@@ -160,17 +158,15 @@ void declare_run(Options& options) {
 }
 
 RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display) {
-  const Target target = target_of(arguments, suite);
-  return {.target = target,
+  return {.target = target_of(arguments, suite),
           .database = database_of(arguments),
           .label = arguments.last("label").value_or(""),
-          .limits = limits_of(arguments, target.suite),
-          .workers = workers_of(arguments),
+          .schedule = {limits_of(arguments, suite), workers_of(arguments),
+                       [&display](const Progress& progress) { display.show(progress); },
+                       parse_option(arguments, "budget", HUGE_VAL, parse_seconds)},
           .trust_archive = arguments.has("trust-archive"),
           .require_gpu = arguments.has("require-gpu"),
-          .progress = [&display](const Progress& progress) { display.show(progress); },
           .say = [&display](const std::string& text) { display.say(text); },
-          .budget_seconds = parse_option(arguments, "budget", HUGE_VAL, parse_seconds),
           .strictness = strictness_of(arguments)};
 }
 
@@ -213,7 +209,7 @@ void declare_stored_run(Options& options) {
   declare_strictness(options);
 }
 
-results::Run stored_run_of(const Arguments& arguments, results::Database& database) {
+results::Run stored_run_of(const Arguments& arguments, Database& database) {
   const auto label = arguments.last("label");
   const auto strictness = strictness_of(arguments);
   if (label && label->empty()) throw InputError("--label: it is empty");
@@ -230,6 +226,24 @@ std::int64_t parse_positive(const std::string& text, const std::string& what) {
   if (number < 1)
     throw InputError(fmt::format("\"{}\" is not {}; use a whole number from 1 up", text, what));
   return number;
+}
+
+void declare_statement(Options& options) {
+  options.add_options()("reason", value("TEXT"), "why; it is recorded, and reports show it");
+  options.add_options()("by", value("NAME"),
+                        "who says so (default: git's user.name, else your login)");
+}
+
+results::Statement statement_of(const Arguments& arguments) {
+  results::Statement statement;
+  statement.pattern = trim(arguments.operands[0]);
+  statement.reason = arguments.required("reason", "say why, for whoever reads the report");
+  const auto who =
+      arguments.has("by") ? arguments.last("by") : output_of({"git", "config", "user.name"});
+  statement.who = trim(who.value_or(""));
+  if (statement.who.empty()) statement.who = this_account();
+  statement.library = library_name_of(arguments);
+  return statement;
 }
 
 }  // namespace opbench::harness

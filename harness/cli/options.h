@@ -6,57 +6,61 @@
 
 #include "harness/cli/command.h"
 #include "harness/cli/progress.h"
-#include "harness/run/recording.h"
+#include "harness/plan/plan.h"
 #include "results/report/run_report.h"
+#include "results/store/waivers.h"
 
-// The options that several commands share. Readers throw InputError.
+// Several commands share these options. The functions that read them throw InputError.
 namespace opbench::harness {
 
-// --db, --lib and --format, which every command accepts.
+// Declares --db, --lib and --format, which every command accepts.
 void declare_common(Options& options);
 std::filesystem::path database_of(const Arguments& arguments);
 std::filesystem::path library_of(const Arguments& arguments);
-// The name of the library that --lib gives, or empty.
+// Returns the name of the library that --lib gives, or empty text without --lib.
 std::string library_name_of(const Arguments& arguments);
-results::Format format_of(const Arguments& arguments);
+Format format_of(const Arguments& arguments);
 
 void declare_selectors(Options& options);
 Selection selectors_of(const Arguments& arguments);
-// The suite that an operand names, if there is one at that place.
+// Returns the suite that the operand at this position names, or else the fallback.
 Suite suite_of(const Arguments& arguments, std::size_t operand, const std::string& fallback);
-// --shard and --gpu-shards.
+// Declares --shard and --gpu-shards.
 void declare_split(Options& options);
 Target target_of(const Arguments& arguments, const Suite& suite);
 
 void declare_require_gpu(Options& options);
 
-// --threshold and --timeout.
+// Declares --threshold and --timeout.
 void declare_timing(Options& options);
 results::Limits limits_of(const Arguments& arguments, const Suite& suite = {});
-WorkerOptions workers_of(const Arguments& arguments);
+ProcessOptions workers_of(const Arguments& arguments);
 
-// Those, the selectors, and the rest of what `run` and `compare` take. Progress and warnings go to
-// the display.
+// Declares all that `run` and `compare` share. A request sends progress and warnings to `display`.
 void declare_run(Options& options);
 RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display);
 
-// --strict and --max-inconclusive
+// Declares --strict and --max-inconclusive.
 void declare_strictness(Options& options);
 std::optional<results::Strictness> strictness_of(const Arguments& arguments);
 
-// --all
+// Declares --all.
 void declare_report(Options& options);
 results::ReportOptions report_options_of(const Arguments& arguments);
 
-// The first operand, if there is one.
+// Reads the first operand as a run's number, if there is one.
 std::optional<std::int64_t> run_number_of(const Arguments& arguments);
 
-// The run that this names; or else the one that gives the verdict, among those of --label and
-// --lib.
+// The stored run is the one that the first operand names. Without an operand, it is the run that
+// gives the verdict, among those that match --label and --lib.
 void declare_stored_run(Options& options);
-results::Run stored_run_of(const Arguments& arguments, results::Database& database);
+results::Run stored_run_of(const Arguments& arguments, Database& database);
 
-// `what` names it in the error.
+// `what` names the number in the error.
 std::int64_t parse_positive(const std::string& text, const std::string& what);
+
+// A statement joins --reason and --by to the pattern and the library that they are about.
+void declare_statement(Options& options);
+results::Statement statement_of(const Arguments& arguments);
 
 }  // namespace opbench::harness

@@ -6,11 +6,11 @@
 
 #include "harness/cli/command.h"
 
-// Where results go.
+// These functions write results and messages.
 namespace opbench::harness {
 
-// The file that an option names for writing. Throws InputError if it plainly cannot be written, so
-// that no work is lost to a typing error.
+// Returns the file that an option names for writing. Throws InputError if it plainly cannot be
+// written, so that no work is lost to a typing error.
 std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
                                                     const std::string& option);
 void save(const std::filesystem::path& file, const std::string& text);
@@ -18,7 +18,7 @@ void save(const std::filesystem::path& file, const std::string& text);
 // Writes to standard output, and throws if that fails.
 void print(const std::string& text);
 
-// A line on standard error.
+// Writes a line to standard error.
 void say(const std::string& text);
 
 }  // namespace opbench::harness

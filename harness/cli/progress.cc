@@ -10,7 +10,6 @@
 #include <fmt/color.h>
 #include <fmt/format.h>
 
-#include "results/report/table.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -24,7 +23,7 @@ void ProgressDisplay::show(const Progress& progress) {
   const double now = clock_() / 1e9;
   if (progress.done == 0) pass_started_ = now;
   const double elapsed = now - pass_started_;
-  // Drawing wakes the terminal, which takes a core from the kernels; a long log helps nobody.
+  // Updates are rare, since the terminal takes a core from the kernels and a long log helps nobody.
   const double interval = terminal_.interactive ? 0.2 : std::clamp(elapsed / 4, 10.0, 120.0);
   if (progress.done > 0 && (now - shown_at_ < interval || progress.done == progress.total)) return;
   shown_at_ = now;

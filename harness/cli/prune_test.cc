@@ -1,5 +1,5 @@
+#include "harness/names.h"
 #include "harness/testing/program.h"
-#include "results/store/sqlite.h"
 
 namespace opbench::harness {
 namespace {
@@ -9,11 +9,11 @@ using testing::HasSubstr;
 using PruneCommand = Program;
 
 TEST_F(PruneCommand, KeepsBaselinesSummariesAndWhatIsRecent) {
-  // Three builds: the baseline, one in between, and the latest.
+  // The loop makes three builds: the baseline, one in between, and the latest.
   const std::string run = "opbench run --op steady --shape 784 --threshold 900% --lib lib.so";
   shell("cp $V1 lib.so; for i in 1 2 3; do echo >> lib.so; " + run +
         "; done; touch -d 2020-01-01 opbench.db.libraries/*; touch opbench.db.libraries/notes");
-  results::Database(folder / "opbench.db", results::Database::Access::kUpdate)
+  Database(folder / "opbench.db", Database::Access::kUpdate)
       .run("UPDATE run SET started = '2020-01-0' || id WHERE id < 3");
   const std::string state =
       "ls opbench.db.libraries | wc -l; opbench query --format csv 'SELECT count(DISTINCT run) "

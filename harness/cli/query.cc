@@ -1,22 +1,20 @@
 #include <iostream>
 #include <iterator>
 
-#include <fmt/format.h>
-
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "results/store/schema.h"
+#include "results/gate/imports.h"
 
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
+void declare_query_options(Options& options) {
   options.add_options()("schema", "list the views and their columns instead");
 }
 
-results::Table views_of(results::Database& database) {
-  results::Table table{{"view", "columns"}};
+Table views_of(Database& database) {
+  Table table{{"view", "columns"}};
   results::Rows rows = database.query(
       "SELECT view.name, group_concat(field.name, ', ') FROM sqlite_schema view, "
       "pragma_table_info(view.name) field"
@@ -25,11 +23,11 @@ results::Table views_of(results::Database& database) {
   return table;
 }
 
-Status run(const Arguments& arguments) {
-  const results::Format format = format_of(arguments);
+Status execute_query(const Arguments& arguments) {
+  const Format format = format_of(arguments);
   if (arguments.has("schema") != arguments.operands.empty())
     throw InputError("give either one SQL statement, in quotes, or --schema");
-  auto database = open_database(database_of(arguments), results::Database::Access::kRead);
+  auto database = open_database(database_of(arguments), Database::Access::kRead);
   if (arguments.has("schema")) {
     print(render(views_of(database), "views", format));
     return Status::kClean;
@@ -43,19 +41,17 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command query_command() {
-  return {"query",
-          "SQL",
-          0,
-          1,
-          "ask the database a question, read-only",
-          "SQL is one SELECT on the views, or - to read it from standard input. The main views are "
-          "runs,\n"
-          "timings, verdicts and omp_decisions.",
-          "  opbench query \"SELECT run, time_ns FROM timings WHERE case_name = "
-          "'relu/forward/float32/784/auto'\"\n"
-          "  opbench query --schema\n",
-          declare,
-          run};
+  return {{"query", "SQL", 0, 1, "ask the database a question, read-only"},
+          declare_query_options,
+          execute_query,
+          R"text(
+SQL is one SELECT on the views, or - to read it from standard input. The main views are runs,
+timings, verdicts and omp_decisions.
+
+Examples:
+  opbench query "SELECT run, time_ns FROM timings WHERE case_name = 'relu/forward/float32/784/auto'"
+  opbench query --schema
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -1,5 +1,5 @@
-// What each released format stored: two runs of an example library, with its archive. They were
-// made on x86-64, by the release that wrote that format.
+// Each released format has a fixture, which holds two runs of an example library and their archive.
+// The release that wrote the format made its fixture, on x86-64.
 #include <gmock/gmock.h>
 
 #include "harness/testing/program.h"
@@ -20,7 +20,7 @@ class Released : public Program, public testing::WithParamInterface<std::size_t>
 
 TEST_P(Released, TheDatabaseOpensWhole) {
   const std::string file = results::contents(folder / "opbench.db");
-  // What the release printed.
+  // This is what the release printed.
   const Ending then{0, results::contents(folder / "check.json"), ""};
   for (const std::string database : {"opbench.db", "merged.db"}) {
     shell("opbench merge opbench.db --db merged.db");

@@ -3,19 +3,18 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "results/gate/imports.h"
 #include "results/report/html.h"
 #include "results/report/junit.h"
-#include "results/store/reader.h"
-#include "results/store/schema.h"
 #include "results/store/timelines.h"
 
 namespace opbench::harness {
 namespace {
 
-// A year of nights, and no more however long the history grows.
+// A report covers about a year of nights, however long the history grows.
 constexpr std::size_t kReportedRuns = 400;
 
-void declare(Options& options) {
+void declare_report_options(Options& options) {
   declare_stored_run(options);
   options.add_options()("html", value("FILE"),
                         "one page with the verdict, every case and charts; it works offline");
@@ -25,7 +24,7 @@ void declare(Options& options) {
                         "JUnit XML, with a test for each case and decision");
 }
 
-Status run(const Arguments& arguments) {
+Status execute_report(const Arguments& arguments) {
   results::ReportOptions options = report_options_of(arguments);
   std::map<std::string, std::filesystem::path> files;
   for (const char* kind : {"html", "markdown", "junit"}) {
@@ -40,9 +39,9 @@ Status run(const Arguments& arguments) {
   if (files.empty())
     throw InputError("name a file with --html, --markdown or --junit; - is standard output");
 
-  auto database = open_database(database_of(arguments), results::Database::Access::kRead);
+  auto database = open_database(database_of(arguments), Database::Access::kRead);
   const results::Run stored = stored_run_of(arguments, database);
-  options.format = results::Format::kMarkdown;
+  options.format = Format::kMarkdown;
   for (const auto& [kind, file] : files) {
     const std::string text =
         kind == "html"    ? to_html(stored, read_timeline_to(database, stored.info, kReportedRuns),
@@ -57,17 +56,17 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  return {"report",
-          "[RUN]",
-          0,
-          1,
-          "write a stored run as HTML, Markdown or JUnit",
-          "RUN is by default the one that `check` shows. A FILE of - is standard output.\n"
-          "It exits with 0 once the files are written; `opbench check` gives the verdict.",
-          "  opbench report --html report.html\n"
-          "  opbench report 41 --markdown comment.md --junit results.xml\n",
-          declare,
-          run};
+  return {{"report", "[RUN]", 0, 1, "write a stored run as HTML, Markdown or JUnit"},
+          declare_report_options,
+          execute_report,
+          R"text(
+RUN is by default the one that `check` shows. A FILE of - is standard output.
+It exits with 0 once the files are written; `opbench check` gives the verdict.
+
+Examples:
+  opbench report --html report.html
+  opbench report 41 --markdown comment.md --junit results.xml
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -14,7 +14,7 @@ class ReportCommand : public WithHistory {
  protected:
   bool has_browser() const { return shell("command -v chromium").status == 0; }
 
-  // What the page's script has built, once `script` has run after it.
+  // Returns what the page's own script has built, once `script` has run after it.
   std::string drawn(const std::string& script = "", const std::string& fragment = "") const {
     folder.write("try.html",
                  results::contents(folder / "page.html") + "<script>" + script + "</script>");

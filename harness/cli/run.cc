@@ -1,11 +1,13 @@
+#include "harness/run/run.h"
+
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "harness/run/baseline_run.h"
+#include "results/judge/summary.h"
 
 namespace opbench::harness {
 namespace {
 
-void declare(Options& options) {
+void declare_run_options(Options& options) {
   declare_run(options);
   Options group("Long runs");
   group.add_options()("resume", "finish the latest run, if it was cut short");
@@ -15,7 +17,7 @@ void declare(Options& options) {
   options.add(group);
 }
 
-Status run(const Arguments& arguments) {
+Status execute_run(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   ProgressDisplay display("measuring");
   const RunRequest request = request_of(arguments, suite_of(arguments, 0, "quick"), display);
@@ -34,20 +36,19 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  return {"run",
-          "[SUITE]",
-          0,
-          1,
-          "measure a suite, store the timings, and judge them",
-          "Each case is timed against its baseline, the first build that measured it, and auto's "
-          "choice\n"
-          "of threads against always and never. SUITE is a name (default: quick) or a TOML file.",
-          "  opbench run\n"
-          "  opbench run tuning --dtype float32 --label before-refactor\n"
-          "  opbench run --op 'sig*' --shape 2^10..2^20 --all\n"
-          "  opbench run nightly --shard 2/4 --label 2027-01-31 --budget 45m --resume\n",
-          declare,
-          run};
+  return {{"run", "[SUITE]", 0, 1, "measure a suite, store the timings, and judge them"},
+          declare_run_options,
+          execute_run,
+          R"text(
+Each case is timed against its baseline, the first build that measured it, and auto's choice
+of threads against always and never. SUITE is a name (default: quick) or a TOML file.
+
+Examples:
+  opbench run
+  opbench run tuning --dtype float32 --label before-refactor
+  opbench run --op 'sig*' --shape 2^10..2^20 --all
+  opbench run nightly --shard 2/4 --label 2027-01-31 --budget 45m --resume
+)text"};
 }
 
 }  // namespace opbench::harness

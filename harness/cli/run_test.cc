@@ -27,8 +27,8 @@ TEST_F(RunCommand, ARunIsStoredAsItWasShown) {
   EXPECT_EQ(shell("opbench runs --format json").json()["runs"].Size(), 2U);
 }
 
-// The two control libraries have other bytes, and the same "+0" kernels at other addresses. So each
-// verdict comes from the clock.
+// The two control libraries differ in their bytes, and hold the same "+0" kernels at different
+// addresses. Each verdict therefore comes from the clock.
 TEST_F(RunCommand, UnchangedCodeIsNotSlower) {
   const std::string run =
       "opbench run --op '*+0' --shape 25600,28800 --mode never --threshold 25% --format json"
@@ -44,7 +44,8 @@ TEST_F(RunCommand, UnchangedCodeIsNotSlower) {
 }
 
 TEST_F(RunCommand, AKernelThatDoesMoreWorkIsNamedAndStaysRed) {
-  // The same path, as after a rebuild. Noise reaches neither down from 10× nor up to the threshold.
+  // Both builds share a path, as after a rebuild. Noise can neither hide the tenfold slowdown nor
+  // reach the threshold.
   const std::string run =
       "opbench run --lib 'my lib.so' --op scale,steady --shape 784,4096 --threshold 100%";
   ASSERT_EQ(shell("cp $V1 'my lib.so'; " + run).status, 0);
@@ -257,7 +258,7 @@ TEST_F(RunCommand, ASparseKernelIsHeldToItsPattern) {
 }
 
 TEST_F(RunCommand, AOneDnnThatDoesNotLoadIsAnError) {
-  // The loader finds a file of oneDNN's name that is no library.
+  // The loader finds a file that has oneDNN's name but is not a library.
   const Ending run = shell(
       "for name in $(strings $BUILD/lib/opbench/libopbench_builtin.so | grep ^libdnnl); do"
       " echo > $name; done; LD_LIBRARY_PATH=. opbench run --op add --pass forward --shape 8"

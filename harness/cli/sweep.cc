@@ -1,16 +1,16 @@
-#include <limits>
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
-#include "harness/run/sweep_run.h"
+#include "harness/run/run.h"
+#include "results/judge/summary.h"
 #include "results/report/sweep_report.h"
 
 namespace opbench::harness {
 namespace {
 
-constexpr const char* kSuite = "pass = 'forward'\nshape = '2^6..2^22'";
+constexpr const char* kSweepSuite = "pass = 'forward'\nshape = '2^6..2^22'";
 
-void declare(Options& options) {
+void declare_sweep_options(Options& options) {
   options.add_options()("plot", value("FILE"), "also draw the plots into an SVG file");
   options.add_options()("label", value("TEXT"), "a name for this run");
   options.add_options()("timeout", value("TIME"),
@@ -19,11 +19,11 @@ void declare(Options& options) {
   declare_selectors(options);
 }
 
-Status run(const Arguments& arguments) {
+Status execute_sweep(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   const auto plot = output_file_of(arguments, "plot");
   ProgressDisplay display("sweeping");
-  RunRequest request = request_of(arguments, parse_suite(kSuite, "sweep"), display);
+  RunRequest request = request_of(arguments, parse_suite(kSweepSuite, "sweep"), display);
   Values operators = arguments.operands;
   for (const std::string& more : arguments.all("op")) operators.push_back(more);
   if (operators.empty())
@@ -39,20 +39,19 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command sweep_command() {
-  return {"sweep",
-          "OP...",
-          0,
-          std::numeric_limits<std::size_t>::max(),
-          "time operators by size, and show where threads begin to pay",
-          "The three modes side by side over 2^6..2^22, forward and in float32 unless selectors "
-          "say otherwise,\n"
-          "with more sizes around the crossover. A sweep is stored, but is no baseline and flags "
-          "nothing.",
-          "  opbench sweep relu sigmoid --plot sweep.svg\n"
-          "  opbench sweep add --threads 2,4,8 --cache warm,cold\n"
-          "  opbench sweep exp --policy ours,linear,grain:32768\n",
-          declare,
-          run};
+  return {{"sweep", "OP...", 0, SIZE_MAX,
+           "time operators by size, and show where threads begin to pay"},
+          declare_sweep_options,
+          execute_sweep,
+          R"text(
+The three modes side by side over 2^6..2^22, forward and in float32 unless selectors say otherwise,
+with more sizes around the crossover. A sweep is stored, but is no baseline and flags nothing.
+
+Examples:
+  opbench sweep relu sigmoid --plot sweep.svg
+  opbench sweep add --threads 2,4,8 --cache warm,cold
+  opbench sweep exp --policy ours,linear,grain:32768
+)text"};
 }
 
 }  // namespace opbench::harness

@@ -2,10 +2,10 @@
 
 namespace opbench::harness {
 
-// What an output can show.
+// This says what an output stream can show.
 struct Terminal {
   bool interactive = false;  // A line can be redrawn.
-  bool colour = false;       // Never under NO_COLOR.
+  bool colour = false;       // It is always false under NO_COLOR.
   int columns = 80;
 };
 

@@ -1,10 +1,9 @@
-// libFuzzer's entry, for the parser that $OPBENCH_FUZZ names. It puts that one's seeds into the
-// working directory, which is to be the corpus.
+// This is libFuzzer's entry point for the parser that $OPBENCH_FUZZ names. It writes that parser's
+// seeds into the working directory, which serves as the corpus.
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
-#include <stdexcept>
 
 #include "harness/fuzz/properties.h"
 

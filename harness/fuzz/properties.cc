@@ -5,11 +5,12 @@
 #include <set>
 #include <stdexcept>
 
+#include <opbench/ops/shape.h>
+
 #include "harness/cases/quantities.h"
 #include "harness/cases/selection.h"
-#include "harness/cases/shapes.h"
 #include "harness/cases/shards.h"
-#include "harness/cases/words.h"
+#include "results/cases/shapes.h"
 #include "results/exchange/imported.h"
 
 namespace opbench::harness {
@@ -31,13 +32,15 @@ bool is_taken(const Work& work) {
 }
 
 bool check_shapes(const std::string& text) {
-  std::vector<ops::Shape> shapes;
-  const bool taken = is_taken([&] { shapes = parse_shapes(text); });
+  Values shapes;
+  const bool taken = is_taken([&] { shapes = results::parse_shapes(text); });
   require(taken != shapes.empty(), "what is taken has a shape");
-  for (const ops::Shape& shape : shapes) {
+  for (const std::string& name : shapes) {
+    const ops::Shape shape(results::extents_of(name));
     require(shape.elements() >= 1 && shape.elements() <= ops::Shape::kMaxElements,
             "a shape is within bounds");
-    require(parse_shape(to_string(shape)) == shape, "a shape reads back from its name");
+    require(results::parse_shapes(to_string(shape)) == Values{name},
+            "a shape reads back from its name");
   }
   return taken;
 }
@@ -45,13 +48,13 @@ bool check_shapes(const std::string& text) {
 bool check_selectors(const std::string& text) {
   bool taken = false;
   for (const Axis& axis : all_axes()) {
-    // Any text is a glob.
+    // Any text is a valid glob, so the op axis proves nothing.
     Selection selection;
-    if (!is_taken([&] { selection.set_axis(axis, {text}); }) || axis.name == "op") continue;
+    if (!is_taken([&] { selection.set_axis(axis.key, {text}); }) || axis.key == "op") continue;
     taken = true;
     Selection again;
-    again.set_axis(axis, selection.values(axis.name));
-    require(again.values(axis.name) == selection.values(axis.name),
+    again.set_axis(axis.key, selection.values(axis.key));
+    require(again.values(axis.key) == selection.values(axis.key),
             "values read back from their names");
   }
   taken |= is_taken([&] { parse_case_name(text); });
@@ -74,9 +77,9 @@ bool check_imports(const std::string& text) {
   for (const auto& [result, counters] : imported.cases) {
     require(!result.name.empty() && names.insert(result.name).second,
             "each case has a name of its own");
-    require(result.time_ns.has_value() == (result.verdict == results::Verdict::kNew),
+    require(result.value.has_value() == (result.verdict == Verdict::kNew),
             "a case has a time, or says why not");
-    require(std::isfinite(result.time_ns.value_or(0)) && result.time_ns.value_or(0) >= 0,
+    require(std::isfinite(result.value.value_or(0)) && result.value.value_or(0) >= 0,
             "a time is finite");
     for (const auto& entry : counters) require(!std::isnan(entry.second), "a counter is a number");
   }

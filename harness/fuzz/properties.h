@@ -5,12 +5,12 @@
 #include <string_view>
 #include <vector>
 
-// What holds of our parsers for any bytes: they throw InputError, or give something sound.
+// Given any bytes, a parser must either throw InputError or return something sound.
 namespace opbench::harness {
 
 struct Parser {
   std::string_view name;
-  // Whether the text was taken. Throws if a property fails.
+  // It returns whether the parser accepted the text, and throws if a property fails.
   bool (*check)(const std::string& text);
   std::vector<std::string> seeds;
 };

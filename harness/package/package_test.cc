@@ -1,5 +1,5 @@
+#include "harness/names.h"
 #include "harness/testing/program.h"
-#include "results/store/sqlite.h"
 
 namespace opbench::harness {
 namespace {
@@ -39,7 +39,7 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   const Ending run = user(program + "run mine/suite.toml --lib out/libexample.so --format json");
   EXPECT_THAT(run.by_case("verdict"),
               AllOf(testing::SizeIs(22), testing::Each(testing::Pair(testing::_, "new"))));
-  EXPECT_EQ(results::Database(folder / "opbench.db", results::Database::Access::kRead)
+  EXPECT_EQ(Database(folder / "opbench.db", Database::Access::kRead)
                 .value<int>("SELECT bytes FROM timings WHERE op = 'window' AND elements = 1000"),
             12000);
   const Ending verify = user(program + "verify --lib out/libexample.so");
@@ -76,7 +76,7 @@ TEST_F(Package, FetchContentBuildsAndRunsTheExample) {
       "\"$SOURCE/$part\" upstream; done;"
       " cp -r upstream/suites/example mine; cd upstream; git init -q -b main; git add .;"
       " git -c user.name=t -c user.email=t@example.org commit -qm all");
-  // The fetched program would take minutes to build, and is this one over again.
+  // The fetched program would take minutes to build and equals this one, so this one runs instead.
   const Ending run = user(
       "cmake -S mine -B out -DBUILD_TESTING=ON -DOPBENCH_GIT=file://$PWD/upstream;"
       " cmake --build out --target example; opbench run mine/suite.toml --lib out/libexample.so");

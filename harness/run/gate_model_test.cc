@@ -1,6 +1,6 @@
-// Plays random sequences of nights and of what happens between them. A model, which knows the true
-// times, says whether a slowdown is in the code that nobody has accepted or muted. While one is,
-// no night and no `check` may say a bare PASS.
+// This test plays random sequences of nights and of what happens between them. A model knows the
+// true times, and says whether the code has a slowdown that nobody has accepted or muted. While it
+// has one, no night and no `check` may say a bare PASS.
 //
 // OPBENCH_MODEL_SEED=N plays that one sequence, and OPBENCH_MODEL_SEQUENCES=N plays more.
 
@@ -13,17 +13,18 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "harness/names.h"
 #include "harness/testing/scripted_project.h"
-#include "results/error.h"
+#include "results/gate/check.h"
+#include "results/gate/imports.h"
+#include "results/gate/merge.h"
+#include "results/gate/waivers.h"
+#include "results/gate/writer.h"
+#include "results/judge/coverage.h"
 #include "results/report/headline.h"
-#include "results/store/accept.h"
-#include "results/store/gate.h"
-#include "results/store/imported_verdicts.h"
 #include "results/store/imports.h"
-#include "results/store/merge.h"
 #include "results/store/prune.h"
-#include "results/store/reader.h"
-#include "results/store/writer.h"
+#include "results/testing/examples.h"
 #include "results/testing/scratch.h"
 
 namespace opbench::harness {
@@ -32,7 +33,6 @@ namespace {
 namespace fs = std::filesystem;
 
 using results::Status;
-using results::Verdict;
 using Kind = Accident::Kind;
 
 std::string op_of(const std::string& name) { return name.substr(0, name.find('/')); }
@@ -43,11 +43,11 @@ std::string renamed(const std::string& name) {
                         : name.substr(0, 1) + '2' + name.substr(1);
 }
 
-// What the gate owes its users, by case name.
+// The model records what the gate owes its users, by case name.
 struct Model {
-  std::map<std::string, double> promised_ns = {};  // The time that the case must keep.
-  std::set<std::string> let_go = {};               // Its absence is accepted.
-  std::set<std::string> red = {};                  // A night has called it slower.
+  std::map<std::string, double> promised_ns = {};  // Each case must keep this time.
+  std::set<std::string> let_go = {};               // The absence of these is accepted.
+  std::set<std::string> red = {};                  // A night has called these slower.
   std::set<std::string> muted_ops = {};
 
   bool exceeds(const std::string& name, double ns) const {
@@ -72,19 +72,19 @@ struct Model {
   }
 };
 
-// How often the test met each situation, so that it cannot pass by meeting none.
+// This counts how often the test met each situation, so that it cannot pass by meeting none.
 struct Seen {
   int nights = 0;
   int verdicts_on_slowdowns = 0;
   int bare_passes = 0;
 };
 
-// A database that is used again and again, since compiling its statements takes longer than a
-// night.
-class Reused : public Ledger {
+// This database is reused, since compiling its statements takes longer than a scripted night.
+class Reused : public LockedDatabase {
  public:
-  explicit Reused(const fs::path& file) : Ledger(file, [](const std::string& /*text*/) {}) {
-    database().script("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+  explicit Reused(const fs::path& file) : LockedDatabase(file, [](const std::string& /*text*/) {}) {
+    database().script(
+        "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY");
     for (results::Rows rows =
              database().query("SELECT name FROM sqlite_schema WHERE type = 'table'");
          rows.next();)
@@ -142,7 +142,7 @@ class Sequence {
   std::string any_op() {
     return std::next(code_.begin(), pick(static_cast<int>(code_.size())))->first;
   }
-  results::Database& database() { return history_.database(); }
+  Database& database() { return history_.database(); }
   void tell(const std::string& event) { story_ += event + '\n'; }
 
   fs::path run_shard(const Night& night, bool from_nothing) {
@@ -246,7 +246,7 @@ class Sequence {
     finish_night(results::merge(database(), files).at(0).info.number);
   }
 
-  // Someone else's history, which began with far slower code and has got faster since.
+  // Merges someone else's history, which began with far slower code and has got faster since.
   void merge_stranger() {
     tell("another database is merged");
     Reused& theirs = databases_.other.emptied();
@@ -260,23 +260,24 @@ class Sequence {
 
   void store_unjudged(const std::string& command) {
     tell(command);
-    results::RunInfo info;
+    RunInfo info;
     info.command = command;
     info.build = {"model", command};
     results::RunWriter writer(database(), info);
-    const Axes axes{any_op(), "forward", "float32", "8", 8, "auto"};
+    const Parameters params = results::example_params(any_op(), "auto", 8);
     const Verdict verdict = command == "sweep" ? Verdict::kNew : Verdict::kFaster;
-    writer.write({{{.name = case_name(axes), .axes = axes, .verdict = verdict, .time_ns = 1}}}, {});
+    writer.write({{{.name = case_name(params), .params = params, .verdict = verdict, .value = 1}}},
+                 {});
     writer.finish(1);
     project_.date(database(), writer.number());
   }
 
-  // Another program, which is well.
+  // Imports a run of another program, which has no slowdown.
   void import() {
     tell("import");
     results::Imported imported{.library = "program", .date = project_.next_hour()};
     imported.uuid = imported.date;
-    imported.cases.push_back({{.name = "f", .axes = {}, .time_ns = 50}});
+    imported.cases.push_back({{.name = "f", .params = {}, .value = 50}});
     judge_imports(database(), {store_imported(database(), imported, "").run});
   }
 
@@ -294,7 +295,7 @@ class Sequence {
           model_.let_go.insert(one.name);
         }
       }
-    } catch (const results::InputError& error) {
+    } catch (const InputError& error) {
       tell(error.what());
     }
   }
@@ -311,10 +312,10 @@ class Sequence {
 
   void learn_from(const results::Run& run) {
     const std::map<std::string, double> times = times_of(tested_);
-    for (const results::CaseResult& c : run.cases) {
+    for (const CaseResult& c : run.cases) {
       const bool is_settled = !database().value<int>(
           "SELECT 1 FROM unmeasured WHERE run = ? AND case_name = ?", run.info.number, c.name);
-      if (!c.time_ns || !is_settled) continue;
+      if (!c.value || !is_settled) continue;
       const double ns = times.at(c.name);
       double& promised = model_.promised_ns.try_emplace(c.name, ns).first->second;
       model_.let_go.erase(c.name);
@@ -351,7 +352,7 @@ class Sequence {
   Seen& seen_;
   ScriptedProject project_;
   ScriptedCode code_{{"a", {.has_modes = true}}, {"b", {}}, {"c", {}}};
-  ScriptedCode tested_;  // As the last night found it.
+  ScriptedCode tested_;  // This is the code as the last night found it.
   Model model_;
   std::string story_;
 };
@@ -361,8 +362,12 @@ unsigned number_in(const char* variable, unsigned otherwise) {
   return text == nullptr ? otherwise : static_cast<unsigned>(std::stoul(text));
 }
 
-TEST(GateModel, NoBarePassWhileASlowdownIsInTheCode) {
-  // Files in memory, since every night archives and syncs.
+// The sequences are dealt out to parts, which can run side by side.
+constexpr unsigned kParts = 4;
+using GateModel = testing::TestWithParam<unsigned>;
+
+TEST_P(GateModel, NoBarePassWhileASlowdownIsInTheCode) {
+  // The files stay in memory, since every night archives and syncs.
   const results::Scratch scratch("/dev/shm/");
   Databases databases{scratch.path()};
   // SQLite takes and frees memory for each statement, which should not cost a system call.
@@ -371,6 +376,7 @@ TEST(GateModel, NoBarePassWhileASlowdownIsInTheCode) {
   const unsigned last = only > 0 ? only : number_in("OPBENCH_MODEL_SEQUENCES", 2000);
   Seen seen;
   for (unsigned seed = std::max(only, 1U); seed <= last; ++seed) {
+    if (seed % kParts != GetParam()) continue;
     Sequence sequence(databases, seed, seen);
     EXPECT_NO_THROW(sequence.play());
     ASSERT_FALSE(HasFailure()) << sequence.story() << "replay with OPBENCH_MODEL_SEED=" << seed;
@@ -381,6 +387,8 @@ TEST(GateModel, NoBarePassWhileASlowdownIsInTheCode) {
   EXPECT_GT(seen.verdicts_on_slowdowns, seen.nights / 2);
   EXPECT_GT(seen.bare_passes, seen.nights / 2);
 }
+
+INSTANTIATE_TEST_SUITE_P(Parts, GateModel, testing::Range(0U, kParts));
 
 }  // namespace
 }  // namespace opbench::harness

@@ -6,11 +6,11 @@
 namespace opbench::harness {
 
 struct Revision {
-  std::string commit;  // Empty outside a checkout.
+  std::string commit;  // It is empty outside a checkout.
   bool dirty = false;  // Tracked files differ from the commit.
 };
 
-// Of the checkout that a library was built in, or else of the working directory's.
+// Returns the revision of the checkout around a library, or else around the working directory.
 Revision revision_of(const std::filesystem::path& library);
 
 }  // namespace opbench::harness

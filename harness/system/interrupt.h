@@ -3,7 +3,7 @@
 #include <map>
 namespace opbench::harness {
 
-// Thrown so that destructors can clean up after Ctrl-C, SIGTERM or SIGHUP.
+// This is thrown so that destructors can clean up after Ctrl-C, SIGTERM, SIGHUP or SIGPIPE.
 struct Interrupted {
   int signal = 0;
 
@@ -11,7 +11,7 @@ struct Interrupted {
   [[noreturn]] void resume() const;
 };
 
-// While one lives those signals are only noted, unless they were being ignored.
+// While this object lives, those signals are only noted. A signal that was ignored stays ignored.
 class DeferredInterrupts {
  public:
   DeferredInterrupts();
@@ -23,7 +23,7 @@ class DeferredInterrupts {
   std::map<int, void (*)(int)> former_;
 };
 
-// Throws Interrupted if one was.
+// Throws Interrupted if a signal has been noted.
 void check_interrupts();
 
 }  // namespace opbench::harness

@@ -9,7 +9,6 @@
 
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <system_error>
 #include <thread>
 
@@ -46,7 +45,7 @@ Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options&
   }
   environment.push_back(nullptr);
 
-  // Copies with high numbers, so that giving the child one descriptor cannot overwrite another.
+  // The copies have high numbers, so giving the child one descriptor cannot overwrite another.
   std::vector<Descriptor> copies;
   for (const auto& [theirs, ours] : options.descriptors)
     copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 32));

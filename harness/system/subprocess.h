@@ -11,7 +11,7 @@
 
 namespace opbench::harness {
 
-// An open file descriptor. Throws std::system_error, with errno, if given a negative one.
+// This owns an open file descriptor. A negative one makes it throw std::system_error, with errno.
 class Descriptor {
  public:
   explicit Descriptor(int descriptor);
@@ -27,14 +27,14 @@ class Descriptor {
 
 std::pair<Descriptor, Descriptor> socket_pair();
 
-// A program started without a shell. It is killed if it is still running when this is destroyed.
+// This starts a program without a shell. The destructor kills the program if it still runs.
 class Subprocess {
  public:
   struct Options {
-    std::map<int, int> descriptors = {};  // The child's number for each of ours.
-    std::string without_variables = {};   // Environment variables that start so are not passed on.
-    std::string folder = {};              // Its working directory, if not ours.
-    // It leads a process group, which Ctrl-C does not reach and which ends with it.
+    std::map<int, int> descriptors = {};  // It maps the child's numbers to ours.
+    std::string without_variables = {};   // The child gets no variables with this prefix.
+    std::string folder = {};              // The child works here, or by default where we do.
+    // If this is set, the child leads a process group. Ctrl-C misses the group, which ends with it.
     bool own_group = false;
   };
 
@@ -44,9 +44,9 @@ class Subprocess {
   Subprocess& operator=(const Subprocess&) = delete;
   ~Subprocess();
 
-  // The status, as from waitpid().
+  // Waits for the program to end, and returns the status from waitpid().
   int wait();
-  // The same, if it comes within the time.
+  // Does the same, but returns nothing if the time runs out first.
   std::optional<int> wait_for(std::chrono::milliseconds time);
 
  private:
@@ -55,18 +55,18 @@ class Subprocess {
   std::optional<int> status_;
 };
 
-// "exited with status 1", "died of SIGSEGV (Segmentation fault)"
+// Returns text like "exited with status 1" or "died of SIGSEGV (Segmentation fault)".
 std::string describe_status(int status);
 
 struct Output {
-  int status = 0;    // As from waitpid().
-  std::string text;  // Without its last newline.
+  int status = 0;    // It comes from waitpid().
+  std::string text;  // Its last newline is removed.
 };
 
 // Runs a program to its end, whatever Ctrl-C does meanwhile. Throws if it cannot start.
 Output capture(const std::vector<std::string>& arguments, bool with_errors);
 
-// Its standard output, if it starts and succeeds.
+// Returns a program's standard output, or nothing if the program does not start or fails.
 std::optional<std::string> output_of(const std::vector<std::string>& arguments);
 
 }  // namespace opbench::harness

@@ -1,5 +1,5 @@
-// libcuda and NVML for tests, checked against the toolkit's own declarations. Device memory is the
-// host's, and work is done as it is queued.
+// This fakes libcuda and NVML for tests, and is checked against the toolkit's own declarations.
+// Device memory is host memory, and work is done as it is queued.
 
 #pragma GCC visibility push(default)
 #include <cuda.h>
@@ -60,7 +60,7 @@ bool is_set(const char* variable, std::string_view value) {
 extern "C" {
 
 CUresult cuInit(unsigned /*flags*/) {
-  // It works for the first two processes, which plan a run and look for its GPU.
+  // A failing GPU works for the first two processes, which plan a run and look for its GPU.
   if (is_set("FAKE_GPU", "failing") && mkdir("first", 0700) != 0 && mkdir("second", 0700) != 0)
     return CUDA_ERROR_NO_DEVICE;
   return is_set("FAKE_GPU", "absent") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
@@ -164,7 +164,7 @@ int nvmlDeviceGetMaxClockInfo(void* /*device*/, int /*clock*/, unsigned* mhz) {
   return give(mhz, 2000);
 }
 
-// Always at the power cap, but only some of the time slow for it.
+// The GPU is always at its power cap, but FAKE_GPU decides when that slows its clock.
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, std::uint64_t* reasons) {
   return give(reasons, 4);
 }

@@ -1,4 +1,4 @@
-// Two versions of a library of CUDA kernels, for the fake driver.
+// This file builds two versions of a library of CUDA kernels for the fake driver.
 
 #include <utility>
 
@@ -10,7 +10,7 @@ namespace {
 
 using Call = opbench::Call<float>;
 
-// A quarter of a nanosecond for each element: with the driver's copy, 3.2% of its bandwidth.
+// An element takes a quarter of a nanosecond, which is 3.2% of the bandwidth of the driver's copy.
 void twice(const Call& call, double cost = 1) {
   for (std::int64_t i = 0; i < call.size(); ++i) call.output(0)[i] = 2 * call.input(0)[i];
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(call.input(0)) % 16 == 0;
@@ -21,7 +21,7 @@ int launch_error = 0;
 
 }  // namespace
 
-// As much of a CUDA runtime as tells of a refused launch.
+// These two fake just enough of the CUDA runtime to report a refused launch.
 extern "C" int cudaGetLastError() { return std::exchange(launch_error, 0); }
 extern "C" const char* cudaGetErrorString(int /*error*/) { return "too many threads"; }
 

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 
-// The stream of the fake driver, on which test kernels act out what real ones do to a GPU.
+// This is the fake driver's stream, on which test kernels act out what real ones do to a GPU.
 struct CUstream_st {
-  double now_ns = 0;  // It passes only as work is done, so timings are exact.
+  double now_ns = 0;  // Time passes only as work is done, so timings are exact.
   bool is_cold = false;
-  int error = 0;  // It stays, as a real one does.
+  int error = 0;  // An error stays set, as on a real GPU.
   std::uint32_t* hold = nullptr;
 
   // Work takes twice as long after a flush of the cache.

@@ -1,4 +1,4 @@
-// Kernels that each do one thing wrong, for tests.
+// Each of these test kernels does one thing wrong.
 
 #include <unistd.h>
 
@@ -69,7 +69,7 @@ OPBENCH_LIBRARY(lib) {
     if (call.parallel(false)) std::raise(SIGSEGV);
   });
   lib.kernel<float>("hangs", {}, [](const Call& /*call*/) { pause(); });
-  // As the system ends a process that has taken all the memory; and as a kernel that is refused it.
+  // "hogs" dies as a process that took all the memory does. "starves" is refused an allocation.
   lib.kernel<float>("hogs", {}, [](const Call& /*call*/) { std::raise(SIGKILL); });
   lib.kernel<float>("starves", {}, [](const Call& /*call*/) { throw std::bad_alloc(); });
   lib.kernel<float>("stalls", {}, [](const Call& /*call*/) {

@@ -1,4 +1,4 @@
-// Preloaded, it makes SQLite's disk full: no file may grow past $FULL_DISK_BYTES.
+// When preloaded, this makes SQLite see a full disk: no file may grow past $FULL_DISK_BYTES.
 #include <sys/syscall.h>
 #include <unistd.h>
 

@@ -6,17 +6,17 @@
 
 namespace opbench::harness {
 
-// A name that means something in every language that it passes through.
+// This name has a special meaning in every language that it passes through.
 inline constexpr const char* kHostileName =
     "=1+1|</script><img src=x onerror=alert(1)>'; DROP TABLE run; -- & *";
 
-// Files of Google Benchmark for the days of January, in which one case gets 40% slower on the 20th.
+// This writes Google Benchmark files for 28 days of January. One case gets 40% slower on the 20th.
 class WithHistory : public Program {
  protected:
   void SetUp() override {
     for (int day = 1; day <= 28; ++day) {
       const double wobble = 1 + 0.002 * (day * 7 % 5);
-      // Named so that the shell lists the last day first.
+      // The files are named so that the shell lists the last day first.
       folder.write(
           fmt::format("night{}.json", 99 - day),
           fmt::format(

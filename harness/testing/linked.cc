@@ -1,4 +1,4 @@
-// An operator library that leaves its work to libhelper.so, which it finds beside itself.
+// This operator library leaves its work to libhelper.so, which it finds beside itself.
 
 #include <opbench/library.h>
 

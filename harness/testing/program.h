@@ -5,7 +5,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include <gmock/gmock.h>
 #include <rapidjson/document.h>
@@ -31,7 +30,7 @@ struct Ending {
     return document;
   }
 
-  // "compared 2, unchecked 1": the kinds of coverage that some case has.
+  // Returns the kinds of coverage that some case has, like "compared 2, unchecked 1".
   std::string coverage() const {
     std::string text;
     const rapidjson::Document document = json();
@@ -43,7 +42,7 @@ struct Ending {
     return text;
   }
 
-  // One text field of each entry of a JSON list, by case name. Null is empty.
+  // Returns one text field of each entry of a JSON list, by case name. A null becomes empty text.
   std::map<std::string, std::string> by_case(const char* field, const char* list = "cases") const {
     std::map<std::string, std::string> values;
     const rapidjson::Document document = json();
@@ -54,11 +53,11 @@ struct Ending {
   }
 };
 
-// Runs the real program, in a folder of its own.
+// This fixture runs the real program in a folder of its own.
 class Program : public testing::Test {
  protected:
-  // A shell line, in which `opbench`, $V1, $V2 and $FAULTY stand for the program and the fixtures,
-  // and $BUILD for the build folder.
+  // Runs a shell line. In it, `opbench` is the program, $V1, $V2 and $FAULTY are the test
+  // libraries, and $BUILD is the build folder.
   Ending shell(const std::string& line) const {
     const results::Scratch streams;
     const Descriptor out(creat((streams / "out").c_str(), 0600));

@@ -3,31 +3,31 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 
-#include "harness/run/baseline_run.h"
+#include "harness/run/locked_database.h"
+#include "harness/testing/scripted_subject.h"
 
-// A library whose times are made up, and nights that measure it on a scripted machine. Everything
-// else is the program's own code: planning, judging, the archive and the database.
+// A scripted project has a library with made-up times, which nights measure on a scripted machine.
+// Everything else is the program's own code: planning, judging, the archive and the database.
 namespace opbench::harness {
 
 struct ScriptedKernel {
-  double ns = 100;  // On one thread.
+  double ns = 100;  // This is its time on one thread.
   bool has_modes = false;
-  bool goes_parallel = true;  // Under auto. Staying serial costs 15%, too little to be `wrong`.
-  double auto_factor = 1;     // What auto alone costs more.
+  bool goes_parallel = true;  // Auto takes threads. Serial costs 15%, too little to be `wrong`.
+  double auto_factor = 1;     // It multiplies the time under auto alone.
 
   int threads(const std::string& mode) const;
   double time_ns(const std::string& mode) const;
 };
 
-using ScriptedCode = std::map<std::string, ScriptedKernel>;  // By operator.
+using ScriptedCode = std::map<std::string, ScriptedKernel>;  // The key is the operator.
 
-// The true time of each case, by its name.
+// Returns the true time of each case, by its name.
 std::map<std::string, double> times_of(const ScriptedCode& code);
 
-// What goes wrong in one night. The operator is the one that the accident hits.
+// An accident is what goes wrong in one night. `op` is the operator that it hits.
 struct Accident {
   enum class Kind {
     kNone,
@@ -42,7 +42,7 @@ struct Accident {
 
   Kind kind = Kind::kNone;
   std::string op = {};
-  int jobs = 0;  // So many are measured before a kill, or fit a budget.
+  int jobs = 0;  // This many jobs run before a kill, or fit a budget.
 };
 
 struct Night {
@@ -50,7 +50,7 @@ struct Night {
   Accident accident = {};
   results::Shard shard = {};
   std::string label = {};
-  std::string only_op = {};  // Narrows the run, as a finding's command does.
+  std::string only_op = {};  // It narrows the run, as a finding's command does.
 };
 
 class ScriptedProject {
@@ -58,21 +58,21 @@ class ScriptedProject {
   explicit ScriptedProject(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   // Returns the run's number, even if it was killed.
-  std::int64_t run(Ledger& ledger, const Night& night);
+  std::int64_t run(LockedDatabase& locked, const Night& night);
 
-  // A time an hour after the last, in UTC.
+  // Returns a time in UTC that is an hour after the one it last returned.
   std::string next_hour();
 
   // Gives a run the next hour as its date.
-  void date(results::Database& database, std::int64_t run);
+  void date(Database& database, std::int64_t run);
 
   const ScriptedCode& code_of(const std::string& hash) const { return builds_.at(hash); }
 
  private:
-  Contender build(const ScriptedCode& code);
+  ScriptedSubject build(const ScriptedCode& code);
 
   std::filesystem::path folder_;
-  std::map<std::string, ScriptedCode> builds_;  // By hash.
+  std::map<std::string, ScriptedCode> builds_;  // The key is the build's hash.
   std::int64_t hours_ = 0;
 };
 

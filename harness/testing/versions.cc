@@ -1,4 +1,4 @@
-// Two builds of one library, for tests: FIXTURE_VERSION is 1 or 2.
+// This file builds two versions of one test library. FIXTURE_VERSION is 1 or 2.
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 
 #include <opbench/library.h>
 
-// Visible and inline, so that with default linking both builds would share the first one's.
+// These are visible and inline, so default linking would make both builds share the first's copies.
 __attribute__((visibility("default"), noinline)) inline int fixture_version() {
   return FIXTURE_VERSION;
 }
@@ -47,18 +47,18 @@ OPBENCH_LIBRARY(lib) {
     if (kFirst && std::getenv("FIXTURE_BREAK") != nullptr) std::abort();
     scale(call, 1);
   });
-  // The first build is killed while it is timed, as long as a file says so. Each kill removes
-  // "once".
+  // The first build is killed while it is timed, if a file "always" or "once" exists. The kill
+  // removes "once".
   lib.kernel<float>("fragile", {}, [calls = 0](const Call& call) mutable {
     if (kFirst && ++calls == 3 && (unlink("once") == 0 || access("always", F_OK) == 0))
       std::raise(SIGKILL);
     scale(call, kFirst ? 1 : 10);
   });
-  // Its parallel path only does less, so that the cores play no part. The second build shuns it.
+  // Its parallel path just does less work, so the cores play no part. The second build avoids it.
   lib.kernel<float>("chooser", {.parallel = true},
                     [](const Call& call) { scale(call, call.parallel(kFirst) ? 1 : 10); });
   lib.kernel<float>(
-      "moody", {},
+      "optional", {},
       [](const Call& /*call*/) {
         if (std::getenv("FIXTURE_SKIP") != nullptr) throw opbench::Skip("its device is gone");
         return 0;

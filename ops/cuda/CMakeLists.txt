@@ -15,6 +15,7 @@ if(OPBENCH_HAS_CUDA)
   target_link_libraries(opbench_ops_cuda
     PUBLIC opbench_ops CUDA::cudart_static
     PRIVATE $<BUILD_INTERFACE:opbench_internal>)
+  opbench_batch(opbench_ops_cuda)
 endif()
 
 if(BUILD_TESTING)

@@ -17,11 +17,11 @@ constexpr std::array<std::string_view, 8> kOwnColumns{"name",           "iterati
 struct Record {
   std::size_t offset = 0;
   std::vector<std::string> fields{1};
-  bool has_end = false;  // A line break.
+  bool has_end = false;  // A line break ended the record.
   bool is_in_quotes = false;
 };
 
-// Reads on from `at`.
+// Reads the record that starts at `at`, and moves `at` past it.
 Record read_record(std::string_view text, std::size_t& at, char separator) {
   Record record{at};
   for (char before = 0; at < text.size() && !record.has_end; before = text[at++]) {

@@ -6,7 +6,7 @@
 namespace opbench::results {
 namespace {
 
-// The numbers of a row that are no counters.
+// These numbers of a row are not counters.
 constexpr std::array<std::string_view, 8> kOwnNumbers{"family_index", "per_family_instance_index",
                                                       "repetitions",  "repetition_index",
                                                       "threads",      "iterations",
@@ -67,7 +67,7 @@ Imported from_benchmark_json(const Json& root) {
   }
   imported.machine = benchmark_machine(small_number(context["num_cpus"], 0), caches);
 
-  // As `opbench export` writes it.
+  // `opbench export` writes this key.
   imported.machine.name = context["machine"].text;
 
   std::vector<BenchmarkRow> rows;

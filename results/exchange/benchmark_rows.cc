@@ -3,10 +3,10 @@
 #include <set>
 #include <unordered_map>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/exchange/formats.h"
+#include "results/judge/estimate.h"
 
 namespace opbench::results {
 namespace {
@@ -34,7 +34,7 @@ bool is_of_unknown_kind(const BenchmarkRow& row) {
   return !row.run_type.empty() && row.run_type != "iteration" && row.run_type != "aggregate";
 }
 
-// The benchmark that a row belongs to, and which aggregate of it the row is, if any.
+// A Classifier finds the benchmark that a row belongs to, and which aggregate the row is, if any.
 class Classifier {
  public:
   explicit Classifier(const std::vector<BenchmarkRow>& rows) {
@@ -50,8 +50,8 @@ class Classifier {
       return {row.run_name.empty() ? base : row.run_name,
               row.aggregate.empty() ? "_" + suffix : "_" + row.aggregate};
 
-    // Without a type only the names tell, and a benchmark may be called running_mean. A statistic
-    // of the user's own follows the usual ones, with their count of iterations.
+    // A row without a type is judged by the names, and a benchmark may be called running_mean. A
+    // user's own statistic follows the usual ones, and has their count of iterations.
     const bool is_usual =
         suffix == "mean" || suffix == "median" || suffix == "stddev" || suffix == "cv";
     const bool has_kin = names_.contains(base) ||
@@ -122,10 +122,10 @@ ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samp
     warnings.push_back(fmt::format("{} has a time in only {} of its {} repetitions", name,
                                    times.size(), rows.size()));
   }
-  result = {.name = name, .axes = {}, .time_ns = median(times), .threads_used = rows[0]->threads};
+  result = {.name = name, .params = {}, .value = median(times), .threads_used = rows[0]->threads};
   for (const auto& [counter, values] : counters) imported.counters[counter] = median(values);
   if (!bytes.empty()) result.bytes = std::llround(std::clamp(median(bytes), 0.0, 1e18));
-  // Slices are stored as whole nanoseconds, so they must be long, but not too long.
+  // Slices are stored as whole nanoseconds, so they must be long, but must not overflow.
   const double iterations = std::clamp(rows[0]->iterations > 1 ? rows[0]->iterations : 1, 1.0,
                                        std::max(1e17 / std::ranges::max(times), 1.0));
   if (are_samples)
@@ -133,7 +133,7 @@ ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samp
   return imported;
 }
 
-// In the order of their first rows; those of one name in the order in which they were registered.
+// Benchmarks come in the order of their first rows, and namesakes in the order of registration.
 std::vector<Benchmark> benchmarks_of(const std::vector<BenchmarkRow>& rows) {
   Classifier classifier(rows);
   std::vector<Benchmark> benchmarks;
@@ -181,7 +181,7 @@ void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported) {
     } else if (!has_time && !is_complexity) {
       problem = "has only aggregates that are neither a median nor a mean";
     }
-    if (!problem.empty()) warnings.push_back(name + ' ' + problem);
+    if (!problem.empty()) warnings.push_back(fmt::format("{} {}", name, problem));
     if (benchmark.repetitions.size() > 1 && benchmark.repetition_indices.empty() &&
         aggregates.empty()) {
       warnings.push_back(fmt::format(

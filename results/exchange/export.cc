@@ -38,7 +38,7 @@ std::string to_benchmark_json(const Run& run) {
   json.Key("benchmarks");
   json.StartArray();
   for (std::int64_t family = 0; const CaseResult& c : run.cases) {
-    if (!c.time_ns) continue;
+    if (!c.time_ns()) continue;
     json.StartObject();
     text("name", c.name);
     whole("family_index", family++);
@@ -49,11 +49,11 @@ std::string to_benchmark_json(const Run& run) {
     whole("repetition_index", 0);
     whole("threads", c.threads_used);
     whole("iterations", 1);
-    real("real_time", *c.time_ns);
-    real("cpu_time", *c.time_ns);
+    real("real_time", *c.time_ns());
+    real("cpu_time", *c.time_ns());
     text("time_unit", "ns");
-    if (c.bytes > 0 && *c.time_ns > 0)
-      real("bytes_per_second", 1e9 * static_cast<double>(c.bytes) / *c.time_ns);
+    if (c.bytes > 0 && *c.time_ns() > 0)
+      real("bytes_per_second", 1e9 * static_cast<double>(c.bytes) / *c.time_ns());
     json.EndObject();
   }
   json.EndArray();

@@ -6,8 +6,8 @@
 
 namespace opbench::results {
 
-// The timed cases, as Google Benchmark writes them. Each is one repetition: a run's samples are not
-// independent, and a U-test on them would cry wolf.
+// Returns the timed cases in Google Benchmark's JSON. Each case is one repetition, because a run's
+// samples are not independent and a U-test on them would raise false alarms.
 std::string to_benchmark_json(const Run& run);
 
 }  // namespace opbench::results

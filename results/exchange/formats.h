@@ -1,27 +1,27 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string_view>
 
+#include "results/cases/words.h"
 #include "results/exchange/imported.h"
 #include "results/exchange/json_tree.h"
 
-// The readers of each format. They throw Malformed.
+// Each of these functions reads one format, or throws Malformed.
 namespace opbench::results {
 
 Imported from_benchmark_json(const Json& root);
 Imported from_benchmark_csv(std::string_view text);
 Imported from_nvbench(const Json& root);
 
-// One row of Google Benchmark, in either of its formats.
+// This is one row of Google Benchmark's output, in either of its formats.
 struct BenchmarkRow {
   std::size_t offset = 0;
   std::string name = {};
   std::string run_type = {};  // Old files have none of these three.
   std::string run_name = {};
   std::string aggregate = {};
-  // Its family's index and its index in that, which tell benchmarks of one name apart.
+  // The family's index and the index within the family tell benchmarks of one name apart.
   std::pair<int, int> instance = {};
   std::optional<int> repetition = {};
   double iterations = 0;
@@ -34,20 +34,17 @@ struct BenchmarkRow {
   std::map<std::string, double> counters = {};
 };
 
-// Adds a case for each benchmark: the median of its repetitions, or without any, its median or
-// mean.
+// Adds a case for each benchmark. Its time is the median of the repetitions. If there are none, it
+// is the benchmark's median or mean row.
 void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported);
 
-// What Google Benchmark says of a machine: its CPUs, and the bytes of each level's data cache.
+// Describes a machine as Google Benchmark does, by its CPUs and each level's bytes of data cache.
 Machine benchmark_machine(int cpus, const std::map<int, double>& caches);
 
-// Without its folders, whichever way their slashes lean.
+// Returns the path without its folders, which either kind of slash may separate.
 std::string program_name(const std::string& path);
 
-// Trimmed, and in lower case.
-std::string word_of(std::string_view text);
-
-// The whole of a text, whatever the locale.
-std::optional<double> number_in(std::string_view text);
+inline std::string word_of(std::string_view text) { return lower(trim(text)); }
+inline auto number_in(std::string_view text) { return parse_number<double>(word_of(text)); }
 
 }  // namespace opbench::results

@@ -1,15 +1,12 @@
 #include "results/exchange/imported.h"
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cstring>
 #include <fstream>
 #include <regex>
 #include <set>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
@@ -70,7 +67,7 @@ Imported from_text(std::string_view text) {
 std::string uuid_of(const Imported& imported) {
   std::vector<std::string> lines;
   for (const ImportedCase& c : imported.cases)
-    lines.push_back(fmt::format("{} {}", c.result.name, c.result.time_ns.value_or(-1)));
+    lines.push_back(fmt::format("{} {}", c.result.name, c.result.value.value_or(-1)));
   std::ranges::sort(lines);
   const std::string all =
       fmt::format("{}\n{}\n{}\n{}\n{}", imported.library, imported.date, imported.commit,
@@ -114,7 +111,7 @@ Imported read_imported(const std::filesystem::path& file) {
 }
 
 std::string normal_date(const std::string& text) {
-  // Year first; or, as on Windows before 2020, month/day/year.
+  // A date starts with the year, or is month/day/year as on Windows before 2020.
   static const std::regex form(
       R"( *(?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d)/(\d\d)/(\d\d))(?:[-T ](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:Z|([-+])(\d\d):?(\d\d))? *)",
       std::regex::icase);
@@ -134,19 +131,6 @@ std::string normal_date(const std::string& text) {
 
 std::string program_name(const std::string& path) {
   return path.substr(path.find_last_of("/\\") + 1);
-}
-
-std::string word_of(std::string_view text) {
-  return boost::to_lower_copy(boost::trim_copy(std::string(text)));
-}
-
-std::optional<double> number_in(std::string_view text) {
-  const std::string word = word_of(text);
-  const char* end = word.data() + word.size();
-  double value = 0;
-  const auto [stop, error] =
-      std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace opbench::results

@@ -46,8 +46,8 @@ name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,l
 std::vector<std::string> summary_of(const Imported& imported) {
   std::vector<std::string> lines;
   for (const auto& [c, counters] : imported.cases)
-    lines.push_back(c.time_ns ? fmt::format("{}: {}", c.name, *c.time_ns)
-                              : fmt::format("{}: {}, {}", c.name, name_of(c.verdict), c.note));
+    lines.push_back(c.value ? fmt::format("{}: {}", c.name, *c.value)
+                            : fmt::format("{}: {}, {}", c.name, name_of(c.verdict), c.note));
   return lines;
 }
 
@@ -55,7 +55,7 @@ TEST(Import, JsonGivesOneWallTimeForEachBenchmark) {
   const Imported imported = parse_imported(kJson, "in/a.json");
   EXPECT_THAT(summary_of(imported), ElementsAre("find<int, 2>/8: 2000", "sort: 5000000",
                                                 "open: failed, no file", "avx: skipped, no AVX"));
-  EXPECT_THAT(imported.cases[0].result.trials.at(0).candidate.ns, ElementsAre(3000, 1000));
+  EXPECT_THAT(imported.cases[0].result.trials.at(0).candidate.values, ElementsAre(3000, 1000));
   EXPECT_THAT(imported.cases[0].counters, ElementsAre(testing::Pair("hits", 4)));
   EXPECT_TRUE(imported.cases[1].result.trials.empty());
   EXPECT_EQ(fmt::format("{} {} {} {}", imported.date, imported.library, imported.commit,
@@ -148,7 +148,7 @@ TEST(Import, AFileCutAnywhereKeepsItsWholeRows) {
     }
     const Imported cut = parse_imported(whole.substr(0, size), "a");
     EXPECT_TRUE(cut.is_partial) << size;
-    EXPECT_EQ(cut.cases[0].result.time_ns,
+    EXPECT_EQ(cut.cases[0].result.value,
               size < whole.find("4},\n {\"name\": \"find<int, 2>/8_mean") + 2 ? 3000 : 2000)
         << size;
   }

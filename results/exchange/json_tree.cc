@@ -1,6 +1,7 @@
 #include "results/exchange/json_tree.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <rapidjson/error/en.h>
@@ -12,8 +13,7 @@
 namespace opbench::results {
 namespace {
 
-// Real files have a value for every 25 bytes or so. A file of nothing but commas must not fill the
-// memory.
+// A file of nothing but commas must not fill the memory. Real files stay below this limit.
 constexpr std::size_t kMostValues = kMostImportedBytes / 16;
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON names these.

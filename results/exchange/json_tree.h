@@ -8,7 +8,7 @@
 
 namespace opbench::results {
 
-// What is wrong with a text, and at which byte.
+// This error says what is wrong with a text, and at which byte.
 class Malformed : public std::runtime_error {
  public:
   Malformed(std::size_t at, const std::string& problem) : std::runtime_error(problem), offset(at) {}
@@ -16,27 +16,27 @@ class Malformed : public std::runtime_error {
   std::size_t offset;
 };
 
-// A JSON value that knows where it starts, and whether its end was reached.
+// This JSON value knows where it starts, and whether its end was reached.
 struct Json {
   enum class Kind { kNull, kFlag, kNumber, kText, kList, kObject };
 
   Kind kind = Kind::kNull;
   bool is_whole = true;
   std::size_t offset = 0;
-  std::string key = {};  // If it is a member.
-  double number = 0;     // Of a flag, 0 or 1.
+  std::string key = {};  // Only a member of an object has a key.
+  double number = 0;     // A flag has 0 or 1 here.
   std::string text = {};
   std::vector<Json> items = {};
 
-  // Null if there is no such member.
+  // Returns a null value if there is no such member.
   const Json& operator[](std::string_view name) const;
 
-  // A number, also in quotes. Absent for null; throws Malformed for anything else.
+  // Returns a number, even one in quotes, or nothing for null. Anything else throws Malformed.
   std::optional<double> as_number() const;
   bool is_true() const;
 };
 
-// Bare NaN and Infinity are numbers. A text that just stops gives what it holds. Throws Malformed.
+// Bare NaN and Infinity are numbers. A cut-off text gives what it holds. Bad JSON throws Malformed.
 Json parse_json(std::string_view text);
 
 }  // namespace opbench::results

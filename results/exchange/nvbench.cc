@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/exchange/formats.h"
@@ -9,7 +8,7 @@
 namespace opbench::results {
 namespace {
 
-// The first that a state has is its time. "walltime" is that of the whole measurement.
+// A state's time is the first of these tags that it has. "walltime" covers the whole measurement.
 constexpr std::array<std::string_view, 4> kTimeTags{
     "nv/cold/time/gpu/mean", "nv/batch/time/gpu/mean", "nv/cpu_only/time/cpu/mean",
     "nv/cold/time/cpu/mean"};
@@ -37,12 +36,12 @@ ImportedCase case_of(const std::string& benchmark, const Json& state) {
     result.verdict = threw ? Verdict::kFailed : Verdict::kSkipped;
     return {result};
   }
-  result.time_ns = 1e9 * imported.counters[std::string(*tag)];
-  if (*result.time_ns < 0) throw Malformed(state.offset, result.name + " has a negative time");
+  result.value = 1e9 * imported.counters[std::string(*tag)];
+  if (*result.value < 0) throw Malformed(state.offset, result.name + " has a negative time");
   result.threads_used = 1;
   if (const auto rate = imported.counters.find("nv/cold/bw/global/bytes_per_second");
       rate != imported.counters.end())
-    result.bytes = std::llround(std::clamp(rate->second * *result.time_ns / 1e9, 0.0, 1e18));
+    result.bytes = std::llround(std::clamp(rate->second * *result.value / 1e9, 0.0, 1e18));
   return imported;
 }
 

@@ -4,13 +4,14 @@
 #include <cmath>
 #include <optional>
 
+#include "results/history/trend.h"
 #include "results/judge/estimate.h"
 
 namespace opbench::results {
 namespace {
 
 constexpr std::size_t kRecentRuns = 10;
-// A step in noisy times can be placed so many runs from where a pair found it.
+// A step in noisy times may lie up to this many runs from where a pair found it.
 constexpr std::size_t kNearRuns = 5;
 
 // A slowdown is reported every night that it lasts; it is a change only where it begins and ends.
@@ -32,7 +33,7 @@ std::vector<Change> confirmed_changes(const Track& track) {
   return changes;
 }
 
-// The median logarithm of the ratios to one baseline in some runs.
+// Returns the median logarithm of the paired ratios in the runs [begin, end), if there are any.
 std::optional<double> paired_level(const Track& track, std::size_t begin, std::size_t end) {
   std::vector<double> logs;
   for (std::size_t run = begin; run < std::min(end, track.pairs.size()); ++run) {
@@ -47,11 +48,11 @@ bool is_same_code(const Moment& a, const Moment& b) {
 
 }  // namespace
 
-Historian::Historian(const Timeline& timeline)
+ChangeFinder::ChangeFinder(const Timeline& timeline)
     : timeline_(timeline),
       sensitivity_(sensitivity_for(timeline.cases, timeline.threshold)),
-      weather_(timeline.gauge, timeline.runs.size(), sensitivity_) {
-  const std::vector<Level>& levels = weather_.shifts();
+      shared_noise_(timeline.noise_sample, timeline.runs.size(), sensitivity_) {
+  const std::vector<Level>& levels = shared_noise_.shifts();
   for (std::size_t i = 1; i < levels.size(); ++i) {
     const std::size_t first = levels[i].begin;
     const Moment& run = timeline.runs[first];
@@ -66,7 +67,7 @@ Historian::Historian(const Timeline& timeline)
   }
 }
 
-Cause Historian::cause_of(const Track& track, const Change& change) const {
+Cause ChangeFinder::cause_of(const Track& track, const Change& change) const {
   const Moment& before = timeline_.runs[change.before];
   const Moment& after = timeline_.runs[change.first];
   const auto from =
@@ -81,33 +82,33 @@ Cause Historian::cause_of(const Track& track, const Change& change) const {
   return has_versions ? Cause::kCode : Cause::kUnknown;
 }
 
-Story Historian::story_of(const Track& track) const {
-  Story story{.changes = confirmed_changes(track)};
-  const auto confirmed = std::ssize(story.changes);
-  const Course course = course_of(track.times, weather_, sensitivity_);
-  for (std::size_t i = 1; i < course.levels.size(); ++i) {
-    const Level& level = course.levels[i];
-    Change step{course.calm.runs[level.begin - 1], course.calm.runs[level.begin],
-                std::exp(level.value - course.levels[i - 1].value)};
+CaseChanges ChangeFinder::changes_of(const Track& track) const {
+  CaseChanges found{.changes = confirmed_changes(track)};
+  const auto confirmed = std::ssize(found.changes);
+  const Trend trend = trend_of(track.times, shared_noise_, sensitivity_);
+  for (std::size_t i = 1; i < trend.levels.size(); ++i) {
+    const Level& level = trend.levels[i];
+    Change step{trend.denoised.runs[level.begin - 1], trend.denoised.runs[level.begin],
+                std::exp(level.value - trend.levels[i - 1].value)};
     const auto accounts_for_it = [&](const Change& known) {
       return known.first + kNearRuns >= step.first && step.first + kNearRuns >= known.first &&
              (known.ratio > 1) == (step.ratio > 1);
     };
-    if (std::any_of(story.changes.begin(), story.changes.begin() + confirmed, accounts_for_it))
+    if (std::any_of(found.changes.begin(), found.changes.begin() + confirmed, accounts_for_it))
       continue;
     step.cause = cause_of(track, step);
-    story.changes.push_back(step);
+    found.changes.push_back(step);
   }
-  std::ranges::stable_sort(story.changes, {}, &Change::first);
+  std::ranges::stable_sort(found.changes, {}, &Change::first);
 
-  const std::size_t since = story.changes.empty() ? 0 : story.changes.back().first;
+  const std::size_t since = found.changes.empty() ? 0 : found.changes.back().first;
   std::vector<double> recent;
   for (std::size_t run = track.times.size(); run-- > since && recent.size() < kRecentRuns;) {
     if (track.times[run] > 0) recent.push_back(track.times[run]);
     if (!recent.empty() && std::ranges::count(shifts_, run, &Change::first) > 0) break;
   }
-  if (!recent.empty()) story.level_ns = median(recent);
-  return story;
+  if (!recent.empty()) found.level_ns = median(recent);
+  return found;
 }
 
 }  // namespace opbench::results

@@ -17,7 +17,7 @@ auto change(std::size_t first, double ratio, Cause cause = Cause::kCode) {
 }
 
 std::vector<Change> changes_of(Timeline& timeline, std::size_t track = 0) {
-  return Historian(gauged(timeline)).story_of(timeline.tracks[track]).changes;
+  return ChangeFinder(with_noise_sample(timeline)).changes_of(timeline.tracks[track]).changes;
 }
 
 TEST(Changes, NoiseAndOutliersAreNone) {
@@ -36,7 +36,7 @@ TEST(Changes, ALargeStepDoesNotHideTheNextOrOneThatWasUndone) {
   scale(timeline.tracks[0], 1.2, 120, 126);
   EXPECT_THAT(changes_of(timeline), ElementsAre(change(40, 10), change(48, 1.08), change(120, 1.2),
                                                 change(126, 1 / 1.2)));
-  EXPECT_NEAR(Historian(timeline).story_of(timeline.tracks[0]).level_ns, 10800, 150);
+  EXPECT_NEAR(ChangeFinder(timeline).changes_of(timeline.tracks[0]).level_ns, 10800, 150);
 }
 
 TEST(Changes, ARealButTinyStepIsNone) {
@@ -49,11 +49,11 @@ TEST(Changes, SharedNoiseIsTakenOutAcrossGaps) {
   Timeline timeline = example_timeline(40, 100, 0.01, 0.2);
   scale(timeline.tracks[0], 1.1, 60);
   scale(timeline.tracks[0], 0, 20, 30);
-  const Historian historian(gauged(timeline));
-  EXPECT_THAT(historian.shifts(), IsEmpty());
-  EXPECT_THAT(historian.story_of(timeline.tracks[0]).changes, ElementsAre(change(60, 1.1)));
+  const ChangeFinder finder(with_noise_sample(timeline));
+  EXPECT_THAT(finder.shifts(), IsEmpty());
+  EXPECT_THAT(finder.changes_of(timeline.tracks[0]).changes, ElementsAre(change(60, 1.1)));
   for (const Track& track : std::span(timeline.tracks).subspan(1))
-    EXPECT_THAT(historian.story_of(track).changes, IsEmpty());
+    EXPECT_THAT(finder.changes_of(track).changes, IsEmpty());
   timeline.tracks.resize(1);
   EXPECT_THAT(changes_of(timeline), IsEmpty());
 }
@@ -65,7 +65,7 @@ TEST(Changes, AShiftOfTheWholeRunIsReportedOnceAndAStepOfAThirdIsTheirs) {
     if (c < 16) scale(timeline.tracks[c], 1.2, 70);
   }
   timeline.runs[30].commit = timeline.runs[29].commit;
-  EXPECT_THAT(Historian(gauged(timeline)).shifts(),
+  EXPECT_THAT(ChangeFinder(with_noise_sample(timeline)).shifts(),
               ElementsAre(change(30, 1.275, Cause::kEnvironment)));
   EXPECT_THAT(changes_of(timeline, 3), ElementsAre(change(70, 1.2)));
   EXPECT_THAT(changes_of(timeline, 40), IsEmpty());
@@ -77,7 +77,7 @@ TEST(Changes, PairsFindWhatTheTimesCannotAndTellTheCodeFromTheMachine) {
   track.pairs.assign(60, {1, 1, Verdict::kSame});
   std::fill_n(track.pairs.begin() + 10, 4, Paired{1.04F, 1, Verdict::kSlower});
   scale(track, 2, 30);
-  // Accepted after a night, which moves the baseline and not the time.
+  // This slowdown is accepted after one night, which moves the baseline but not the time.
   track.pairs[50] = {1.05F, 1, Verdict::kSlower};
   std::fill_n(track.pairs.begin() + 51, 9, Paired{1, 2, Verdict::kSame});
   EXPECT_THAT(changes_of(timeline),

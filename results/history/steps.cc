@@ -10,9 +10,9 @@ namespace opbench::results {
 namespace {
 
 constexpr double kLeastNoise = 0.002;
-// Of the difference of two standard normal values, three quarters are smaller than this.
+// Two standard normal values differ by less than this three times out of four.
 constexpr double kUpperQuartile = 1.627;
-// Beyond so many deviations a value counts for little more.
+// A value beyond this many deviations counts for little more than one at this limit.
 constexpr double kOutlier = 2.5;
 constexpr std::size_t kShortLevel = 6;
 
@@ -42,7 +42,7 @@ class Finder {
     return {begin, end, median({logs_.data() + begin, logs_.data() + end})};
   }
 
-  // Where the two sides' means differ most, with outliers tamed.
+  // Returns the cut at which the two sides' means differ most. Outliers are damped first.
   Cut best_cut(std::size_t begin, std::size_t end) {
     if (end - begin < 2 * kLastingRuns) return {};
     const double middle = level(begin, end).value;
@@ -65,7 +65,7 @@ class Finder {
     return {best.at, std::sqrt(best.strength)};
   }
 
-  // A change that was soon undone shows only in a window around it, so ever smaller ones are tried.
+  // A change that was soon undone shows only in a window around it, so the windows keep halving.
   Cut search(std::size_t begin, std::size_t end) {
     for (std::size_t size = end - begin; size >= 2 * kLastingRuns; size /= 2) {
       Cut best;
@@ -87,7 +87,7 @@ class Finder {
     divide(cut.at, end);
   }
 
-  // The edge that leaves the values nearest to their levels.
+  // Returns the edge that leaves the values nearest to their levels.
   std::size_t best_edge(const Level& before, const Level& after) const {
     std::size_t best = before.begin + kLastingRuns;
     double excess = 0;
@@ -98,7 +98,7 @@ class Finder {
     return best;
   }
 
-  // Every one of a few runs must be nearer to their level, or an outlier or two would make one.
+  // Every run of a short level must be nearer to it, or an outlier or two would pass for a level.
   bool holds_together(const Level& own, const Level& other) const {
     return own.size() >= kShortLevel ||
            std::ranges::all_of(logs_.subspan(own.begin, own.size()), [&](double value) {
@@ -146,7 +146,7 @@ double noise_of(std::span<const double> logs) {
   if (logs.size() < 2) return kLeastNoise;
   std::vector<double> gaps;
   gaps.reserve(2 * logs.size());
-  // Runs in a row often share their luck, which only a longer lag shows.
+  // Runs in a row often share their noise, which only a longer lag shows.
   for (std::size_t lag = 1; lag <= (logs.size() < 30 ? 1 : 2); ++lag) {
     for (std::size_t i = lag; i < logs.size(); ++i)
       gaps.push_back(std::abs(logs[i] - logs[i - lag]));
@@ -161,7 +161,7 @@ std::vector<Level> find_levels(std::span<const double> logs, const Sensitivity& 
 }
 
 double standard_error(const Level& a, const Level& b, double noise) {
-  // A median's is a quarter wider than a mean's.
+  // A median's standard error is a quarter larger than a mean's.
   return 1.25 * noise *
          std::sqrt(1 / static_cast<double>(a.size()) + 1 / static_cast<double>(b.size()));
 }

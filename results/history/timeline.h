@@ -12,36 +12,36 @@ struct Moment {
   std::int64_t run = 0;
   std::string started = {};
   std::string commit = {};
-  std::string build = {};          // Its hash. Empty if the run was imported.
+  std::string build = {};          // This is the build's hash, or empty if the run was imported.
   bool is_mixed = false;           // Some of its shards ran on other kinds of machine.
-  Verdict mostly = Verdict::kNew;  // What pairs said of most of its gauge: same, slower or faster.
+  Verdict mostly = Verdict::kNew;  // Most cases of the noise sample had this verdict.
 };
 
-// What a pair said of a case in one run.
+// This is what a pair said of a case in one run.
 struct Paired {
-  float ratio = 0;  // 0 if there was none, or it could not decide.
+  float ratio = 0;  // It is 0 if there was no pair, or the pair could not decide.
   std::int32_t baseline = 0;
   Verdict verdict = Verdict::kNew;
 };
 
-// Nanoseconds by run of a timeline; 0 where the case has none.
+// These are a case's nanoseconds in each run of a timeline, or 0 where it has no time.
 using Times = std::vector<float>;
 
 struct Track {
   std::string name;
   Times times = {};
-  std::vector<Paired> pairs = {};  // By run, or empty.
+  std::vector<Paired> pairs = {};  // It has an element for each run, or is empty.
 };
 
-// The runs of one library on one kind of machine, in the order of their dates.
+// A timeline holds the runs of one library on one kind of machine, in the order of their dates.
 struct Timeline {
   std::string library;
   std::string machine;
   std::vector<Moment> runs = {};
   std::vector<Track> tracks = {};
-  // A fixed sample of all the cases, whichever were asked for. It shows what they have in common.
-  std::vector<Times> gauge = {};
-  std::size_t cases = 0;  // In its largest run.
+  // This sample of all the cases shows their shared noise. It is the same whichever were asked for.
+  std::vector<Times> noise_sample = {};
+  std::size_t cases = 0;  // The largest run has this many cases.
   double threshold = Limits().threshold;
 };
 

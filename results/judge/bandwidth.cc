@@ -8,7 +8,9 @@
 namespace opbench::results {
 namespace {
 
-bool is_timed_on_gpu(const CaseResult& result) { return is_on_gpu(result.axes) && result.time_ns; }
+bool is_timed_on_gpu(const CaseResult& result) {
+  return is_on_gpu(result.params) && result.time_ns();
+}
 
 class GeometricMean {
  public:
@@ -30,22 +32,21 @@ class GeometricMean {
 }  // namespace
 
 std::optional<double> copy_share(const CaseResult& result) {
-  if (!result.copy_ns || !result.time_ns) return std::nullopt;
-  return *result.copy_ns / *result.time_ns;
+  if (!result.copy_ns || !result.time_ns()) return std::nullopt;
+  return *result.copy_ns / *result.time_ns();
 }
 
 std::vector<std::optional<double>> alignment_penalties(const std::vector<CaseResult>& cases) {
   std::map<std::string, double> times;
   for (const CaseResult& result : cases) {
-    if (is_timed_on_gpu(result)) times[result.name] = *result.time_ns;
+    if (is_timed_on_gpu(result)) times[result.name] = *result.time_ns();
   }
   std::vector<std::optional<double>> penalties(cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!is_timed_on_gpu(cases[i]) || cases[i].axes.alignment == "aligned") continue;
-    Axes aligned = cases[i].axes;
-    aligned.alignment = "aligned";
+    if (!is_timed_on_gpu(cases[i]) || cases[i].params["alignment"] == "aligned") continue;
+    const Parameters aligned = cases[i].params.with("alignment", "aligned");
     if (const auto twin = times.find(case_name(aligned)); twin != times.end())
-      penalties[i] = *cases[i].time_ns / twin->second - 1;
+      penalties[i] = *cases[i].time_ns() / twin->second - 1;
   }
   return penalties;
 }
@@ -53,11 +54,12 @@ std::vector<std::optional<double>> alignment_penalties(const std::vector<CaseRes
 std::vector<Bandwidth> bandwidths(const std::vector<CaseResult>& cases) {
   std::map<std::tuple<std::string, std::string, std::int64_t>, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    const Axes& axes = cases[i].axes;
-    if (is_timed_on_gpu(cases[i])) groups[{axes.cache, axes.dtype, axes.elements}].push_back(i);
+    const Parameters& params = cases[i].params;
+    if (is_timed_on_gpu(cases[i]))
+      groups[{params["cache"], params["dtype"], params.elements()}].push_back(i);
   }
   const auto penalties = alignment_penalties(cases);
-  const auto is_aligned = [&](std::size_t i) { return cases[i].axes.alignment == "aligned"; };
+  const auto is_aligned = [&](std::size_t i) { return cases[i].params["alignment"] == "aligned"; };
   std::vector<Bandwidth> rows;
   for (const auto& [key, members] : groups) {
     const bool has_aligned = std::ranges::any_of(members, is_aligned);
@@ -65,9 +67,9 @@ std::vector<Bandwidth> bandwidths(const std::vector<CaseResult>& cases) {
     GeometricMean speed;
     GeometricMean share;
     for (const std::size_t i : members) {
-      if (penalties[i]) slowdowns[cases[i].axes.alignment].add(1 + *penalties[i]);
+      if (penalties[i]) slowdowns[cases[i].params["alignment"]].add(1 + *penalties[i]);
       if (has_aligned && !is_aligned(i)) continue;
-      speed.add(static_cast<double>(cases[i].bytes) / *cases[i].time_ns);
+      speed.add(static_cast<double>(cases[i].bytes) / *cases[i].time_ns());
       share.add(copy_share(cases[i]));
     }
     const auto& [cache, dtype, elements] = key;

@@ -8,10 +8,9 @@ namespace opbench::results {
 namespace {
 
 CaseResult on_gpu(const std::string& op, const std::string& alignment, double ns) {
-  Axes axes = example_axes(op, "auto");
-  axes.device = "cuda";
-  axes.alignment = alignment;
-  return {.name = case_name(axes), .axes = axes, .time_ns = ns, .bytes = 1000, .copy_ns = 90};
+  const Parameters params =
+      example_params(op, "auto").with("device", "cuda").with("alignment", alignment);
+  return {.name = case_name(params), .params = params, .value = ns, .bytes = 1000, .copy_ns = 90};
 }
 
 TEST(Bandwidth, APenaltyIsAgainstTheAlignedTwinAndOnlyAlignedCasesSetTheSpeed) {

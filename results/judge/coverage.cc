@@ -33,24 +33,8 @@ bool shows_mended(const CaseResult& result, Evidence found_by) {
 
 bool is_silent(const CaseResult& result) {
   return result.gap == Gap::kBudget || result.gap == Gap::kHistory ||
-         (result.gap == Gap::kNoise && !result.time_ns) ||
+         (result.gap == Gap::kNoise && !result.value) ||
          (result.gap == Gap::kNone && result.verdict == Verdict::kInconclusive);
-}
-
-Reach reach_when_measured(const CaseResult& result) {
-  if (result.verdict == Verdict::kNew) return Reach::kEveryMachine;
-  const bool is_confirmed = result.verdict == Verdict::kFaster &&
-                            result.evidence != Evidence::kHistory &&
-                            coverage_of(result) == Coverage::kCompared;
-  return is_confirmed ? Reach::kThisKindOfMachine : Reach::kNone;
-}
-
-Reach reach_when_accepted(const CaseResult& result) {
-  // A case that is gone keeps its baseline for the day that it comes back.
-  if (!result.time_ns) return Reach::kNone;
-  // A baseline that this machine cannot run may still serve the others.
-  const bool is_local = result.gap == Gap::kArchitecture || result.gap == Gap::kBaseline;
-  return is_local ? Reach::kThisKindOfMachine : Reach::kEveryMachine;
 }
 
 }  // namespace opbench::results

@@ -9,7 +9,7 @@ namespace opbench::results {
 namespace {
 
 constexpr std::int64_t kSteps = 4;
-// Of the lengths that are added, so that none has a ragged end which its neighbours lack.
+// Added lengths are multiples of this, so that none has a ragged end which its neighbours lack.
 constexpr std::int64_t kMultiple = 64;
 
 }  // namespace
@@ -23,30 +23,30 @@ double CurvePoint::loss() const {
 std::vector<Curve> curves_of(const Run& run) {
   std::vector<Curve> curves;
   std::map<std::string, std::size_t> places;
-  const auto point_of = [&](const Axes& axes) -> CurvePoint& {
-    const auto [place, is_new] = places.emplace(kernel_name(axes), curves.size());
-    if (is_new) curves.push_back({axes, {}});
+  const auto point_of = [&](const Parameters& params) -> CurvePoint& {
+    const auto [place, is_new] = places.emplace(kernel_name(params), curves.size());
+    if (is_new) curves.push_back({params, {}});
     std::vector<CurvePoint>& points = curves[place->second].points;
-    const auto found = std::ranges::find(points, axes.shape, &CurvePoint::shape);
-    return found == points.end() ? points.emplace_back(CurvePoint{axes.shape, axes.elements})
-                                 : *found;
+    const auto found = std::ranges::find(points, params["shape"], &CurvePoint::shape);
+    return found == points.end()
+               ? points.emplace_back(CurvePoint{params["shape"], params.elements()})
+               : *found;
   };
   for (const CaseResult& c : run.cases) {
-    if (!c.time_ns) continue;
-    CurvePoint& point = point_of(c.axes);
+    if (!c.time_ns()) continue;
+    CurvePoint& point = point_of(c.params);
     point.bytes = c.bytes;
-    (c.axes.mode == "auto"     ? point.auto_ns
-     : c.axes.mode == "always" ? point.always_ns
-                               : point.never_ns) = c.time_ns;
-    if (c.axes.mode == "auto") point.auto_threads = c.threads_used;
-    if (c.axes.mode == "always") point.always_threads = c.threads_used;
+    (c.params["mode"] == "auto"     ? point.auto_ns
+     : c.params["mode"] == "always" ? point.always_ns
+                                    : point.never_ns) = c.time_ns();
+    if (c.params["mode"] == "auto") point.auto_threads = c.threads_used;
+    if (c.params["mode"] == "always") point.always_threads = c.threads_used;
   }
   for (const Decision& d : run.decisions) {
-    if (!d.success) point_of(d.axes).doubt = d.note;
+    if (!d.success) point_of(d.params).doubt = d.note;
   }
   for (Curve& curve : curves) {
-    curve.axes.shape = curve.axes.mode = "";
-    curve.axes.elements = 0;
+    curve.params = curve.params.with("shape", "").with("mode", "");
     std::ranges::stable_sort(curve.points, {}, &CurvePoint::elements);
   }
   return curves;

@@ -8,7 +8,7 @@
 
 #include "results/run.h"
 
-// One kernel's times by size, and where threads begin to pay.
+// A curve holds one kernel's times by size. Its crossover is where threads begin to pay.
 namespace opbench::results {
 
 struct CurvePoint {
@@ -20,38 +20,38 @@ struct CurvePoint {
   std::optional<double> auto_ns = {};
   int auto_threads = 0;
   int always_threads = 0;
-  std::string doubt = {};  // Why its modes cannot be compared, if it has all three.
+  std::string doubt = {};  // If all three modes were timed, this says why they cannot be compared.
 
   bool is_judged() const { return never_ns && always_ns && auto_ns && doubt.empty(); }
-  // What auto's choice cost, as a share of the faster mode's time. 0 if it took that mode's
-  // threads.
+  // Returns what auto's choice cost, as a share of the faster mode's time. The loss is 0 if auto
+  // took that mode's threads.
   double loss() const;
 };
 
 struct Curve {
-  Axes axes;                       // Without a shape or mode.
-  std::vector<CurvePoint> points;  // Smallest first.
+  Parameters params;               // They have no shape or mode.
+  std::vector<CurvePoint> points;  // The smallest comes first.
 };
 
-// Of the timed cases, in the order that the kernels first appear.
+// Returns the curves of the timed cases, in the order that the kernels first appear.
 std::vector<Curve> curves_of(const Run& run);
 
-// Each is an index into the points.
+// A crossover's numbers are indices into the curve's points.
 struct Crossover {
-  // Switching there would lose the least in all, so one odd timing does not move it far.
+  // Going parallel from here loses the least in total, so one odd timing does not move it far.
   std::optional<std::size_t> parallel_wins;
   // The size below that one, or the largest if parallel never won, was not judged. So the
   // crossover may lie elsewhere.
   bool is_doubtful = false;
-  std::optional<std::size_t> auto_switches;  // From there on, auto is parallel.
-  std::optional<std::size_t> worst;          // Absent if no point is judged.
+  std::optional<std::size_t> auto_switches;  // Auto is parallel from here on.
+  std::optional<std::size_t> worst;          // Auto lost most here. It is absent if none is judged.
 
   std::optional<std::size_t> certain() const { return is_doubtful ? std::nullopt : parallel_wins; }
 };
 
 Crossover find_crossover(const Curve& curve);
 
-// More lengths just below both switches, where the shapes around them have one axis.
+// Returns more lengths to time just below both switches, where the shapes around have one axis.
 std::vector<std::int64_t> refinements(const Curve& curve);
 
 }  // namespace opbench::results

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "results/judge/estimate.h"
 #include "results/judge/slowdown.h"
 
 namespace opbench::results {
@@ -16,21 +17,21 @@ constexpr int kSpareProcessesForSuspects = 3;
 const Series& faster_mode(const ModeTrials& modes) {
   const Series& always = modes.always.candidate;
   const Series& never = modes.never.candidate;
-  return paired_ratio(always.ns, never.ns).estimate < 1 ? always : never;
+  return paired_ratio(always.values, never.values).estimate < 1 ? always : never;
 }
 
-// Auto against the mode whose thread count it did not take. Absent if it took both.
+// Compares auto with the mode whose thread count it did not take, unless both modes took the same.
 std::optional<Interval> against_alternative(const ModeTrials& modes) {
   const Series& automatic = modes.automatic.candidate;
   const Series& always = modes.always.candidate;
   const Series& never = modes.never.candidate;
   if (always.threads == never.threads) return std::nullopt;
-  if (automatic.threads == never.threads) return paired_ratio(automatic.ns, always.ns);
-  if (automatic.threads == always.threads) return paired_ratio(automatic.ns, never.ns);
-  return paired_ratio(automatic.ns, faster_mode(modes).ns);
+  if (automatic.threads == never.threads) return paired_ratio(automatic.values, always.values);
+  if (automatic.threads == always.threads) return paired_ratio(automatic.values, never.values);
+  return paired_ratio(automatic.values, faster_mode(modes).values);
 }
 
-// What one process says.
+// Returns the ruling of a single process.
 Ruling read(const ModeTrials& modes, double tolerance) {
   const auto regret = against_alternative(modes);
   if (!regret || !modes.automatic.distrust.empty()) return Ruling::kInconclusive;
@@ -45,7 +46,7 @@ Decision summarise(std::span<const ModeTrials> processes, Ruling verdict, std::s
   const auto time_of = [&](Trial ModeTrials::*mode) {
     std::vector<Trial> trials;
     for (const ModeTrials& modes : processes) trials.push_back(modes.*mode);
-    return typical_ns(trials);
+    return typical_value(trials);
   };
   Decision decision;
   decision.always_ns = time_of(&ModeTrials::always);
@@ -58,7 +59,7 @@ Decision summarise(std::span<const ModeTrials> processes, Ruling verdict, std::s
   std::vector<Interval> trusted;
   std::vector<Interval> all;
   for (const ModeTrials& modes : processes) {
-    all.push_back(paired_ratio(modes.automatic.candidate.ns, faster_mode(modes).ns));
+    all.push_back(paired_ratio(modes.automatic.candidate.values, faster_mode(modes).values));
     if (modes.automatic.distrust.empty() && against_alternative(modes))
       trusted.push_back(all.back());
   }
@@ -94,7 +95,7 @@ DecisionState judge_decision(std::span<const ModeTrials> processes, double toler
     switch (read(modes, tolerance)) {
       case Ruling::kRight:
         if (wrong > 0) return settle(Ruling::kInconclusive, "fresh processes disagreed");
-        if (paired_ratio(modes.automatic.candidate.ns, faster_mode(modes).ns).low <
+        if (paired_ratio(modes.automatic.candidate.values, faster_mode(modes).values).low <
             tolerance * tolerance)
           return settle(Ruling::kRight);
         return settle(Ruling::kInconclusive,
@@ -117,10 +118,10 @@ bool baseline_errs_alike(std::span<const ModeTrials> processes, double tolerance
     const Series& automatic = modes.automatic.baseline;
     const Series& always = modes.always.baseline;
     const Series& never = modes.never.baseline;
-    return !automatic.ns.empty() && !always.ns.empty() && !never.ns.empty() &&
+    return !automatic.values.empty() && !always.values.empty() && !never.values.empty() &&
            (automatic.threads > 1) == (modes.automatic.candidate.threads > 1) &&
-           median(automatic.ns) >
-               std::sqrt(tolerance) * std::min(median(always.ns), median(never.ns));
+           median(automatic.values) >
+               std::sqrt(tolerance) * std::min(median(always.values), median(never.values));
   });
 }
 

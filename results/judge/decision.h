@@ -7,31 +7,31 @@
 
 namespace opbench::results {
 
-// The three modes of one case, interleaved in one process.
+// These are the three modes of one case, interleaved in one process.
 struct ModeTrials {
   Trial always;
   Trial automatic;
   Trial never;
 };
 
-// Whether more rounds in this process could change what it says about auto's choice.
+// Returns true if more rounds in this process would not change what it says about auto's choice.
 bool is_clear(const ModeTrials& modes, double tolerance);
 
 struct DecisionState {
-  Decision decision;     // Without its name and axes.
+  Decision decision;     // It has no name or parameters.
   bool pending = false;  // Another fresh process is needed. Until then it is inconclusive.
 };
 
-// Judges auto's choice on one or more processes, oldest first; those after the verdict fell are
-// ignored. It is wrong when it is not the faster mode's thread count, the regret exceeds the
-// tolerance, and three fresh processes agree with the one that saw it.
+// Judges auto's choice on one or more processes, oldest first. Those after the verdict fell are
+// ignored. The choice is wrong when it is not the faster mode's thread count, the regret exceeds
+// the tolerance, and three fresh processes agree with the one that saw it.
 DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance);
 
-// Whether, in any of the processes, the baseline's auto made the same choice and lost by it too.
-// Half the tolerance is enough, or a decision that both builds make near it would often seem new.
+// Returns whether the baseline's auto made the same choice and lost by it too, in any process. Half
+// the tolerance is enough, or a decision that both builds make near it would often seem new.
 bool baseline_errs_alike(std::span<const ModeTrials> processes, double tolerance);
 
-// MXNet's score: auto is within 25% of the faster mode, or nearer to it than to the slower.
+// By MXNet's rule, auto succeeds within 25% of the faster mode, or nearer to it than to the slower.
 bool is_success(double always_ns, double auto_ns, double never_ns);
 
 }  // namespace opbench::results

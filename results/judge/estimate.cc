@@ -7,7 +7,7 @@
 namespace opbench::results {
 namespace {
 
-// How many pairwise means the interval leaves out at each end, or -1 if even none is too many.
+// Returns how many pairwise means the interval leaves out at each end, or -1 if n is too small.
 std::ptrdiff_t trimmed_means(std::size_t n) {
   // chance[w] becomes the probability that the ranks of the positive values sum to w.
   std::vector<double> chance(n * (n + 1) / 4 + 1);

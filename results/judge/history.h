@@ -4,17 +4,17 @@
 
 #include "results/judge/slowdown.h"
 
-// Verdicts from the times that earlier runs stored. Those were taken on other days, in other moods
-// of the machine, so only a gross change counts. Neither function takes an empty history.
+// These functions judge by the times that earlier runs stored. The machine may have been in another
+// state on those days, so only a gross change counts. Neither takes an empty history.
 namespace opbench::results {
 
-// `same` if the time lies among the earlier ones, give or take the threshold; `slower` or `faster`
-// if it is too far from them to be chance; else `inconclusive`.
-Comparison compare_with_history(std::span<const double> earlier_ns, double ns, double threshold);
+// The verdict is `same` if the time lies among the earlier ones, give or take the threshold. It is
+// `slower` or `faster` if the time is too far from them to be chance, and otherwise `inconclusive`.
+Comparison compare_with_history(std::span<const double> earlier, double value, double threshold);
 
-// The same for a case that is being measured. A change must show in every sample of five processes
-// that had the machine to themselves.
-Comparison judge_history(std::span<const double> earlier_ns, std::span<const Trial> trials,
+// Applies the same rule to a case that is being measured. A change must show in five processes that
+// had the machine to themselves, and a slowdown must show in every sample of them.
+Comparison judge_history(std::span<const double> earlier, std::span<const Trial> trials,
                          double threshold);
 
 }  // namespace opbench::results

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "results/entry.h"
+
 namespace opbench::results {
 namespace {
 
@@ -14,7 +16,7 @@ TEST(History, ATimeAmongTheEarlierOnesIsTheSame) {
   EXPECT_EQ(verdict({100, 140, 110}, 150), Verdict::kInconclusive);
 }
 
-TEST(History, ALongCalmOneIsSharperThanAShortOrRestlessOne) {
+TEST(History, ALongSteadyOneIsSharperThanAShortOrRestlessOne) {
   EXPECT_EQ(verdict({100}, 200), Verdict::kInconclusive);
   EXPECT_EQ(verdict({100}, 260), Verdict::kSlower);
   EXPECT_EQ(verdict({100}, 35), Verdict::kFaster);
@@ -29,7 +31,7 @@ TEST(History, AChangeMustShowInEverySampleOfFiveTrustedProcesses) {
   EXPECT_TRUE(judge_history(earlier, trials, 0.03).pending);
   trials.push_back(trials[0]);
   EXPECT_EQ(judge_history(earlier, trials, 0.03).verdict, Verdict::kSlower);
-  trials[4].candidate.ns[0] = 120;
+  trials[4].candidate.values[0] = 120;
   EXPECT_EQ(judge_history(earlier, trials, 0.03).note, "fresh processes disagreed");
   for (Trial& trial : trials) trial.distrust = "busy";
   EXPECT_EQ(judge_history(earlier, trials, 0.03).note, "the machine was busy");

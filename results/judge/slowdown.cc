@@ -7,22 +7,24 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <fmt/format.h>
 
+#include "results/judge/estimate.h"
+
 namespace opbench::results {
 namespace {
 
-// Where a kernel lands in memory tilts it, anew in each process and by far more than its rounds
-// differ. So the test is across processes. A tilt can take one of only a few values, which a few
+// Where a kernel lands in memory biases it, anew in each process and by far more than its rounds
+// differ. So the test is across processes. A bias can take one of only a few values, which a few
 // processes may share by chance.
 constexpr std::size_t kProcessesToGiveUp = 4;
 constexpr std::size_t kMinProcesses = 7;
 constexpr std::size_t kMaxProcesses = 16;
 constexpr std::size_t kUnfairProcessesToGiveUp = 8;
 constexpr double kMaxChance = 5e-6;
-// Of the threshold: a change that is just beyond it may well look this small once.
+// A change of this share of the threshold is suspect, since a real one may look this small once.
 constexpr double kSuspectShare = 2.0 / 3;
-// In thresholds: one process says `same` only if it rules out a change of this size.
-constexpr double kCalmBars = 1.5;
-// Of the median change. A process that saw far more must not count against it by adding spread.
+// One process says `same` only if it rules out a change of this many thresholds.
+constexpr double kSameBars = 1.5;
+// Each change is capped at this many medians, so that a far larger one does not inflate the spread.
 constexpr double kMaxWeight = 1.5;
 
 // Changes and bars are logarithms of ratios.
@@ -34,11 +36,11 @@ bool lies_within(const Interval& ratio, double bar) {
 
 struct Joint {
   Interval ratio;
-  double median = 0;    // Of the processes' changes, without its sign.
-  double strength = 0;  // Their mean over their standard deviation.
+  double median = 0;    // This is the median of the processes' changes, without its sign.
+  double strength = 0;  // This is their mean over their standard deviation.
 };
 
-// Takes at least two.
+// It needs at least two ratios.
 Joint join(std::span<const Interval> ratios) {
   std::vector<double> changes;
   for (const Interval& ratio : ratios) changes.push_back(std::log(ratio.estimate));
@@ -59,13 +61,13 @@ Joint join(std::span<const Interval> ratios) {
           std::abs(mean) / std::sqrt(variance)};
 }
 
-// The strength at which so many processes rule out chance.
+// Returns the strength at which this many processes rule out chance.
 double strength_needed(std::size_t processes) {
   const auto count = static_cast<double>(processes);
   return quantile(boost::math::students_t(count - 1), 1 - kMaxChance) / std::sqrt(count);
 }
 
-// What several processes say together, or nothing if another is needed.
+// Returns what several processes say together, or nothing if another is needed.
 std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar) {
   const auto [ratio, middle, strength] = join(ratios);
   if (middle < kSuspectShare * bar || strength < strength_needed(kMaxProcesses) / 2) {
@@ -91,7 +93,7 @@ std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar)
 bool is_clear(const Interval& ratio, double threshold) {
   const double bar = std::log1p(threshold);
   return std::log(ratio.low) > bar || std::log(ratio.high) < -bar || lies_within(ratio, bar) ||
-         (size_of(ratio.estimate) < bar / 2 && lies_within(ratio, kCalmBars * bar));
+         (size_of(ratio.estimate) < bar / 2 && lies_within(ratio, kSameBars * bar));
 }
 
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
@@ -100,11 +102,12 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
   int suspicions = 0;
   int drowned = 0;
   for (const Trial& trial : trials) {
-    if (trial.baseline.ns.empty()) continue;
-    const Interval ratio = ratios.emplace_back(paired_ratio(trial.candidate.ns, trial.baseline.ns));
+    if (trial.baseline.values.empty()) continue;
+    const Interval ratio =
+        ratios.emplace_back(paired_ratio(trial.candidate.values, trial.baseline.values));
     if (size_of(ratio.estimate) >= kSuspectShare * bar) {
       ++suspicions;
-    } else if (suspicions <= 1 && lies_within(ratio, kCalmBars * bar)) {
+    } else if (suspicions <= 1 && lies_within(ratio, kSameBars * bar)) {
       return {Verdict::kSame, ratio};
     }
     // Waiting for a busy machine's scheduler takes long, and teaches little.
@@ -132,10 +135,10 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
   for (const Trial& trial : trials) {
     const int ours = trial.candidate.threads;
     const int theirs = trial.baseline.threads;
-    if (!trial.baseline.ns.empty() && ours != theirs) {
+    if (!trial.baseline.values.empty() && ours != theirs) {
       teams = fmt::format("it took {} thread{}, and its baseline {}", ours, ours == 1 ? "" : "s",
                           theirs);
-      const Interval ratio = paired_ratio(trial.candidate.ns, trial.baseline.ns);
+      const Interval ratio = paired_ratio(trial.candidate.values, trial.baseline.values);
       const bool larger_team_won =
           ours < theirs ? ratio.low > 1 + threshold : ratio.high < 1 / (1 + threshold);
       if (!trial.distrust.empty() && !larger_team_won) {
@@ -153,13 +156,13 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
   return comparison;
 }
 
-double typical_ns(std::span<const Trial> trials) {
+double typical_value(std::span<const Trial> trials) {
   const auto is_trusted = [](const Trial& trial) { return trial.distrust.empty(); };
   const bool any_trusted = std::ranges::any_of(trials, is_trusted);
   std::vector<double> samples;
   for (const Trial& trial : trials) {
     if (any_trusted && !is_trusted(trial)) continue;
-    samples.insert(samples.end(), trial.candidate.ns.begin(), trial.candidate.ns.end());
+    samples.insert(samples.end(), trial.candidate.values.begin(), trial.candidate.values.end());
   }
   return median(samples);
 }

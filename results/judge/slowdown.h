@@ -4,13 +4,12 @@
 #include <span>
 #include <string>
 
-#include "results/judge/estimate.h"
 #include "results/trial.h"
 #include "results/verdict.h"
 
 namespace opbench::results {
 
-// Whether more rounds in this process could change what it says about a ratio.
+// Returns true if more rounds in this process would not change what it says about a ratio.
 bool is_clear(const Interval& ratio, double threshold);
 
 struct Comparison {
@@ -20,16 +19,16 @@ struct Comparison {
   bool pending = false;  // Another fresh process is needed. Until then the verdict is inconclusive.
 };
 
-// Judges a case on its paired trials, oldest first; those after the verdict fell are ignored.
-// One calm process settles `same`. A change needs 7 to 16 processes, a t-test across them that
-// rules out chance, and their joint interval beyond the threshold.
+// Judges a case on its paired trials, oldest first. Those after the verdict fell are ignored. One
+// process with little noise settles `same`. A change needs 7 to 16 processes, a t-test across them
+// that rules out chance, and their joint interval beyond the threshold.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
 
-// The same for builds that may use different numbers of threads. Cores that cannot be trusted slow
-// the larger team alone, so such a process counts only if that team won all the same.
+// Does the same for builds that may use different numbers of threads. Untrusted cores slow only the
+// larger team, so a process on them counts only if that team won all the same.
 Comparison judge_across_teams(std::span<const Trial> trials, double threshold);
 
-// The time of one call: the median sample, of the trusted trials if there are any.
-double typical_ns(std::span<const Trial> trials);
+// Returns the median sample, which is for one call. Only trusted trials count, if there are any.
+double typical_value(std::span<const Trial> trials);
 
 }  // namespace opbench::results

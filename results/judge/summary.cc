@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "results/judge/coverage.h"
+#include "results/judge/estimate.h"
 
 namespace opbench::results {
 namespace {
@@ -11,11 +12,11 @@ namespace {
 std::vector<OmpScore> score(const std::vector<Decision>& decisions) {
   std::vector<OmpScore> scores;
   for (const Decision& decision : decisions) {
-    const Axes& axes = decision.axes;
+    const Parameters& params = decision.params;
     auto score = std::ranges::find_if(scores, [&](const OmpScore& s) {
-      return s.dtype == axes.dtype && s.policy == axes.policy;
+      return s.dtype == params["dtype"] && s.policy == params["policy"];
     });
-    if (score == scores.end()) score = scores.insert(score, {axes.dtype, axes.policy});
+    if (score == scores.end()) score = scores.insert(score, {params["dtype"], params["policy"]});
     ++score->decisions;
     score->wrong += decision.verdict == Ruling::kWrong ? 1 : 0;
     score->inconclusive += decision.verdict == Ruling::kInconclusive ? 1 : 0;
@@ -41,14 +42,15 @@ std::int64_t count_in(const std::map<Key, std::int64_t>& counts, Key key) {
   return found == counts.end() ? 0 : found->second;
 }
 
-void add_coverage(Summary& summary, const Tally& tally, bool is_waived) {
-  const Coverage coverage = coverage_of(tally.verdict, tally.gap);
-  summary.coverage[coverage] += tally.cases;
-  if (tally.gap == Gap::kSystem) summary.blind += tally.cases;
+void add_coverage(Summary& summary, Verdict verdict, Gap gap, bool is_waived,
+                  std::int64_t cases = 1) {
+  const Coverage coverage = coverage_of(verdict, gap);
+  summary.coverage[coverage] += cases;
+  if (gap == Gap::kSystem) summary.blind += cases;
   if (!is_waived) return;
-  if (tally.verdict == Verdict::kSlower) summary.waived_slowdowns += tally.cases;
-  if (coverage == Coverage::kUnchecked) summary.waived_unchecked += tally.cases;
-  if (tally.gap == Gap::kSystem) summary.waived_blind += tally.cases;
+  if (verdict == Verdict::kSlower) summary.waived_slowdowns += cases;
+  if (coverage == Coverage::kUnchecked) summary.waived_unchecked += cases;
+  if (gap == Gap::kSystem) summary.waived_blind += cases;
 }
 
 Status status_of(const Run& run, const Summary& summary) {
@@ -83,20 +85,20 @@ bool Summary::breaks(const std::optional<Strictness>& strictness) const {
          (open_unchecked() > 0 || inconclusive_share() > strictness->max_inconclusive);
 }
 
-Summary summarise(const Run& run, std::span<const Tally> more) {
+Summary summarise(const Run& run, const std::map<Verdict, std::int64_t>& rest) {
   Summary summary;
   std::vector<Interval> ratios;
   for (const CaseResult& result : run.cases) {
     ++summary.verdicts[result.verdict];
-    add_coverage(summary, {result.verdict, result.gap, 1}, holds(result.waiver));
-    if (result.ratio && result.time_ns) ratios.push_back(*result.ratio);
+    add_coverage(summary, result.verdict, result.gap, holds(result.waiver));
+    if (result.ratio && result.time_ns()) ratios.push_back(*result.ratio);
   }
-  for (const Tally& tally : more) {
-    summary.verdicts[tally.verdict] += tally.cases;
-    add_coverage(summary, tally, false);
+  for (const auto& [verdict, cases] : rest) {
+    summary.verdicts[verdict] += cases;
+    add_coverage(summary, verdict, Gap::kNone, false, cases);
   }
   for (const CaseResult& result : run.left_out)
-    add_coverage(summary, {result.verdict, result.gap, 1}, holds(result.waiver));
+    add_coverage(summary, result.verdict, result.gap, holds(result.waiver));
   summary.left_out = std::ssize(run.left_out);
   if (!ratios.empty()) summary.geomean = geometric_mean(ratios);
   summary.ratios = std::ssize(ratios);

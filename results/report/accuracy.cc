@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/report/run_tables.h"
@@ -21,14 +21,14 @@ std::string verdict_of(const Accuracy& c) {
 }
 
 Table case_rows(const std::vector<Accuracy>& cases) {
-  std::vector<Axes> axes;
+  std::vector<Case> names;
   Table more{{"verdict", "checked", "worst_ulp", "note", "replay"}};
   for (const Accuracy& c : cases) {
-    axes.push_back(c.axes);
+    names.push_back(case_of(c.params));
     more.rows.push_back({verdict_of(c), c.checked, c.checked > 0 ? Cell(c.worst_ulp) : Cell(),
                          cell(c.mismatch + c.skipped), c.mismatch.empty() ? Cell() : c.replay});
   }
-  return axes_table(axes, more);
+  return case_list(names, more);
 }
 
 Table worst_errors(const std::vector<Accuracy>& cases) {
@@ -37,11 +37,12 @@ Table worst_errors(const std::vector<Accuracy>& cases) {
   std::map<std::tuple<std::string, std::string, std::string>, double> worst;
   for (const Accuracy& c : cases) {
     // Under `add` the error is partly the addition's.
-    if (c.mismatch.empty() && (c.checked == 0 || c.axes.request == "add")) continue;
-    if (std::ranges::count(table.columns, c.axes.dtype) == 0) table.columns.push_back(c.axes.dtype);
-    if (std::ranges::count(rows, std::pair(c.axes.op, c.axes.pass)) == 0)
-      rows.emplace_back(c.axes.op, c.axes.pass);
-    double& error = worst[{c.axes.op, c.axes.pass, c.axes.dtype}];
+    if (c.mismatch.empty() && (c.checked == 0 || c.params["request"] == "add")) continue;
+    if (std::ranges::count(table.columns, c.params["dtype"]) == 0)
+      table.columns.push_back(c.params["dtype"]);
+    if (std::ranges::count(rows, std::pair(c.params["op"], c.params["pass"])) == 0)
+      rows.emplace_back(c.params["op"], c.params["pass"]);
+    double& error = worst[{c.params["op"], c.params["pass"], c.params["dtype"]}];
     error = std::max(error, c.mismatch.empty() ? c.worst_ulp : HUGE_VAL);
   }
   for (const auto& [op, pass] : rows) {
@@ -75,8 +76,8 @@ std::string for_people(const std::vector<Accuracy>& cases, const std::string& gp
     elements += c.checked;
     if (!c.skipped.empty()) ++skips[c.skipped];
     // One fault usually fails many cases. The table below says which dtypes it touches.
-    if (!c.mismatch.empty() && shown.insert(c.axes.op + '/' + c.axes.pass).second) {
-      mismatches += line(case_name(c.axes) + ": " + c.mismatch) + line("    replay: " + c.replay);
+    if (!c.mismatch.empty() && shown.insert(c.params["op"] + '/' + c.params["pass"]).second) {
+      mismatches += line(case_name(c.params) + ": " + c.mismatch) + line("    replay: " + c.replay);
     }
   }
   std::vector<std::string> tally;

@@ -4,22 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "results/axes.h"
-#include "results/report/format.h"
+#include "results/cases/case.h"
+#include "results/report/table.h"
 
 namespace opbench::results {
 
-// One case, checked against its reference.
+// This is the result of checking one case against its reference.
 struct Accuracy {
-  Axes axes;
-  std::string skipped;       // The reason, if it did not run.
-  std::string mismatch;      // Empty if it passed.
-  std::int64_t checked = 0;  // Elements compared; none if the operator has no reference.
+  Parameters params;
+  std::string skipped;       // This says why the case did not run.
+  std::string mismatch;      // It is empty if the case passed.
+  std::int64_t checked = 0;  // This many elements were compared, or 0 without a reference.
   double worst_ulp = 0;
-  std::string replay;  // The command that repeats it.
+  std::string replay;  // This command repeats the check.
 };
 
-// For people: the verdict, the mismatches, and the worst error of each operator, pass and dtype.
+// People get the verdict, the mismatches, and the worst error of each operator, pass and dtype.
 std::string render(const std::vector<Accuracy>& cases, const std::string& gpu_problem,
                    Format format);
 

@@ -5,26 +5,26 @@
 #include <vector>
 
 #include "results/judge/estimate.h"
-#include "results/report/format.h"
+#include "results/report/table.h"
 
 namespace opbench::results {
 
 struct BisectStep {
   std::string commit;
   std::string subject;
-  std::string verdict = {};  // "good", "bad" or "skip", as git has them. Empty if it was not tried.
-  std::optional<Interval> ratio = {};  // To the good commit.
+  std::string verdict = {};  // It is git's "good", "bad" or "skip", or empty if not tried.
+  std::optional<Interval> ratio = {};  // It is this commit's time over the good commit's.
   std::string note = {};
 };
 
 struct Bisection {
-  std::string name;               // Of the case.
-  std::vector<BisectStep> steps;  // In the order taken. The first is the bad commit.
-  // The first slow commit; or, where skipped ones come just before it, all that it could be.
+  std::string name;               // This is the case's name.
+  std::vector<BisectStep> steps;  // They are in the order taken, the bad commit first.
+  // This holds the first slow commit, or all candidates if skipped commits come just before it.
   std::vector<BisectStep> suspects;
 };
 
-// "1a2b3c4d  bad  +11.7% ±0.8  its subject"
+// Returns a line like "1a2b3c4d  bad  +11.7% ±0.8  its subject".
 std::string describe(const BisectStep& step);
 
 std::string render(const Bisection& bisection, Format format);

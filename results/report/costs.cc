@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "results/report/run_tables.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -10,7 +11,7 @@ namespace {
 Table for_people(const std::vector<KernelCost>& costs) {
   Table table{{"kernel", "an element", "a fork", "parallel from"}};
   for (const KernelCost& c : costs) {
-    table.rows.push_back({kernel_name(c.axes), fmt::format("{:.3f} ns", c.element_ns),
+    table.rows.push_back({kernel_name(c.params), fmt::format("{:.3f} ns", c.element_ns),
                           c.overhead_ns > 0 ? format_time(c.overhead_ns) : "",
                           c.crossover ? format_count(*c.crossover) : "never"});
   }
@@ -21,9 +22,10 @@ Table for_programs(const std::vector<KernelCost>& costs) {
   Table table{{"kernel", "op", "pass", "dtype", "request", "threads", "policy", "element_ns",
                "overhead_ns", "crossover"}};
   for (const KernelCost& c : costs) {
-    const Axes& a = c.axes;
-    table.rows.push_back({kernel_name(a), a.op, a.pass, a.dtype, a.request, std::int64_t{a.threads},
-                          a.policy, c.element_ns, c.overhead_ns, cell(c.crossover)});
+    const Parameters& a = c.params;
+    table.rows.push_back({kernel_name(a), a["op"], a["pass"], a["dtype"], a["request"],
+                          axis_cell(a, "threads"), a["policy"], c.element_ns, c.overhead_ns,
+                          cell(c.crossover)});
   }
   return table;
 }

@@ -5,17 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "results/axes.h"
-#include "results/report/format.h"
+#include "results/cases/case.h"
+#include "results/report/table.h"
 
 namespace opbench::results {
 
-// What a tuner believes of one kernel.
+// This is what a tuner expects one kernel to cost.
 struct KernelCost {
-  Axes axes;  // Without a shape or mode.
+  Parameters params;  // They have no shape or mode.
   double element_ns = 0;
   double overhead_ns = 0;
-  std::optional<std::int64_t> crossover = {};  // The elements from which auto goes parallel.
+  std::optional<std::int64_t> crossover = {};  // Auto goes parallel from this many elements.
 };
 
 std::string render(const std::vector<KernelCost>& costs, Format format);

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/report/table.h"
@@ -19,7 +18,7 @@ std::string field(const Cell& value) {
 }
 
 template <class Row>
-std::string line(const Row& row) {
+std::string csv_row(const Row& row) {
   std::vector<std::string> fields;
   fields.reserve(row.size());
   for (const auto& value : row) fields.push_back(field(value));
@@ -28,11 +27,11 @@ std::string line(const Row& row) {
 
 }  // namespace
 
-std::string to_csv(const Table& table) { return line(table.columns) + csv_rows(table); }
+std::string to_csv(const Table& table) { return csv_row(table.columns) + csv_rows(table); }
 
 std::string csv_rows(const Table& table) {
   std::string text;
-  for (const auto& row : table.rows) text += line(row);
+  for (const auto& row : table.rows) text += csv_row(row);
   return text;
 }
 

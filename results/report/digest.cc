@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t kMaxReasons = 5;
 constexpr std::size_t kFewCases = 40;
 
-// Names of cases, by the reason that they share.
+// This maps a reason to the names of the cases that share it.
 using Reasons = std::map<std::string, std::vector<std::string>>;
 
 std::string example_of(const std::vector<std::string>& names) {
@@ -59,7 +59,6 @@ void add_speedups(std::vector<std::string>& lines, const Run& run) {
                               describe_change(*best)));
 }
 
-// A line for each waiver.
 template <class Item>
 void add_waived(std::vector<std::string>& lines, const std::string& noun,
                 const std::vector<Item>& items, const auto& is_meant) {
@@ -78,7 +77,7 @@ Cell percent(std::optional<double> share, bool with_sign) {
   return with_sign ? fmt::format("{:+.1f}%", 100 * *share) : fmt::format("{:.0f}%", 100 * *share);
 }
 
-// A line for each cause, with its mend.
+// Adds a line for each cause of a gap, which says how to mend it.
 void add_gaps(std::vector<std::string>& lines, const Run& run) {
   Reasons unchecked;
   Reasons blind;
@@ -173,8 +172,8 @@ std::vector<std::string> remarks(const Run& run) {
 Table readable_scores(const std::vector<OmpScore>& scores) {
   Table table{{"OpenMP", "decisions", "wrong", "inconclusive", "success", "within 10%",
                "mean regret", "worst"}};
-  const bool has_policies =
-      std::ranges::any_of(scores, [](const OmpScore& s) { return s.policy != Axes().policy; });
+  const bool has_policies = std::ranges::any_of(
+      scores, [](const OmpScore& s) { return s.policy != find_axis("policy")->fallback; });
   for (const OmpScore& s : scores) {
     const auto figure = [&](double value, int decimals) {
       return s.scored > 0 ? Cell(fmt::format("{:.{}f}", value, decimals)) : Cell();
@@ -191,9 +190,10 @@ Table readable_bandwidths(const Run& run) {
   Table table{{"GPU", "elements", "cases", "GB/s", "of a copy", "shifted takes", "mixed takes"}};
   for (const Bandwidth& b : bandwidths(run.cases)) {
     table.rows.push_back(
-        {b.cache == Axes().cache ? b.dtype : b.dtype + " " + b.cache, format_count(b.elements),
-         b.cases, fmt::format("{:.1f}", b.gb_per_s.value_or(0)), percent(b.copy_share, false),
-         percent(b.shifted_penalty, true), percent(b.mixed_penalty, true)});
+        {b.cache == find_axis("cache")->fallback ? b.dtype : b.dtype + " " + b.cache,
+         format_count(b.elements), b.cases, fmt::format("{:.1f}", b.gb_per_s.value_or(0)),
+         percent(b.copy_share, false), percent(b.shifted_penalty, true),
+         percent(b.mixed_penalty, true)});
   }
   return table;
 }
@@ -219,10 +219,11 @@ Table readable_cases(const Run& run, bool all) {
     if (!is_listed(c)) continue;
     std::vector<Cell> row{c.name,          {},    {}, {}, {}, std::string(name_of(c.verdict)),
                           choices[c.name], c.note};
-    if (c.time_ns) {
-      row[1] = format_time(*c.time_ns);
-      if (c.bytes > 0) row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns);
-      if (!is_on_gpu(c.axes)) row[3] = std::int64_t{c.threads_used};
+    if (c.value) {
+      row[1] = format_value(*c.value, c.params);
+      if (c.bytes > 0 && c.time_ns())
+        row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns());
+      if (!is_on_gpu(c.params)) row[3] = std::int64_t{c.threads_used};
     }
     if (c.ratio) row[4] = format_ratio(*c.ratio);
     if (has_routes) row.insert(row.begin() + 4, c.route);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -12,7 +13,7 @@
 namespace opbench::results {
 namespace {
 
-std::string reproduce(const Axes& axes, double threshold, const RunInfo& info,
+std::string reproduce(const Parameters& params, double threshold, const RunInfo& info,
                       const Invocation& invocation) {
   const Limits defaults;
   std::string command = shell_word(invocation.program);
@@ -20,7 +21,7 @@ std::string reproduce(const Axes& axes, double threshold, const RunInfo& info,
   command += info.compared ? fmt::format(" compare {} {} quick", shell_word(info.compared->base),
                                          shell_word(info.compared->candidate))
                            : " run";
-  command += selectors_for(axes);
+  command += selectors_for(params);
   if (threshold != defaults.threshold) {
     command += option("threshold", fmt::format("{:g}%", 100 * threshold));
   }
@@ -53,12 +54,12 @@ std::string option(const std::string& name, const std::string& value) {
   return fmt::format(" --{}{}{}", name, value.starts_with('-') ? "=" : " ", shell_word(value));
 }
 
-std::string selectors_for(const Axes& axes) {
-  std::string words = option("op", axes.op) + option("pass", axes.pass) +
-                      option("dtype", axes.dtype) + option("shape", axes.shape);
-  if (!axes.mode.empty()) words += option("mode", axes.mode);
-  for (const auto& [axis, value] : unusual_axes(axes)) words += option(axis, value);
-  for (const auto& [name, value] : axes.attributes) {
+std::string selectors_for(const Parameters& params) {
+  std::string words;
+  for (const Axis& axis : all_axes()) {
+    if (!params.is_default(axis.key)) words += option(axis.key, params[axis.key]);
+  }
+  for (const auto& [name, value] : params.attributes) {
     words += option("set", fmt::format("{}={}", name, value));
   }
   return words;
@@ -114,46 +115,47 @@ std::string describe_gap(const CaseResult& result, const RunInfo& info) {
 }
 
 std::string describe_change(const CaseResult& result) {
-  const double ns = result.time_ns.value();
-  return format_time(ns / result.ratio.value().estimate) + " → " + format_time(ns);
+  const double value = result.value.value();
+  return format_value(value / result.ratio.value().estimate, result.params) + " → " +
+         format_value(value, result.params);
 }
 
-std::string group_of(const std::string& name, const Axes& axes) {
-  return axes.op.empty() ? name.substr(0, name.find('/')) : axes.op;
+std::string group_of(const std::string& name, const Parameters& params) {
+  return params.empty() ? name.substr(0, name.find('/')) : params["op"];
 }
 
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation) {
   std::vector<OperatorFindings> groups;
   std::map<std::string, std::size_t> places;
-  const auto add = [&](const Axes& axes, Finding finding, const std::optional<Waiver>& waiver,
-                       std::optional<double> threshold = {}) {
+  const auto add = [&](const Parameters& params, Finding finding,
+                       const std::optional<Waiver>& waiver, std::optional<double> threshold = {}) {
     if (holds(waiver)) return;
     if (waiver) finding.detail += "; " + describe(*waiver);
-    const auto [place, is_new] = places.emplace(group_of(finding.name, axes), groups.size());
+    const auto [place, is_new] = places.emplace(group_of(finding.name, params), groups.size());
     OperatorFindings* group =
         is_new ? &groups.emplace_back(OperatorFindings{place->first, {}}) : &groups[place->second];
-    finding.command =
-        run.info.is_imported()
-            ? show_history(finding.name, invocation)
-            : reproduce(axes, threshold.value_or(run.info.limits.threshold), run.info, invocation);
+    finding.command = run.info.is_imported()
+                          ? show_history(finding.name, invocation)
+                          : reproduce(params, threshold.value_or(run.info.limits.threshold),
+                                      run.info, invocation);
     group->findings.push_back(std::move(finding));
   };
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed) {
-      add(c.axes, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()}, {});
+      add(c.params, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()},
+          {});
     } else if (c.verdict == Verdict::kSlower) {
       const std::string detail = coverage_of(c) == Coverage::kCompared
                                      ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
                                      : "red until it is measured as mended; " + c.note;
-      add(c.axes, {"slower", c.name, format_ratio(c.ratio.value()), detail, "", c.ratio->estimate},
+      add(c.params,
+          {"slower", c.name, format_ratio(c.ratio.value()), detail, "", c.ratio->estimate},
           c.waiver, c.threshold);
     }
   }
   for (const Decision& d : run.decisions) {
     if (d.verdict != Ruling::kWrong) continue;
-    Axes every_mode = d.axes;
-    every_mode.mode.clear();
-    add(every_mode,
+    add(d.params.with("mode", ""),
         {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate},
         d.waiver);
   }

@@ -7,20 +7,20 @@
 
 namespace opbench::results {
 
-// How to call opbench so that it works on the same database.
+// An invocation says how to call opbench so that it works on the same database.
 struct Invocation {
   std::string program = "opbench";
-  std::string database = {};  // Empty if it is the default one.
+  std::string database = {};  // It is empty for the default database.
   bool trust_archive = false;
 };
 
-// A case or decision that makes a run fail: one that is accepted or muted is none.
+// A finding is a case or decision that makes a run fail. An accepted or muted one is no finding.
 struct Finding {
-  std::string verdict;  // "failed", "slower" or "wrong"
+  std::string verdict;  // It is "failed", "slower" or "wrong".
   std::string name;
-  std::string size;  // With its uncertainty.
+  std::string size;  // It includes the uncertainty.
   std::string detail;
-  std::string command;  // Reproduces it.
+  std::string command;  // This command reproduces the finding.
   double severity = 0;
 };
 
@@ -29,28 +29,28 @@ struct OperatorFindings {
   std::vector<Finding> findings;
 };
 
-// A case's operator; for an imported one, its name up to the first slash.
-std::string group_of(const std::string& name, const Axes& axes);
+// Returns a case's operator, or an imported case's name up to the first slash.
+std::string group_of(const std::string& name, const Parameters& params);
 
-// Grouped by operator. The worst group comes first, as does the worst finding in each.
+// Groups the findings by operator. The worst group comes first, as does the worst finding in each.
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation);
 
-// " --name value", as shell words.
+// Returns " --name value", as shell words.
 std::string option(const std::string& name, const std::string& value);
 
-// The selectors for exactly these axes, as shell words. An empty mode selects every mode.
-std::string selectors_for(const Axes& axes);
+// Returns the selectors for exactly these axes, as shell words. An empty mode selects every mode.
+std::string selectors_for(const Parameters& params);
 
-// "accepted by ann: the reason", "muted until 2026-01-31 by ann: the reason"
+// Returns text like "accepted by ann: the reason" or "muted until 2026-01-31 by ann: the reason".
 std::string describe(const Waiver& waiver);
 
-// What the user can do about a gap; empty if there is none.
+// Returns what the user can do about a gap, or empty text if there is no gap.
 std::string mend_of(Gap gap, const RunInfo& info);
 
-// Its cause and its mend, for a case that has a gap.
+// Returns the cause of a case's gap, and how to mend it. The case must have a gap.
 std::string describe_gap(const CaseResult& result, const RunInfo& info);
 
-// "41.2 µs → 46.0 µs", for a case that has a time and a ratio.
+// Returns text like "41.2 µs → 46.0 µs". The case must have a value and a ratio.
 std::string describe_change(const CaseResult& result);
 
 }  // namespace opbench::results

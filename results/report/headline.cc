@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/report/units.h"
@@ -27,7 +26,7 @@ std::string tally(const std::map<Key, std::int64_t>& counts) {
   return fmt::to_string(fmt::join(phrases, ", "));
 }
 
-// What was not compared. Whatever --strict has made the cause of a broken run is not said again.
+// Lists what was not compared. It leaves out what --strict already gives as why the run is broken.
 Phrases doubts_of(const Run& run, const Summary& summary) {
   Phrases doubts;
   if (summary.left_out > 0)

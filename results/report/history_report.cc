@@ -7,6 +7,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "results/judge/estimate.h"
 #include "results/report/json.h"
 #include "results/report/units.h"
 
@@ -16,14 +17,13 @@ namespace {
 using Write = std::function<void(const std::string&)>;
 
 constexpr std::size_t kSparkWidth = 40;
-// The least that a sparkline's height stands for, as a logarithm.
+// A sparkline's full height stands for at least this change, as a logarithm.
 constexpr double kLeastSparkRange = 0.2;
 
-// A timeline, from its first run that is shown.
 struct View {
   const Timeline& timeline;
   std::size_t first;
-  Historian historian{timeline};
+  ChangeFinder finder{timeline};
 
   std::span<const float> times_of(const Track& track) const {
     return std::span(track.times).subspan(first);
@@ -60,19 +60,19 @@ void write_for_people(const View& view, Format format, const Write& write) {
           "{} on {}: {}, {:.10} to {:.10}", timeline.library, timeline.machine,
           count_of(std::ssize(timeline.runs) - static_cast<std::int64_t>(view.first), "run"),
           timeline.runs[view.first].started, timeline.runs.back().started));
-  for (const Change& shift : view.shown(view.historian.shifts()))
+  for (const Change& shift : view.shown(view.finder.shifts()))
     out += line("The whole run moved " + describe(timeline, shift));
 
   Table table{{"case", "history", "runs", "level", "lasting changes"}};
   for (const Track& track : timeline.tracks) {
     if (view.runs_of(track) == 0) continue;
-    const Story story = view.historian.story_of(track);
+    const CaseChanges found = view.finder.changes_of(track);
     table.rows.push_back({track.name,
                           sparkline(view.times_of(track), kSparkWidth),
                           view.runs_of(track),
-                          format_time(story.level_ns),
+                          format_time(found.level_ns),
                           {}});
-    for (const Change& change : view.shown(story.changes)) {
+    for (const Change& change : view.shown(found.changes)) {
       if (table.rows.back().back() != Cell()) table.rows.emplace_back(table.columns.size());
       table.rows.back().back() = describe(timeline, change);
     }
@@ -94,12 +94,12 @@ Table change_table(const View& view, const std::vector<Change>& changes) {
 }
 
 std::string series_json(const View& view, const Track& track) {
-  const Story story = view.historian.story_of(track);
+  const CaseChanges found = view.finder.changes_of(track);
   std::string text = to_json({{"case", track.name},
                               {"library", view.timeline.library},
                               {"machine", view.timeline.machine},
-                              {"level_ns", story.level_ns},
-                              {"changes", change_table(view, story.changes)}});
+                              {"level_ns", found.level_ns},
+                              {"changes", change_table(view, found.changes)}});
   text.resize(text.rfind('}'));
   text += ",\n \"points\": [";
   for (std::size_t i = view.first; i < track.times.size(); ++i) {
@@ -119,7 +119,7 @@ void write_json(const std::vector<View>& views, const Write& write) {
     for (const Track& track : view.timeline.tracks) {
       if (view.runs_of(track) > 0) write(std::exchange(before, ",\n") + series_json(view, track));
     }
-    Table own = change_table(view, view.historian.shifts());
+    Table own = change_table(view, view.finder.shifts());
     own.columns.insert(own.columns.end(), {"library", "machine"});
     shifts.columns = own.columns;
     for (auto& row : own.rows)
@@ -129,15 +129,15 @@ void write_json(const std::vector<View>& views, const Write& write) {
   write("],\n " + to_json({{"shifts", shifts}}).substr(1));
 }
 
-// A row for each point, with any change that starts there.
+// Writes a row for each point, with any change that starts there.
 void write_csv(const std::vector<View>& views, const Write& write) {
   Table table{{"case", "library", "machine", "run", "started", "git_commit", "time_ns",
                "change_ratio", "cause", "shift_ratio"}};
   write(to_csv(table));
   for (const View& view : views) {
-    const std::vector<Change>& shifts = view.historian.shifts();
+    const std::vector<Change>& shifts = view.finder.shifts();
     for (const Track& track : view.timeline.tracks) {
-      const std::vector<Change> changes = view.historian.story_of(track).changes;
+      const std::vector<Change> changes = view.finder.changes_of(track).changes;
       table.rows.clear();
       for (std::size_t i = view.first; i < track.times.size(); ++i) {
         if (track.times[i] == 0) continue;

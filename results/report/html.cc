@@ -14,6 +14,7 @@
 #include "results/report/headline.h"
 #include "results/report/history_report.h"
 #include "results/report/json.h"
+#include "results/report/table.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -38,8 +39,8 @@ Table lines_of(const std::vector<std::string>& lines) {
   return table;
 }
 
-// Two characters a run, from '0' on, for 1/256ths of an octave above `low`; spaces where there is
-// no time.
+// Encodes each time as two base-64 digits that start at '0'. They count 1/256ths of an octave above
+// `low`. A run without a time gets two spaces.
 std::string pack(std::span<const float> times, double low) {
   std::string text;
   for (const float ns : times) {
@@ -53,21 +54,21 @@ std::string pack(std::span<const float> times, double low) {
   return text;
 }
 
-class History {
+class Charts {
  public:
-  explicit History(const Timeline& timeline)
+  explicit Charts(const Timeline& timeline)
       : timeline_(timeline),
-        historian_(timeline),
+        finder_(timeline),
         first_(timeline.runs.size() - std::min(timeline.runs.size(), kChartedRuns)) {
     for (const Track& track : timeline.tracks) tracks_[track.name] = &track;
-    add_changes({}, historian_.shifts());
+    add_changes({}, finder_.shifts());
   }
 
-  // The cells `low` and `times` of the case in this row.
+  // Records the changes of the case in this row, and returns its cells `low` and `times`.
   std::vector<Cell> add_case(std::int64_t row, const std::string& name) {
     const auto found = tracks_.find(name);
     if (found == tracks_.end()) return {{}, {}};
-    add_changes(row, historian_.story_of(*found->second).changes);
+    add_changes(row, finder_.changes_of(*found->second).changes);
     const auto times = std::span(found->second->times).subspan(first_);
     float low = HUGE_VALF;
     for (const float ns : times) low = ns > 0 ? std::min(low, ns) : low;
@@ -94,13 +95,13 @@ class History {
   }
 
   const Timeline& timeline_;
-  Historian historian_;
+  ChangeFinder finder_;
   std::size_t first_;
   std::unordered_map<std::string_view, const Track*> tracks_;
   Table changes_{{"row", "at", "ratio", "cause", "commits"}};  // A shift has no row.
 };
 
-Table case_rows(const Run& run, History& history) {
+Table case_rows(const Run& run, Charts& charts) {
   std::unordered_map<std::string_view, const Decision*> decisions;
   for (const Decision& d : run.decisions) decisions[d.name] = &d;
   Table table{{"name", "verdict", "ns", "gbs", "ratio", "change", "regret", "wrong", "note", "low",
@@ -110,8 +111,8 @@ Table case_rows(const Run& run, History& history) {
     std::vector<Cell> row{
         c.name,
         std::string(name_of(c.verdict)),
-        cell(c.time_ns),
-        c.time_ns && c.bytes > 0 ? Cell(static_cast<double>(c.bytes) / *c.time_ns) : Cell(),
+        cell(c.time_ns()),
+        c.time_ns() && c.bytes > 0 ? Cell(static_cast<double>(c.bytes) / *c.time_ns()) : Cell(),
         c.ratio ? Cell(c.ratio->estimate) : Cell(),
         c.ratio ? Cell(format_ratio(*c.ratio)) : Cell(),
         d == nullptr ? Cell() : d->regret.estimate,
@@ -119,7 +120,7 @@ Table case_rows(const Run& run, History& history) {
         holds(c.waiver)                           ? describe(*c.waiver)
         : c.route == "fallback" && c.note.empty() ? "fallback"
                                                   : c.note};
-    std::ranges::move(history.add_case(std::ssize(table.rows), c.name), std::back_inserter(row));
+    std::ranges::move(charts.add_case(std::ssize(table.rows), c.name), std::back_inserter(row));
     table.rows.push_back(std::move(row));
   }
   return table;
@@ -141,7 +142,7 @@ Table mode_rows(const Run& run) {
     if (std::ranges::count_if(curve.points, has_modes) < 2) continue;
     const Crossover crossover = find_crossover(curve);
     for (std::size_t i = 0; const CurvePoint& p : curve.points) {
-      table.rows.push_back({kernel_name(curve.axes), p.elements, cell(p.never_ns),
+      table.rows.push_back({kernel_name(curve.params), p.elements, cell(p.never_ns),
                             cell(p.always_ns), cell(p.auto_ns), std::int64_t{p.auto_threads},
                             i++ == crossover.certain()});
     }
@@ -149,13 +150,13 @@ Table mode_rows(const Run& run) {
   return table;
 }
 
-// By dtype and power of four. As in the score, only decisions on trusted cores count.
+// Groups decisions by dtype and size, in powers of four. As in the score, only trusted ones count.
 Table regret_rows(const Run& run) {
   std::map<std::pair<std::string, std::int64_t>, std::vector<const Decision*>> groups;
   for (const Decision& d : run.decisions) {
     if (d.success)
-      groups[{d.axes.dtype,
-              std::int64_t{1} << std::ilogb(static_cast<double>(d.axes.elements)) / 2 * 2}]
+      groups[{d.params["dtype"],
+              std::int64_t{1} << std::ilogb(static_cast<double>(d.params.elements())) / 2 * 2}]
           .push_back(&d);
   }
   Table table{{"dtype", "elements", "decisions", "mean", "worst", "wrong"}};
@@ -184,11 +185,11 @@ Table gpu_rows(const Run& run) {
 }  // namespace
 
 std::string to_html(const Run& run, const Timeline& timeline, const Invocation& invocation) {
-  History history(timeline);
+  Charts charts(timeline);
   std::vector<Member> members;
-  members.emplace_back("cases", case_rows(run, history));
-  members.emplace_back("changes", history.changes());
-  members.emplace_back("runs", history.runs());
+  members.emplace_back("cases", case_rows(run, charts));
+  members.emplace_back("changes", charts.changes());
+  members.emplace_back("runs", charts.runs());
   members.emplace_back("findings", finding_rows(run, invocation));
   members.emplace_back("remarks", lines_of(remarks(run)));
   members.emplace_back("modes", mode_rows(run));

@@ -34,7 +34,9 @@ std::vector<std::string> keys_of(const std::vector<std::string>& names) {
   return keys;
 }
 
-std::string encode(const Record& record) { return encode(keys_of(record.names), record.values); }
+std::string encode(const JsonObject& record) {
+  return encode(keys_of(record.names), record.values);
+}
 
 std::string encode(const Table& table) {
   const std::vector<std::string> keys = keys_of(table.columns);

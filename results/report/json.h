@@ -9,16 +9,15 @@
 
 namespace opbench::results {
 
-// An object within the object.
-struct Record {
+struct JsonObject {
   std::vector<std::string> names;
   std::vector<Cell> values;
 };
 
-// A member of a JSON object. A table is an array with an object for each row.
-using Member = std::pair<std::string, std::variant<Cell, Table, Record>>;
+// This is a member of a JSON object. A table becomes an array with an object for each row.
+using Member = std::pair<std::string, std::variant<Cell, Table, JsonObject>>;
 
-// One object, with a line for each member and each row. A number that is not finite is null.
+// Returns one object, with a line for each member and row. A number that is not finite is null.
 std::string to_json(const std::vector<Member>& members);
 
 }  // namespace opbench::results

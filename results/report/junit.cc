@@ -15,7 +15,7 @@ namespace {
 
 class Suite {
  public:
-  // `outcome` is "failure", "error" or "skipped"; or empty for a pass.
+  // `outcome` is "failure", "error" or "skipped", or is empty for a pass.
   void add(const std::string& group, const std::string& name, const std::string& outcome = "",
            const std::string& message = "", const std::string& detail = "") {
     ++counts_[outcome];
@@ -46,7 +46,7 @@ class Suite {
   int tests_ = 0;
 };
 
-// Why a case is no pass, though it is no finding; or empty.
+// Returns why a case that is no finding still does not pass, or else empty text.
 std::string doubt_about(const CaseResult& result, const RunInfo& info) {
   const Coverage coverage = coverage_of(result);
   if (coverage == Coverage::kUnchecked) return "unchecked: " + describe_gap(result, info);
@@ -72,7 +72,7 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
   Suite suite;
   const auto add = [&](const auto& item, bool is_decision, const std::string& doubt) {
     const std::string name = is_decision ? item.name + " (OpenMP decision)" : item.name;
-    const std::string group = group_of(item.name, item.axes);
+    const std::string group = group_of(item.name, item.params);
     if (const auto found = findings.find({item.name, is_decision}); found != findings.end()) {
       const Finding& f = found->second;
       suite.add(group, name, f.verdict == "failed" ? "error" : "failure",

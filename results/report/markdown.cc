@@ -7,7 +7,7 @@ namespace opbench::results {
 namespace {
 
 template <class Row>
-std::string line(const Row& row) {
+std::string markdown_row(const Row& row) {
   std::string text = "|";
   for (const auto& value : row) text += ' ' + escape_markdown(to_text(Cell(value))) + " |";
   return text + '\n';
@@ -29,9 +29,9 @@ std::string escape_markdown(const std::string& text) {
 }
 
 std::string to_markdown(const Table& table) {
-  std::string text =
-      line(table.columns) + line(std::vector<std::string>(table.columns.size(), "---"));
-  for (const auto& row : table.rows) text += line(row);
+  std::string text = markdown_row(table.columns) +
+                     markdown_row(std::vector<std::string>(table.columns.size(), "---"));
+  for (const auto& row : table.rows) text += markdown_row(row);
   return text;
 }
 

@@ -17,7 +17,7 @@ std::string power_label(int exponent) {
       std::array{"", "K", "M", "G", "T", "P", "E"}.at(static_cast<std::size_t>(exponent / 10)));
 }
 
-// The least round number that is not below `value`.
+// Returns the least round number that is not below `value`.
 double round_up(double value) {
   const double decade = std::pow(10, std::floor(std::log10(value)));
   for (const double digits : {1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0}) {

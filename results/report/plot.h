@@ -7,10 +7,10 @@
 
 #include "results/judge/crossover.h"
 
-// A curve as GB/s over the logarithm of size, with a line for each mode.
+// A plot shows a curve as GB/s over the logarithm of size, with a line for each mode.
 namespace opbench::results {
 
-// From 0 to 1, rightwards and upwards.
+// The coordinates run from 0 to 1, rightwards and upwards.
 struct Spot {
   double x = 0;
   double y = 0;
@@ -27,12 +27,12 @@ struct Plot {
   std::array<std::vector<Spot>, kModes.size()> lines;
   std::vector<Tick> x_ticks;
   std::vector<Tick> y_ticks;
-  std::optional<double> crossover;  // Where parallel wins from.
+  std::optional<double> crossover;  // Parallel wins from this x on.
 };
 
 Plot plot_of(const Curve& curve);
 
-// For a terminal.
+// Draws the plot for a terminal.
 std::string to_text(const Plot& plot, bool colour);
 
 struct Panel {

@@ -7,7 +7,7 @@ namespace opbench::results {
 namespace {
 
 constexpr double kWidth = 760;
-constexpr double kHeight = 400;  // Of a panel.
+constexpr double kHeight = 400;  // This is the height of one panel.
 constexpr double kLeft = 64;
 constexpr double kRight = kWidth - 32;
 constexpr double kTop = 92;

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include <fmt/color.h>
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/report/plot.h"
@@ -20,9 +19,10 @@ std::size_t cell_of(double position, std::size_t cells) {
 
 std::string glyph_of(std::size_t mode, bool colour) {
   constexpr std::array kGlyphs{"·", "+", "●"};
-  constexpr std::array kColours{fmt::terminal_color::blue, fmt::terminal_color::yellow,
-                                fmt::terminal_color::green};
-  return colour ? fmt::format(fg(kColours.at(mode)), "{}", kGlyphs.at(mode)) : kGlyphs.at(mode);
+  constexpr std::array kTerminalColours{fmt::terminal_color::blue, fmt::terminal_color::yellow,
+                                        fmt::terminal_color::green};
+  return colour ? fmt::format(fg(kTerminalColours.at(mode)), "{}", kGlyphs.at(mode))
+                : kGlyphs.at(mode);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "results/report/run_list.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/report/run_tables.h"

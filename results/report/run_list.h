@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "results/judge/summary.h"
-#include "results/report/format.h"
+#include "results/report/table.h"
 
 namespace opbench::results {
 
-// A row for each run: a few columns for people, all of them for programs.
+// Returns a row for each run. People get a few columns, and programs get all of them.
 std::string render(const std::vector<RunOverview>& runs, Format format);
 
 }  // namespace opbench::results

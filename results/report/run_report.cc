@@ -19,13 +19,13 @@ constexpr std::size_t kMaxFindingsEach = 18;
 
 struct Shortlist {
   std::vector<OperatorFindings> groups;
-  std::string omitted;  // A sentence, if some were left out.
+  std::string omitted;  // This sentence says how many findings were left out, if any were.
 };
 
 Shortlist shortlist(const Run& run, const ReportOptions& options) {
   Shortlist list{find_findings(run, options.invocation), ""};
   if (options.all) return list;
-  // The more operators there are, the less each gets to say.
+  // The more operators there are, the fewer findings each one shows.
   const std::size_t each =
       std::max<std::size_t>(2 * kMaxFindingsEach / std::max<std::size_t>(list.groups.size(), 2), 2);
   std::size_t omitted = 0;
@@ -80,7 +80,7 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   return out;
 }
 
-// Cut at the end of a line, to what a comment on a pull request may hold.
+// Cuts the text at the end of a line, to what a comment on a pull request may hold.
 std::string fit_comment(std::string text) {
   constexpr std::size_t kMostBytes = 60'000;
   if (text.size() <= kMostBytes) return text;

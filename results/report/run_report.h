@@ -3,7 +3,7 @@
 #include <string>
 
 #include "results/report/findings.h"
-#include "results/report/format.h"
+#include "results/report/table.h"
 #include "results/run.h"
 
 namespace opbench::results {
@@ -11,11 +11,11 @@ namespace opbench::results {
 struct ReportOptions {
   Format format = Format::kTable;
   bool colour = false;
-  bool all = false;  // Every finding and every case. JSON and CSV always hold them all.
+  bool all = false;  // It shows every finding and every case, as JSON and CSV always do.
   Invocation invocation = {};
 };
 
-// For people: the verdict, the findings, then the rest in a few lines.
+// People get the verdict, the findings, and then the rest in a few lines.
 std::string render(const Run& run, const ReportOptions& options);
 
 }  // namespace opbench::results

@@ -1,7 +1,8 @@
 #include "results/report/run_tables.h"
 
-#include <cmath>
 #include <unordered_map>
+
+#include <fmt/ranges.h>
 
 #include "results/judge/bandwidth.h"
 #include "results/judge/coverage.h"
@@ -10,18 +11,19 @@
 namespace opbench::results {
 namespace {
 
-template <class T>
-std::vector<T> operator+(std::vector<T> left, const std::vector<T>& right) {
-  left.insert(left.end(), right.begin(), right.end());
-  return left;
-}
+// A row has more cells than a table shows. The table's list of columns picks from them.
+using Row = std::unordered_map<std::string_view, Cell>;
 
-using Names = std::vector<std::string>;
-using Cells = std::vector<Cell>;
+constexpr const char* kAxisColumns =
+    "case,op,pass,dtype,shape,elements,mode,device,alignment,threads,request,storage,density,"
+    "backend";
+constexpr const char* kResultColumns =
+    "time_ns,ratio,ratio_low,ratio_high,verdict,evidence,threads_used,route,gb_per_s,note";
+constexpr const char* kLastColumns = "policy,cache,copy_share,alignment_penalty,coverage,gap";
 
 Cell integer(std::int64_t value) { return value; }
-Cell word(Named auto value) { return std::string(name_of(value)); }
-Cell when(bool condition, const Cell& value) { return condition ? value : Cell(); }
+Cell word(Named auto value) { return cell(std::string(name_of(value))); }
+Cell only_if(bool condition, const Cell& value) { return condition ? value : Cell(); }
 
 Cell word(const std::optional<Waiver>& waiver) {
   if (!holds(waiver)) return {};
@@ -29,67 +31,88 @@ Cell word(const std::optional<Waiver>& waiver) {
   return waiver->kind == Waiver::Kind::kAccepted ? "accepted" : "muted";
 }
 
-Names axis_columns() {
-  return {"case",   "op",        "pass",    "dtype",   "shape",   "elements", "mode",
-          "device", "alignment", "threads", "request", "storage", "density",  "backend"};
+// Released columns keep their places, so the axes that came later follow them.
+Table table_with(std::initializer_list<std::string_view> lists) {
+  return {with_later_axes(split(fmt::to_string(fmt::join(lists, ",")), ","))};
 }
 
-// An imported case has no axes.
-Cells axis_cells(const std::string& name, const Axes& a) {
-  if (a.op.empty()) return Cells{name} + Cells(axis_columns().size() - 1);
-  return {name,
-          a.op,
-          a.pass,
-          a.dtype,
-          a.shape,
-          a.elements,
-          a.mode,
-          a.device,
-          a.alignment,
-          integer(a.threads),
-          a.request,
-          a.storage,
-          when(a.storage != "dense", a.density),
-          a.backend};
+void add_row(Table& table, const std::string& name, const Parameters& params, Row row) {
+  row["case"] = name;
+  row["elements"] = only_if(!params.empty(), params.elements());
+  std::vector<Cell>& cells = table.rows.emplace_back();
+  for (const std::string& column : table.columns) {
+    const auto found = row.find(column);
+    cells.push_back(found != row.end() ? std::move(found->second) : axis_cell(params, column));
+  }
 }
 
-// In CSV these come last, so that the columns before them keep their places.
-Names late_columns() { return {"policy", "cache"}; }
-Cells late_cells(const Axes& a) { return {cell(a.policy), cell(a.cache)}; }
-
-Names coverage_columns() { return {"coverage", "gap"}; }
-
-Cells coverage_cells(const CaseResult& c) {
-  return {word(coverage_of(c)), when(c.gap != Gap::kNone, word(c.gap))};
-}
-
-// `table` has a row for each of the run's cases.
-Table with_last_columns(Table table, const Run& run) {
-  table.columns = table.columns + Names{"copy_share", "alignment_penalty"} + coverage_columns();
-  const auto penalties = alignment_penalties(run.cases);
-  for (std::size_t i = 0; i < run.cases.size(); ++i) {
-    const CaseResult& c = run.cases[i];
-    table.rows[i] = std::move(table.rows[i]) + Cells{cell(copy_share(c)), cell(penalties[i])} +
-                    coverage_cells(c);
+Table result_table(Table table, const std::vector<CaseResult>& cases, const Run& run) {
+  if (std::ranges::any_of(cases,
+                          [](const CaseResult& c) { return !c.params.is_default("metric"); }))
+    table.columns.insert(table.columns.end(), {"metric", "value", "unit"});
+  std::unordered_map<std::string_view, const Decision*> decisions;
+  for (const Decision& d : run.decisions) decisions[d.name] = &d;
+  const auto penalties = alignment_penalties(cases);
+  for (const CaseResult& c : cases) {
+    const Interval ratio = c.ratio.value_or(Interval{NAN, NAN, NAN});
+    const Decision* d = decisions[c.name];
+    const bool has_rate = c.time_ns() && (c.bytes > 0 || !c.params.empty());
+    add_row(table, c.name, c.params,
+            {{"run", run.info.number},
+             {"time_ns", cell(c.time_ns())},
+             {"value", cell(c.value)},
+             {"unit", unit_of(c.params)},
+             {"ratio", only_if(c.ratio.has_value(), ratio.estimate)},
+             {"ratio_low", only_if(c.ratio.has_value(), ratio.low)},
+             {"ratio_high", only_if(c.ratio.has_value(), ratio.high)},
+             {"verdict", word(c.verdict)},
+             {"evidence", word(c.evidence)},
+             {"threads_used", only_if(c.value.has_value(), integer(c.threads_used))},
+             {"route", cell(c.route)},
+             {"gb_per_s", only_if(has_rate, static_cast<double>(c.bytes) / c.value.value_or(1))},
+             {"note", cell(c.note)},
+             {"regret", d == nullptr ? Cell() : d->regret.estimate},
+             {"omp_verdict", d == nullptr ? Cell() : word(d->verdict)},
+             {"omp_waiver", d == nullptr ? Cell() : word(d->waiver)},
+             {"threshold", c.threshold.value_or(run.info.limits.threshold)},
+             {"waiver", word(c.waiver)},
+             {"mend", cell(mend_of(c.gap, run.info))},
+             {"copy_share", cell(copy_share(c))},
+             {"alignment_penalty", cell(penalties[table.rows.size()])},
+             {"coverage", word(coverage_of(c))},
+             {"gap", word(c.gap)}});
   }
   return table;
 }
 
-Record coverage_record(const Summary& summary) {
-  Record record;
+Table decision_table(const std::vector<Decision>& decisions) {
+  Table table = table_with({"case,op,pass,dtype,shape,elements,always_ns,auto_ns,never_ns",
+                            "threads_used,regret,regret_low,regret_high,verdict,success,note",
+                            "waiver,threads,policy,cache"});
+  for (const Decision& d : decisions) {
+    add_row(table, d.name, d.params,
+            {{"always_ns", d.always_ns},
+             {"auto_ns", d.auto_ns},
+             {"never_ns", d.never_ns},
+             {"threads_used", integer(d.threads_used)},
+             {"regret", d.regret.estimate},
+             {"regret_low", d.regret.low},
+             {"regret_high", d.regret.high},
+             {"verdict", word(d.verdict)},
+             {"success", cell(d.success)},
+             {"note", cell(d.note)},
+             {"waiver", word(d.waiver)}});
+  }
+  return table;
+}
+
+JsonObject coverage_record(const Summary& summary) {
+  JsonObject record;
   for (const std::string_view name : names_of(Coverage())) {
     record.names.emplace_back(name);
     record.values.emplace_back(summary.count(from_name<Coverage>(name)));
   }
   return record;
-}
-
-Table left_out_table(const Run& run) {
-  Table table{Names{"case"} + coverage_columns() + Names{"mend", "waiver"}};
-  for (const CaseResult& c : run.left_out)
-    table.rows.push_back(Cells{c.name} + coverage_cells(c) +
-                         Cells{cell(mend_of(c.gap, run.info)), word(c.waiver)});
-  return table;
 }
 
 Table other_runs_table(const Run& run) {
@@ -109,84 +132,9 @@ Table bandwidth_table(const Run& run) {
   return table;
 }
 
-Names result_columns() {
-  return axis_columns() + Names{"time_ns",  "ratio",        "ratio_low", "ratio_high", "verdict",
-                                "evidence", "threads_used", "route",     "gb_per_s",   "note"};
-}
-
-Cells result_cells(const CaseResult& c) {
-  const bool timed = c.time_ns.has_value();
-  const bool compared = c.ratio.has_value();
-  const Interval ratio = c.ratio.value_or(Interval{});
-  return axis_cells(c.name, c.axes) +
-         Cells{cell(c.time_ns),
-               when(compared, ratio.estimate),
-               when(compared, ratio.low),
-               when(compared, ratio.high),
-               word(c.verdict),
-               word(c.evidence),
-               when(timed, integer(c.threads_used)),
-               cell(c.route),
-               when(timed && (c.bytes > 0 || !c.axes.op.empty()),
-                    static_cast<double>(c.bytes) / c.time_ns.value_or(1)),
-               cell(c.note)};
-}
-
-}  // namespace
-
-Table axes_table(const std::vector<Axes>& cases, const Table& more) {
-  Table table{axis_columns() + more.columns + late_columns()};
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    table.rows.push_back(axis_cells(case_name(cases[i]), cases[i]) +
-                         (more.rows.empty() ? Cells() : more.rows[i]) + late_cells(cases[i]));
-  }
-  return table;
-}
-
-Table case_table(const Run& run) {
-  Table table{result_columns() + Names{"threshold", "waiver", "mend"} + late_columns()};
-  for (const CaseResult& c : run.cases) {
-    table.rows.push_back(result_cells(c) +
-                         Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver),
-                               cell(mend_of(c.gap, run.info))} +
-                         late_cells(c.axes));
-  }
-  return with_last_columns(std::move(table), run);
-}
-
 Table dependency_table(const std::vector<Dependency>& dependencies) {
   Table table{{"name", "path", "hash"}};
   for (const auto& [name, path, hash] : dependencies) table.rows.push_back({name, path, hash});
-  return table;
-}
-
-Table decision_table(const std::vector<Decision>& decisions) {
-  Table table{{"case",     "op",         "pass",        "dtype",    "shape",
-               "elements", "always_ns",  "auto_ns",     "never_ns", "threads_used",
-               "regret",   "regret_low", "regret_high", "verdict",  "success",
-               "note",     "waiver",     "threads",     "policy",   "cache"}};
-  for (const Decision& d : decisions) {
-    table.rows.push_back({d.name,
-                          d.axes.op,
-                          d.axes.pass,
-                          d.axes.dtype,
-                          d.axes.shape,
-                          d.axes.elements,
-                          d.always_ns,
-                          d.auto_ns,
-                          d.never_ns,
-                          integer(d.threads_used),
-                          d.regret.estimate,
-                          d.regret.low,
-                          d.regret.high,
-                          word(d.verdict),
-                          cell(d.success),
-                          cell(d.note),
-                          word(d.waiver),
-                          integer(d.axes.threads),
-                          d.axes.policy,
-                          d.axes.cache});
-  }
   return table;
 }
 
@@ -196,26 +144,38 @@ Table score_table(const std::vector<OmpScore>& scores) {
   for (const OmpScore& s : scores) {
     const bool scored = s.scored > 0;
     table.rows.push_back({s.dtype, integer(s.decisions), integer(s.wrong), integer(s.inconclusive),
-                          when(scored, s.success_rate), when(scored, s.mean_regret),
-                          when(scored, s.worst_regret), when(scored, s.near_rate), s.policy});
+                          only_if(scored, s.success_rate), only_if(scored, s.mean_regret),
+                          only_if(scored, s.worst_regret), only_if(scored, s.near_rate), s.policy});
+  }
+  return table;
+}
+
+}  // namespace
+
+Cell axis_cell(const Parameters& params, const std::string& axis) {
+  const std::string& text = params[axis];
+  const Axis::Type type = find_axis(axis)->type;
+  if (type == Axis::Type::kInteger) return cell(parse_number<std::int64_t>(text));
+  return type == Axis::Type::kReal ? cell(parse_number<double>(text)) : cell(text);
+}
+
+Table case_list(const std::vector<Case>& cases, const Table& more) {
+  Table table = table_with({kAxisColumns, "policy,cache"});
+  table.columns.insert(std::ranges::find(table.columns, "policy"), more.columns.begin(),
+                       more.columns.end());
+  for (const auto& [name, params] : cases) {
+    Row row;
+    for (std::size_t k = 0; k < more.columns.size(); ++k)
+      row[more.columns[k]] = more.rows[table.rows.size()][k];
+    add_row(table, name, params, row);
   }
   return table;
 }
 
 Table flat_table(const Run& run) {
-  std::unordered_map<std::string, const Decision*> decisions;
-  for (const Decision& d : run.decisions) decisions[d.name] = &d;
-  Table table{Names{"run"} + result_columns() +
-              Names{"regret", "omp_verdict", "omp_waiver", "threshold", "waiver"} + late_columns()};
-  for (const CaseResult& c : run.cases) {
-    const Decision* d = decisions[c.name];
-    table.rows.push_back(
-        Cells{run.info.number} + result_cells(c) +
-        (d == nullptr ? Cells(3) : Cells{d->regret.estimate, word(d->verdict), word(d->waiver)}) +
-        Cells{c.threshold.value_or(run.info.limits.threshold), word(c.waiver)} +
-        late_cells(c.axes));
-  }
-  return with_last_columns(std::move(table), run);
+  return result_table(table_with({"run", kAxisColumns, kResultColumns,
+                                  "regret,omp_verdict,omp_waiver,threshold,waiver", kLastColumns}),
+                      run.cases, run);
 }
 
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
@@ -223,12 +183,12 @@ std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
           {"status", integer(static_cast<int>(summary.status))},
           {"started", info.started},
           {"finished", cell(info.finished)},
-          {"seconds", when(!info.finished.empty(), info.seconds)},
+          {"seconds", only_if(!info.finished.empty(), info.seconds)},
           {"command", info.command},
           {"suite", info.suite},
           {"label", cell(info.label)},
           {"git_commit", cell(info.git_commit)},
-          {"git_dirty", when(!info.git_commit.empty(), info.git_dirty)},
+          {"git_dirty", only_if(!info.git_commit.empty(), info.git_dirty)},
           {"machine", info.machine.kind()},
           {"library", info.build.library},
           {"library_hash", info.build.hash},
@@ -251,18 +211,21 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.emplace_back("shift_ratio", run.shift ? Cell(run.shift->ratio) : Cell());
   members.emplace_back("gpu_problem", cell(run.info.gpu_problem));
   const auto [shard, shards] = run.info.shard;
-  members.emplace_back("shard", when(shard > 0, integer(shard)));
-  members.emplace_back("shards", when(shards > 0, integer(shards)));
+  members.emplace_back("shard", only_if(shard > 0, integer(shard)));
+  members.emplace_back("shards", only_if(shards > 0, integer(shards)));
   Table missing{{"shard"}};
   for (const int number : run.info.missing_shards) missing.rows.push_back({integer(number)});
   members.emplace_back("missing_shards", missing);
-  members.emplace_back("left_out", left_out_table(run));
+  members.emplace_back(
+      "left_out", result_table({{"case", "coverage", "gap", "mend", "waiver"}}, run.left_out, run));
   members.emplace_back("other_runs", other_runs_table(run));
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
   }
   members.emplace_back("dependencies", dependency_table(run.info.dependencies));
-  members.emplace_back("cases", case_table(run));
+  members.emplace_back("cases", result_table(table_with({kAxisColumns, kResultColumns,
+                                                         "threshold,waiver,mend", kLastColumns}),
+                                             run.cases, run));
   members.emplace_back("omp", decision_table(run.decisions));
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));

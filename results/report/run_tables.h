@@ -1,30 +1,22 @@
 #pragma once
 
-#include <vector>
-
 #include "results/judge/summary.h"
 #include "results/report/json.h"
-#include "results/report/table.h"
-#include "results/run.h"
 
-// A run's records as tables for programs. Column names are part of the interface.
+// These functions give a run's records as tables for programs. The columns are an interface.
 namespace opbench::results {
 
-// The name and the axes, with `more` about each case.
-Table axes_table(const std::vector<Axes>& cases, const Table& more = {});
+// Returns a case's value on an axis, as a number where it is one.
+Cell axis_cell(const Parameters& params, const std::string& axis);
 
-Table case_table(const Run& run);
-Table decision_table(const std::vector<Decision>& decisions);
-Table dependency_table(const std::vector<Dependency>& dependencies);
-Table score_table(const std::vector<OmpScore>& scores);
+// Returns each case's name and axes, with `more` about it.
+Table case_list(const std::vector<Case>& cases, const Table& more = {});
 
-// The cases, with each decision's regret and verdict on the row of its auto case.
+// Returns the cases, with each decision's regret and verdict on the row of its auto case.
 Table flat_table(const Run& run);
 
-// Where and how the run was made, and how it ended.
+// run_members() says how the run was made and how it ended. json_members() adds the run's tables.
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary);
-
-// Those, and all of its tables.
 std::vector<Member> json_members(const Run& run, const Summary& summary);
 
 }  // namespace opbench::results

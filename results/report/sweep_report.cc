@@ -8,12 +8,13 @@
 #include "results/report/digest.h"
 #include "results/report/plot.h"
 #include "results/report/run_tables.h"
+#include "results/report/table.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
 namespace {
 
-// Of auto, or else of the faster mode that was timed.
+// Returns the bandwidth of auto, or else of the faster mode that was timed.
 double gb_per_s(const CurvePoint& point) {
   return static_cast<double>(point.bytes) /
          point.auto_ns.value_or(
@@ -48,11 +49,11 @@ Table crossover_table(const std::vector<Curve>& curves) {
     const auto elements = [&](std::optional<std::size_t> i) {
       return i ? Cell(curve.points[*i].elements) : Cell();
     };
-    const Axes& a = curve.axes;
-    table.rows.push_back({kernel_name(a), a.op, a.pass, a.dtype, std::int64_t{a.threads}, a.policy,
-                          a.cache, elements(crossover.certain()), elements(crossover.auto_switches),
-                          crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(),
-                          describe(curve)});
+    const Parameters& a = curve.params;
+    table.rows.push_back(
+        {kernel_name(a), a["op"], a["pass"], a["dtype"], axis_cell(a, "threads"), a["policy"],
+         a["cache"], elements(crossover.certain()), elements(crossover.auto_switches),
+         crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(), describe(curve)});
   }
   return table;
 }
@@ -62,7 +63,7 @@ std::string describe_doubt(const CurvePoint& point) {
                      point.doubt.empty() ? "not every mode was timed" : point.doubt);
 }
 
-// What was not timed, and why.
+// Returns lines that say what was not timed, and why.
 std::vector<std::string> gaps_of(const Run& run) {
   Run untimed{.info = run.info, .cases = {}, .decisions = {}, .others = run.others};
   std::vector<std::string> lines;
@@ -71,7 +72,7 @@ std::vector<std::string> gaps_of(const Run& run) {
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed)
       lines.push_back(fmt::format("{} failed: {}", c.name, c.note));
-    if (!c.time_ns) untimed.cases.push_back(c);
+    if (!c.value) untimed.cases.push_back(c);
   }
   std::ranges::move(remarks(untimed), std::back_inserter(lines));
   return lines;
@@ -117,7 +118,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   std::string out;
   std::string sentences;
   for (const Curve& curve : curves) {
-    const std::string name = kernel_name(curve.axes);
+    const std::string name = kernel_name(curve.params);
     const auto style = options.colour ? fmt::text_style(fmt::emphasis::bold) : fmt::text_style();
     out += markdown ? "### " + escape_markdown(name) : fmt::format(style, "{}", printable(name));
     out += "\n\n" + render(by_size(curve), "", options.format) + '\n';
@@ -136,7 +137,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
 std::string sweep_svg(const Run& run) {
   std::vector<Panel> panels;
   for (const Curve& curve : curves_of(run))
-    panels.push_back({kernel_name(curve.axes), describe(curve), plot_of(curve)});
+    panels.push_back({kernel_name(curve.params), describe(curve), plot_of(curve)});
   return to_svg(panels);
 }
 

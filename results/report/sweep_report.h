@@ -7,13 +7,13 @@
 
 namespace opbench::results {
 
-// "parallel wins from 6,144 elements, auto switches at 8,192, worst loss 4%"
+// Returns text like "parallel wins from 6,144 elements, auto switches at 8,192, worst loss 4%".
 std::string describe(const Curve& curve);
 
-// For people: each kernel's table by size, its plot, and its sentence.
+// People get each kernel's table by size, its plot, and a sentence about it.
 std::string render_sweep(const Run& run, const ReportOptions& options);
 
-// A panel for each kernel.
+// Draws a panel for each kernel.
 std::string sweep_svg(const Run& run);
 
 }  // namespace opbench::results

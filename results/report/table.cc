@@ -6,6 +6,8 @@
 #include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
 
+#include "results/report/json.h"
+
 namespace opbench::results {
 namespace {
 
@@ -18,7 +20,7 @@ bool is_numeric(const Table& table, std::size_t column) {
   return std::ranges::all_of(table.rows, [&](const std::vector<Cell>& row) {
     const auto* text = std::get_if<std::string>(&row[column]);
     if (text == nullptr || text->empty()) return true;
-    // A quantity with its unit, such as "41.2 µs" or "+3%"; not a shape or a date.
+    // A quantity with its unit, such as "41.2 µs" or "+3%", is numeric. A shape or a date is not.
     return text->find_first_of("0123456789") <= 1 &&
            (text->ends_with('s') || text->ends_with('%') ||
             text->find_first_not_of("0123456789.,") == std::string::npos);
@@ -71,6 +73,20 @@ std::string to_text(const Table& table, const std::string& indent) {
   std::string text;
   for (std::string& line : out) text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
   return text;
+}
+
+std::string render(const Table& table, const std::string& name, Format format) {
+  switch (format) {
+    case Format::kJson:
+      return to_json({{name, table}});
+    case Format::kCsv:
+      return to_csv(table);
+    case Format::kMarkdown:
+      return to_markdown(table);
+    case Format::kTable:
+      break;
+  }
+  return to_text(table);
 }
 
 }  // namespace opbench::results

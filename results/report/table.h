@@ -1,49 +1,45 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <array>
 #include <string>
-#include <variant>
-#include <vector>
+#include <string_view>
+
+#include "results/table.h"
 
 namespace opbench::results {
 
-using Cell = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
-
-template <class T>
-Cell cell(const std::optional<T>& value) {
-  return value ? Cell(*value) : Cell();
-}
-
-// Empty text is no value.
-inline Cell cell(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
-
-struct Table {
-  std::vector<std::string> columns;
-  std::vector<std::vector<Cell>> rows = {};
-};
-
-// Reals keep six significant digits; no value is empty.
+// A real keeps at least six significant digits. A cell without a value gives empty text.
 std::string to_text(const Cell& value);
 
-// Aligned columns, for a terminal. A column without a name has no heading.
+// Aligns the columns for a terminal. If no column has a name, there is no line of headings.
 std::string to_text(const Table& table, const std::string& indent = "");
 
 std::string to_csv(const Table& table);
 
-std::string csv_rows(const Table& table);  // Without the header.
+std::string csv_rows(const Table& table);  // It leaves out the header.
 std::string to_markdown(const Table& table);
 
-// Text that Markdown shows as it is.
+// Escapes text so that Markdown shows it as it is.
 std::string escape_markdown(const std::string& text);
 
-// Text that XML shows as it is, in an element or an attribute.
+// Escapes text so that XML shows it as it is, in an element or an attribute.
 std::string escape_xml(const std::string& text);
 
 // What is not UTF-8 becomes the replacement character.
 std::string valid_utf8(const std::string& text);
 
-// Valid text that cannot move a terminal's cursor: control characters become spaces.
+// Returns valid UTF-8 that cannot move a terminal's cursor. Control characters become spaces.
 std::string printable(const std::string& text);
+
+enum class Format { kTable, kJson, kCsv, kMarkdown };
+
+inline constexpr std::array<std::string_view, 4> kFormatNames{"table", "json", "csv", "markdown"};
+
+inline bool is_for_programs(Format format) {
+  return format == Format::kJson || format == Format::kCsv;
+}
+
+// `name` is the table's key in JSON.
+std::string render(const Table& table, const std::string& name, Format format);
 
 }  // namespace opbench::results

@@ -10,7 +10,7 @@
 namespace opbench::results {
 namespace {
 
-// Three significant digits, in the first unit that keeps the number below 1000.
+// Writes three significant digits, in the first unit that keeps the number below 1000.
 std::string scaled(double value, double step, std::initializer_list<const char*> units) {
   const auto* unit = units.begin();
   for (; value >= 999.5 && unit + 1 != units.end(); ++unit) value /= step;
@@ -24,6 +24,12 @@ std::string format_time(double ns) { return scaled(ns, 1000, {"ns", "µs", "ms",
 
 std::string format_bytes(double bytes) {
   return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"});
+}
+
+std::string format_value(double value, const Parameters& params) {
+  const std::string unit = unit_of(params);
+  if (unit == "ns") return format_time(value);
+  return unit == "B" ? format_bytes(value) : fmt::format("{:.6g} {}", value, unit);
 }
 
 std::string format_duration(double seconds) {

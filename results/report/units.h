@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <string>
 
-#include "results/judge/estimate.h"
+#include "results/cases/case.h"
+#include "results/verdict.h"
 
-// Quantities as people read them.
+// These functions write quantities as people read them, like the examples beside them.
 namespace opbench::results {
 
 std::string format_time(double ns);               // "41.2 µs"
@@ -14,12 +15,15 @@ std::string format_bytes(double bytes);           // "23.4 GiB"
 std::string format_count(std::int64_t count);     // "28,800"
 std::string format_ratio(const Interval& ratio);  // "+11.7% ±0.8", and from twice up "3.20× ±0.04"
 
-std::string format_change(double ratio);  // The same without a margin.
+// The value is in the unit of the case's metric.
+std::string format_value(double value, const Parameters& params);
 
-// "1 case", "2 cases"
+std::string format_change(double ratio);  // It is like format_ratio(), without the margin.
+
+// Returns text like "1 case" or "2 cases".
 std::string count_of(std::int64_t count, const std::string& noun);
 
-// One word of a POSIX shell command.
+// Returns the text as one word of a POSIX shell command, quoted if it must be.
 std::string shell_word(const std::string& text);
 
 }  // namespace opbench::results

@@ -2,16 +2,11 @@
 
 #include <array>
 #include <map>
-#include <set>
 #include <vector>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "results/store/archive.h"
-#include "results/store/baselines.h"
-#include "results/store/imported_verdicts.h"
-#include "results/store/open_findings.h"
 #include "results/store/schema.h"
 
 namespace opbench::results {
@@ -19,17 +14,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What belongs to a run, with each table after those that it refers to.
-constexpr std::array kRunTables{"result", "trial",      "decision", "counter",
-                                "gauge",  "dependency", "agenda",   "shard"};
+// These tables hold a run's rows. Each comes after the tables that it refers to.
+constexpr std::array kRunTables{"result",       "trial",      "decision", "counter",
+                                "noise_sample", "dependency", "agenda",   "shard"};
 
-// Copies rows between the two schemas. A row has other numbers here than there, so each table that
-// is referred to has a map, temp.TABLE_map.
+// A Copier copies rows from the other database into ours. A row has a different id in each, so each
+// table that is referred to has a map of ids, temp.TABLE_map.
 class Copier {
  public:
   explicit Copier(Database& database) : database_(database) {}
 
-  // `pairs` selects their number and ours.
+  // `pairs` is a query that selects each row's id in their database and in ours.
   void map(const std::string& table, const std::string& pairs) {
     database_.script(
         fmt::format("DROP TABLE IF EXISTS temp.{0}_map;"
@@ -43,7 +38,7 @@ class Copier {
         fmt::format("SELECT a.id, b.id FROM other.{0} a JOIN main.{0} b USING ({1})", table, key));
   }
 
-  // `rest` is WHERE and ORDER BY. It sees their row as `t`, with our numbers, but its own `id`.
+  // `rest` holds WHERE and ORDER BY. It sees their row as `t`, with our references but their `id`.
   void copy(const std::string& table, const std::string& rest) {
     static const std::map<std::string, std::string> references{
         {"run_id", "run"},         {"latest_run", "run"}, {"case_id", "bench_case"},
@@ -98,8 +93,8 @@ void copy_runs(Database& database, Copier& copier) {
   }
 }
 
-// Each of their moves that is not here yet, with the baseline that it replaced there.
-void offer_moves(Database& database) {
+// Returns each of their moves that is not here yet, with the baseline that it replaced there.
+std::vector<Move> their_moves(Database& database) {
   std::vector<Move> moves;
   Rows rows = database.query(R"sql(
     WITH theirs AS (
@@ -123,43 +118,14 @@ void offer_moves(Database& database) {
     move.reach = rows.get<bool>() ? Reach::kEveryMachine : Reach::kThisKindOfMachine;
     move.replaces = rows.get<std::int64_t>();
   }
-  for (const Move& move : moves) move_baseline(database, move);
+  return moves;
 }
 
-// A good verdict counts here only if its baseline, or its own build, is one of the case's here, and
-// was not outrun before this merge. `last_move` is the last row from before it.
-void mark_uncompared(Database& database, std::int64_t last_move) {
-  std::set<std::int64_t> runs;
-  for (Rows rows = database.query(R"sql(
-    UPDATE main.result AS r SET gap = 'history',
-      note = 'it was measured in a database that lacked the baseline which it has here'
-    WHERE run_id IN (SELECT ours FROM run_map JOIN main.run ON id = ours
-                     WHERE theirs IN wanted AND command = 'run')
-      AND time_ns NOT NULL AND verdict != 'slower'
-      AND EXISTS (SELECT 1 FROM main.baseline WHERE case_id = r.case_id AND id <= ?1)
-      AND NOT EXISTS (
-        SELECT 1 FROM main.run
-        LEFT JOIN main.shard ON shard.run_id = run.id AND number = r.shard
-        JOIN main.baseline used ON used.case_id = r.case_id
-          AND used.build_id IN (r.baseline_id, coalesce(shard.build_id, run.build_id))
-        WHERE run.id = r.run_id AND NOT EXISTS (
-          SELECT 1 FROM main.baseline better WHERE better.case_id = r.case_id
-            AND better.id > used.id AND better.id <= ?1 AND better.cause = 'faster'
-            AND better.machine_id = coalesce(shard.machine_id, run.machine_id)))
-    RETURNING iif((SELECT finished FROM main.run WHERE id = run_id) NOT NULL, run_id, 0))sql",
-                                  last_move);
-       rows.next();)
-    runs.insert(rows.get<std::int64_t>());
-  runs.erase(0);
-  for (const std::int64_t run : runs) carry_findings(database, run);
-}
-
-void copy_tables(Database& database) {
+Absorbed copy_tables(Database& database) {
   const auto last_of = [&](const std::string& table) {
     return database.value<std::int64_t>("SELECT max(id) FROM main." + table).value_or(0);
   };
   const std::int64_t last_move = last_of("baseline");
-  const std::int64_t last_run = last_of("run");
   const std::int64_t last_waiver = last_of("waiver");
   Copier copier(database);
   for (const auto& [table, key] :
@@ -182,15 +148,10 @@ void copy_tables(Database& database) {
   copier.copy("acceptance", R"sql(
     WHERE NOT EXISTS (SELECT 1 FROM main.acceptance WHERE case_id = t.case_id
                       AND waiver_id = t.waiver_id AND verdict = t.verdict))sql");
-  offer_moves(database);
-  mark_uncompared(database, last_move);
-  std::set<std::int64_t> changed;
-  for (Rows rows = database.query("SELECT id FROM main.run WHERE id > ? UNION"
-                                  " SELECT run_id FROM main.acceptance WHERE waiver_id > ?",
-                                  last_run, last_waiver);
-       rows.next();)
-    changed.insert(rows.get<std::int64_t>());
-  judge_imports(database, changed);
+  return {their_moves(database), last_move,
+          database.column<std::int64_t>("SELECT ours FROM run_map WHERE theirs IN wanted"),
+          database.column<std::int64_t>(
+              "SELECT DISTINCT run_id FROM main.acceptance WHERE waiver_id > ?", last_waiver)};
 }
 
 void copy_archives(const Archive& from, const Archive& to) {
@@ -201,8 +162,8 @@ void copy_archives(const Archive& from, const Archive& to) {
 
 }  // namespace
 
-void absorb(Database& database, const fs::path& other) {
-  // The builds come first, so that no baseline is ever without its own.
+void absorb(Database& database, const fs::path& other, const OnAbsorbed& then) {
+  // The builds are copied first, so that no baseline ever lacks its archived build.
   copy_archives(Archive(other), Archive(database.file()));
   const bool is_older =
       Database(other, Database::Access::kRead).value<std::int64_t>("PRAGMA user_version") <
@@ -210,10 +171,10 @@ void absorb(Database& database, const fs::path& other) {
   const fs::path migrated = fs::absolute(database.file()) += "-merging";
   fs::remove(migrated);
   if (is_older)
-    open_database(other, Database::Access::kRead).run("VACUUM INTO ?", migrated.string());
+    open_migrated(other, Database::Access::kRead).run("VACUUM INTO ?", migrated.string());
   database.run("ATTACH ? AS other", (is_older ? migrated : fs::absolute(other)).string());
-  // Not IMMEDIATE, which would lock the other one for writing too.
-  database.transaction([&] { copy_tables(database); }, "BEGIN");
+  // BEGIN IMMEDIATE would lock the other database for writing too.
+  database.transaction([&] { then(copy_tables(database)); }, "BEGIN");
   database.run("DETACH other");
   fs::remove(migrated);
 }

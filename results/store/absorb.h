@@ -1,15 +1,24 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 
+#include "results/entry.h"
 #include "results/store/sqlite.h"
 
 namespace opbench::results {
 
-// Copies in what another database has and this one lacks: runs, waivers, moves of baselines and
-// archived builds. A run that is unfinished here is brought up to date. A baseline moves only if
-// the other database moved it from the very build that is in force here, and a result that was
-// judged against any other becomes unchecked. The other database is left as it is.
-void absorb(Database& database, const std::filesystem::path& other);
+// This is what another database has brought. Its moves are only offered, and are not stored yet.
+struct Absorbed {
+  std::vector<Move> moves;
+  std::int64_t last_move = 0;  // This was the id of the last move here before the merge.
+  std::vector<std::int64_t> runs;
+  std::vector<std::int64_t> accepted_runs;
+};
+
+using OnAbsorbed = std::function<void(const Absorbed&)>;
+
+// Copies in the runs, waivers and archived builds that this database lacks, and brings unfinished
+// runs up to date. `then` is called in the same transaction. The other database is left as it is.
+void absorb(Database& database, const std::filesystem::path& other, const OnAbsorbed& then);
 
 }  // namespace opbench::results

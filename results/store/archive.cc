@@ -8,7 +8,6 @@
 #include <memory>
 #include <system_error>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>

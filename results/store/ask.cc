@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sqlite3.h>
 
@@ -8,7 +7,7 @@
 namespace opbench::results {
 namespace {
 
-// SQLite calls ATTACH, and some pragmas, read-only too; but they reach beyond the data.
+// SQLite counts ATTACH and some pragmas as read-only, but they reach beyond the data.
 int allow_reading(void* /*state*/, int action, const char* /*a*/, const char* /*b*/,
                   const char* /*database*/, const char* /*view*/) {
   const bool reaches_out = action == SQLITE_ATTACH || action == SQLITE_DETACH ||

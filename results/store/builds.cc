@@ -1,15 +1,11 @@
 #include "results/store/builds.h"
 
-#include <algorithm>
-
-#include "results/store/archive.h"
-
 namespace opbench::results {
 
 std::int64_t store_build(Database& database, const Build& build) {
   database.run("INSERT OR IGNORE INTO build VALUES (NULL, ?, ?, ?, ?, ?)", build.hash,
                build.library, build.compiler, build.flags, or_null(build.openmp_runtime));
-  return database.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", build.hash).value();
+  return find_build(database, build.hash);
 }
 
 void claim_build(Database& database, const Build& build, const std::string& account) {
@@ -19,19 +15,19 @@ void claim_build(Database& database, const Build& build, const std::string& acco
   });
 }
 
-bool has_orphans(Database& database, const std::string& besides) {
-  return std::ranges::any_of(Archive(database.file()).hashes(), [&](const std::string& hash) {
-    return hash != besides && !database.value<int>("SELECT 1 FROM build WHERE hash = ?", hash);
-  });
+std::string hash_of_build(Database& database, std::int64_t build_id) {
+  return database.value<std::string>("SELECT hash FROM build WHERE id = ?", build_id).value_or("");
+}
+
+std::int64_t find_build(Database& database, const std::string& hash) {
+  return database.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", hash).value_or(0);
 }
 
 bool is_own_build(Database& database, const std::string& hash, const std::string& account) {
-  return database
-      .value<int>(
-          "SELECT 1 FROM keeper JOIN build ON build.id = build_id"
-          " WHERE hash = ? AND (account IS NULL OR account = ?)",
-          hash, account)
-      .has_value();
+  return database.exists(
+      "SELECT 1 FROM keeper JOIN build ON build.id = build_id"
+      " WHERE hash = ? AND (account IS NULL OR account = ?)",
+      hash, account);
 }
 
 }  // namespace opbench::results

@@ -6,20 +6,20 @@
 #include "results/run.h"
 #include "results/store/sqlite.h"
 
-// The builds that a database knows, and whose they are.
+// These functions record the builds that a database knows, and who archived them.
 namespace opbench::results {
 
-// Returns its row.
+// Returns the build's row, which it adds if there is none.
 std::int64_t store_build(Database& database, const Build& build);
 
 // Records that an account put the build into the archive itself.
 void claim_build(Database& database, const Build& build, const std::string& account);
 
-// Whether the archive holds a build, other than `besides`, that the database has never heard of.
-// That is what is left when a database is lost.
-bool has_orphans(Database& database, const std::string& besides);
+// These return empty text or 0 for a build that the database does not know.
+std::string hash_of_build(Database& database, std::int64_t build_id);
+std::int64_t find_build(Database& database, const std::string& hash);
 
-// Whether the account archived the build, or the build is from before accounts were recorded.
+// Returns whether the account archived the build, or the build predates the recording of accounts.
 bool is_own_build(Database& database, const std::string& hash, const std::string& account);
 
 }  // namespace opbench::results

@@ -1,56 +1,49 @@
 #include "results/store/imports.h"
 
-#include "results/store/rows.h"
+#include "results/store/writer.h"
 
 namespace opbench::results {
-namespace {
-
-void store_case(Database& database, std::int64_t run, const std::string& library,
-                const ImportedCase& imported) {
-  const CaseResult& c = imported.result;
-  database.run(
-      "INSERT OR IGNORE INTO bench_case (library, name, policy, cache) VALUES (?, ?, NULL, NULL)",
-      library, c.name);
-  const auto id =
-      database
-          .value<std::int64_t>("SELECT id FROM bench_case WHERE name = ? AND library = ?", c.name,
-                               library)
-          .value();
-  database.run(
-      "INSERT INTO result (run_id, case_id, verdict, evidence, note, time_ns, threads_used, bytes) "
-      "VALUES (?, ?, ?, 'none', ?, ?, ?, nullif(?, 0))",
-      run, id, c.verdict, or_null(c.note), c.time_ns,
-      c.time_ns ? std::optional(c.threads_used) : std::nullopt, c.bytes);
-  store_trials(database, run, id, c);
-  for (const auto& [name, value] : imported.counters)
-    database.run("INSERT INTO counter VALUES (?, ?, ?, ?)", run, id, name, value);
-}
-
-}  // namespace
 
 Stored store_imported(Database& database, const Imported& imported, const std::string& version) {
-  Stored stored;
-  database.transaction([&] {
-    if (const auto known =
-            database.value<std::int64_t>("SELECT id FROM run WHERE uuid = ?", imported.uuid)) {
-      stored.run = *known;
-      return;
-    }
-    database.run(
-        "INSERT INTO run (uuid, started, finished, command, suite, label, git_commit, machine_id, "
-        "threshold, omp_tolerance,"
-        " planned_cases, version, imported_library) VALUES (?, ?, ?, 'import', ?, ?, ?, ?, ?, ?, "
-        "?, ?, ?)",
-        imported.uuid, imported.date, imported.is_partial ? std::nullopt : or_null(imported.date),
-        imported.file, or_null(imported.label), or_null(imported.commit),
-        store_machine(database, imported.machine), imported.threshold, Limits().omp_tolerance,
-        imported.cases.size(), version, imported.library);
-    stored = {database.value<std::int64_t>("SELECT last_insert_rowid()").value(), true};
-    for (const ImportedCase& c : imported.cases)
-      store_case(database, stored.run, imported.library, c);
-    store_gauge(database, stored.run);
-  });
-  return stored;
+  if (const auto run =
+          database.value<std::int64_t>("SELECT id FROM run WHERE uuid = ?", imported.uuid))
+    return {*run};
+  RunInfo info;
+  info.uuid = imported.uuid;
+  info.started = imported.date;
+  if (!imported.is_partial) info.finished = imported.date;
+  info.command = "import";
+  info.suite = imported.file;
+  info.label = imported.label;
+  info.git_commit = imported.commit;
+  info.machine = imported.machine;
+  info.build.library = imported.library;
+  info.limits.threshold = imported.threshold;
+  info.planned_cases = std::ssize(imported.cases);
+  info.version = version;
+  const std::int64_t run = store_run(database, info);
+  for (const auto& [result, counters] : imported.cases) {
+    const std::int64_t id = store_result(database, run, imported.library, result);
+    for (const auto& [name, value] : counters)
+      database.run("INSERT INTO counter VALUES (?, ?, ?, ?)", run, id, name, value);
+  }
+  store_noise_sample(database, run);
+  return {run, true};
+}
+
+void forget_verdicts(Database& database, std::int64_t run) {
+  database.run("DELETE FROM result WHERE run_id = ? AND gap = 'vanished'", run);
+  database.run(
+      "UPDATE result SET verdict = 'skipped', evidence = 'none', gap = NULL, ratio = NULL,"
+      " ratio_low = NULL, ratio_high = NULL WHERE run_id = ? AND gap = 'skip'",
+      run);
+}
+
+void store_shift(Database& database, std::int64_t run, const std::optional<Shift>& shift) {
+  database.run(
+      "UPDATE run SET shift_since = (SELECT uuid FROM run WHERE id = ?), shift_ratio = ?"
+      " WHERE id = ?",
+      shift ? shift->run : 0, shift ? std::optional(shift->ratio) : std::nullopt, run);
 }
 
 }  // namespace opbench::results

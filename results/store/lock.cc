@@ -7,7 +7,6 @@
 #include <system_error>
 #include <vector>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace opbench::results {
@@ -15,7 +14,7 @@ namespace {
 
 using Range = struct flock;
 
-// Of length 0, it has no end.
+// A range of length 0 has no end.
 Range first_bytes(off_t length) {
   Range range{};
   range.l_type = F_WRLCK;
@@ -43,7 +42,7 @@ WriterLock::WriterLock(const std::filesystem::path& database)
 
 WriterLock::~WriterLock() { close(descriptor_); }
 
-// This kind of lock does not name its process, so its length does.
+// This kind of lock does not record its process, so the range's length carries the process id.
 bool WriterLock::try_take() const {
   Range range = first_bytes(getpid());
   if (fcntl(descriptor_, F_OFD_SETLK, &range) == 0) return true;

@@ -5,11 +5,11 @@
 
 namespace opbench::results {
 
-// The right to measure into a database, or to rearrange it. It is a lock on bytes of the file that
-// SQLite does not use, so it leaves nothing behind, and ends with its process. Readers and short
-// transactions go on meanwhile.
+// A WriterLock gives the right to measure into a database, or to rearrange it. It locks bytes of
+// the file that SQLite does not use, so it leaves nothing behind, and ends with its process.
+// Readers and short transactions go on meanwhile.
 //
-// Closing a file drops SQLite's own locks on it, so none may be destroyed inside a transaction.
+// Closing a file drops SQLite's own locks on it, so never destroy a WriterLock in a transaction.
 class WriterLock {
  public:
   explicit WriterLock(const std::filesystem::path& database);
@@ -19,7 +19,7 @@ class WriterLock {
 
   bool try_take() const;
 
-  // Who else has this lock, or failing that, one of SQLite's: "process 412 (opbench run nightly)".
+  // Names who else holds this lock, or else one of SQLite's: "process 412 (opbench run nightly)".
   std::string holder() const;
 
  private:

@@ -5,7 +5,6 @@
 namespace opbench::results {
 namespace {
 
-// The views are the interface; the tables behind them may change.
 constexpr std::string_view kVersion1 = R"sql(
 CREATE TABLE machine (
   id INTEGER PRIMARY KEY,
@@ -109,37 +108,6 @@ CREATE TABLE baseline (
   cause TEXT NOT NULL
 );
 CREATE INDEX baseline_by_case ON baseline (case_id);
-
-CREATE VIEW runs AS
-SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finished, seconds,
-       command, suite, git_dirty, build.library, build.hash AS library_hash, library_path, compiler,
-       flags, isa, openmp_runtime, openmp_settings, processor, caches, cores, gpu, threshold,
-       omp_tolerance, planned_cases, uuid, version
-FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id;
-
-CREATE VIEW timings AS
-SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
-       device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
-       bytes, bytes / time_ns AS gb_per_s, library
-FROM result JOIN bench_case ON bench_case.id = case_id
-WHERE time_ns IS NOT NULL;
-
-CREATE VIEW verdicts AS
-SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ratio_high, time_ns,
-       build.hash AS baseline_hash, note, op, pass, dtype, shape, elements, mode, bench_case.library
-FROM result JOIN bench_case ON bench_case.id = case_id LEFT JOIN build ON build.id = baseline_id;
-
-CREATE VIEW omp_decisions AS
-SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
-       never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library
-FROM decision JOIN bench_case ON bench_case.id = case_id;
-
-CREATE VIEW samples AS
-SELECT run_id AS run, name AS case_name, process, slice.key AS round, iterations,
-       1.0 * slice.value / iterations AS time_ns,
-       1.0 * json_extract(baseline_slices, '$[' || slice.key || ']') / iterations AS baseline_ns,
-       distrust
-FROM trial JOIN bench_case ON bench_case.id = case_id, json_each(slices) AS slice
 )sql";
 
 constexpr std::string_view kVersion2 = R"sql(
@@ -148,21 +116,6 @@ ALTER TABLE run ADD compared_candidate TEXT;
 ALTER TABLE result ADD threshold REAL;  -- NULL: the run's.
 ALTER TABLE bench_case ADD policy TEXT DEFAULT 'ours';
 ALTER TABLE bench_case ADD cache TEXT DEFAULT 'warm';
-
-DROP VIEW timings;
-CREATE VIEW timings AS
-SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
-       device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
-       bytes, bytes / time_ns AS gb_per_s, library, policy, cache
-FROM result JOIN bench_case ON bench_case.id = case_id
-WHERE time_ns IS NOT NULL;
-
-DROP VIEW omp_decisions;
-CREATE VIEW omp_decisions AS
-SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
-       never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,
-       policy, cache, threads
-FROM decision JOIN bench_case ON bench_case.id = case_id;
 
 CREATE TABLE dependency (
   run_id INTEGER NOT NULL REFERENCES run,
@@ -201,15 +154,6 @@ CREATE TABLE acceptance (
   threads_used INTEGER NOT NULL
 );
 CREATE INDEX acceptance_by_case ON acceptance (case_id);
-
-CREATE VIEW dependencies AS SELECT run_id AS run, name, path, hash FROM dependency;
-
-CREATE VIEW acceptances AS
-SELECT run_id AS run, name AS case_name, verdict, who, at, reason, pattern, bench_case.library
-FROM acceptance JOIN waiver ON waiver.id = waiver_id JOIN bench_case ON bench_case.id = case_id;
-
-CREATE VIEW mutes AS
-SELECT pattern, until, who, at, reason, library FROM waiver WHERE action = 'mute'
 )sql";
 
 constexpr std::string_view kVersion3 = R"sql(
@@ -231,9 +175,6 @@ CREATE TABLE agenda (
   PRIMARY KEY (run_id, case_id)
 ) WITHOUT ROWID;
 
-CREATE VIEW unmeasured AS
-SELECT run_id AS run, name AS case_name FROM agenda JOIN bench_case ON bench_case.id = case_id;
-
 -- The parts of a merged run.
 CREATE TABLE shard (
   run_id INTEGER NOT NULL REFERENCES run,
@@ -250,11 +191,6 @@ CREATE TABLE shard (
   gpu_problem TEXT,
   PRIMARY KEY (run_id, number)
 ) WITHOUT ROWID;
-
-CREATE VIEW shards AS
-SELECT run_id AS run, number AS shard, started, finished, seconds, kind AS machine,
-       hash AS library_hash, planned_cases, gpu_problem, uuid
-FROM shard JOIN machine ON machine.id = machine_id JOIN build ON build.id = build_id;
 
 -- A copy of a few of each run's times: the same cases every night, and quick to read.
 CREATE TABLE gauge (
@@ -278,32 +214,13 @@ CREATE TABLE counter (
   PRIMARY KEY (run_id, case_id, name),
   FOREIGN KEY (run_id, case_id) REFERENCES result ON DELETE CASCADE
 ) WITHOUT ROWID;
-
-CREATE VIEW counters AS
-SELECT run_id AS run, bench_case.name AS case_name, counter.name AS counter, value
-FROM counter JOIN bench_case ON bench_case.id = case_id;
-
-DROP VIEW runs;
-CREATE VIEW runs AS
-SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finished, seconds,
-       command, suite, git_dirty, coalesce(build.library, imported_library) AS library,
-       build.hash AS library_hash, library_path, compiler, flags, isa, openmp_runtime,
-       openmp_settings, processor, caches, cores, gpu, threshold,
-       omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards
-FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id;
-
-DROP VIEW timings;
-CREATE VIEW timings AS
-SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
-       device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
-       bytes, bytes / time_ns AS gb_per_s, library, policy, cache, copy_ns / time_ns AS copy_share,
-       shard AS from_shard
-FROM result JOIN bench_case ON bench_case.id = case_id
-WHERE time_ns IS NOT NULL
 )sql";
 
 constexpr std::string_view kVersion4 = R"sql(
 ALTER TABLE result ADD gap TEXT;  -- Why it was not wholly compared with its baseline.
+ALTER TABLE result ADD value REAL;  -- Of a metric other than time.
+ALTER TABLE bench_case ADD metric TEXT DEFAULT 'time';
+ALTER TABLE bench_case ADD unit TEXT DEFAULT 'ns';
 ALTER TABLE decision ADD shared INTEGER;  -- The base of a comparison makes it too.
 ALTER TABLE run ADD shift_since TEXT;  -- The UUID of the imported run from which all cases moved.
 ALTER TABLE run ADD shift_ratio REAL;
@@ -319,40 +236,18 @@ WHERE baseline_id NOT NULL AND (verdict IN ('missing', 'new')
   OR evidence = 'history' AND verdict != 'environment'
   OR verdict = 'inconclusive' AND ratio IS NULL AND evidence = 'none');
 
+CREATE TABLE noise_sample (
+  run_id INTEGER NOT NULL REFERENCES run, case_id INTEGER NOT NULL, time_ns REAL NOT NULL,
+  verdict TEXT NOT NULL, PRIMARY KEY (run_id, case_id)
+) WITHOUT ROWID;
+INSERT INTO noise_sample SELECT * FROM gauge;
+DROP TABLE gauge;
+
 CREATE INDEX run_by_date ON run (started);
 -- The few results and decisions that stay open until they are measured again.
 CREATE INDEX open_result ON result (case_id)
 WHERE verdict IN ('slower', 'failed') OR gap NOT IN ('system', 'history');
 CREATE INDEX wrong_decision ON decision (case_id) WHERE verdict = 'wrong';
-
-DROP VIEW verdicts;
-CREATE VIEW verdicts AS
-SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ratio_high, time_ns,
-       build.hash AS baseline_hash, note, op, pass, dtype, shape, elements, mode, bench_case.library,
-       CASE WHEN verdict = 'failed' THEN 'failed'
-            WHEN gap = 'system' THEN 'compared'
-            WHEN gap = 'noise' THEN 'inconclusive'
-            WHEN gap NOT NULL THEN 'unchecked'
-            WHEN verdict IN ('new', 'skipped', 'inconclusive') THEN verdict
-            ELSE 'compared' END AS coverage,
-       gap
-FROM result JOIN bench_case ON bench_case.id = case_id LEFT JOIN build ON build.id = baseline_id;
-
-DROP VIEW omp_decisions;
-CREATE VIEW omp_decisions AS
-SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
-       never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,
-       policy, cache, threads, shared
-FROM decision JOIN bench_case ON bench_case.id = case_id;
-
-CREATE VIEW left_out AS
-SELECT run_id AS run, name AS case_name,
-       iif(EXISTS (SELECT 1 FROM baseline JOIN run earlier ON earlier.id = baseline.run_id
-                   WHERE baseline.case_id = agenda.case_id
-                     AND (earlier.started, earlier.id) < (run.started, run.id)),
-           'unchecked', 'skipped') AS coverage
-FROM agenda JOIN bench_case ON bench_case.id = case_id JOIN run ON run.id = run_id
-WHERE finished NOT NULL
 )sql";
 
 }  // namespace

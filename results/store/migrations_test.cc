@@ -1,15 +1,18 @@
 #include <gtest/gtest.h>
 
+#include "results/gate/check.h"
+#include "results/gate/imports.h"
+#include "results/judge/baselines.h"
 #include "results/store/baselines.h"
 #include "results/store/builds.h"
-#include "results/store/reader.h"
+#include "results/store/entries.h"
 #include "results/store/schema.h"
 #include "results/testing/scratch.h"
 
 namespace opbench::results {
 namespace {
 
-// A run with a slowdown, as version 1 stored it.
+// These rows hold a run with a slowdown, as version 1 stored it.
 constexpr const char* kVersion1Rows = R"sql(
 INSERT INTO machine VALUES (1, 'CPU, 2 cores', 'CPU', '', 2, NULL);
 INSERT INTO build VALUES (1, 'old', 'mine', 'GCC', '-O3', NULL), (2, 'new', 'mine', 'GCC', '', NULL);
@@ -25,7 +28,7 @@ INSERT INTO baseline VALUES (1, 1, NULL, 1, 1, 'new')
 
 TEST(Migrations, Version1OpensWholeAndReadingLeavesItAsItIs) {
   const Scratch scratch;
-  open_database(scratch / "db", Database::Access::kWrite, migrations().first(1))
+  open_migrated(scratch / "db", Database::Access::kWrite, migrations().first(1))
       .script(kVersion1Rows);
   const std::string before = contents(scratch / "db");
   for (const auto access : {Database::Access::kRead, Database::Access::kUpdate}) {
@@ -35,16 +38,14 @@ TEST(Migrations, Version1OpensWholeAndReadingLeavesItAsItIs) {
     EXPECT_EQ(run.cases.at(0).ratio, (Interval{2, 1.9, 2.1}));
     EXPECT_EQ(database.value<double>("SELECT baseline_ns FROM samples"), 10);
     const Baseline baseline = read_baselines(database, "mine", run.info.machine).begin()->second;
-    RunInfo tonight = run.info;
-    tonight.number = 3;
-    EXPECT_EQ(read_past(database, baseline, tonight).timings.size(), 1U);
+    EXPECT_EQ(past_of(read_history(database, 1, "run"), baseline.move, {1, "avx2"}, 3).size(), 1U);
     EXPECT_TRUE(is_own_build(database, baseline.build.hash, "any account"));
     EXPECT_EQ(contents(scratch / "db") == before, access == Database::Access::kRead);
   }
 }
 
-// A missing case, a baseline that was replaced when it crashed, and twelve imported nights of which
-// the last four are slow, as version 3 stored them.
+// These rows are as version 3 stored them. They hold a missing case, a baseline that was replaced
+// when it crashed, and twelve imported nights of which the last four are slow.
 constexpr const char* kVersion3Rows = R"sql(
 INSERT INTO machine VALUES (1, 'CPU, 2 cores', 'CPU', '', 2, NULL);
 INSERT INTO build VALUES (1, 'old', 'mine', 'GCC', '', NULL);
@@ -63,7 +64,7 @@ INSERT INTO result (run_id, case_id, verdict, evidence, note, baseline_id) VALUE
 
 TEST(Migrations, Version3GainsItsGapsAndItsImportedVerdicts) {
   const Scratch scratch;
-  open_database(scratch / "db", Database::Access::kWrite, migrations().first(3))
+  open_migrated(scratch / "db", Database::Access::kWrite, migrations().first(3))
       .script(kVersion3Rows);
   for (const auto access : {Database::Access::kRead, Database::Access::kUpdate}) {
     EXPECT_EQ(open_database(scratch / "db", access)

@@ -1,10 +1,8 @@
 #include "results/store/prune.h"
 
-#include <chrono>
-#include <set>
-
 #include <fmt/format.h>
 
+#include "results/cases/words.h"
 #include "results/store/archive.h"
 
 namespace opbench::results {
@@ -14,22 +12,19 @@ namespace fs = std::filesystem;
 
 // A baseline is in force until a later one covers its machines. A comparison's base counts as
 // measured.
-std::set<std::string> needed_builds(Database& database, const std::string& cutoff) {
-  Rows rows = database.query(
-      "SELECT hash FROM build WHERE id IN ("
-      " SELECT build_id FROM baseline old WHERE NOT EXISTS (SELECT 1 FROM baseline new WHERE "
-      "new.case_id = old.case_id"
-      "   AND new.id > old.id AND (new.machine_id IS NULL OR new.machine_id = old.machine_id))"
-      " UNION SELECT build_id FROM run WHERE started > ?1"
-      " UNION SELECT build_id FROM shard WHERE started > ?1"
-      " UNION SELECT baseline_id FROM run CROSS JOIN result ON run_id = run.id WHERE command = "
-      "'compare' AND started > ?1"
-      " UNION SELECT build_id FROM run WHERE id IN (SELECT max(run) FROM runs WHERE command = "
-      "'run' GROUP BY library, machine))",
-      cutoff);
-  std::set<std::string> hashes;
-  while (rows.next()) hashes.insert(rows.get<std::string>());
-  return hashes;
+Values needed_builds(Database& database, const std::string& cutoff) {
+  return database.column<std::string>(R"sql(
+    SELECT hash FROM build WHERE id IN (
+      SELECT build_id FROM baseline old WHERE NOT EXISTS (
+        SELECT 1 FROM baseline new WHERE new.case_id = old.case_id AND new.id > old.id
+          AND (new.machine_id IS NULL OR new.machine_id = old.machine_id))
+      UNION SELECT build_id FROM run WHERE started > ?1
+      UNION SELECT build_id FROM shard WHERE started > ?1
+      UNION SELECT baseline_id FROM run CROSS JOIN result ON run_id = run.id
+        WHERE command = 'compare' AND started > ?1
+      UNION SELECT build_id FROM run WHERE id IN (
+        SELECT max(run) FROM runs WHERE command = 'run' GROUP BY library, machine)))sql",
+                                      cutoff);
 }
 
 }  // namespace
@@ -42,19 +37,17 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
   constexpr std::string_view kOld =
       "FROM trial WHERE run_id IN (SELECT id FROM run WHERE started <= ?)";
   Pruned pruned;
-  {
-    Rows counts = database.query(
-        fmt::format("SELECT count(DISTINCT run_id), sum(json_array_length(slices)) {}", kOld),
-        cutoff);
-    if (counts.next()) counts.read(pruned.runs, pruned.samples);
-  }
+  database
+      .query(fmt::format("SELECT count(DISTINCT run_id), sum(json_array_length(slices)) {}", kOld),
+             cutoff)
+      .next(pruned.runs, pruned.samples);
   if (!dry_run) database.run(fmt::format("DELETE {}", kOld), cutoff);
 
   const Archive archive(database.file());
   const std::vector<std::string> held = archive.hashes();
-  const std::set<std::string> needed = needed_builds(database, cutoff);
+  const Values needed = needed_builds(database, cutoff);
   for (const std::string& hash : held) {
-    if (needed.contains(hash)) continue;
+    if (contains(needed, hash)) continue;
     ++pruned.archives;
     pruned.archive_bytes += static_cast<std::int64_t>(fs::file_size(archive.path(hash)));
     if (!dry_run) fs::remove(archive.path(hash));

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/error.h"
-#include "results/store/case_columns.h"
-#include "results/store/waivers.h"
+#include "results/store/cases.h"
 
 namespace opbench::results {
 namespace {
@@ -12,25 +11,23 @@ namespace {
 constexpr std::string_view kWaivable = "(verdict = 'slower' OR gap NOT NULL)";
 
 std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
-                                   std::string_view condition = "TRUE") {
+                                   std::string_view condition) {
   std::vector<CaseResult> cases;
   Rows rows = database.query(
-      fmt::format("SELECT {}, verdict, evidence, note, time_ns, threads_used, route, bytes, hash,"
+      fmt::format("SELECT {}, verdict, evidence, note, coalesce(time_ns, value), threads_used,"
+                  " route, bytes, hash,"
                   " threshold, copy_ns, gap, ratio, ratio_low, ratio_high FROM result"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " LEFT JOIN build ON build.id = baseline_id"
                   " WHERE run_id = ? AND {} ORDER BY case_id",
-                  kCaseColumns, condition),
+                  case_columns(), condition),
       run);
   while (rows.next()) {
     CaseResult& result = cases.emplace_back();
-    read_case(rows, result.name, result.axes);
-    rows.read(result.verdict, result.evidence, result.note, result.time_ns, result.threads_used,
+    read_case(rows, result.name, result.params);
+    rows.read(result.verdict, result.evidence, result.note, result.value, result.threads_used,
               result.route, result.bytes, result.baseline, result.threshold, result.copy_ns,
-              result.gap);
-    if (const auto ratio = rows.get<std::optional<double>>()) {
-      result.ratio = Interval{*ratio, rows.get<double>(), rows.get<double>()};
-    }
+              result.gap, result.ratio);
   }
   return cases;
 }
@@ -41,11 +38,11 @@ std::vector<CaseResult> read_left_out(Database& database, const RunInfo& info) {
       fmt::format("SELECT {}, coverage FROM left_out JOIN bench_case ON name = case_name"
                   " JOIN agenda ON run_id = run AND case_id = id"
                   " WHERE run = ? AND library = ? ORDER BY shard, position",
-                  kCaseColumns),
+                  case_columns()),
       info.number, info.build.library);
   while (rows.next()) {
     CaseResult& result = cases.emplace_back();
-    read_case(rows, result.name, result.axes);
+    read_case(rows, result.name, result.params);
     result.verdict = Verdict::kSkipped;
     result.note = "the budget left it out";
     if (rows.get<Coverage>() == Coverage::kUnchecked) result.gap = Gap::kBudget;
@@ -62,31 +59,21 @@ std::optional<Shift> read_shift(Database& database, std::int64_t run) {
   return Shift{rows.get<std::int64_t>(), rows.get<double>()};
 }
 
-void read_shards(Database& database, RunInfo& info) {
-  Rows rows = database.query("SELECT plan, shard, shards FROM run WHERE id = ?", info.number);
-  if (rows.next()) rows.read(info.plan, info.shard.number, info.shard.count);
-  for (int shard = 1; info.shard.number == 0 && shard <= info.shard.count; ++shard) {
-    if (!database.value<std::string>("SELECT finished FROM shard WHERE run_id = ? AND number = ?",
-                                     info.number, shard))
-      info.missing_shards.push_back(shard);
-  }
-}
-
 std::vector<Decision> read_decisions(Database& database, std::int64_t run,
-                                     std::string_view condition = "TRUE") {
+                                     std::string_view condition) {
   std::vector<Decision> decisions;
   Rows rows = database.query(
       fmt::format("SELECT {}, always_ns, auto_ns, never_ns, threads_used, regret, regret_low,"
                   " regret_high, verdict, success, note, shared FROM decision"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " WHERE run_id = ? AND {} ORDER BY case_id",
-                  kCaseColumns, condition),
+                  case_columns(), condition),
       run);
   while (rows.next()) {
     Decision& d = decisions.emplace_back();
-    read_case(rows, d.name, d.axes);
-    rows.read(d.always_ns, d.auto_ns, d.never_ns, d.threads_used, d.regret.estimate, d.regret.low,
-              d.regret.high, d.verdict, d.success, d.note);
+    read_case(rows, d.name, d.params);
+    rows.read(d.always_ns, d.auto_ns, d.never_ns, d.threads_used, d.regret, d.verdict, d.success,
+              d.note);
     if (rows.get<bool>()) d.waiver = Waiver{Waiver::Kind::kShared, "", ""};
   }
   return decisions;
@@ -117,21 +104,68 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
             info.limits.omp_tolerance, info.planned_cases, info.version, info.gpu_problem,
             info.machine.name);
   info.dependencies = read_dependencies(database, info.number);
-  read_shards(database, info);
-  Rows sides = database.query(
-      "SELECT compared_base, compared_candidate FROM run WHERE id = ? AND compared_base NOT NULL",
-      info.number);
-  if (sides.next()) info.compared = Compared{sides.get<std::string>(), sides.get<std::string>()};
+  Compared sides;
+  database
+      .query("SELECT plan, shard, shards, compared_base, compared_candidate FROM run WHERE id = ?",
+             info.number)
+      .next(info.plan, info.shard.number, info.shard.count, sides.base, sides.candidate);
+  if (!sides.base.empty()) info.compared = sides;
+  for (int shard = 1; info.shard.number == 0 && shard <= info.shard.count; ++shard) {
+    if (!database.value<std::string>("SELECT finished FROM shard WHERE run_id = ? AND number = ?",
+                                     info.number, shard))
+      info.missing_shards.push_back(shard);
+  }
   return info;
 }
 
-Run read_run(Database& database, std::optional<std::int64_t> number) {
+Run read_stored_run(Database& database, std::optional<std::int64_t> number,
+                    std::map<Verdict, std::int64_t>* rest) {
   // The run comes first: if it says finished, its cases are final.
   const RunInfo info = read_run_info(database, number);
-  Run run{info, read_cases(database, info.number), read_decisions(database, info.number),
+  Run run{info, read_cases(database, info.number, rest != nullptr ? kWaivable : "TRUE"),
+          read_decisions(database, info.number, rest != nullptr ? "verdict != 'right'" : "TRUE"),
           read_shift(database, info.number), read_left_out(database, info)};
-  apply_waivers(database, run);
+  Rows rows = database.query(
+      fmt::format("SELECT verdict, count(*) FROM result WHERE run_id = ? AND NOT {} GROUP BY 1",
+                  kWaivable),
+      info.number);
+  for (Verdict verdict{}; rest != nullptr && rows.next(verdict);) rows.read((*rest)[verdict]);
   return run;
+}
+
+std::vector<RunHeading> read_headings(Database& database, const std::string& label,
+                                      const std::string& library) {
+  std::vector<RunHeading> runs;
+  Rows rows = database.query(
+      "SELECT run, command, library, machine, julianday(started) FROM runs"
+      " WHERE ?1 IN ('', label) AND ?2 IN ('', library) ORDER BY started DESC, run DESC",
+      label, library);
+  for (RunHeading run; rows.next(run.number, run.command, run.library, run.machine, run.day);)
+    runs.push_back(run);
+  return runs;
+}
+
+std::optional<std::int64_t> find_run_to_resume(Database& database, const std::string& library,
+                                               const std::string& label, Shard shard) {
+  return database.value<std::int64_t>(
+      "SELECT max(run) FROM runs WHERE command = 'run' AND (shard NOT NULL OR shards IS NULL)"
+      " AND ?1 IN ('', library) AND ?2 IN ('', label) AND ?3 IN (0, shard)",
+      library, label, shard.number);
+}
+
+std::vector<Planned> read_agenda(Database& database, std::int64_t run) {
+  std::vector<Planned> agenda;
+  Rows rows =
+      database.query(fmt::format("SELECT {}, threshold FROM agenda JOIN bench_case ON id = case_id"
+                                 " WHERE run_id = ? ORDER BY shard, position",
+                                 case_columns()),
+                     run);
+  while (rows.next()) {
+    Planned& planned = agenda.emplace_back();
+    read_case(rows, planned.id.name, planned.id.params);
+    rows.read(planned.threshold);
+  }
+  return agenda;
 }
 
 std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label) {
@@ -140,41 +174,10 @@ std::optional<std::int64_t> find_labelled_run(Database& database, const std::str
 
 std::vector<Dependency> read_dependencies(Database& database, std::int64_t run) {
   std::vector<Dependency> dependencies;
-  for (Rows rows = database.query(
-           "SELECT name, path, hash FROM dependency WHERE run_id = ? ORDER BY position", run);
-       rows.next();) {
-    auto& [name, path, hash] = dependencies.emplace_back();
-    rows.read(name, path, hash);
-  }
+  Rows rows = database.query(
+      "SELECT name, path, hash FROM dependency WHERE run_id = ? ORDER BY position", run);
+  for (Dependency one; rows.next(one.name, one.path, one.hash);) dependencies.push_back(one);
   return dependencies;
-}
-
-std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit,
-                                        const std::optional<Strictness>& strictness) {
-  std::vector<RunOverview> overviews;
-  Rows runs = database.query(
-      "SELECT id FROM (SELECT id, started FROM run ORDER BY started DESC, id DESC LIMIT ?) ORDER "
-      "BY started, id",
-      limit.value_or(-1));
-  while (runs.next()) {
-    const RunInfo info = read_run_info(database, runs.get<std::int64_t>());
-    Run findings{info,
-                 read_cases(database, info.number, kWaivable),
-                 read_decisions(database, info.number, "verdict != 'right'"),
-                 {},
-                 read_left_out(database, info),
-                 strictness};
-    apply_waivers(database, findings);
-    std::vector<Tally> rest;
-    Rows counts = database.query(
-        fmt::format("SELECT verdict, count(*) FROM result WHERE run_id = ? AND NOT {} GROUP BY 1",
-                    kWaivable),
-        info.number);
-    while (counts.next())
-      rest.push_back({counts.get<Verdict>(), Gap::kNone, counts.get<std::int64_t>()});
-    overviews.push_back({info, summarise(findings, rest)});
-  }
-  return overviews;
 }
 
 }  // namespace opbench::results

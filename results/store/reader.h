@@ -1,28 +1,32 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "results/judge/summary.h"
-#include "results/run.h"
-#include "results/store/sqlite.h"
+#include "results/entry.h"
+#include "results/store/writer.h"
 
 namespace opbench::results {
 
-// By number, or else the latest by date. Throws InputError if there is no such run.
+// Without a number it reads the latest run by date. Throws InputError if there is no such run.
 RunInfo read_run_info(Database& database, std::optional<std::int64_t> number);
-// Its findings come with the waivers that are in force today.
-Run read_run(Database& database, std::optional<std::int64_t> number);
 
-// The latest run with this label.
+// The run has no waivers yet. With `rest`, it reads only the cases that are slower or have a gap,
+// and the decisions that are not right. The other cases are counted in `rest` by verdict.
+Run read_stored_run(Database& database, std::optional<std::int64_t> number,
+                    std::map<Verdict, std::int64_t>* rest = nullptr);
+
+// The latest run comes first. An empty label or library stands for all.
+std::vector<RunHeading> read_headings(Database& database, const std::string& label = "",
+                                      const std::string& library = "");
+
+// Returns the latest run with this label.
 std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label);
 
-std::vector<Dependency> read_dependencies(Database& database, std::int64_t run);
+// Returns the latest `run` that is not merged. An empty or zero argument matches every run.
+std::optional<std::int64_t> find_run_to_resume(Database& database, const std::string& library,
+                                               const std::string& label, Shard shard);
 
-// Of the latest so many runs, or else of all; oldest first.
-std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit,
-                                        const std::optional<Strictness>& strictness = {});
+// Returns the cases without a final verdict, in the order that they were planned in.
+std::vector<Planned> read_agenda(Database& database, std::int64_t run);
+
+std::vector<Dependency> read_dependencies(Database& database, std::int64_t run);
 
 }  // namespace opbench::results

@@ -4,17 +4,15 @@
 
 #include "results/error.h"
 #include "results/store/archive.h"
-#include "results/store/imported_verdicts.h"
 
 namespace opbench::results {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t kApplicationId = 0x4f504243;  // "OPBC"
-constexpr std::int64_t kFirstWithImportedVerdicts = 4;
+constexpr std::int64_t kApplicationId = 0x4f504243;  // The bytes spell "OPBC".
 
-// 0 for an empty file.
+// Returns 0 for an empty file.
 std::size_t version_of(Database& database, std::size_t newest) {
   const auto number = [&](std::string_view sql) {
     return database.value<std::int64_t>(sql).value_or(0);
@@ -60,8 +58,8 @@ void check_database(const fs::path& file) {
   version_of(database, migrations().size());
 }
 
-Database open_database(const fs::path& file, Database::Access access,
-                       std::span<const std::string_view> steps) {
+Database open_migrated(const fs::path& file, Database::Access access,
+                       std::span<const std::string_view> steps, const OnMigrated& then) {
   if (!exists_as_file(file) && access != Database::Access::kWrite) reject_absent(file);
   Database database(file, access);
   const std::size_t found = version_of(database, steps.size());
@@ -75,8 +73,8 @@ Database open_database(const fs::path& file, Database::Access access,
         database.script(fmt::format("{};\nPRAGMA user_version = {}", steps[i], i + 1));
       }
       database.script(fmt::format("PRAGMA application_id = {}", kApplicationId));
-      if (version < kFirstWithImportedVerdicts && std::ssize(steps) >= kFirstWithImportedVerdicts)
-        judge_imports_after(database, 0);
+      if (steps.size() >= migrations().size()) create_views(database);
+      if (then) then(database, version);
     });
   }
   return database;

@@ -1,5 +1,7 @@
 #include "results/store/schema.h"
 
+#include <vector>
+
 #include <gmock/gmock.h>
 
 #include "results/error.h"
@@ -17,7 +19,7 @@ class Schema : public testing::Test {
   void expect_refused(const std::string& reason) const {
     const std::string before = contents(file);
     EXPECT_THAT([&] { check_database(file); }, ThrowsMessage<InputError>(HasSubstr(reason)));
-    EXPECT_THAT([&] { open_database(file, kWrite); }, ThrowsMessage<InputError>(HasSubstr(reason)));
+    EXPECT_THAT([&] { open_migrated(file, kWrite); }, ThrowsMessage<InputError>(HasSubstr(reason)));
     EXPECT_EQ(contents(file), before);
   }
 
@@ -38,27 +40,27 @@ TEST_F(Schema, RefusesOtherFilesUntouched) {
 
 TEST_F(Schema, RefusesANewerVersionUntouched) {
   steps.emplace_back("CREATE TABLE later (x)");
-  open_database(file, kWrite, steps);
+  open_migrated(file, kWrite, steps);
   expect_refused("upgrade opbench");
 }
 
 TEST_F(Schema, MigratesWholeOrNotAtAll) {
-  open_database(file, kWrite).script("INSERT INTO machine VALUES (1, 'kept', '', '', 1, NULL)");
+  open_migrated(file, kWrite).script("INSERT INTO machine VALUES (1, 'kept', '', '', 1, NULL)");
   const std::string before = contents(file);
   steps.insert(steps.end(), {"ALTER TABLE machine ADD note DEFAULT '!'", "not SQL"});
-  EXPECT_THROW(open_database(file, kWrite, steps), std::runtime_error);
+  EXPECT_THROW(open_migrated(file, kWrite, steps), std::runtime_error);
   EXPECT_EQ(contents(file), before);
   steps.pop_back();
   EXPECT_EQ(
-      open_database(file, kWrite, steps).value<std::string>("SELECT kind || note FROM machine"),
+      open_migrated(file, kWrite, steps).value<std::string>("SELECT kind || note FROM machine"),
       "kept!");
 }
 
 TEST_F(Schema, ReadingMakesNoFileAndWritingTakesAnEmptyOne) {
-  EXPECT_THROW(open_database(file, Database::Access::kRead), InputError);
+  EXPECT_THROW(open_migrated(file, Database::Access::kRead), InputError);
   EXPECT_FALSE(std::filesystem::exists(file));
   scratch.write("db", "");
-  EXPECT_EQ(open_database(file, kWrite).value<int>("SELECT count(*) FROM runs"), 0);
+  EXPECT_EQ(open_migrated(file, kWrite).value<int>("SELECT count(*) FROM runs"), 0);
 }
 
 }  // namespace

@@ -62,6 +62,11 @@ void Rows::bind(double value) {
   check(statement_.get(), sqlite3_bind_double(statement_.get(), ++parameter_, value));
 }
 
+void Rows::bind(const std::optional<Interval>& value) {
+  for (const auto member : {&Interval::estimate, &Interval::low, &Interval::high})
+    bind(when(value.has_value(), value.value_or(Interval{}).*member));
+}
+
 void Rows::bind(std::string_view value) {
   check(statement_.get(),
         sqlite3_bind_text64(statement_.get(), ++parameter_, value.empty() ? "" : value.data(),

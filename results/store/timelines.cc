@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "results/pattern.h"
-#include "results/store/known_cases.h"
+#include "results/store/cases.h"
 
 namespace opbench::results {
 namespace {
@@ -14,15 +13,13 @@ namespace {
 // Results lie in the order of their runs, so finding one costs as much as reading this many.
 constexpr std::size_t kRowsForASeek = 20;
 
-// Without their cases.
+// Returns the matching timelines with their runs, but without their cases.
 std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) {
-  const bool is_a_kind =
-      database.value<int>("SELECT 1 FROM machine WHERE kind = ?", filter.machine).has_value();
+  const bool is_a_kind = database.exists("SELECT 1 FROM machine WHERE kind = ?", filter.machine);
   std::map<std::pair<std::string, std::string>, Timeline> found;
   Rows rows = database.query(
-      "SELECT run, started, git_commit, library_hash, count(*) OVER (PARTITION BY run) > 1, "
-      "library,"
-      " coalesce(kind, machine), label, planned_cases, threshold"
+      "SELECT run, started, git_commit, library_hash, count(*) OVER (PARTITION BY run) > 1,"
+      " library, coalesce(kind, machine), label, planned_cases, threshold"
       " FROM runs LEFT JOIN (SELECT DISTINCT run, machine AS kind FROM shards) USING (run)"
       " WHERE command IN ('run', 'import') AND library = coalesce(?, library)"
       " ORDER BY started, run",
@@ -48,26 +45,27 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
   return timelines;
 }
 
-// A condition on `result`, whose run is ?1, that holds for a kind of machine, ?2.
+// Returns an SQL condition that picks the results of run ?1 that the kind of machine ?2 measured.
 std::string on_machine(const Moment& run) {
   return run.is_mixed ? "shard IN (SELECT shard FROM shards WHERE run = ?1 AND machine = ?2)"
                       : "?2 NOT NULL";
 }
 
-void read_gauge(Database& database, Timeline& timeline) {
-  std::map<std::int64_t, Times> gauge;
+void read_noise_sample(Database& database, Timeline& timeline) {
+  std::map<std::int64_t, Times> noise_sample;
   for (std::size_t i = 0; i < timeline.runs.size(); ++i) {
     const Moment& run = timeline.runs[i];
-    Rows rows = database.query(
-        fmt::format(
-            "SELECT case_id, gauge.time_ns, gauge.verdict FROM gauge {} WHERE run_id = ?1 AND {}",
-            run.is_mixed ? "CROSS JOIN result USING (run_id, case_id)" : "", on_machine(run)),
-        run.run, timeline.machine);
+    Rows rows =
+        database.query(fmt::format("SELECT case_id, noise_sample.time_ns, noise_sample.verdict "
+                                   "FROM noise_sample {} WHERE run_id = ?1 AND {}",
+                                   run.is_mixed ? "CROSS JOIN result USING (run_id, case_id)" : "",
+                                   on_machine(run)),
+                       run.run, timeline.machine);
     std::map<Verdict, int> counts;
     int total = 0;
     for (; rows.next(); ++total) {
       Times& times =
-          gauge.try_emplace(rows.get<std::int64_t>(), timeline.runs.size()).first->second;
+          noise_sample.try_emplace(rows.get<std::int64_t>(), timeline.runs.size()).first->second;
       times[i] = static_cast<float>(rows.get<double>());
       const auto verdict = rows.get<Verdict>();
       ++counts[verdict == Verdict::kEnvironment ? Verdict::kSame : verdict];
@@ -76,10 +74,10 @@ void read_gauge(Database& database, Timeline& timeline) {
       if (2 * count > total) timeline.runs[i].mostly = verdict;
     }
   }
-  for (auto& entry : gauge) timeline.gauge.push_back(std::move(entry.second));
+  for (auto& entry : noise_sample) timeline.noise_sample.push_back(std::move(entry.second));
 }
 
-// From a row's columns time_ns, and if there are any pairs, ratio, baseline and verdict.
+// Reads a row's time_ns. With `has_pairs`, it reads the ratio, baseline and verdict too.
 void read_point(Rows& rows, Track& track, std::size_t run, std::size_t runs, bool has_pairs) {
   track.times.resize(runs);
   track.times[run] = static_cast<float>(rows.get<double>());
@@ -123,7 +121,7 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
   }
   std::erase_if(tracks, [](const Track& track) { return track.times.empty(); });
   timeline.tracks = std::move(tracks);
-  if (!timeline.tracks.empty()) read_gauge(database, timeline);
+  if (!timeline.tracks.empty()) read_noise_sample(database, timeline);
 }
 
 }  // namespace
@@ -149,8 +147,7 @@ Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t r
     timeline.threshold = last.limits.threshold;
     std::vector<KnownCase> cases;
     Rows rows = database.query(
-        "SELECT id, name FROM result JOIN bench_case ON id = case_id WHERE run_id = ? ORDER BY "
-        "case_id",
+        "SELECT id, name FROM result JOIN bench_case ON id = case_id WHERE run_id = ? ORDER BY id",
         last.number);
     while (rows.next())
       cases.push_back({rows.get<std::int64_t>(), rows.get<std::string>(), timeline.library});

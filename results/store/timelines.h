@@ -8,8 +8,8 @@
 // History is what `run` measured and what was imported. Sweeps and comparisons are no part of it.
 namespace opbench::results {
 
-// The label is a glob, and the machine one or a part of a kind's name. What is empty matches every
-// run.
+// The label is a glob. The machine is a kind's whole name, or else a glob for a part of that name.
+// An empty library, label or machine matches every run.
 struct HistoryFilter {
   std::string pattern;
   std::string library = {};
@@ -17,11 +17,11 @@ struct HistoryFilter {
   std::string machine = {};
 };
 
-// Those in which a matching case has a time. Throws InputError if no case matches.
+// Returns the timelines in which a matching case has a time. Throws InputError if no case matches.
 std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& filter);
 
-// Every case of a run's own timeline, over at most so many runs that end with it. Without runs if
-// that run is no part of history.
+// Returns the timeline of all the cases of `last`, over at most `runs` runs that end with it. The
+// timeline has no runs if `last` is no part of history.
 Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t runs);
 
 }  // namespace opbench::results

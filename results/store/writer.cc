@@ -1,132 +1,122 @@
 #include "results/store/writer.h"
 
-#include <fmt/format.h>
+#include <cmath>
+#include <ranges>
+
 #include <fmt/ranges.h>
 
-#include "results/store/baselines.h"
 #include "results/store/builds.h"
-#include "results/store/open_findings.h"
-#include "results/store/rows.h"
+#include "results/store/cases.h"
 #include "results/uuid.h"
 
 namespace opbench::results {
 namespace {
 
-template <class T>
-std::optional<T> when(bool condition, T value) {
-  return condition ? std::optional(value) : std::nullopt;
+// A run must take little space, so only the first rounds are kept. They come from one process, or
+// from a few where the verdict took several.
+constexpr std::size_t kKeptRounds = 6;
+
+std::size_t processes_kept(Verdict verdict) {
+  if (verdict == Verdict::kSlower || verdict == Verdict::kFaster) return 7;
+  return verdict == Verdict::kInconclusive ? 2 : 1;
+}
+
+std::optional<std::string> slices_of(const Series& series, std::int64_t iterations) {
+  std::vector<std::int64_t> slices;
+  for (const double value : series.values | std::views::take(kKeptRounds))
+    slices.push_back(std::llround(value * static_cast<double>(iterations)));
+  return when(!slices.empty(), fmt::format("[{}]", fmt::join(slices, ",")));
 }
 
 }  // namespace
 
-RunWriter::RunWriter(Database& database, const RunInfo& info, bool is_resumed)
-    : database_(database),
-      library_(info.build.library),
-      is_gated_(info.command == "run"),
-      run_id_(info.number) {
-  database.transaction([&] {
-    machine_id_ = store_machine(database, info.machine);
-    build_id_ = store_build(database, info.build);
-    if (!is_resumed) insert_run(info);
-  });
+std::int64_t store_machine(Database& database, const Machine& machine) {
+  const std::string kind = machine.kind();
+  database.run("INSERT OR IGNORE INTO machine VALUES (NULL, ?, ?, ?, ?, ?)", kind,
+               machine.processor, machine.caches, machine.cores, or_null(machine.gpu));
+  return database.value<std::int64_t>("SELECT id FROM machine WHERE kind = ?", kind).value();
 }
 
-void RunWriter::insert_run(const RunInfo& info) {
-  database_.run(
-      "INSERT INTO run (uuid, started, command, suite, label, git_commit, git_dirty, machine_id,"
-      " build_id, library_path, isa, openmp_settings, threshold, omp_tolerance, planned_cases,"
-      " version, gpu_problem, plan, shard, shards)"
-      " VALUES (?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " nullif(?, 0), nullif(?, 0))",
-      random_uuid(), info.command, info.suite, or_null(info.label), or_null(info.git_commit),
-      when(!info.git_commit.empty(), info.git_dirty), machine_id_, build_id_,
-      or_null(info.library_path), info.isa, info.openmp_settings, info.limits.threshold,
-      info.limits.omp_tolerance, info.planned_cases, info.version, or_null(info.gpu_problem),
-      or_null(info.plan), info.shard.number, info.shard.count);
-  run_id_ = database_.value<std::int64_t>("SELECT last_insert_rowid()").value();
-  if (info.compared) {
-    database_.run("UPDATE run SET compared_base = ?, compared_candidate = ? WHERE id = ?",
-                  info.compared->base, info.compared->candidate, run_id_);
+std::int64_t store_run(Database& database, const RunInfo& info) {
+  const bool is_own = !info.is_imported();
+  const Compared sides = info.compared.value_or(Compared{});
+  database.run(
+      "INSERT INTO run (uuid, started, finished, command, suite, label, git_commit, git_dirty,"
+      " machine_id, build_id, imported_library, library_path, isa, openmp_settings, threshold,"
+      " omp_tolerance, planned_cases, version, gpu_problem, plan, shard, shards, compared_base,"
+      " compared_candidate) VALUES (?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?, ?, ?,"
+      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?)",
+      is_own ? random_uuid() : info.uuid, when(!is_own, info.started),
+      or_null(is_own ? "" : info.finished), info.command, info.suite, or_null(info.label),
+      or_null(info.git_commit), when(is_own && !info.git_commit.empty(), info.git_dirty),
+      store_machine(database, info.machine),
+      when(is_own, is_own ? store_build(database, info.build) : 0),
+      when(!is_own, info.build.library), or_null(info.library_path), when(is_own, info.isa),
+      when(is_own, info.openmp_settings), info.limits.threshold, info.limits.omp_tolerance,
+      info.planned_cases, info.version, or_null(info.gpu_problem), or_null(info.plan),
+      info.shard.number, info.shard.count, or_null(sides.base), or_null(sides.candidate));
+  const auto run = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
+  for (int position = 0; const auto& [name, path, hash] : info.dependencies)
+    database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run, position++, name, path,
+                 hash);
+  return run;
+}
+
+std::int64_t store_result(Database& database, std::int64_t run, const std::string& library,
+                          const CaseResult& c) {
+  const std::int64_t id = store_case(database, library, {c.name, c.params});
+  database.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run, id);
+  database.run(
+      "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+      " (SELECT id FROM build WHERE hash = ?), ?, ?, NULL, ?, ?)",
+      run, id, c.verdict, c.evidence, or_null(c.note), c.time_ns(),
+      when(c.value.has_value(), c.threads_used), or_null(c.route),
+      when(c.value && (c.bytes > 0 || !c.params.empty()), c.bytes), c.ratio, c.baseline,
+      c.threshold, c.copy_ns, or_null(name_of(c.gap)), c.time_ns() ? std::nullopt : c.value);
+  for (const Trial& trial :
+       std::span(c.trials).first(std::min(c.trials.size(), processes_kept(c.verdict)))) {
+    database.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run, id, trial.process,
+                 trial.iterations, trial.candidate.threads,
+                 slices_of(trial.candidate, trial.iterations),
+                 when(!trial.baseline.values.empty(), trial.baseline.threads),
+                 slices_of(trial.baseline, trial.iterations), or_null(trial.distrust));
   }
-  for (int position = 0; const auto& [name, path, hash] : info.dependencies) {
-    database_.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run_id_, position++, name, path,
-                  hash);
+  return id;
+}
+
+void store_decision(Database& database, std::int64_t run, std::int64_t case_id, const Decision& d) {
+  database.run("INSERT OR REPLACE INTO decision VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               run, case_id, d.always_ns, d.auto_ns, d.never_ns, d.threads_used,
+               std::optional(d.regret), d.verdict, d.success, or_null(d.note),
+               when(d.waiver && d.waiver->kind == Waiver::Kind::kShared, true));
+}
+
+void store_agenda(Database& database, std::int64_t run, const std::string& library,
+                  std::span<const Planned> cases) {
+  for (int position = 0; const auto& [id, threshold] : cases) {
+    database.run("INSERT INTO agenda VALUES (?, ?, ?, ?, NULL)", run,
+                 store_case(database, library, id), position++, threshold);
   }
 }
 
-void RunWriter::plan(std::span<const Planned> cases) {
-  database_.transaction([&] {
-    for (int position = 0; const auto& [axes, threshold] : cases) {
-      database_.run("INSERT INTO agenda VALUES (?, ?, ?, ?, NULL)", run_id_,
-                    case_id(case_name(axes), axes), position++, threshold);
-    }
-  });
+void take_off_agenda(Database& database, std::int64_t run, std::int64_t case_id) {
+  database.run("DELETE FROM agenda WHERE run_id = ? AND case_id = ?", run, case_id);
 }
 
-void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decision> decisions) {
-  database_.transaction([&] {
-    for (const CaseResult& result : cases) write_case(result);
-    for (const Decision& d : decisions) {
-      database_.run(
-          "INSERT OR REPLACE INTO decision VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", run_id_,
-          case_id(d.name, d.axes), d.always_ns, d.auto_ns, d.never_ns, d.threads_used,
-          d.regret.estimate, d.regret.low, d.regret.high, d.verdict, d.success, or_null(d.note),
-          when(d.waiver && d.waiver->kind == Waiver::Kind::kShared, true));
-    }
-  });
+void store_seconds(Database& database, std::int64_t run, double seconds) {
+  database.run("UPDATE run SET seconds = ? WHERE id = ?", seconds, run);
 }
 
-void RunWriter::note_seconds(double seconds) {
-  database_.run("UPDATE run SET seconds = ? WHERE id = ?", seconds, run_id_);
+void store_finish(Database& database, std::int64_t run) {
+  database.run("UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?", run);
 }
 
-void RunWriter::finish(double seconds) {
-  database_.transaction([&] {
-    if (is_gated_) carry_findings(database_, run_id_);
-    store_gauge(database_, run_id_);
-    note_seconds(seconds);
-    database_.run("UPDATE run SET finished = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?", run_id_);
-  });
-}
-
-std::int64_t RunWriter::case_id(const std::string& name, const Axes& axes) {
-  std::vector<std::string> attributes;
-  for (const auto& [key, value] : axes.attributes)
-    attributes.push_back(fmt::format("{}={}", key, value));
-  database_.run(
-      "INSERT OR IGNORE INTO bench_case VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?, ?, ?)",
-      library_, name, axes.op, axes.pass, axes.dtype, axes.shape, axes.elements, axes.mode,
-      axes.threads, axes.request, axes.device, axes.alignment, axes.storage,
-      when(axes.storage != "dense", axes.density), axes.backend,
-      or_null(fmt::to_string(fmt::join(attributes, "/"))), axes.policy, axes.cache);
-  return database_
-      .value<std::int64_t>("SELECT id FROM bench_case WHERE name = ? AND library = ?", name,
-                           library_)
-      .value();
-}
-
-void RunWriter::write_case(const CaseResult& result) {
-  const std::int64_t id = case_id(result.name, result.axes);
-  const bool timed = result.time_ns.has_value();
-  const bool compared = result.ratio.has_value();
-  const Interval ratio = result.ratio.value_or(Interval{});
-  const auto baseline =
-      database_.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", result.baseline);
-  database_.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run_id_, id);
-  database_.run("INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
-                run_id_, id, result.verdict, result.evidence, or_null(result.note), result.time_ns,
-                when(timed, result.threads_used), or_null(result.route), when(timed, result.bytes),
-                when(compared, ratio.estimate), when(compared, ratio.low),
-                when(compared, ratio.high), baseline, result.threshold, result.copy_ns,
-                or_null(name_of(result.gap)));
-  store_trials(database_, run_id_, id, result);
-  if (result.is_provisional) return;
-  database_.run("DELETE FROM agenda WHERE run_id = ? AND case_id = ?", run_id_, id);
-  if (!is_gated_) return;
-  move_baseline(database_,
-                {id, machine_id_, build_id_, run_id_, std::string(name_of(result.verdict)),
-                 reach_when_measured(result), baseline.value_or(0)});
+// The cases are ordered by a hash, so each night picks the same ones from all over the suite.
+void store_noise_sample(Database& database, std::int64_t run) {
+  database.run(
+      "INSERT OR REPLACE INTO noise_sample SELECT run_id, case_id, time_ns, verdict FROM result"
+      " WHERE run_id = ? AND time_ns > 0 ORDER BY case_id * 2654435761 % 4294967296 LIMIT 64",
+      run);
 }
 
 }  // namespace opbench::results

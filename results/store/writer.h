@@ -1,46 +1,38 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 
 #include "results/run.h"
-#include "results/store/agenda.h"
 #include "results/store/sqlite.h"
 
+// These functions write the rows of a run. Each of the first three returns the row that it stored.
 namespace opbench::results {
 
-// Stores one run as it goes. Each call is one transaction.
-class RunWriter {
- public:
-  // Stores the run as unfinished; its number, UUID and start are given here. One that is resumed
-  // has them already.
-  RunWriter(Database& database, const RunInfo& info, bool is_resumed = false);
+std::int64_t store_machine(Database& database, const Machine& machine);
 
-  // Each stays on the run's agenda until it is written, and not as provisional.
-  void plan(std::span<const Planned> cases);
+// The run is unfinished. It gets its number here, and its UUID and start unless it is imported.
+std::int64_t store_run(Database& database, const RunInfo& info);
 
-  // A case that was stored before is replaced, and its decision dropped unless given again.
-  // In a `run`, a final verdict may make this build the case's baseline.
-  void write(std::span<const CaseResult> cases, std::span<const Decision> decisions);
+// A result that was stored before is replaced, and loses its decision.
+std::int64_t store_result(Database& database, std::int64_t run, const std::string& library,
+                          const CaseResult& c);
 
-  // The time that it has taken so far.
-  void note_seconds(double seconds);
-  // In a `run`, what was red before and has not been measured as mended becomes red here too.
-  void finish(double seconds);
+void store_decision(Database& database, std::int64_t run, std::int64_t case_id, const Decision& d);
 
-  std::int64_t number() const { return run_id_; }
-
- private:
-  void insert_run(const RunInfo& info);
-  std::int64_t case_id(const std::string& name, const Axes& axes);
-  void write_case(const CaseResult& result);
-
-  Database& database_;
-  std::string library_;
-  bool is_gated_;
-  std::int64_t machine_id_ = 0;
-  std::int64_t build_id_ = 0;
-  std::int64_t run_id_ = 0;
+struct Planned {
+  Case id;
+  std::optional<double> threshold = {};  // It is absent where the run's threshold holds.
 };
+
+// A run's agenda holds the cases that have no final verdict yet.
+void store_agenda(Database& database, std::int64_t run, const std::string& library,
+                  std::span<const Planned> cases);
+void take_off_agenda(Database& database, std::int64_t run, std::int64_t case_id);
+
+void store_seconds(Database& database, std::int64_t run, double seconds);
+void store_finish(Database& database, std::int64_t run);
+
+// Copies a few of a run's times, once they are all there. They show the noise that cases share.
+void store_noise_sample(Database& database, std::int64_t run);
 
 }  // namespace opbench::results

@@ -4,18 +4,23 @@
 
 #include "results/run.h"
 
-// Invented records for tests.
+// These functions invent records for tests.
 namespace opbench::results {
 
-inline Axes example_axes(const std::string& op, const std::string& mode) {
-  return {op, "forward", "float32", "28800", 28800, mode};
+inline Parameters example_params(const std::string& op, const std::string& mode,
+                                 std::int64_t elements = 28800) {
+  return {{"op", op},
+          {"pass", "forward"},
+          {"dtype", "float32"},
+          {"shape", std::to_string(elements)},
+          {"mode", mode}};
 }
 
 inline CaseResult example_case(const std::string& op, const std::string& mode, Verdict verdict,
                                double ratio = 1) {
-  CaseResult result{case_name(example_axes(op, mode)), example_axes(op, mode), verdict};
+  CaseResult result{case_name(example_params(op, mode)), example_params(op, mode), verdict};
   if (verdict == Verdict::kFailed || verdict == Verdict::kSkipped) return result;
-  result.time_ns = 41200 * ratio;
+  result.value = 41200 * ratio;
   result.threads_used = 1;
   result.bytes = 230400;
   if (verdict != Verdict::kNew) {
@@ -26,9 +31,9 @@ inline CaseResult example_case(const std::string& op, const std::string& mode, V
 }
 
 inline Decision example_decision(const std::string& op, Ruling verdict, double regret) {
-  const Axes axes = example_axes(op, "auto");
-  return {case_name(axes),
-          axes,
+  const Parameters params = example_params(op, "auto");
+  return {case_name(params),
+          params,
           2000 * regret,
           2000 * regret,
           2000,
@@ -52,18 +57,18 @@ inline RunInfo example_info(const std::string& hash = "0123456789abcdef") {
   return info;
 }
 
-// On a machine where a fork costs 2 µs and an element 0.5 ns, so that parallel wins above 8,000.
+// In this sweep a fork costs 2 µs and an element 0.5 ns, so parallel wins above 8,000 elements.
 inline Run example_sweep(const std::string& op, std::int64_t auto_switches_at) {
   Run run{example_info(), {}, {}};
   run.info.command = run.info.suite = "sweep";
   for (std::int64_t n = 64; n <= 1 << 22; n *= 2) {
     for (const std::string mode : {"always", "auto", "never"}) {
-      const Axes axes{op, "forward", "float32", std::to_string(n), n, mode};
+      const Parameters params = example_params(op, mode, n);
       const bool parallel = mode == "always" || (mode == "auto" && n >= auto_switches_at);
       const double serial_ns = 20 + 0.5 * static_cast<double>(n);
-      run.cases.push_back({.name = case_name(axes),
-                           .axes = axes,
-                           .time_ns = parallel ? 2000 + serial_ns / 2 : serial_ns,
+      run.cases.push_back({.name = case_name(params),
+                           .params = params,
+                           .value = parallel ? 2000 + serial_ns / 2 : serial_ns,
                            .threads_used = parallel ? 2 : 1,
                            .bytes = 8 * n});
     }

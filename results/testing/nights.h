@@ -7,8 +7,8 @@
 
 namespace opbench::results {
 
-// Seeded times of about 1000 ns. Each case has noise of its own, and feels a shared one in its own
-// measure.
+// Returns seeded times of about 1000 ns. Each case has noise of its own, and responds to the shared
+// noise by its own amount.
 inline Timeline example_timeline(std::size_t cases, std::size_t runs, double own, double shared = 0,
                                  unsigned seed = 1) {
   std::mt19937 random(seed);
@@ -19,11 +19,11 @@ inline Timeline example_timeline(std::size_t cases, std::size_t runs, double own
   for (std::size_t run = 0; run < runs; ++run) {
     timeline.runs.push_back(
         {static_cast<std::int64_t>(run + 1), "2026-01-01", "commit" + std::to_string(run)});
-    const double weather = shared * normal(random);
+    const double shared_noise = shared * normal(random);
     for (std::size_t c = 0; c < cases; ++c) {
       const double feeling = 0.5 + static_cast<double>(c % 5) / 4;
       timeline.tracks[c].times.push_back(
-          static_cast<float>(1000 * std::exp(feeling * weather + own * normal(random))));
+          static_cast<float>(1000 * std::exp(feeling * shared_noise + own * normal(random))));
     }
   }
   return timeline;
@@ -34,9 +34,9 @@ inline void scale(Track& track, double factor, std::size_t begin, std::size_t en
     track.times[run] *= static_cast<float>(factor);
 }
 
-inline const Timeline& gauged(Timeline& timeline) {
-  timeline.gauge.clear();
-  for (const Track& track : timeline.tracks) timeline.gauge.push_back(track.times);
+inline const Timeline& with_noise_sample(Timeline& timeline) {
+  timeline.noise_sample.clear();
+  for (const Track& track : timeline.tracks) timeline.noise_sample.push_back(track.times);
   return timeline;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -10,7 +9,7 @@
 
 namespace opbench::results {
 
-// A folder for one test's files.
+// A Scratch is a temporary folder for one test's files.
 class Scratch {
  public:
   explicit Scratch(const std::string& parent = testing::TempDir())

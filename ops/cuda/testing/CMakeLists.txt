@@ -4,11 +4,13 @@ list(TRANSFORM kernel_sources PREPEND ../)
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -O0)
 add_library(opbench_ops_emulated STATIC ${host_sources} ${kernel_sources} emulator.cc)
 target_link_libraries(opbench_ops_emulated PUBLIC opbench_ops PRIVATE opbench_internal opbench_kernel_flags)
+opbench_batch(opbench_ops_emulated)
 
 add_library(cuda_kernel_tests OBJECT
   ../kernels/broadcast_test.cc ../kernels/map_test.cc ../kernels/moves_test.cc rehearsal.cc)
 target_link_libraries(cuda_kernel_tests PRIVATE opbench_ops opbench_internal GTest::gtest)
 target_compile_options(cuda_kernel_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+opbench_batch(cuda_kernel_tests)
 
 opbench_add_tests(emulated_tests LABEL unit
   SOURCES ../ops_test.cc emulated_device.cc

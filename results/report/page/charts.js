@@ -24,7 +24,7 @@ const count = number => number.toLocaleString('en-US');
 const change = ratio =>
   ratio >= 2 ? ratio.toFixed(2) + '×' : (ratio >= 1 ? '+' : '−') + Math.abs(100 * (ratio - 1)).toFixed(1) + '%';
 
-// Maps values onto [from, to] by their logarithms. The range is widened to `least`, so that noise looks small.
+// Maps logarithms onto [from, to]. The range is widened to `least`, so that noise looks small.
 function logScale(values, from, to, least) {
   const low = Math.log(Math.min(...values));
   const high = Math.log(Math.max(...values));
@@ -37,7 +37,7 @@ function logScale(values, from, to, least) {
 
 const polyline = points => svg('polyline', {class: 'line', points: points.map(p => p.map(v => v.toFixed(1))).join(' ')});
 
-// lines: [{name, points: [{x, y, tip}], dots, joined}]; marks: [{x, name, label}]; ticks: [{x, label}].
+// Lines are {name, points: [{x, y, tip}], dots, joined}, marks {x, name, label}, ticks {x, label}.
 function chart({lines, marks, ticks, across, format, width = 380, height = 170}) {
   const [left, right, top, bottom] = [56, width - 12, 24, height - 22];
   const x = value => left + 4 + (right - left - 8) * across(value);
@@ -62,7 +62,7 @@ function sparkline(points, runs) {
   return svg('svg', {class: 'times', width: 120, height: 18}, polyline(points.map(p => [1 + 118 * p.x / (runs - 1), y(p.y)])));
 }
 
-// A chart over numbers of elements.
+// Draws a chart whose x axis counts elements.
 function sizeChart(lines, marks, format) {
   const sizes = lines.flatMap(line => line.points.map(p => p.x));
   const across = logScale(sizes, 0, 1, 0.1);

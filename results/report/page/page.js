@@ -29,7 +29,7 @@ function paged(parent, items, first, draw) {
 
 const activated = action => ({tabindex: 0, click: action, keydown: event => event.key === 'Enter' && action(event)});
 
-// History
+// This part draws the history of each case.
 
 const changesOf = groupBy(data.changes, c => c.row);
 const shifts = changesOf.get(null) ?? [];
@@ -72,7 +72,7 @@ function showChanges() {
       html('div', {}, html('h3', {}, c.name), html('p', {class: 'faint'}, describe(c.changes.at(-1))), historyChart(c, 380))));
 }
 
-// Findings and cases
+// This part draws the findings and the table of cases.
 
 function showFindings() {
   if (!data.findings.length) return;
@@ -156,7 +156,7 @@ function showCases() {
   draw();
 }
 
-// OpenMP and the GPU
+// This part draws the charts for OpenMP and the GPU.
 
 function modeCard([kernel, points]) {
   const line = (mode, style) => ({name: mode, ...style, points: points.filter(p => p[mode] !== null).map(p =>

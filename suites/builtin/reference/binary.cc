@@ -6,8 +6,6 @@
 namespace opbench::builtin {
 namespace {
 
-constexpr Formula kOne = exact([](auto) { return 1; });
-
 Whole floor_quotient(Whole a, Whole b) {
   return b == 0 ? 0 : a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }

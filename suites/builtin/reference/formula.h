@@ -80,4 +80,6 @@ const Rules& binary_rules();
 // These rules take x and the scalar. They cover the operators that follow from no binary one.
 const Rules& scalar_rules();
 
+inline constexpr Formula kOne = exact([](auto) { return 1; });
+
 }  // namespace opbench::builtin

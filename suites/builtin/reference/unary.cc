@@ -20,7 +20,6 @@ Exact digamma(Exact x) {
 // Returns the size of the terms that cancel at digamma's zeros.
 Exact digamma_scale(Exact x) { return 1 + std::log1p(std::fabs(x)); }
 
-constexpr Formula kOne = exact([](auto) { return 1; });
 constexpr Formula kSign = exact([](auto x) { return x != x ? x : (x > 0) - (x < 0); });
 
 template <class F>

@@ -1,0 +1,24 @@
+# These programs measure opbench itself, and are built only on request.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
+
+add_executable(tuner_benchmark EXCLUDE_FROM_ALL tuner_costs.cc)
+target_link_libraries(tuner_benchmark PRIVATE opbench::ops opbench_harness)
+
+foreach(name history_accuracy history_scale)
+  add_executable(${name} EXCLUDE_FROM_ALL ${name}.cc)
+  target_link_libraries(${name} PRIVATE opbench_results)
+endforeach()
+target_compile_definitions(history_scale PRIVATE HISTORY_PROGRAM="$<TARGET_FILE:opbench>")
+add_dependencies(history_scale opbench)
+
+find_package(benchmark REQUIRED)
+add_executable(gate_benchmark EXCLUDE_FROM_ALL
+  gate/main.cc gate/plain.cc gate/tally.cc gate/trials.cc)
+target_link_libraries(gate_benchmark PRIVATE opbench_harness benchmark::benchmark)
+target_compile_definitions(gate_benchmark PRIVATE
+  GATE_PROGRAM="$<TARGET_FILE:opbench>"
+  GATE_BUILTIN="$<TARGET_FILE:opbench_builtin>" GATE_SHIFTED="$<TARGET_FILE:shifted>"
+  GATE_CONTROL="$<TARGET_FILE:opbench_control>"
+  GATE_CONTROL_SLOWER="$<TARGET_FILE:opbench_control_slower>")
+add_dependencies(gate_benchmark opbench shifted)
+opbench_batch(gate_benchmark)

@@ -1,0 +1,190 @@
+#include "ci/benchmarks/gate/trials.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "ci/benchmarks/gate/plain.h"
+#include "harness/cli/command.h"
+#include "harness/system/subprocess.h"
+#include "results/report/units.h"
+
+namespace opbench::gate {
+namespace {
+
+using harness::Subprocess;
+using results::Verdict;
+
+// A hundredth of each length is a whole number of vectors.
+constexpr const char* kLengths = "3200..409600";
+// At shorter lengths, waking the team dominates a call, so 5% more work adds far less than 5% time.
+constexpr const char* kParallelLengths = "25600..409600";
+
+std::string control_suite(int percent, const std::string& shapes, const char* mode) {
+  return fmt::format("op = '*+{}'\nshape = '{}'\nmode = '{}'", percent, shapes, mode);
+}
+
+std::vector<harness::Group> groups_of(const std::string& suite, const harness::Subject& library) {
+  return library.list({"", harness::parse_suite(suite, "gate")}, nullptr);
+}
+
+std::string truth_of(int percent) {
+  return percent == 0 ? "unchanged" : fmt::format("{}% more work", percent);
+}
+
+// This makes the machine busy, or confines the process to one CPU, for as long as it lives.
+class Machine {
+ public:
+  explicit Machine(const std::string& name) {
+    sched_getaffinity(0, sizeof cpus_, &cpus_);
+    if (name == "busy")
+      neighbour_.emplace(std::vector<std::string>{"sh", "-c", "while :; do :; done"},
+                         Subprocess::Options{});
+    if (name != "one CPU") return;
+    cpu_set_t one{};
+    CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+    sched_setaffinity(0, sizeof one, &one);
+  }
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine() { sched_setaffinity(0, sizeof cpus_, &cpus_); }
+
+ private:
+  cpu_set_t cpus_{};
+  std::optional<Subprocess> neighbour_;
+};
+
+}  // namespace
+
+Trials::Trials()
+    : schedule_{.processes = {GATE_PROGRAM}},
+      control_{open_subject({GATE_CONTROL}, schedule_.processes),
+               open_subject({GATE_CONTROL_SLOWER}, schedule_.processes)},
+      catalog_{open_subject({GATE_SHIFTED}, schedule_.processes),
+               open_subject({GATE_BUILTIN}, schedule_.processes)} {}
+
+Tally& Trials::tally(const Tally& key) {
+  const auto found = std::ranges::find_if(tallies_, [&](const Tally& t) {
+    return t.method == key.method && t.kernels == key.kernels && t.truth == key.truth &&
+           t.machine == key.machine;
+  });
+  return found == tallies_.end() ? tallies_.emplace_back(key) : *found;
+}
+
+std::int64_t Trials::pair(const Builds& builds, const std::string& suite, const Tally& key) {
+  const double start = harness::steady_ns();
+  const auto pairing_of = [&](const results::Case& /*c*/) {
+    return pair_builds(builds.base->artifact, builds.candidate->artifact);
+  };
+  const results::Run run =
+      measure(*builds.candidate,
+              harness::pair_cases(groups_of(suite, *builds.candidate), pairing_of), schedule_);
+  Tally& counts = tally(key);
+  counts.seconds += (harness::steady_ns() - start) / 1e9;
+  for (const results::CaseResult& c : run.cases) {
+    if (!c.ratio) throw std::runtime_error(c.name + " was not paired: " + c.note);
+    ++counts.cases;
+    counts.flagged += c.verdict == Verdict::kSlower ? 1 : 0;
+    counts.faster += c.verdict == Verdict::kFaster ? 1 : 0;
+    counts.inconclusive += c.verdict == Verdict::kInconclusive ? 1 : 0;
+    counts.ratios.push_back(c.ratio->estimate);
+    const bool is_changed = c.verdict == Verdict::kSlower || c.verdict == Verdict::kFaster;
+    if (key.truth == truth_of(0) ? is_changed : c.verdict != Verdict::kSlower) {
+      fmt::print(stderr, "  {} {} {} {}\n", c.name, name_of(c.verdict),
+                 results::format_ratio(*c.ratio), c.note);
+    }
+  }
+  fmt::print(stderr, "{}, {}, {}: {} of {} flagged, {:.0f} s\n", key.kernels, key.truth,
+             key.machine, counts.flagged, counts.cases, counts.seconds);
+  return std::ssize(run.cases);
+}
+
+void Trials::false_alarms(std::int64_t cases) {
+  const std::string catalog = "dtype = 'float16,bfloat16,float32,float64,int8,uint8,int32,int64'\n";
+  for (const char* name : {"quiet", "busy"}) {
+    const Machine machine(name);
+    const auto key = [&](const char* kernels) {
+      return Tally{"opbench", kernels, truth_of(0), name};
+    };
+    // Short calls are the noisiest, so most cases are short.
+    for (std::int64_t done = 0; done < cases / 2;) {
+      done += pair(catalog_, catalog + "shape = '784,2352,28800'\nmode = 'never'",
+                   key("catalog, serial"));
+      done += pair(catalog_, "shape = '28800,307200'\nmode = 'always'", key("catalog, parallel"));
+      done += pair(control_, control_suite(0, kLengths, "never"), key("control, serial"));
+      done +=
+          pair(control_, control_suite(0, kParallelLengths, "always"), key("control, parallel"));
+    }
+  }
+}
+
+void Trials::recall(int rounds) {
+  for (const char* name : {"quiet", "busy"}) {
+    const Machine machine(name);
+    for (int round = 0; round < rounds; ++round) {
+      for (const int percent : {5, 10}) {
+        pair(control_, control_suite(percent, kLengths, "never"),
+             {"opbench", "control, serial", truth_of(percent), name});
+        pair(control_, control_suite(percent, kParallelLengths, "always"),
+             {"opbench", "control, parallel", truth_of(percent), name});
+      }
+    }
+  }
+}
+
+// The control's auto goes parallel above 32,768 elements, which is right at both these lengths.
+void Trials::decisions(int rounds) {
+  const std::string control = "op = '*+0'\nshape = '64,409600'\nthreads = '0,2'";
+  const std::string catalog =
+      "op = 'relu,sigmoid,sqrt,add,mul,div'\nshape = '784,2352,307200'\nthreads = '0,2'";
+  for (const char* name : {"quiet", "busy", "one CPU"}) {
+    const Machine machine(name);
+    Tally& counts = tally({"opbench", "decisions", "right", name});
+    const double start = harness::steady_ns();
+    for (int round = 0; round < 2 * rounds; ++round) {
+      const harness::Subject& library = *(round % 2 == 0 ? control_ : catalog_).candidate;
+      for (const results::Decision& d :
+           measure(library,
+                   harness::pair_cases(groups_of(round % 2 == 0 ? control : catalog, library), {}),
+                   schedule_)
+               .decisions) {
+        ++counts.cases;
+        counts.inconclusive += d.verdict == results::Ruling::kInconclusive ? 1 : 0;
+        if (d.verdict != results::Ruling::kWrong) continue;
+        ++counts.flagged;
+        fmt::print(stderr, "  {} wrong {}\n", d.name, results::format_ratio(d.regret));
+      }
+    }
+    counts.seconds = (harness::steady_ns() - start) / 1e9;
+  }
+}
+
+void Trials::beside_plain(const std::string& shapes, double seconds) {
+  for (const int percent : {0, 5, 10}) {
+    const std::string suite = control_suite(percent, shapes, "never");
+    const std::string kernels = "control, serial, at " + shapes;
+    pair(control_, suite, {"opbench", kernels, truth_of(percent), "quiet"});
+
+    const std::vector<results::Case> cases =
+        harness::cases_of(groups_of(suite, *control_.candidate));
+    const double start = harness::steady_ns();
+    const auto before = plain_run(GATE_CONTROL, cases, seconds);
+    const auto after = plain_run(GATE_CONTROL_SLOWER, cases, seconds);
+    Tally& counts =
+        tally({fmt::format("plain, {} s", seconds), kernels, truth_of(percent), "quiet"});
+    counts.seconds += (harness::steady_ns() - start) / 1e9;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      const double ratio =
+          counts.ratios.emplace_back(results::median(after[i]) / results::median(before[i]));
+      const bool is_significant = u_test(before[i], after[i]) < 0.05;
+      ++counts.cases;
+      counts.flagged += is_significant && ratio > 1.05 ? 1 : 0;
+      counts.faster += is_significant && ratio < 1 / 1.05 ? 1 : 0;
+    }
+  }
+}
+
+}  // namespace opbench::gate

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ci/benchmarks/gate/tally.h"
+#include "harness/measure/schedule.h"
+
+namespace opbench::gate {
+
+// Each public function runs one part of the benchmark, and adds to the tallies.
+class Trials {
+ public:
+  Trials();
+
+  // Times at least this many unchanged cases, half of them beside a busy process.
+  void false_alarms(std::int64_t cases);
+  // Times kernels that do 5% and 10% more work, on a quiet machine and on a busy one.
+  void recall(int rounds);
+  // Judges right decisions on a quiet machine, beside a busy process, and on one CPU.
+  void decisions(int rounds);
+  // Applies both methods to the same kernels. The plain one's repetitions last `seconds` each.
+  void beside_plain(const std::string& shapes, double seconds);
+
+  const std::vector<Tally>& tallies() const { return tallies_; }
+
+ private:
+  struct Builds {
+    std::unique_ptr<harness::Subject> base;
+    std::unique_ptr<harness::Subject> candidate;
+  };
+
+  Tally& tally(const Tally& key);
+  // Counts the verdicts of the cases in a suite's text, and returns how many there were.
+  std::int64_t pair(const Builds& builds, const std::string& suite, const Tally& key);
+
+  harness::Schedule schedule_;
+  Builds control_;
+  Builds catalog_;
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace opbench::gate

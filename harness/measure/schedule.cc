@@ -1,0 +1,95 @@
+#include "harness/measure/schedule.h"
+
+#include <memory>
+#include <random>
+
+namespace opbench::harness {
+namespace {
+
+// A shared machine's speed changes about once a second, so the first passes are that far apart.
+constexpr double kSpacingSeconds = 1;
+constexpr int kSpacedPasses = 4;
+// Settling a suspect takes about this many times as long as its first measurement.
+constexpr double kLooksToSettle = 8;
+
+struct OpenGroup {
+  GroupRecord record;
+  std::vector<JobCase> cases;
+  double measured_at = -kSpacingSeconds;
+
+  double cost() const { return expected_cost(cases[0].id.params, cases.size()); }
+};
+
+Effort effort_for(const Schedule& schedule, int pass, std::uint64_t seed) {
+  const double tolerance = schedule.limits.omp_tolerance;
+  if (pass == 0) return {.omp_tolerance = tolerance, .seed = seed};
+  return {tolerance, 10, 80, 1e9, seed};
+}
+
+}  // namespace
+
+std::vector<GroupRecord> pair_cases(const std::vector<Group>& groups, const PairingOf& pairing_of) {
+  std::vector<GroupRecord> records;
+  for (const Group& group : groups) {
+    GroupRecord& record = records.emplace_back();
+    for (const Case& c : group) record.cases.push_back({c, pairing_of ? pairing_of(c) : Pairing{}});
+  }
+  return records;
+}
+
+void measure(const Subject& subject, std::vector<GroupRecord> groups, const Schedule& schedule,
+             const std::function<void(const GroupVerdicts&)>& report) {
+  const Timer& timer = schedule.timer;
+  std::mt19937_64 random(std::random_device{}());
+  std::vector<OpenGroup> open;
+  for (GroupRecord& record : groups) {
+    auto cases = judge_group(record, schedule.limits).pending;
+    open.push_back({std::move(record), std::move(cases)});
+  }
+
+  double deadline = timer.seconds() + schedule.budget_seconds;
+  for (int pass = 0; !open.empty(); ++pass) {
+    Progress progress{.pass = pass};
+    double total_cost = 0;
+    for (const OpenGroup& group : open) {
+      progress.total += std::ssize(group.cases);
+      total_cost += group.cost();
+    }
+    schedule.progress(progress);
+
+    const std::unique_ptr<Process> process = subject.open(schedule.processes);
+    for (OpenGroup& waiting : std::exchange(open, {})) {
+      if (pass == 0 && progress.done > 0 && timer.seconds() > deadline) break;
+      OpenGroup group = std::move(waiting);
+      const double spacing = kSpacingSeconds / (pass <= kSpacedPasses ? 1 : 3);
+      if (const double wait = group.measured_at + spacing - timer.seconds(); wait > 0)
+        timer.sleep(wait);
+      group.measured_at = timer.seconds();
+      group.record.add(group.cases,
+                       process->measure({group.cases, pass, effort_for(schedule, pass, random())}));
+      const GroupVerdicts verdicts = judge_group(group.record, schedule.limits);
+      report(verdicts);
+
+      progress.done += std::ssize(group.cases);
+      progress.share += group.cost() / total_cost;
+      schedule.progress(progress);
+      group.cases = verdicts.pending;
+      if (group.cases.empty()) continue;
+      deadline -= kLooksToSettle * (timer.seconds() - group.measured_at);
+      open.push_back(std::move(group));
+    }
+  }
+}
+
+results::Run measure(const Subject& subject, std::vector<GroupRecord> groups,
+                     const Schedule& schedule) {
+  results::Run run;
+  measure(subject, std::move(groups), schedule, [&](const GroupVerdicts& verdicts) {
+    if (!verdicts.pending.empty()) return;
+    run.cases.insert(run.cases.end(), verdicts.cases.begin(), verdicts.cases.end());
+    if (verdicts.decision) run.decisions.push_back(*verdicts.decision);
+  });
+  return run;
+}
+
+}  // namespace opbench::harness

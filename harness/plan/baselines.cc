@@ -1,0 +1,166 @@
+#include "harness/plan/baselines.h"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "harness/plan/archive.h"
+#include "results/judge/baselines.h"
+#include "results/judge/coverage.h"
+#include "results/judge/open_findings.h"
+#include "results/judge/waivers.h"
+#include "results/store/baselines.h"
+#include "results/store/entries.h"
+#include "results/store/reader.h"
+#include "results/store/shards.h"
+#include "results/store/waivers.h"
+
+namespace opbench::harness {
+namespace {
+
+using Baselines = std::map<std::string, results::Baseline>;
+
+// Returns what a case without a baseline is paired with. It is `new`, unless the database was lost.
+Pairing first_pairing(Database& database, const RunRequest& request, const Subject& subject,
+                      const Baselines& baselines) {
+  if (!baselines.empty() || !has_orphans(database, subject.artifact.build.hash)) return {};
+  const std::string cause =
+      fmt::format("{0}.libraries holds builds that {0} does not know, so their baselines were lost",
+                  database.file().filename().string());
+  if (!request.strictness) return {.blind_spot = {cause, Gap::kHistory}};
+  throw std::runtime_error(cause + "; restore the database, or `opbench prune` to start afresh");
+}
+
+void pair_with_baselines(
+    Database& database, const RunRequest& request, Subject& subject, const Baselines& baselines,
+    const std::vector<Group>& groups,
+    const std::function<std::optional<double>(const std::string&)>& threshold_of, Plan& plan) {
+  const Pairing first = first_pairing(database, request, subject, baselines);
+  archive_build(database, subject.artifact);
+  plan.info.build = subject.artifact.build;
+  const results::Conditions conditions{store_machine(database, plan.info.machine), plan.info.isa,
+                                       plan.info.openmp_settings};
+  // Many cases share a build or a run, so each of those is looked up once.
+  std::map<std::string, Pairing> by_build;
+  std::map<std::int64_t, results::BlindSpot> changes_since;
+  const auto pair_with = [&](const results::Baseline& baseline) {
+    const auto [known, is_new] = by_build.try_emplace(baseline.build.hash);
+    Pairing& plain = known->second;
+    if (is_new) plain = find_archived(database, baseline.build.hash, request.trust_archive);
+    if (is_new && plain.file) plain = pair_builds({baseline.build, *plain.file}, subject.artifact);
+    Pairing pairing = plain;
+    pairing.past = past_of(read_history(database, baseline.move.case_id, "run"), baseline.move,
+                           conditions, plan.info.number);
+    const std::int64_t run = pairing.past.empty() ? baseline.move.run : pairing.past[0].run;
+    if (!changes_since.contains(run))
+      changes_since[run] =
+          find_changes(read_dependencies(database, run), run, subject.artifact.dependencies);
+    if (pairing.file) pairing.blind_spot = changes_since[run];
+    return pairing;
+  };
+  database.snapshot([&] {
+    plan.groups = pair_cases(groups, [&](const Case& c) {
+      const auto found = baselines.find(c.name);
+      Pairing pairing = found == baselines.end() ? first : pair_with(found->second);
+      pairing.threshold = threshold_of(c.name);
+      return pairing;
+    });
+  });
+}
+
+// Returns the cases with a baseline that the target asks for and the subject no longer has.
+std::vector<CaseResult> find_missing(Database& database, const Baselines& baselines,
+                                     const Target& target, const Subject& subject,
+                                     const Workload& workload) {
+  std::set<std::string> present;
+  for (const Case& c : cases_of(workload.whole)) present.insert(c.name);
+  std::vector<CaseResult> missing;
+  for (const auto& [name, baseline] : baselines) {
+    if (!present.contains(name) && subject.selects(target, {name, baseline.params}) &&
+        !is_retired(read_history(database, baseline.move.case_id, "run")))
+      missing.push_back(results::missing_case({name, baseline.params}, baseline.build.hash,
+                                              "the library no longer has it"));
+  }
+  return missing;
+}
+
+std::vector<Group> by_urgency(Database& database, const std::string& library,
+                              const std::vector<Group>& groups) {
+  const results::Mutes mutes = read_mutes(database, library);
+  std::multimap<results::Urgency, Group> ranked;
+  for (const Group& group : groups) {
+    std::vector<results::Urgency> ranks;
+    for (const Case& c : group) {
+      ranks.push_back(
+          urgency_of(read_history(database, find_case(database, library, c.name), "run"),
+                     holds(results::mute_of(c.name, mutes))));
+    }
+    ranked.emplace(std::ranges::min(ranks), group);
+  }
+  std::vector<Group> ordered;
+  for (auto& entry : ranked) ordered.push_back(std::move(entry.second));
+  return ordered;
+}
+
+}  // namespace
+
+Plan plan_run(Database& database, const RunRequest& request, Subject& subject,
+              const Workload& workload, RunInfo info) {
+  const Target& target = request.target;
+  const std::string library = subject.artifact.build.library;
+  if (target.split.shard.count > 0 && is_label_taken(database, library, request.label)) {
+    throw InputError(fmt::format(
+        "--label: \"{}\" is that of a night which is merged already; each needs its own",
+        request.label));
+  }
+  check_thresholds(request, workload.whole);
+  Plan plan{std::move(info)};
+  plan.info.plan = plan_of(workload.whole, target.split);
+  plan.info.shard = target.split.shard;
+  const Baselines baselines = read_baselines(database, library, plan.info.machine);
+  if (target.split.shard.number <= 1)
+    plan.settled = find_missing(database, baselines, target, subject, workload);
+  const bool has_budget = !std::isinf(request.schedule.budget_seconds);
+  pair_with_baselines(
+      database, request, subject, baselines,
+      has_budget ? by_urgency(database, library, workload.groups) : workload.groups,
+      [&](const std::string& name) { return target.suite.threshold_for(name); }, plan);
+  return plan;
+}
+
+Plan plan_rest(Database& database, const RunRequest& request, Subject& subject,
+               const RunInfo& run) {
+  std::vector<Case> cases;
+  std::map<std::string, std::optional<double>> thresholds;
+  for (const auto& [id, threshold] : read_agenda(database, run.number))
+    thresholds[cases.emplace_back(id).name] = threshold;
+  request.say(fmt::format("resuming run {}, with {} of its {} cases to go", run.number,
+                          cases.size(), run.planned_cases));
+  Plan plan{run, true};
+  pair_with_baselines(
+      database, request, subject, read_baselines(database, run.build.library, run.machine),
+      groups_of(cases), [&](const std::string& name) { return thresholds[name]; }, plan);
+  return plan;
+}
+
+std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,
+                                 const Subject& subject, bool has_cases) {
+  const Target& target = request.target;
+  if (run.plan.empty()) return "has no list of its cases";
+  if (has_cases && run.plan != plan_of(subject.list(target, nullptr), target.split))
+    return "has other cases";
+  if (target.split.shard.count > 0 && run.shard != target.split.shard) return "is another shard";
+  if (run.build.hash != subject.artifact.build.hash)
+    return fmt::format("measured another build, {:.8}", run.build.hash);
+  const std::string change =
+      find_changes(run.dependencies, run.number, subject.artifact.dependencies).cause;
+  if (!change.empty()) return "measured other code: " + change;
+  RunInfo here = describe_run(request, subject, subject.artifact.file.path, {});
+  here.machine.gpu = run.machine.gpu;
+  if (here.machine.kind() != run.machine.kind()) return "began on another kind of machine";
+  if (here.isa != run.isa || here.openmp_settings != run.openmp_settings)
+    return fmt::format("began with other settings, {} and {}", run.isa, run.openmp_settings);
+  return "";
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,128 @@
+#include "harness/plan/comparison.h"
+
+#include <fmt/format.h>
+
+#include "harness/plan/archive.h"
+#include "harness/system/machine.h"
+#include "results/judge/coverage.h"
+
+namespace opbench::harness {
+namespace {
+
+// Returns the stored runs' cases. If one side is a file, it adds the cases that only the file has.
+std::vector<Group> stored_cases(Target target, const Side& base, const Side& candidate,
+                                bool has_suite) {
+  std::vector<Case> cases;
+  for (const auto& [side, other] : {std::pair(&candidate, &base), {&base, &candidate}}) {
+    for (const auto& [name, result] : side->timed) cases.push_back({name, result.params});
+    if (side->run || !other->subject) continue;
+    try {
+      for (const Case& c : cases_of(side->subject->list({"", target.suite}, nullptr))) {
+        if (!other->has(c)) cases.push_back(c);
+      }
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+      // The default suite, which nobody asked for, need not hold any of the file's cases.
+    }
+  }
+  if (!has_suite) target.suite.blocks.clear();
+  std::erase_if(cases, [&](const Case& c) {
+    const bool base_knows = base.subject && (!candidate.subject || !candidate.has(c));
+    const Subject* subject = base_knows ? base.subject.get() : candidate.subject.get();
+    return !(subject != nullptr ? subject->selects(target, c) : selects_without_subject(target, c));
+  });
+  if (!cases.empty()) return groups_of(cases);
+  throw InputError(
+      "the selection matches none of the stored cases; `opbench check RUN --all` shows them");
+}
+
+RunInfo describe_comparison(const RunRequest& request, const Side& base, const Side& candidate,
+                            const std::vector<Group>& groups) {
+  RunInfo info = candidate.subject
+                     ? describe_run(request, *candidate.subject, candidate.name, groups)
+                     : *candidate.run;
+  if (const auto& stored = candidate.run) {
+    info.git_commit = stored->git_commit;
+    info.git_dirty = stored->git_dirty;
+    info.library_path = stored->library_path;
+  }
+  info.command = "compare";
+  info.seconds = 0;
+  info.plan.clear();
+  info.shard = {};
+  info.compared = results::Compared{base.name, candidate.name};
+  info.label = request.label;
+  info.limits = request.schedule.limits;
+  info.planned_cases = std::ssize(cases_of(groups));
+  info.suite = request.target.suite.name;
+  return info;
+}
+
+Pairing pair_sides(const Side& base, const Side& candidate, const Case& c,
+                   const results::BlindSpot& blind_spot, const results::Machine& machine) {
+  if (!base.has(c)) return {.blind_spot = {"only the candidate has it"}};
+  Pairing pairing = base.subject && candidate.subject
+                        ? pair_builds(base.subject->artifact, candidate.subject->artifact)
+                        : Pairing{base.build.hash};
+  pairing.blind_spot = candidate.subject ? blind_spot : candidate.blind_spot;
+  pairing.excuses_shared_decisions = true;
+  if (base.wrong_decisions.contains(c.name))
+    pairing.wrong_threads = base.wrong_decisions.at(c.name);
+  const auto stored = base.timed.find(c.name);
+  if (stored != base.timed.end() && base.run->machine.kind() == machine.kind())
+    pairing.past = {{base.run->number, stored->second.value.value(), stored->second.threads_used}};
+  return pairing;
+}
+
+}  // namespace
+
+Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, bool has_suite,
+                     const std::function<Database&()>& open) {
+  const Target& target = request.target;
+  if (!candidate.subject && !base.run) {
+    throw InputError(fmt::format("run {} cannot be timed against a library: {}", candidate.name,
+                                 candidate.blind_spot.cause));
+  }
+  results::BlindSpot blind_spot =
+      separate_dependencies(base, candidate, request.schedule.processes);
+  for (const Side* side : {&candidate, &base}) {
+    if (side->blind_spot.gap != Gap::kNone) blind_spot = side->blind_spot;
+  }
+  const bool are_loaded = base.subject && candidate.subject;
+  if (blind_spot.gap == Gap::kNone && are_loaded &&
+      pair_builds(base.subject->artifact, candidate.subject->artifact).identical)
+    request.say("warning: both sides are the same build");
+
+  const bool from_suite = are_loaded && (has_suite || (!base.run && !candidate.run));
+  const std::vector<Case> cases =
+      cases_of(from_suite ? candidate.subject->list(target, base.subject.get())
+                          : stored_cases(target, base, candidate, has_suite));
+  std::vector<Case> measured = cases;
+  std::erase_if(measured, [&](const Case& c) { return !candidate.subject || !candidate.has(c); });
+  const std::vector<Group> groups = groups_of(measured);
+  if (candidate.subject) candidate.subject->check(target, groups, available_memory_bytes());
+
+  Database& database = open();
+  for (Side* side : {&base, &candidate}) {
+    if (!side->run) archive_build(database, side->subject->artifact);
+  }
+  check_thresholds(request, groups);
+  Plan plan{describe_comparison(request, base, candidate, groups)};
+  if (!from_suite && !has_suite)
+    plan.info.suite = (candidate.run ? candidate.run : base.run)->suite;
+  const auto pairing_of = [&](const Case& c) {
+    Pairing pairing = pair_sides(base, candidate, c, blind_spot, plan.info.machine);
+    pairing.threshold = target.suite.threshold_for(c.name);
+    return pairing;
+  };
+  plan.groups = pair_cases(groups, pairing_of);
+  for (const Case& c : cases) {
+    if (!candidate.has(c) && base.has(c))
+      plan.settled.push_back(missing_case(c, base.build.hash, "only the base has it"));
+    if (candidate.has(c) && !candidate.subject)
+      plan.settled.push_back(
+          judge_stored(candidate.timed.at(c.name), pairing_of(c), plan.info.limits.threshold));
+  }
+  return plan;
+}
+
+}  // namespace opbench::harness

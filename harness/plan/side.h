@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/plan/plan.h"
+
+namespace opbench::harness {
+
+// A side is the base or the candidate of a comparison.
+struct Side {
+  std::string name;  // It is a file or a run's number, which a command accepts again.
+  results::Build build = {};
+  std::unique_ptr<Subject> subject = {};  // It is null if the build must not be loaded.
+  // This says why there is no subject, or else which dependency has changed since the side's run.
+  results::BlindSpot blind_spot = {};
+  // Only a stored run has these. The maps are keyed by case name.
+  std::optional<RunInfo> run = {};
+  std::map<std::string, CaseResult> timed = {};
+  std::map<std::string, int> wrong_decisions = {};  // The values are the threads that auto took.
+
+  bool has(const Case& c) const;
+};
+
+// `word` is a run's number, a library's file, a run's label, or "builtin". It writes nothing, and
+// throws InputError.
+Side find_side(const std::string& word, const RunRequest& request);
+
+// Two library files may find the same shared library, as when a build was copied but its RUNPATH
+// still points into the build tree. A side that has a copy beside its file gets that copy. Returns
+// a blind spot if both sides still load the same file.
+results::BlindSpot separate_dependencies(Side& base, Side& candidate,
+                                         const ProcessOptions& workers);
+
+}  // namespace opbench::harness

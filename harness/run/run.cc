@@ -1,0 +1,123 @@
+#include "harness/run/run.h"
+
+#include <fmt/format.h>
+
+#include "harness/measure/sweep.h"
+#include "harness/plan/archive.h"
+#include "harness/plan/baselines.h"
+#include "harness/plan/comparison.h"
+#include "harness/run/recorder.h"
+#include "harness/system/install.h"
+#include "harness/system/machine.h"
+#include "results/gate/check.h"
+#include "results/gate/writer.h"
+#include "results/store/reader.h"
+#include "results/store/schema.h"
+
+namespace opbench::harness {
+namespace {
+
+// A session locks the database, or makes it, only once the input has proved good.
+class Session {
+ public:
+  explicit Session(const RunRequest& request) : request_(request) {
+    results::check_database(request.database);
+  }
+
+  LockedDatabase& locked() {
+    return locked_ ? *locked_ : locked_.emplace(request_.database, request_.say);
+  }
+  Database& database() { return locked().database(); }
+
+  std::unique_ptr<Subject> open(const std::filesystem::path& file) const {
+    return open_subject({file}, request_.schedule.processes);
+  }
+
+  results::Run read(std::int64_t number) {
+    results::Run run = read_run(database(), number);
+    run.strictness = request_.strictness;
+    return run;
+  }
+
+  results::Run carry_out(const Subject* subject, Plan plan) {
+    return read(record(locked(), request_, subject, std::move(plan)));
+  }
+
+  results::Run start() {
+    const Target& target = request_.target;
+    const auto subject = open(target.subject);
+    const Workload workload = workload_of(*subject, target, available_memory_bytes());
+    const RunInfo info = describe_run(request_, *subject, target.subject, workload.groups);
+    return carry_out(subject.get(), plan_run(database(), request_, *subject, workload, info));
+  }
+
+ private:
+  const RunRequest& request_;
+  std::optional<LockedDatabase> locked_;
+};
+
+}  // namespace
+
+results::Run run_against_baselines(const RunRequest& request) { return Session(request).start(); }
+
+results::Run resume_run(const RunRequest& request, Stated stated) {
+  Session session(request);
+  auto subject = stated.cases || stated.subject ? session.open(request.target.subject) : nullptr;
+  const auto number =
+      exists(request.database)
+          ? find_run_to_resume(session.database(), subject ? subject->artifact.build.library : "",
+                               request.label, request.target.split.shard)
+          : std::nullopt;
+  if (number) {
+    const RunInfo run = read_run_info(session.database(), number);
+    if (!subject)
+      subject =
+          session.open(run.library_path.empty() ? builtin_library().string() : run.library_path);
+    const std::string obstacle = obstacle_to_resuming(run, request, *subject, stated.cases);
+    if (run.finished.empty() && obstacle.empty())
+      return session.carry_out(subject.get(),
+                               plan_rest(session.database(), request, *subject, run));
+    if (run.finished.empty()) {
+      throw InputError(
+          fmt::format("--resume: run {} is unfinished, but {}; without --resume a new run starts",
+                      run.number, obstacle));
+    }
+    if (obstacle.empty()) {
+      request.say(fmt::format("run {} is finished already", run.number));
+      return session.read(run.number);
+    }
+  }
+  request.say("there is no run to resume, so a new one starts");
+  return session.start();
+}
+
+results::Run run_comparison(const RunRequest& request, const results::Compared& sides,
+                            bool has_suite) {
+  Session session(request);
+  Side base = at("BASE", [&] { return find_side(sides.base, request); });
+  Side candidate = at("CANDIDATE", [&] { return find_side(sides.candidate, request); });
+  Plan plan = plan_comparison(request, base, candidate, has_suite,
+                              [&]() -> Database& { return session.database(); });
+  return session.carry_out(candidate.subject.get(), std::move(plan));
+}
+
+results::Run run_sweep(const RunRequest& request) {
+  const double started_ns = steady_ns();
+  Session session(request);
+  const Target& target = request.target;
+  const auto subject = session.open(target.subject);
+  const std::vector<Group> groups = workload_of(*subject, target, available_memory_bytes()).groups;
+  archive_build(session.database(), subject->artifact);
+  RunInfo info = describe_run(request, *subject, target.subject, groups);
+  info.command = "sweep";
+  results::RunWriter writer(session.database(), info);
+  Schedule schedule = request.schedule;
+  schedule.processes.has_gpu = request.require_gpu && info.gpu_problem.empty();
+  sweep(*subject, groups, schedule, [&](const results::Run& part) {
+    session.locked().store([&] { writer.write(part.cases, part.decisions); });
+  });
+  writer.finish((steady_ns() - started_ns) / 1e9);
+  return session.read(writer.number());
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,103 @@
+#include "harness/subjects/library/calls/cores.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "harness/timing/meter.h"
+
+namespace opbench::harness {
+namespace {
+
+constexpr double kMaxWaitShare = 0.05;
+constexpr double kMaxCanarySlowdown = 1.5;
+
+// The canary is one chain of dependent steps. It needs a core's time but few of its units, so it
+// runs as fast beside a hyperthread sibling as alone.
+void canary(void* /*unused*/) {
+  std::uint64_t state = 3;
+  for (int i = 0; i < 100'000; ++i) {
+    state *= state;
+    asm volatile("" : "+r"(state));
+  }
+}
+
+double run_queue_wait_ns() {
+  double total = 0;
+  std::error_code absent;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", absent)) {
+    double running = 0;
+    double waiting = 0;
+    std::ifstream(task.path() / "schedstat") >> running >> waiting;
+    total += waiting;
+  }
+  return total;
+}
+
+}  // namespace
+
+std::string distrust(const CoreReport& report) {
+  if (report.team > report.usable_cpus) {
+    return fmt::format("{} threads had {} usable CPU{}", report.team, report.usable_cpus,
+                       report.usable_cpus == 1 ? "" : "s");
+  }
+  if (report.wait_share > kMaxWaitShare) return "the machine was busy";
+  if (report.canary_slowdown > kMaxCanarySlowdown) return "the cores did not run side by side";
+  return "";
+}
+
+// GOMP_parallel starts a parallel region in GCC's runtime. LLVM's and Intel's export it too.
+Cores::Cores(const LoadedLibrary& library, int usable_cpus)
+    : fork_(reinterpret_cast<Fork>(library.symbol("GOMP_parallel"))),
+      usable_cpus_(usable_cpus),
+      default_team_(std::min(library.description().openmp_threads, usable_cpus)) {}
+
+double Cores::canary_slowdown(int team, int tries) const {
+  if (fork_ == nullptr || team < 2 || team > usable_cpus_) return 1;
+  const double deadline = steady_ns() + tries * 1e6;
+  double alone = HUGE_VAL;
+  double together = HUGE_VAL;
+  for (int i = 0; i < tries; ++i) {
+    const double start = steady_ns();
+    fork_(canary, nullptr, static_cast<unsigned>(team), 0);
+    const double middle = steady_ns();
+    canary(nullptr);
+    alone = std::min(alone, steady_ns() - middle);
+    together = std::min(together, middle - start);
+    if (together <= kMaxCanarySlowdown * alone || (i > 0 && steady_ns() > deadline)) break;
+  }
+  return together / alone;
+}
+
+void Cores::warm(int team) {
+  // A new thread may start on its parent's core, and takes the scheduler a while to move.
+  canary_slowdown(team == 0 ? default_team_ : team, warmed_ ? 5 : 200);
+  warmed_ = true;
+}
+
+int Cores::granted(int threads) const {
+  if (fork_ == nullptr || threads < 2) return threads;
+  std::atomic<int> count = 0;
+  fork_([](void* counter) { ++*static_cast<std::atomic<int>*>(counter); }, &count,
+        static_cast<unsigned>(threads), 0);
+  return count;
+}
+
+void Cores::start_watching() {
+  waited_ns_ = run_queue_wait_ns();
+  started_ns_ = steady_ns();
+}
+
+CoreReport Cores::finish_watching(int team) const {
+  const double elapsed = steady_ns() - started_ns_;
+  return {.team = team,
+          .usable_cpus = usable_cpus_,
+          .wait_share = (run_queue_wait_ns() - waited_ns_) / elapsed,
+          .canary_slowdown = canary_slowdown(team, 3)};
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "harness/subjects/library/load/library.h"
+
+namespace opbench::harness {
+
+// This records how the cores behaved while a team of threads was timed.
+struct CoreReport {
+  int team = 1;
+  int usable_cpus = 1;
+  double wait_share = 0;       // Threads were ready but not running for this share of the time.
+  double canary_slowdown = 1;  // This is a task's time on all threads over its time on one.
+};
+
+// Returns why parallel timings cannot be trusted, or empty text if they can.
+std::string distrust(const CoreReport& report);
+
+// This watches the cores through a library's own OpenMP team. That team's idle threads spin, and
+// would get in the way of any other threads.
+class Cores {
+ public:
+  Cores(const LoadedLibrary& library, int usable_cpus);
+
+  // Starts or wakes a team, and waits a limited time until each of its threads has a core. A size
+  // of 0 stands for the default team.
+  void warm(int team);
+
+  // Returns how many of `threads` the OpenMP runtime grants now. OMP_DYNAMIC, OMP_THREAD_LIMIT and
+  // OMP_MAX_ACTIVE_LEVELS can make that fewer, and a library reports only what it asked for.
+  int granted(int threads) const;
+
+  void start_watching();
+  CoreReport finish_watching(int team) const;
+
+ private:
+  using Fork = void (*)(void (*)(void*), void*, unsigned threads, unsigned flags);
+
+  double canary_slowdown(int team, int tries) const;
+
+  Fork fork_;
+  int usable_cpus_;
+  int default_team_;
+  bool warmed_ = false;
+  double started_ns_ = 0;
+  double waited_ns_ = 0;
+};
+
+}  // namespace opbench::harness

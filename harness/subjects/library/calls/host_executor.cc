@@ -1,0 +1,33 @@
+#include <algorithm>
+
+#include "harness/subjects/library/calls/executor.h"
+#include "harness/subjects/library/operands/eviction.h"
+
+namespace opbench::harness {
+namespace {
+
+class HostExecutor : public Executor {
+ public:
+  explicit HostExecutor(const Operands& operands) : operands_(operands) {}
+
+  const Tensors& tensors() const override { return operands_.tensors(); }
+  void call(Kernel& kernel, std::int64_t count) override { kernel.run(count); }
+  void restore() override { operands_.restore(); }
+  void evict() override { harness::evict(tensors()); }
+
+  Arm arm_of(Kernel& kernel) override {
+    return {.run = [&kernel](std::int64_t iterations) { kernel.run(iterations); },
+            .threads = std::max(kernel.threads_used(), 1)};
+  }
+
+ private:
+  const Operands& operands_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> host_executor(const Operands& operands) {
+  return std::make_unique<HostExecutor>(operands);
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,106 @@
+#include "harness/subjects/library/operands/inputs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <random>
+#include <vector>
+
+#include "opbench/exact.h"
+#include "opbench/ops/convert.h"
+
+namespace opbench::harness {
+namespace {
+
+// Values repeat after this many elements, which is too many for a branch predictor to learn. The
+// number is prime, so that the repeats do not line up with rows or with threads' shares.
+constexpr std::int64_t kPeriod = 32749;
+
+template <class T>
+void draw(T* values, std::int64_t count, const Operand& operand, std::mt19937_64& random) {
+  const auto [low, high] = operand.range;
+  if constexpr (std::is_integral_v<T>) {
+    const bool holds_one = std::ceil(low) <= high;
+    const auto limit = [&](double value) {
+      return static_cast<std::int64_t>(round_to(operand.dtype, value));
+    };
+    const auto least =
+        static_cast<std::uint64_t>(limit(holds_one ? std::ceil(low) : std::floor(low)));
+    const auto span =
+        static_cast<std::uint64_t>(limit(holds_one ? std::floor(high) : std::ceil(high))) - least +
+        1;
+    for (std::int64_t i = 0; i < count; ++i) {
+      values[i] = static_cast<T>(least + (span == 0 ? random() : random() % span));
+    }
+  } else {
+    for (std::int64_t i = 0; i < count; ++i) {
+      const double position = static_cast<double>(random() >> 11) * 0x1p-53;
+      values[i] = ops::convert<T>(std::lerp(low, high, position));
+    }
+  }
+}
+
+std::vector<Exact> special_values(DType dtype) {
+  const Exact most = highest(dtype);
+  const Exact low = lowest(dtype);
+  if (!is_float(dtype))
+    return {0, 1, -1, 2, -2, 3, -3, 7, 8, 27, 64, 100, most, most - 1, low, low + 1};
+  const Exact least = ulp(dtype, 0);
+  std::vector<Exact> values{NAN};
+  for (const Exact size :
+       {0.0L, 1.0L, Exact{INFINITY}, 0.5L, 2.0L, 2.5L, 3.0L, 1 + ulp(dtype, 1), 1 - ulp(dtype, 0.5),
+        0.5L - ulp(dtype, 0.25), least, least / ulp(dtype, 1), most, 100.0L}) {
+    values.insert(values.end(), {size, -size});
+  }
+  return values;
+}
+
+}  // namespace
+
+void fill_typical(void* data, const Operand& operand, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  ops::with_dtype(operand.dtype, [&]<class T>() {
+    auto* values = static_cast<T*>(data);
+    const std::int64_t count = operand.shape.elements();
+    draw(values, std::min(count, kPeriod), operand, random);
+    for (std::int64_t done = kPeriod; done < count; done += kPeriod) {
+      std::copy_n(values, std::min(kPeriod, count - done), values + done);
+    }
+  });
+}
+
+void fill_extreme(void* data, const Operand& operand, std::size_t position, bool exhaustive,
+                  std::uint64_t seed) {
+  std::mt19937_64 random(seed * 1'000'003 + position);
+  const std::int64_t count = operand.shape.elements();
+  const std::int64_t size = size_of(operand.dtype);
+  const auto set_bits = [&](std::int64_t index, std::uint64_t bits) {
+    std::memcpy(static_cast<char*>(data) + index * size, &bits, static_cast<std::size_t>(size));
+  };
+  // Random bits are nearly all huge or tiny, so most values are drawn from nearer to 1.
+  for (std::int64_t i = 0; i < count; ++i) {
+    const double fraction = static_cast<double>(random() >> 11) * 0x1p-52 - 1;
+    const int exponent =
+        static_cast<int>(random() % 4 == 0 ? random() % 64 : 24 + random() % 11) - 24;
+    store(operand.dtype, data, i, std::ldexp(fraction, exponent));
+    if (random() % 4 != 0) continue;
+    set_bits(i, random());
+    // This quiets a signalling NaN, for which pow and hypot may answer either way.
+    store(operand.dtype, data, i, load(operand.dtype, data, i));
+  }
+  const std::vector<Exact> specials = special_values(operand.dtype);
+  const std::int64_t kinds = std::ssize(specials);
+  for (std::int64_t i = 0; i < std::min(count, kinds * kinds); ++i) {
+    // Each later input meets the first one in every pair of special values.
+    const std::int64_t choice =
+        position == 0 ? i : i / kinds + static_cast<std::int64_t>(position - 1) * i;
+    store(operand.dtype, data, i, specials[static_cast<std::size_t>(choice % kinds)]);
+  }
+  const std::int64_t patterns =
+      exhaustive && size <= 2 && operand.dtype != DType::kBool ? std::int64_t{1} << (8 * size) : 0;
+  for (std::int64_t i = 0; patterns <= count && i < patterns; ++i) {
+    set_bits(count - patterns + i, static_cast<std::uint64_t>(i));
+  }
+}
+
+}  // namespace opbench::harness

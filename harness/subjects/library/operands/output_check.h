@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/subjects/library/calls/executor.h"
+#include "harness/subjects/library/load/library.h"
+#include "harness/subjects/library/operands/workspace.h"
+
+namespace opbench::harness {
+
+// Formats a value with the fewest digits that read back to the same value.
+std::string show_value(DType dtype, Exact value);
+
+// The check watches this many bytes at each end of an input.
+inline constexpr std::int64_t kWatchedInputBytes = 4096;
+
+struct CheckReport {
+  std::string mismatch;      // It is empty if all is well.
+  std::int64_t checked = 0;  // This many elements were compared with a reference.
+  double worst_ulp = 0;
+};
+
+// This checks one call of a kernel. It compares the outputs with a library's reference, if there is
+// one. It always checks that the call left its inputs and the bytes around its outputs alone.
+class OutputCheck {
+ public:
+  // An output longer than `budget` is checked at both ends, around its middle, and at random.
+  OutputCheck(const LoadedLibrary& referee, const Parameters& params, const Operands& operands,
+              std::int64_t budget);
+
+  CheckReport run(Kernel& kernel, Executor& executor) const;
+
+ private:
+  struct Sample {
+    std::vector<std::int64_t> indices;
+    std::vector<Expected> expected;
+  };
+
+  void spoil_outputs() const;
+  std::vector<std::span<char>> unwatched_outputs() const;
+  std::vector<std::string> input_edges() const;
+  std::string describe_mismatch(std::size_t output, std::size_t position, Exact actual) const;
+
+  const Operands& operands_;
+  bool is_on_gpu_;
+  std::vector<Sample> samples_;  // Each output has one.
+};
+
+}  // namespace opbench::harness

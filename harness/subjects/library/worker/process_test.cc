@@ -1,0 +1,22 @@
+#include "harness/subjects/library/worker/process.h"
+
+#include "harness/names.h"
+#include "harness/testing/program.h"
+#include "results/judge/estimate.h"
+#include "results/testing/examples.h"
+
+namespace opbench::harness {
+namespace {
+
+TEST(WorkerProcess, BuildsThatCannotShareAProcessTakeTurns) {
+  const auto process = open_worker_process({kVersion2}, {kProgram});
+  const Case scale = case_of(results::example_params("scale", "auto", 784));
+  const Outcome outcome = process->measure({{{scale, BuildFile{kVersion1}, false, true}}})[0];
+  ASSERT_EQ(outcome.trial.baseline.values.size(), results::kMinPairs);
+  EXPECT_GT(
+      results::paired_ratio(outcome.trial.candidate.values, outcome.trial.baseline.values).estimate,
+      2);
+}
+
+}  // namespace
+}  // namespace opbench::harness

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/cases/target.h"
+#include "harness/timing/sampler.h"
+
+// This is all that planning, pairing, confirming and triage know of the code that is measured.
+namespace opbench::harness {
+
+// A job asks for some cases of one group, which are measured together.
+struct Job {
+  std::vector<JobCase> cases = {};
+  int process = 0;
+  Effort effort = {};
+};
+
+// A process measures on request. If it crashes or hangs, it is replaced.
+class Process {
+ public:
+  virtual ~Process() = default;
+
+  // Returns an outcome for each case of the job, whatever the measured code does.
+  virtual std::vector<Outcome> measure(const Job& job) = 0;
+};
+
+struct ProcessOptions {
+  std::string program = "/proc/self/exe";  // This path stays the same build after a rebuild.
+  double timeout_seconds = 60;             // No step of a case may take longer.
+  bool has_gpu = false;                    // A GPU was found, so a case that cannot start it fails.
+  // It is called before each job, and about once a second while one takes longer than that.
+  std::function<void()> heartbeat = [] {};
+};
+
+struct GpuReport {
+  std::string name = {};
+  std::string problem = {};  // If no GPU is usable, this says why.
+  bool sees_throttling = false;
+};
+
+// A subject is one build of whatever can list its cases, and run one on request.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  // Returns the cases that the target asks for, in all its shards. With the other side of a
+  // comparison, it returns those of either. Throws InputError if there are none.
+  virtual std::vector<Group> list(const Target& target, const Subject* other) const = 0;
+
+  // These say whether the subject has a known case, and whether the target asks for it.
+  virtual bool has(const Case& known) const = 0;
+  virtual bool selects(const Target& target, const Case& known) const = 0;
+
+  // Throws InputError if a case exceeds the memory, or was asked for by name and makes no sense.
+  virtual void check(const Target& target, const std::vector<Group>& groups,
+                     double memory_bytes) const = 0;
+
+  // Returns the GPU that the cases would run on, or why they cannot.
+  virtual GpuReport find_gpu(const std::vector<Group>& groups) const = 0;
+
+  // Returns a fresh process, which runs the artifact's file.
+  virtual std::unique_ptr<Process> open(const ProcessOptions& options) const = 0;
+
+  results::Artifact artifact;  // Its file is archived, and from then on the copy is what runs.
+};
+
+// Throws InputError if the file is not a subject of any known kind.
+std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options);
+
+// This stands in for Subject::selects() where no build is left to ask.
+bool selects_without_subject(const Target& target, const Case& known);
+
+}  // namespace opbench::harness

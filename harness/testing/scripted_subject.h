@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/measure/schedule.h"
+
+namespace opbench::harness {
+
+// This subject is no library. It has the cases that it is given, and a function measures them.
+class ScriptedSubject : public Subject {
+ public:
+  std::vector<Group> list(const Target& target, const Subject* /*other*/) const override {
+    std::vector<Case> selected = cases;
+    std::erase_if(selected, [&](const Case& c) { return !selects(target, c); });
+    return groups_of(selected);
+  }
+
+  bool has(const Case& known) const override {
+    return std::ranges::count(cases, known.name, &Case::name) > 0;
+  }
+
+  bool selects(const Target& target, const Case& known) const override {
+    return matches(target.selectors.values("op")[0], known.name.substr(0, known.name.find('/')));
+  }
+
+  void check(const Target& /*target*/, const std::vector<Group>& /*groups*/,
+             double /*memory_bytes*/) const override {}
+  GpuReport find_gpu(const std::vector<Group>& /*groups*/) const override { return {}; }
+
+  std::unique_ptr<Process> open(const ProcessOptions& /*options*/) const override {
+    struct Scripted : Process {
+      explicit Scripted(const ScriptedSubject& owner) : subject(owner) {}
+
+      std::vector<Outcome> measure(const Job& job) override {
+        subject.now += kJobSeconds;
+        std::vector<Outcome> outcomes;
+        for (const JobCase& item : job.cases) outcomes.push_back(subject.script(job, item));
+        return outcomes;
+      }
+
+      const ScriptedSubject& subject;
+    };
+    ++processes;
+    return std::make_unique<Scripted>(*this);
+  }
+
+  // Its time passes only in jobs and in sleep.
+  Timer timer() const {
+    return {[this] { return now; }, [this](double seconds) { now += seconds; }};
+  }
+
+  static constexpr double kJobSeconds = 0.01;
+  std::vector<Case> cases;
+  std::function<Outcome(const Job&, const JobCase&)> script;
+  mutable int processes = 0;
+  mutable double now = 0;
+};
+
+}  // namespace opbench::harness

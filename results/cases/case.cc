@@ -1,0 +1,68 @@
+#include "results/cases/case.h"
+
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "results/cases/shapes.h"
+
+namespace opbench::results {
+namespace {
+
+const std::string& default_of(std::string_view key) {
+  static const std::string none;
+  const Axis* axis = find_axis(key);
+  if (axis == nullptr) throw std::logic_error(fmt::format("{} is no axis", key));
+  return axis->naming == Axis::Naming::kUnlessDefault ? axis->fallback : none;
+}
+
+std::string name_without(const Parameters& params, const Values& left_out) {
+  std::string name;
+  for (const Axis& axis : all_axes()) {
+    if (axis.naming == Axis::Naming::kByPosition) {
+      if (!contains(left_out, axis.key)) name += '/' + params[axis.key];
+    } else if (!params.is_default(axis.key)) {
+      name += '/' + axis.key + '=' + params[axis.key];
+    }
+  }
+  for (const auto& [key, value] : params.attributes) name += fmt::format("/{}={}", key, value);
+  return name.substr(1);
+}
+
+}  // namespace
+
+Parameters::Parameters(std::initializer_list<Map::value_type> values) {
+  for (const auto& [axis, value] : values) set(axis, value);
+}
+
+const std::string& Parameters::operator[](std::string_view axis) const {
+  const auto found = values_.find(axis);
+  return found != values_.end() ? found->second : default_of(empty() ? "op" : axis);
+}
+
+void Parameters::set(std::string_view axis, const std::string& value) {
+  if (value != default_of(axis) && !value.empty()) {
+    values_[std::string(axis)] = value;
+  } else if (const auto found = values_.find(axis); found != values_.end()) {
+    values_.erase(found);
+  }
+}
+
+Parameters Parameters::with(std::string_view axis, const std::string& value) const {
+  Parameters changed = *this;
+  changed.set(axis, value);
+  return changed;
+}
+
+std::int64_t Parameters::elements() const {
+  const std::vector<std::int64_t> extents = extents_of((*this)["shape"]);
+  return std::reduce(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies());
+}
+
+std::string case_name(const Parameters& params) { return name_without(params, {}); }
+
+std::string kernel_name(const Parameters& params) {
+  return name_without(params, {"shape", "mode"});
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "results/cases/axes.h"
+#include "results/store/archive.h"
+
+namespace opbench::results {
+
+// These are a case's values, by key. An axis that is not set has its default, but a case with no
+// parameters, such as an imported one, has no value on any axis.
+class Parameters {
+ public:
+  using Map = std::map<std::string, std::string, std::less<>>;
+
+  Parameters() = default;
+  Parameters(std::initializer_list<Map::value_type> values);
+
+  // These throw std::logic_error for a key that is no axis. Empty text stands for no value.
+  const std::string& operator[](std::string_view axis) const;
+  void set(std::string_view axis, const std::string& value);
+  Parameters with(std::string_view axis, const std::string& value) const;
+
+  bool is_default(std::string_view axis) const { return !values_.contains(axis); }
+  bool empty() const { return values_.empty(); }
+  std::int64_t elements() const;
+  bool operator==(const Parameters&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(values_, attributes);
+  }
+
+  Map attributes;  // These keys are not axes. Only those off their defaults are listed.
+
+ private:
+  Map values_;
+};
+
+struct Case {
+  std::string name;
+  Parameters params = {};
+};
+
+inline bool is_on_gpu(const Parameters& params) { return params["device"] == "cuda"; }
+
+inline std::string unit_of(const Parameters& params) {
+  return unit_of_metric(params.empty() ? "time" : params["metric"]);
+}
+
+// Returns "relu/forward/float32/1x3x28x28/auto", then "/key=value" for all that is off its default.
+std::string case_name(const Parameters& params);
+inline Case case_of(const Parameters& params) { return {case_name(params), params}; }
+
+// Returns the name without the shape and the mode: "relu/forward/float32".
+std::string kernel_name(const Parameters& params);
+
+}  // namespace opbench::results

@@ -1,0 +1,42 @@
+#include "results/gate/merge.h"
+
+#include <set>
+
+#include "results/gate/imports.h"
+#include "results/gate/writer.h"
+#include "results/judge/baselines.h"
+#include "results/store/baselines.h"
+#include "results/store/entries.h"
+
+namespace opbench::results {
+namespace {
+
+void mark_uncompared(Database& database, std::int64_t run, std::int64_t last_move) {
+  bool is_changed = false;
+  for (Entry& entry : read_entries(database, run)) {
+    if (entry.command != "run" ||
+        was_compared_here(entry, read_moves(database, entry.case_id), last_move))
+      continue;
+    entry.result.gap = Gap::kHistory;
+    entry.result.note = "it was measured in a database that lacked the baseline which it has here";
+    store_verdict(database, entry);
+    is_changed = entry.is_finished;
+  }
+  if (is_changed) carry_findings(database, run, "run");
+}
+
+}  // namespace
+
+std::vector<Merged> merge(Database& database, const std::vector<std::filesystem::path>& sources) {
+  return join_shards(database, sources, [&](const Absorbed& absorbed) {
+    for (const Move& move : absorbed.moves) move_baseline(database, move);
+    std::set<std::int64_t> changed(absorbed.accepted_runs.begin(), absorbed.accepted_runs.end());
+    for (const std::int64_t run : absorbed.runs) {
+      mark_uncompared(database, run, absorbed.last_move);
+      changed.insert(run);
+    }
+    judge_imports(database, changed);
+  });
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,146 @@
+#include "results/judge/case_record.h"
+
+#include <fmt/format.h>
+
+#include "results/judge/history.h"
+
+namespace opbench::results {
+namespace {
+
+// Fewer runs than this do not show what is usual for a machine.
+constexpr std::size_t kRunsForEnvironment = 5;
+
+struct Judgement {
+  Comparison comparison;
+  Evidence evidence = Evidence::kNone;
+  Gap gap = Gap::kNone;
+};
+
+Judgement without_evidence(Verdict verdict, std::string note, Gap gap) {
+  return {{.verdict = verdict, .note = std::move(note)}, Evidence::kNone, gap};
+}
+
+std::vector<double> history_of(const CaseRecord& record, bool with_any_threads) {
+  std::vector<double> times;
+  for (const PastValue& past : record.pairing.past) {
+    if (with_any_threads || past.threads == record.trials.back().candidate.threads)
+      times.push_back(past.value);
+  }
+  return times;
+}
+
+// The verdict is that of `fallback` if the case has no history.
+Judgement by_history(const CaseRecord& record, double threshold, Judgement fallback) {
+  // Auto is what users run, so its time counts whatever threads it takes.
+  const std::vector<double> history = history_of(record, record.id.params["mode"] == "auto");
+  Judgement judgement =
+      history.empty()
+          ? std::move(fallback)
+          : Judgement{judge_history(history, record.trials, threshold), Evidence::kHistory};
+  std::string& note = judgement.comparison.note;
+  note = fmt::format("{}; {}", record.pairing.blind_spot.cause,
+                     history.empty() ? "it has no history on this kind of machine"
+                     : note.empty()  ? "judged by history"
+                                     : note);
+  judgement.gap = record.pairing.blind_spot.gap;
+  return judgement;
+}
+
+Judgement by_pairs(const CaseRecord& record, double threshold) {
+  const Evidence evidence = record.pairing.apart ? Evidence::kProcesses : Evidence::kPaired;
+  if (!record.pairing.identical) return {judge_across_teams(record.trials, threshold), evidence};
+  // Whatever the clock says, the same bytes cannot be slower than themselves.
+  const Comparison timed = judge_slowdown(record.trials, threshold);
+  return {timed.ratio ? Comparison{Verdict::kSame, timed.ratio} : timed, evidence};
+}
+
+// A case that is as fast as its baseline gets `environment` if both have left their usual time.
+Judgement look_at_environment(Judgement same, const CaseRecord& record, double threshold) {
+  const std::vector<double> history = history_of(record, false);
+  if (history.size() < kRunsForEnvironment) return same;
+  const Comparison moved = judge_history(history, record.trials, threshold);
+  same.comparison.pending = moved.pending;
+  if (moved.verdict != Verdict::kSlower && moved.verdict != Verdict::kFaster) return same;
+  return {
+      {Verdict::kEnvironment, moved.ratio,
+       fmt::format("the machine is {} than it was, for the baseline too", name_of(moved.verdict))},
+      Evidence::kHistory};
+}
+
+Judgement judge_timed(const CaseRecord& record, double threshold) {
+  const Pairing& pairing = record.pairing;
+  const auto& [cause, gap] = pairing.blind_spot;
+  if (pairing.hash.empty()) return without_evidence(Verdict::kNew, cause, gap);
+  if (!pairing.file) return by_history(record, threshold, {});
+  Judgement paired = by_pairs(record, threshold);
+  if (paired.comparison.pending) {
+    if (!record.has_broken_baseline()) return paired;
+    return without_evidence(
+        Verdict::kInconclusive,
+        fmt::format("baseline {:.8} cannot be timed: {}", pairing.hash, record.baseline_problem),
+        Gap::kBaseline);
+  }
+  const Verdict verdict = paired.comparison.verdict;
+  if (gap == Gap::kNone)
+    return verdict == Verdict::kSame ? look_at_environment(paired, record, threshold) : paired;
+  // What the pair could not decide was not compared, whatever else has changed.
+  if (verdict == Verdict::kInconclusive && gap == Gap::kSystem) return paired;
+  if (verdict == Verdict::kSame || verdict == Verdict::kInconclusive)
+    return by_history(record, threshold, paired);
+  paired.comparison.note = cause;
+  paired.gap = gap;
+  return paired;
+}
+
+}  // namespace
+
+CaseResult judge_stored(CaseResult result, const Pairing& pairing, double threshold) {
+  Comparison found{.verdict = Verdict::kNew, .note = pairing.blind_spot.cause};
+  if (!pairing.hash.empty()) {
+    found = pairing.past.empty()
+                ? Comparison{.note = "the base has no time from that kind of machine"}
+                : compare_with_history({{pairing.past[0].value}}, *result.value,
+                                       pairing.threshold.value_or(threshold));
+    found.note = fmt::format("{}; {}", pairing.blind_spot.cause,
+                             found.note.empty() ? "judged by history" : found.note);
+  }
+  result.verdict = found.verdict;
+  result.ratio = found.ratio;
+  result.note = found.note;
+  result.evidence = found.ratio ? Evidence::kHistory : Evidence::kNone;
+  result.baseline = pairing.hash;
+  result.gap = pairing.blind_spot.gap;
+  result.threshold = pairing.threshold;
+  return result;
+}
+
+CaseVerdict judge_case(const CaseRecord& record, double threshold) {
+  CaseResult result{record.id.name, record.id.params};
+  if (!record.is_alive()) {
+    const Outcome::Status status = record.latest.status;
+    result.verdict = status == Outcome::Status::kSkipped     ? Verdict::kSkipped
+                     : status == Outcome::Status::kThrottled ? Verdict::kInconclusive
+                                                             : Verdict::kFailed;
+    result.note = record.latest.reason;
+    if (result.verdict != Verdict::kFailed) result.baseline = record.pairing.hash;
+    return {result};
+  }
+  if (record.trials.empty()) return {result, true};
+  const auto [comparison, evidence, gap] = judge_timed(record, threshold);
+  result.verdict = comparison.verdict;
+  result.evidence = evidence;
+  result.gap = gap;
+  result.note = comparison.note;
+  result.ratio = comparison.ratio;
+  result.value = typical_value(record.trials);
+  result.threads_used = record.trials.back().candidate.threads;
+  result.route = record.latest.route;
+  result.bytes = record.latest.bytes;
+  result.copy_ns = record.latest.copy_ns;
+  result.trials = record.trials;
+  result.baseline = record.pairing.hash;
+  result.threshold = record.pairing.threshold;
+  return {result, comparison.pending};
+}
+
+}  // namespace opbench::results

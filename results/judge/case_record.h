@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/judge/pairing.h"
+#include "results/run.h"
+
+namespace opbench::results {
+
+// This is all that has been measured of one case.
+struct CaseRecord {
+  Case id;
+  Pairing pairing;
+  Outcome latest = {};
+  std::vector<Trial> trials = {};
+  // The baseline could not be timed in this many processes in a row. The last one gave the reason.
+  int baseline_failures = 0;
+  std::string baseline_problem = {};
+
+  bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
+  // One failure may be an accident, so the baseline gets a second, fresh process.
+  bool has_broken_baseline() const { return baseline_failures >= 2; }
+};
+
+struct CaseVerdict {
+  CaseResult result;
+  bool pending = false;  // Another fresh process is needed.
+};
+
+// Judges the stored result of a build that cannot be run again, against the pairing's past value.
+CaseResult judge_stored(CaseResult result, const Pairing& pairing, double threshold);
+
+// A case is judged by its pairs where it can be, and by its history where pairs cannot tell.
+CaseVerdict judge_case(const CaseRecord& record, double threshold);
+
+}  // namespace opbench::results

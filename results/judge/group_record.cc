@@ -1,0 +1,81 @@
+#include "results/judge/group_record.h"
+
+#include <map>
+
+#include "results/judge/decision.h"
+
+namespace opbench::results {
+namespace {
+
+// Returns nothing unless all three modes have been timed.
+std::optional<DecisionState> judge_modes(const GroupRecord& group, double tolerance) {
+  std::map<std::string, const CaseRecord*> by_mode;
+  std::size_t count = SIZE_MAX;
+  for (const CaseRecord& record : group.cases) {
+    by_mode[record.id.params["mode"]] = &record;
+    const bool is_timed = record.is_alive() && record.id.params.is_default("metric");
+    count = std::min(count, is_timed ? record.trials.size() : 0);
+  }
+  if (by_mode.size() < 3 || count == 0) return std::nullopt;
+
+  // While the decision is open every process times all three, so their trials line up.
+  const CaseRecord& automatic = *by_mode["auto"];
+  std::vector<ModeTrials> processes;
+  for (std::size_t i = 0; i < count; ++i)
+    processes.push_back(
+        {by_mode["always"]->trials[i], automatic.trials[i], by_mode["never"]->trials[i]});
+  DecisionState state = judge_decision(processes, tolerance);
+  Decision& decision = state.decision;
+  decision.name = automatic.id.name;
+  decision.params = automatic.id.params;
+  if (decision.verdict != Ruling::kWrong) return state;
+  decision.note = automatic.latest.tuner_view;
+  const Pairing& pairing = automatic.pairing;
+  const bool is_shared = pairing.wrong_threads
+                             ? (*pairing.wrong_threads > 1) == (decision.threads_used > 1)
+                             : baseline_errs_alike(processes, tolerance);
+  if (pairing.excuses_shared_decisions && is_shared)
+    decision.waiver = Waiver{Waiver::Kind::kShared, "", ""};
+  return state;
+}
+
+}  // namespace
+
+void GroupRecord::add(const std::vector<JobCase>& asked, const std::vector<Outcome>& outcomes) {
+  for (std::size_t i = 0; i < asked.size(); ++i) {
+    CaseRecord& record =
+        *std::ranges::find(cases, asked[i].id.name, [](const CaseRecord& r) { return r.id.name; });
+    record.latest = outcomes[i];
+    if (asked[i].baseline) {
+      record.baseline_problem = outcomes[i].baseline_problem;
+      record.baseline_failures = record.baseline_problem.empty() ? 0 : record.baseline_failures + 1;
+    }
+    if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
+  }
+}
+
+GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
+  GroupVerdicts verdicts;
+  const auto state = judge_modes(group, limits.omp_tolerance);
+  if (state) verdicts.decision = state->decision;
+  const bool decision_is_open = state && state->pending;
+  for (const CaseRecord& record : group.cases) {
+    const Pairing& pairing = record.pairing;
+    const double threshold = pairing.threshold.value_or(limits.threshold);
+    auto [result, pending] = judge_case(record, threshold);
+    // Builds that take turns in separate processes are too slow to pair for a decision alone.
+    const bool pairs_for_decision =
+        decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
+    if (!record.has_broken_baseline() && (pending || pairs_for_decision)) {
+      verdicts.pending.push_back(
+          {record.id, pairing.file, pairing.identical, pairing.apart, threshold});
+    } else if (pending || decision_is_open) {
+      verdicts.pending.push_back({record.id});
+    }
+    verdicts.cases.push_back(std::move(result));
+  }
+  for (CaseResult& result : verdicts.cases) result.is_provisional = !verdicts.pending.empty();
+  return verdicts;
+}
+
+}  // namespace opbench::results

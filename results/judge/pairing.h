@@ -1,0 +1,41 @@
+#pragma once
+
+#include "results/run.h"
+
+namespace opbench::results {
+
+// A blind spot is why a baseline must not be loaded, or else a change that both builds share.
+struct BlindSpot {
+  std::string cause = {};  // It is empty, or like "libfoo.so changed since run 3".
+  Gap gap = Gap::kNone;
+};
+
+// Returns what has changed among the shared libraries that an earlier run loaded.
+BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
+                       const std::vector<Dependency>& now);
+
+struct PastValue {
+  std::int64_t run = 0;
+  double value = 0;
+  int threads = 1;
+};
+
+// A pairing is what a case is compared with.
+struct Pairing {
+  std::string hash = {};               // It is the baseline's, or empty if the case has none.
+  std::optional<BuildFile> file = {};  // It is absent if the baseline must not be loaded.
+  BlindSpot blind_spot = {};
+  bool identical = false;  // The baseline is the very build that is being measured.
+  bool apart = false;      // The baseline cannot share a process with that build.
+  std::vector<PastValue> past = {};
+  std::optional<double> threshold = {};  // It is absent where the run's threshold holds.
+  // In a comparison, a wrong decision that the base shares does not fail. If the base is a stored
+  // run that decided wrongly, these are the threads that it took.
+  bool excuses_shared_decisions = false;
+  std::optional<int> wrong_threads = {};
+};
+
+// A process can hold only one OpenMP runtime, and only one shared library of a name.
+Pairing pair_builds(const Artifact& base, const Artifact& candidate);
+
+}  // namespace opbench::results

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "results/entry.h"
+
+// These functions say what `accept` and `mute` cover. Neither changes a stored verdict.
+namespace opbench::results {
+
+// An acceptance covers the accepted build's runs up to that time. Later runs have the new baseline.
+std::optional<Waiver> acceptance_of(const Entry& entry, const History& history);
+
+// An accepted decision passes while auto errs the same way: by going parallel, or staying serial.
+std::optional<Waiver> acceptance_of(const Decision& decision, const History& history);
+
+// Each pattern comes with its last mute. The mute that lasts longest comes first.
+using Mutes = std::vector<std::pair<std::string, Waiver>>;
+
+// Returns the mute that lasts longest, even if it has expired.
+std::optional<Waiver> mute_of(const std::string& name, const Mutes& mutes);
+
+// Gives a slowdown or a gap its acceptance, or else its mute.
+void waive(CaseResult& result, const std::optional<Waiver>& acceptance, const Mutes& mutes);
+
+// Returns the entries that `accept` acts on. With `is_named`, it considers only the named run's.
+// `is_superseded` says whether later runs of the same library and machine have followed a run.
+std::vector<Entry> acceptable_results(const History& history, bool is_named,
+                                      const std::function<bool(std::int64_t)>& is_superseded);
+std::optional<Entry> acceptable_decision(const History& history, bool is_named);
+
+}  // namespace opbench::results

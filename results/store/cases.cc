@@ -1,0 +1,77 @@
+#include "results/store/cases.h"
+
+#include <ranges>
+#include <sstream>
+
+#include <fmt/ranges.h>
+
+namespace opbench::results {
+
+std::int64_t find_case(Database& database, const std::string& library, const std::string& name) {
+  return database
+      .value<std::int64_t>("SELECT id FROM bench_case WHERE name = ? AND library = ?", name,
+                           library)
+      .value_or(0);
+}
+
+std::int64_t store_case(Database& database, const std::string& library, const Case& id) {
+  if (const std::int64_t row = find_case(database, library, id.name)) return row;
+  const Parameters& params = id.params;
+  Values attributes;
+  for (const auto& [key, value] : params.attributes)
+    attributes.push_back(fmt::format("{}={}", key, value));
+  Rows rows = database.query(
+      fmt::format("INSERT INTO bench_case (library, elements, unit, {}) VALUES (?, ?, ?, ?, {})"
+                  " RETURNING id",
+                  case_columns(), fmt::join(Values(all_axes().size() + 1, "?"), ", ")),
+      library, when(!params.empty(), params.elements()), unit_of(params), id.name,
+      or_null(fmt::to_string(fmt::join(attributes, "/"))));
+  // A column's type turns the text into a number, where it is one.
+  for (const Axis& axis : all_axes()) rows.bind(or_null(params[axis.key]));
+  rows.next();
+  return rows.get<std::int64_t>();
+}
+
+const std::string& case_columns() {
+  static const std::string columns = fmt::format(
+      "name, attributes, {}", fmt::join(all_axes() | std::views::transform(&Axis::key), ", "));
+  return columns;
+}
+
+void read_case(Rows& rows, std::string& name, Parameters& params) {
+  rows.read(name);
+  std::istringstream attributes(rows.get<std::string>());
+  for (std::string key; std::getline(attributes, key, '=');)
+    std::getline(attributes, params.attributes[key], '/');
+  for (const Axis& axis : all_axes()) {
+    if (axis.type != Axis::Type::kReal) {
+      params.set(axis.key, rows.get<std::string>());
+    } else if (const auto real = rows.get<std::optional<double>>()) {
+      params.set(axis.key, fmt::to_string(*real));
+    }
+  }
+}
+
+std::vector<KnownCase> matching_cases(Database& database, const std::string& pattern,
+                                      const std::string& library) {
+  std::vector<KnownCase> cases;
+  const auto collect = [&](std::string_view condition, const std::string& glob) {
+    Rows rows = database.query(fmt::format("SELECT id, name, library FROM bench_case"
+                                           " WHERE ?1 IN ('', library) AND {} ORDER BY id",
+                                           condition),
+                               library, glob);
+    for (KnownCase known; rows.next(known.id, known.name, known.library);) {
+      if (matches(glob, known.name)) cases.push_back(known);
+    }
+    return !cases.empty();
+  };
+  // A whole name is found by its index.
+  if (collect("name = ?2", pattern) || collect("?2 NOT NULL", pattern)) return cases;
+  throw InputError(fmt::format("\"{}\" matches no case{} in {}; {}", pattern,
+                               library.empty() ? "" : " of " + library, database.file().string(),
+                               collect("?2 NOT NULL", pattern + "/*")
+                                   ? fmt::format("did you mean '{}/*'?", pattern)
+                                   : "a pattern is a whole case name or a glob, like 'relu/*'"));
+}
+
+}  // namespace opbench::results
