@@ -46,6 +46,13 @@ TEST_F(ImportCommand, WhatIsNotStoredAsItStandsIsSaidAloud) {
   EXPECT_EQ(shell("opbench import b.json --db b.db && opbench check --db b.db").status, 3);
 }
 
+TEST_F(ImportCommand, ANameWithANulByteStaysWhole) {
+  folder.write("a.json", R"({"benchmarks": [{"name": "f\u0000g", "real_time": 1}]})");
+  EXPECT_EQ(shell("opbench import a.json").status, 0);
+  EXPECT_THAT(shell("opbench check --format csv").out,
+              testing::AllOf(HasSubstr(std::string("f\0g", 3)), testing::EndsWith("new,\n")));
+}
+
 TEST_F(ImportCommand, ExportWritesEveryTimingOrOneRun) {
   shell("opbench import night9[78].json");
   EXPECT_EQ(shell("opbench export | wc -l; opbench export 1 | grep -c \",'=1+1\"").out, "5\n1\n");

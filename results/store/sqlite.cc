@@ -46,8 +46,8 @@ void Rows::read_one(std::int64_t& value) {
 void Rows::read_one(double& value) { value = sqlite3_column_double(statement_.get(), column_++); }
 
 void Rows::read_one(std::string& value) {
-  const unsigned char* text = sqlite3_column_text(statement_.get(), column_++);
-  value = text == nullptr ? "" : reinterpret_cast<const char*>(text);
+  const unsigned char* text = sqlite3_column_text(statement_.get(), column_);
+  value.assign(text, text + sqlite3_column_bytes(statement_.get(), column_++));
 }
 
 void Rows::bind(std::nullopt_t /*null*/) {
