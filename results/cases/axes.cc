@@ -1,9 +1,8 @@
 #include "results/cases/axes.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <map>
-#include <ranges>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -18,11 +17,15 @@ using enum Axis::Naming;
 constexpr int kMaxThreads = 1024;
 
 // Returns each metric with its unit.
-const std::map<std::string, std::string>& metrics() {
-  static const std::map<std::string, std::string> units{
-      {"time", "ns"},
-  };
-  return units;
+constexpr auto kMetrics = std::to_array<std::pair<const char*, const char*>>({
+    {"time", "ns"},
+});
+
+std::string metric_names() {
+  std::string names;
+  for (const auto& metric : kMetrics)
+    names += (names.empty() ? "" : ", ") + std::string(metric.first);
+  return names;
 }
 
 std::string one_of(const std::string& item, const Values& choices) {
@@ -103,8 +106,7 @@ std::span<const Axis> all_axes() {
        parse_policy},
       choice("cache", kUnlessDefault, "warm", "warm, cold",
              "warm, or cold: tensors leave the caches before each call"),
-      choice("metric", kUnlessDefault, "time",
-             fmt::to_string(fmt::join(metrics() | std::views::keys, ", "))),
+      choice("metric", kUnlessDefault, "time", metric_names()),
   };
   return axes;
 }
@@ -120,6 +122,8 @@ Values with_later_axes(Values columns) {
   return columns;
 }
 
-std::string unit_of_metric(const std::string& metric) { return metrics().at(metric); }
+std::string unit_of_metric(const std::string& metric) {
+  return std::ranges::find(kMetrics, metric, [](const auto& m) { return m.first; })->second;
+}
 
 }  // namespace opbench::results

@@ -1,7 +1,5 @@
 #include "results/gate/imports.h"
 
-#include <ranges>
-
 #include "results/gate/writer.h"
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
@@ -55,9 +53,10 @@ void add_missing(Database& database, std::int64_t run, const Timeline& timeline)
 
 void judge_imports(Database& database, const std::set<std::int64_t>& runs) {
   database.transaction([&] {
-    const std::vector<RunHeading> headings = read_headings(database);
+    std::vector<RunHeading> headings = read_headings(database);
+    std::ranges::reverse(headings);
     std::set<std::string> programs;
-    for (const RunHeading& run : headings | std::views::reverse) {
+    for (const RunHeading& run : headings) {
       if (run.command == "import" && runs.contains(run.number)) programs.insert(run.library);
       if (run.command != "import" || !programs.contains(run.library)) continue;
       forget_verdicts(database, run.number);

@@ -32,7 +32,7 @@ Cell word(const std::optional<Waiver>& waiver) {
 }
 
 // Released columns keep their places, so the axes that came later follow them.
-Table table_with(std::initializer_list<std::string_view> lists) {
+Table table_with(const Values& lists) {
   return {with_later_axes(split(fmt::to_string(fmt::join(lists, ",")), ","))};
 }
 

@@ -1,6 +1,6 @@
 #include "results/store/cases.h"
 
-#include <ranges>
+#include <numeric>
 #include <sstream>
 
 #include <fmt/ranges.h>
@@ -33,8 +33,9 @@ std::int64_t store_case(Database& database, const std::string& library, const Ca
 }
 
 const std::string& case_columns() {
-  static const std::string columns = fmt::format(
-      "name, attributes, {}", fmt::join(all_axes() | std::views::transform(&Axis::key), ", "));
+  static const std::string columns = std::accumulate(
+      all_axes().begin(), all_axes().end(), std::string("name, attributes"),
+      [](const std::string& list, const Axis& axis) { return list + ", " + axis.key; });
   return columns;
 }
 

@@ -1,7 +1,6 @@
 #include "results/store/writer.h"
 
 #include <cmath>
-#include <ranges>
 
 #include <fmt/ranges.h>
 
@@ -23,8 +22,8 @@ std::size_t processes_kept(Verdict verdict) {
 
 std::optional<std::string> slices_of(const Series& series, std::int64_t iterations) {
   std::vector<std::int64_t> slices;
-  for (const double value : series.values | std::views::take(kKeptRounds))
-    slices.push_back(std::llround(value * static_cast<double>(iterations)));
+  for (std::size_t i = 0; i < std::min(series.values.size(), kKeptRounds); ++i)
+    slices.push_back(std::llround(series.values[i] * static_cast<double>(iterations)));
   return when(!slices.empty(), fmt::format("[{}]", fmt::join(slices, ",")));
 }
 
