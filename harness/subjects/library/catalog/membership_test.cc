@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <opbench/ops/call.h>
 #include <opbench/ops/settings.h>
+#include <opbench/ops/sparse/pattern.h>
 
 #include "harness/subjects/library/catalog/expand.h"
 
