@@ -67,7 +67,7 @@ TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsMended) {
 }
 
 TEST_F(FailsClosed, ACaseThatVanishesOrIsSkippedIsUncheckedUntilThatIsAccepted) {
-  const std::string cases = "--op '[dm]*' --strict --lib ";
+  const std::string cases = "--op '[do]*' --strict --lib ";
   json(cases + "$V1");
   for (int time = 0; time < 2; ++time) {
     const Ending gone = json(cases + "$V2", "FIXTURE_SKIP=1");
