@@ -28,6 +28,18 @@ set(library_subject
   operands/workspace.cc subject.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/worker.cc)
 list(TRANSFORM library_subject PREPEND subjects/library/)
+set(program_subject fresh.cc launch.cc layout.cc listing.cc live.cc process.cc subject.cc turns.cc)
+if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_package(zydis 4 CONFIG QUIET)
+elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)
+  find_package(zydis 4 CONFIG REQUIRED)
+endif()
+if(zydis_FOUND)
+  list(APPEND program_subject instruction.cc trace.cc tracee.cc)
+else()
+  list(APPEND program_subject no_trace.cc)
+endif()
+list(TRANSFORM program_subject PREPEND subjects/program/)
 add_library(opbench_harness STATIC
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
   cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
@@ -35,17 +47,37 @@ add_library(opbench_harness STATIC
   cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc bisect/worktree.cc cases/group.cc
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc measure/schedule.cc
   measure/sweep.cc plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
-  run/locked_database.cc run/recorder.cc run/run.cc system/git.cc system/interrupt.cc
-  system/machine.cc system/subprocess.cc timing/meter.cc timing/sampler.cc timing/slices.cc
-  ${library_subject})
+  run/locked_database.cc run/recorder.cc run/run.cc system/cpus.cc system/elf.cc system/git.cc
+  system/interrupt.cc system/machine.cc system/memory_file.cc system/subprocess.cc timing/meter.cc
+  timing/sampler.cc timing/slices.cc subjects/loader/artifact.cc subjects/loader/loader.cc
+  subjects/subject.cc ${library_subject} ${program_subject})
 opbench_embed(opbench_harness subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
-  PRIVATE benchmark::benchmark tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+  PRIVATE benchmark::benchmark tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS}
+    $<$<BOOL:${zydis_FOUND}>:Zydis::Zydis>)
 opbench_batch(opbench_harness)
+
+# The dynamic loader runs this inside measured processes, where no sanitizer's runtime can follow it.
+add_library(opbench_audit MODULE subjects/loader/audit.cc)
+target_link_libraries(opbench_audit PRIVATE opbench_internal)
+target_compile_options(opbench_audit PRIVATE -fno-exceptions -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+target_link_options(opbench_audit PRIVATE -fno-sanitize=all LINKER:--as-needed)
+set_target_properties(opbench_audit PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+add_dependencies(opbench_harness opbench_audit)
+
+# What Google Benchmark programs link. It is a source, so that it fits their version of that library.
+add_library(opbench_benchmark_main INTERFACE)
+add_library(opbench::benchmark_main ALIAS opbench_benchmark_main)
+target_sources(opbench_benchmark_main INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/package/benchmark_main.cc>"
+  $<INSTALL_INTERFACE:share/opbench/benchmark_main.cc>)
+target_compile_options(opbench_benchmark_main INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64>")
+target_link_libraries(opbench_benchmark_main INTERFACE benchmark::benchmark)
 
 add_executable(opbench cli/main.cc)
 add_executable(opbench::opbench ALIAS opbench)
@@ -72,6 +104,24 @@ if(BUILD_TESTING)
     set_target_properties(helper_${version} PROPERTIES
       OUTPUT_NAME helper LIBRARY_OUTPUT_DIRECTORY helper_${version})
   endforeach()
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  foreach(target plain_1 plain_2 relinked_1 relinked_2)
+    string(REGEX MATCH [12] version ${target})
+    add_executable(${target} testing/benchmarks.cc)
+    target_compile_definitions(${target} PRIVATE FIXTURE_VERSION=${version})
+    target_link_libraries(${target} PRIVATE helper_1 opbench_internal OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+    if(target MATCHES plain)
+      target_compile_definitions(${target} PRIVATE FIXTURE_HAS_MAIN)
+      target_link_libraries(${target} PRIVATE benchmark::benchmark)
+    else()
+      target_link_libraries(${target} PRIVATE opbench::benchmark_main)
+    endif()
+    # It finds its helper beside itself, by an RPATH, which outranks LD_LIBRARY_PATH.
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+    set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
+    target_compile_options(${target} PRIVATE -O1)
+  endforeach()
+  set_target_properties(plain_2 relinked_2 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_library(full_disk MODULE testing/full_disk.cc)
   target_link_libraries(full_disk PRIVATE opbench_internal)
   opbench_add_library(faulty testing/faulty.cc)
@@ -88,23 +138,25 @@ if(BUILD_TESTING)
       fuzz/properties_test.cc measure/schedule_test.cc opbench/exact_test.cc
       subjects/library/calls/cores_test.cc subjects/library/catalog/expand_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
-      subjects/library/operands/workspace_test.cc system/machine_test.cc timing/sampler_test.cc
+      subjects/library/operands/workspace_test.cc subjects/program/listing_test.cc
+      system/machine_test.cc timing/sampler_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(model_tests LABEL model PARALLEL *
     SOURCES run/gate_model_test.cc testing/scripted_project.cc
     LIBRARIES opbench_harness)
-  opbench_add_tests(program_tests LABEL end-to-end PARALLEL */EveryInstructionSet.*
+  opbench_add_tests(program_tests LABEL end-to-end PARALLEL */EveryInstructionSet.*:*Programs.*
     SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc
       cli/doctor_test.cc cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc package/package_test.cc
       plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc
-      subjects/library/worker/process_test.cc
+      subjects/library/worker/process_test.cc subjects/program/subject_test.cc
     LIBRARIES opbench_harness
-    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned)
+    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
+      plain_1 plain_2 relinked_1 relinked_2)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
-    OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
+    OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 
   add_test(NAME Rehearsal.FiveNights COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/five-nights")
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)

@@ -15,4 +15,9 @@ bool Dependency::is_of_the_system() const {
                              [&](const char* folder) { return path.starts_with(folder); });
 }
 
+const Dependency* find_named(const std::vector<Dependency>& dependencies, const std::string& name) {
+  const auto found = std::ranges::find(dependencies, name, &Dependency::name);
+  return found == dependencies.end() ? nullptr : &*found;
+}
+
 }  // namespace opbench::results

@@ -22,30 +22,35 @@ struct Machine {
   std::string kind() const;
 };
 
-// This is one build of an operator library.
+// This is one build of a subject.
 struct Build {
-  std::string library;
-  std::string hash;  // It is the hash of the library's file.
+  std::string library;  // This name keys the baselines, for a subject of any kind.
+  std::string hash;     // It is the hash of the build's file, or of its manifest if it has several.
   std::string compiler = {};
   std::string flags = {};
   std::string openmp_runtime = {};  // It is empty if the build uses none.
 };
 
-// A dependency is a shared library that an operator library loads, directly or not.
+// A dependency is a shared library that a subject loads, directly or not.
 struct Dependency {
   std::string name;  // The loader is asked for this name, such as "libm.so.6".
   std::string path;
   std::string hash = {};
 
-  // A library in the system's folders is no part of the code that is measured.
+  // A library in the system's folders is no part of the code that is measured, unless --with says
+  // so.
   bool is_of_the_system() const;
+  bool operator==(const Dependency&) const = default;
 };
 
-// This is a build's file, with the shared libraries to load before it, in their order.
+// This is a build's file, with its own shared libraries. It loads those, whatever its RPATH says.
 struct BuildFile {
   std::string path;
-  std::vector<std::string> needs = {};
+  std::vector<Dependency> libraries = {};
 };
+
+// Returns the entry with this name, or null.
+const Dependency* find_named(const std::vector<Dependency>& dependencies, const std::string& name);
 
 // An artifact is a build as it is now: its file, and all that it loads.
 struct Artifact {
@@ -54,6 +59,18 @@ struct Artifact {
   std::vector<Dependency> dependencies = {};
   std::string isa = {};
   int max_threads = 1;
+  bool is_executable = false;  // It cannot share a process with another build.
+};
+
+// This is what the command line says of a subject, besides its file.
+struct SubjectOptions {
+  std::string option = {};  // It is "lib" or "program" if that option named the file.
+  std::string name = {};
+  Values with = {};
+  Values arguments = {};
+  bool omp_audit = false;
+
+  bool operator==(const SubjectOptions&) const = default;
 };
 
 // These are the two sides of a `compare`, as the user named them.
@@ -113,6 +130,7 @@ struct RunInfo {
   Machine machine;
   Build build;
   std::string library_path;  // It is empty for the built-in library.
+  SubjectOptions subject;
   std::string isa;
   std::string openmp_settings;
   Limits limits;
@@ -131,7 +149,7 @@ struct RunInfo {
 
 struct CaseResult {
   std::string name;
-  Parameters params;
+  Parameters params = {};
   Verdict verdict = Verdict::kNew;
   Evidence evidence = Evidence::kNone;
   std::string note = {};             // It gives the reason for a verdict that needs one.
@@ -146,6 +164,7 @@ struct CaseResult {
   std::optional<Waiver> waiver = {};
   std::optional<double> copy_ns = {};  // A copy of as many bytes on its GPU takes this long.
   Gap gap = Gap::kNone;
+  Counters counters = {};
 
   bool is_provisional = false;  // Its group awaits another process. A run is read without this.
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,22 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
+// These are the three modes of one case, interleaved in one process.
+struct ModeTrials {
+  Trial always;
+  Trial automatic;
+  Trial never;
+};
+
+// These are the figures that a benchmark reports beside its time, by name.
+using Counters = std::map<std::string, double>;
+
+// This is what a comparison of the machine code that two builds execute for a case has found.
+struct CodeComparison {
+  bool has_only_moved = false;  // The same instructions did the same work, at other addresses.
+  std::string problem = {};     // This says why the code could not be compared.
+};
+
 // This is what a process answers when it is asked to measure a case.
 struct Outcome {
   enum class Status { kTimed, kSkipped, kFailed, kThrottled };
@@ -39,6 +56,10 @@ struct Outcome {
   std::int64_t bytes = 0;
   std::string tuner_view = {};         // This is what auto's tuner expected, if the subject says.
   std::optional<double> copy_ns = {};  // A device copy of as many bytes takes this long.
+  Counters counters = {};
+  std::string unarchived = {};  // The case loaded this shared library, which is no part of a build.
+  std::optional<CodeComparison> code = {};
+  std::optional<ModeTrials> audit = {};  // A case without modes was timed on one thread and on all.
 };
 
 }  // namespace opbench::results

@@ -23,6 +23,7 @@ enum class Verdict {
   kSlower,
   kFaster,
   kEnvironment,
+  kLayout,
   kInconclusive,
   kNew,
   kMissing,
@@ -37,6 +38,7 @@ enum class Evidence {
   kProcesses,  // The builds could not share a process, so their processes took turns.
   kRegret,     // Only auto's choice was judged. This is read from old databases, and never written.
   kHistory,    // The case was compared with earlier runs on the same kind of machine.
+  kUnpaired,   // Two results were compared that were measured at different times.
 };
 
 // A gap says why a case that has a baseline was not wholly compared with it.
@@ -48,7 +50,7 @@ enum class Gap {
   kBaseline,      // The baseline crashed, gave wrong output or has other operands.
   kDependency,    // Both builds load one copy of a shared library that is part of the code.
   kSystem,        // The pair was timed, but cannot see a change in a library under both builds.
-  kVanished,      // The library no longer has the case.
+  kVanished,      // The subject no longer has the case.
   kSkip,          // The case was timed on this kind of machine before, and now cannot run.
   kBudget,        // No time was left for the case.
   kHistory,       // The case was measured into a database that lacked its baseline.
@@ -61,13 +63,13 @@ enum class Coverage { kCompared, kNew, kUnchecked, kInconclusive, kSkipped, kFai
 // A ruling is the verdict on an OpenMP decision.
 enum class Ruling { kRight, kWrong, kInconclusive };
 
-constexpr std::array<std::string_view, 9> names_of(Verdict /*any*/) {
-  return {"same", "slower",  "faster",  "environment", "inconclusive",
-          "new",  "missing", "skipped", "failed"};
+constexpr std::array<std::string_view, 10> names_of(Verdict /*any*/) {
+  return {"same",         "slower", "faster",  "environment", "layout",
+          "inconclusive", "new",    "missing", "skipped",     "failed"};
 }
 
-constexpr std::array<std::string_view, 5> names_of(Evidence /*any*/) {
-  return {"none", "paired", "processes", "regret", "history"};
+constexpr std::array<std::string_view, 6> names_of(Evidence /*any*/) {
+  return {"none", "paired", "processes", "regret", "history", "unpaired"};
 }
 
 constexpr std::array<std::string_view, 12> names_of(Gap /*any*/) {

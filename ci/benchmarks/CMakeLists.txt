@@ -13,12 +13,29 @@ add_dependencies(history_scale opbench)
 
 find_package(benchmark REQUIRED)
 add_executable(gate_benchmark EXCLUDE_FROM_ALL
-  gate/main.cc gate/plain.cc gate/tally.cc gate/trials.cc)
+  gate/main.cc gate/plain.cc gate/programs.cc gate/tally.cc gate/trials.cc)
 target_link_libraries(gate_benchmark PRIVATE opbench_harness benchmark::benchmark)
 target_compile_definitions(gate_benchmark PRIVATE
+  GATE_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   GATE_PROGRAM="$<TARGET_FILE:opbench>"
   GATE_BUILTIN="$<TARGET_FILE:opbench_builtin>" GATE_SHIFTED="$<TARGET_FILE:shifted>"
   GATE_CONTROL="$<TARGET_FILE:opbench_control>"
   GATE_CONTROL_SLOWER="$<TARGET_FILE:opbench_control_slower>")
 add_dependencies(gate_benchmark opbench shifted)
 opbench_batch(gate_benchmark)
+
+foreach(build base 0 16 32 48)
+  foreach(kind plain relinked)
+    set(target control_${kind}_${build})
+    add_executable(${target} EXCLUDE_FROM_ALL gate/control_program.cc)
+    target_link_libraries(${target} PRIVATE opbench_internal
+      $<IF:$<STREQUAL:${kind},plain>,benchmark::benchmark_main,opbench::benchmark_main>)
+    if(NOT build STREQUAL base)
+      target_compile_definitions(${target} PRIVATE CONTROL_SHIFT="${build}")
+    endif()
+    if(NOT target STREQUAL control_plain_16)
+      set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
+    add_dependencies(gate_benchmark ${target})
+  endforeach()
+endforeach()

@@ -26,9 +26,8 @@ fs::path library_in(const Worktree& tree, const Checkout& checkout, const fs::pa
                              .lexically_relative(checkout.root);
   if (*inner.begin() != "..") return tree.path() / inner;
   if (library.is_absolute()) return library;
-  throw InputError(
-      fmt::format("--lib: {} lies outside the checkout; build inside it, or give absolute paths",
-                  library.string()));
+  throw InputError(fmt::format(
+      "{} lies outside the checkout; build inside it, or give absolute paths", library.string()));
 }
 
 // Throws InputError if the commit does not build.
@@ -38,7 +37,11 @@ std::unique_ptr<Subject> build(const Worktree& tree, const Checkout& checkout,
   if (const std::string failure = tree.run(request.build); !failure.empty())
     throw InputError("the build " + failure);
   if (!fs::exists(library)) throw InputError("the build made no " + request.library.string());
-  auto subject = open_subject({library}, request.workers);
+  SubjectOptions options = request.options;
+  for (std::string& file : options.with) {
+    if (const fs::path own = library_in(tree, checkout, file); fs::exists(own)) file = own;
+  }
+  auto subject = open_subject({library}, request.workers, options);
   // The next build may write to the same place.
   subject->artifact.file.path = tree.beside("library");
   fs::copy_file(library, subject->artifact.file.path, fs::copy_options::overwrite_existing);
@@ -68,7 +71,7 @@ class Search {
 
  private:
   void judge(const Subject& candidate, BisectStep& step) const {
-    if (!candidate.has(group_[0])) throw InputError("its library lacks the case");
+    if (!candidate.has(group_[0])) throw InputError("its build lacks the case");
     const Schedule schedule{request_.limits, request_.workers,
                             [](const Progress& /*progress*/) { check_interrupts(); }};
     const auto pairing_of = [&](const Case& /*c*/) {
@@ -80,8 +83,11 @@ class Search {
       step.ratio = result.ratio;
       step.note = result.note;
       if (result.verdict == Verdict::kSlower) step.verdict = "bad";
-      if (result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster)
+      if (result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster ||
+          result.verdict == Verdict::kLayout)
         step.verdict = "good";
+      // A pair cannot clear a commit whose change it does not see.
+      if (step.verdict == "good" && result.gap == Gap::kDependency) step.verdict = "skip";
       if (result.verdict != Verdict::kInconclusive) return;
     }
   }
@@ -91,16 +97,6 @@ class Search {
   const Subject& good_;
   Group group_;
 };
-
-Group only_case(const std::string& name, const Selection& selection, const Subject& subject) {
-  const std::vector<Group> groups = at(name, [&] {
-    return subject.list({"", {name, {{}}}, selection}, nullptr);
-  });
-  if (const std::size_t count = cases_of(groups).size(); count > 1) {
-    throw InputError(fmt::format("\"{}\" names {} cases; bisect takes one", name, count));
-  }
-  return groups[0];
-}
 
 // Returns the earliest commit known to be slow, and the uncleared ones before it, newest first.
 std::vector<BisectStep> suspects_of(const Worktree& tree, const std::vector<BisectStep>& steps) {
@@ -116,7 +112,6 @@ std::vector<BisectStep> suspects_of(const Worktree& tree, const std::vector<Bise
 }  // namespace
 
 results::Bisection find_first_slow_commit(const BisectRequest& request) {
-  const Selection selection = parse_case_name(request.name);
   const Checkout checkout = Checkout::find();
   const std::string good = at("--good", [&] { return checkout.commit_of(request.good); });
   const std::string bad = at("--bad", [&] { return checkout.commit_of(request.bad); });
@@ -128,7 +123,7 @@ results::Bisection find_first_slow_commit(const BisectRequest& request) {
   request.say(fmt::format("building the good commit, {:.8}", good));
   const auto base =
       at("--good " + request.good, [&] { return build(good_tree, checkout, request); });
-  const Group group = only_case(request.name, selection, *base);
+  const Group group{base->find(request.name)};
   const Search search(request, checkout, *base, group);
 
   const Worktree tree(checkout, bad);

@@ -15,6 +15,7 @@ struct BisectRequest {
   std::string bad;
   std::string build;              // It is a shell command.
   std::filesystem::path library;  // The build command makes this file.
+  SubjectOptions options;
   results::Limits limits;
   ProcessOptions workers;
   std::function<void(const std::string&)> say;

@@ -41,9 +41,23 @@ void Selection::set_attribute(const std::string& name, const Values& texts) {
   });
 }
 
+void Selection::set_filter(const Values& globs) {
+  filter_.clear();
+  for (const std::string& glob : globs) filter_.push_back(trim(glob));
+  if (filter_.empty() || contains(filter_, ""))
+    throw InputError("it is empty; give a case's name, or a glob like 'BM_sort/*'");
+}
+
+bool Selection::passes(const std::string& case_name) const {
+  return filter_.empty() || std::ranges::any_of(filter_, [&](const std::string& glob) {
+           return matches(glob, case_name);
+         });
+}
+
 Selection Selection::overridden_by(const Selection& other) const {
   Selection result = other;
   result.optional_ = optional_ || other.optional_;
+  if (other.filter_.empty()) result.filter_ = filter_;
   result.axes_.insert(axes_.begin(), axes_.end());
   for (const auto& ours : attributes_) {
     const auto replaces = [&](const auto& theirs) {

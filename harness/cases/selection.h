@@ -16,14 +16,20 @@ class Selection {
   void set_axis(std::string_view axis, const Values& texts);
   void set_attribute(const std::string& name, const Values& texts);
 
-  // Returns a copy in which the axes and attributes of `other` replace this selection's.
+  // A case passes if its name matches one of the globs, or if there are none. A name may hold
+  // commas, so these are not comma lists.
+  void set_filter(const Values& globs);
+  bool passes(const std::string& case_name) const;
+
+  // Returns a copy in which the axes, attributes and filter of `other` replace this selection's.
   Selection overridden_by(const Selection& other) const;
 
   // An optional block of a suite silently leaves out what the library does not have.
   void set_optional(bool optional) { optional_ = optional; }
   bool is_optional() const { return optional_; }
 
-  bool empty() const { return axes_.empty() && attributes_.empty(); }
+  bool empty() const { return !has_parameters() && filter_.empty(); }
+  bool has_parameters() const { return !axes_.empty() || !attributes_.empty(); }
   bool has(std::string_view axis) const { return axes_.contains(axis); }
   // Returns the selection's values for an axis, or else the axis's fallback.
   Values values(std::string_view axis) const;
@@ -32,6 +38,7 @@ class Selection {
  private:
   std::map<std::string, Values, std::less<>> axes_;
   std::map<std::string, Values> attributes_;
+  Values filter_;
   bool optional_ = false;
 };
 

@@ -39,6 +39,8 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
       const std::string name(entry.first.str());
       at("set." + name, [&] { selection.set_attribute(name, texts_of(entry.second)); });
     }
+  } else if (key == "filter") {
+    at(key, [&] { selection.set_filter(texts_of(node)); });
   } else if (key == "optional") {
     if (!node.is_boolean()) throw InputError("optional: give true or false");
     selection.set_optional(node.as_boolean()->get());
@@ -52,7 +54,7 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
   } else if (key != "description" && !(key == "include" && top)) {
     std::vector<std::string_view> keys;
     for (const Axis& known : all_axes()) keys.push_back(known.key);
-    keys.insert(keys.end(), {"set", "optional", "description"});
+    keys.insert(keys.end(), {"set", "filter", "optional", "description"});
     if (top) keys.insert(keys.end(), {"cases", "include", "threshold", "thresholds"});
     throw InputError("key " + unknown(key, keys));
   }

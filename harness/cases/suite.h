@@ -17,6 +17,7 @@ struct Suite {
   std::vector<Selection> blocks;
   std::optional<double> threshold = {};
   std::vector<std::pair<std::string, double>> thresholds = {};  // Patterns are in file order.
+  bool is_default = false;                                      // The command line names none.
 
   // Returns the threshold of the last pattern that matches the case.
   std::optional<double> threshold_for(const std::string& case_name) const;

@@ -11,6 +11,7 @@ struct Target {
   Suite suite;  // If it has no blocks, it takes all known cases, and the selectors narrow them.
   Selection selectors = {};
   Split split = {};
+  SubjectOptions options = {};
 };
 
 }  // namespace opbench::harness

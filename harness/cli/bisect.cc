@@ -9,19 +9,26 @@ void declare_bisect_options(Options& options) {
   options.add_options()("good", value("REV"), "a commit at which the case is fast");
   options.add_options()("bad", value("REV"), "a later one at which it is slower");
   options.add_options()("build", value("CMD"),
-                        "a shell command that builds --lib in a fresh checkout");
+                        "a shell command that builds the subject in a fresh checkout");
   declare_timing(options);
+  declare_with(options);
 }
 
 Status execute_bisect(const Arguments& arguments) {
   const Format format = format_of(arguments);
   ProgressDisplay display("bisecting");
+  const SubjectOptions options = subject_options_of(arguments);
+  // A misspelt name is refused before anything is built, where that can be told.
+  if (options.option != "program") parse_case_name(trim(arguments.operands[0]));
   const results::Bisection bisection = find_first_slow_commit({
       .name = trim(arguments.operands[0]),
       .good = arguments.required("good", "a commit at which the case is fast"),
       .bad = arguments.required("bad", "a commit at which the case is slower, such as HEAD"),
-      .build = arguments.required("build", "the shell command that builds the library"),
-      .library = arguments.required("lib", "the library that the build makes"),
+      .build = arguments.required("build", "the shell command that builds the subject"),
+      .library = arguments.required(
+          options.option.empty() ? "lib" : options.option,
+          "the library that the build makes, unless --program names its program"),
+      .options = options,
       .limits = limits_of(arguments),
       .workers = workers_of(arguments),
       .say = [&](const std::string& text) { display.say(text); },
@@ -45,6 +52,7 @@ CMD and PATH are as you would type them here. Your checkout and database are not
 Examples:
   opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \
       --build 'cmake -B build && cmake --build build' --lib build/libmine.so
+  opbench bisect BM_sort/1024 --good v1.4 --bad HEAD --build 'make bench' --program ./bench
 )text"};
 }
 

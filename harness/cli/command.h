@@ -21,6 +21,7 @@ using results::Status;
 struct Arguments {
   std::string program;  // It is spelt as the user called it.
   std::vector<std::string> operands;
+  std::vector<std::string> passed_on;  // These words follow "--", and go to the subject.
   boost::program_options::variables_map options;
 
   bool has(const std::string& option) const { return options.contains(option); }

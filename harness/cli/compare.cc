@@ -7,8 +7,9 @@ namespace opbench::harness {
 namespace {
 
 Status execute_compare(const Arguments& arguments) {
-  if (arguments.has("lib"))
-    throw InputError("--lib has no part in compare; name both sides as BASE and CANDIDATE");
+  if (const std::string option = subject_options_of(arguments).option; !option.empty())
+    throw InputError("--" + option +
+                     " has no part in compare; name both sides as BASE and CANDIDATE");
   const results::ReportOptions report = report_options_of(arguments);
   const std::vector<std::string>& words = arguments.operands;
   const bool has_suite = words.size() > 2;
@@ -25,16 +26,18 @@ Status execute_compare(const Arguments& arguments) {
 
 Command compare_command() {
   return {{"compare", "BASE CANDIDATE [SUITE]", 2, 3,
-           "time two libraries or stored runs against each other"},
+           "time two libraries, programs or stored runs against each other"},
           declare_run,
           execute_compare,
           R"text(
-A side is a library's file, the number or label of a run, or `builtin`. A run's archived build
-is timed again, on that run's cases unless SUITE is given; for two files the default is quick.
+A side is an operator library, a Google Benchmark program, the number or label of a run, or
+`builtin`. A run's archived build is timed again, on that run's cases unless SUITE is given; for
+two libraries the default is quick. Two result files or imported runs are compared unpaired.
 Ratios are the candidate's time over the base's. The result is stored, but moves no baseline.
 
 Examples:
   opbench compare main/libmine.so build/libmine.so --format markdown
+  opbench compare old/my_bench new/my_bench
   opbench compare 7 12 --op 'sig*'
   opbench compare before-refactor builtin tuning
 )text"};

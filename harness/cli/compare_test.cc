@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "harness/testing/program.h"
 
 namespace opbench::harness {
@@ -68,6 +70,46 @@ TEST_F(CompareCommand, ASavedBuildWhoseRunpathPointsAtTheNewOneIsNotComparedWith
   EXPECT_THAT(alone.by_case("note"), ElementsAre(Pair(_, HasSubstr("both sides load"))));
   const Ending whole = shell("cp $BUILD/harness/helper_1/libhelper.so saved; " + compare);
   EXPECT_THAT(whole.by_case("verdict"), ElementsAre(Pair(_, "slower")));
+}
+
+TEST_F(CompareCommand, ResultFilesAndImportedRunsAreComparedUnpaired) {
+  const auto write = [&](const std::string& file, const std::map<std::string, double>& times) {
+    std::string rows;
+    for (const auto& [name, ns] : times) {
+      for (int i = 0; i < 5; ++i) {
+        rows += fmt::format(R"({{"name": "{}", "repetition_index": {}, "real_time": {}}},)", name,
+                            i, ns + i);
+      }
+    }
+    folder.write(file, R"({"benchmarks": [)" + rows + "]}");
+  };
+  write("a.json", {{"gone", 500}, {"little", 500}, {"much", 500}, {"steady", 500}});
+  write("b.json", {{"come", 500}, {"little", 540}, {"much", 600}, {"steady", 505}});
+  for (const char* line : {"opbench compare a.json b.json",
+                           "opbench import a.json --label a >&2; opbench import b.json --label b "
+                           ">&2; opbench compare a b"}) {
+    const Ending ending = shell(line + std::string(" --format json"));
+    EXPECT_EQ(ending.status, 1) << ending.err;
+    EXPECT_THAT(
+        ending.by_case("verdict"),
+        ElementsAre(Pair("come", "new"), Pair("gone", "missing"), Pair("little", "inconclusive"),
+                    Pair("much", "slower"), Pair("steady", "same")));
+    EXPECT_EQ(ending.by_case("evidence")["much"], "unpaired");
+  }
+  EXPECT_THAT(shell("opbench compare a.json b.json --filter steady").out,
+              testing::StartsWith("PASS, but the evidence is unpaired"));
+  EXPECT_THAT(shell("opbench compare a.json $V1").err, HasSubstr("no build to time"));
+}
+
+TEST_F(CompareCommand, AFilterNarrowsALibrarysSuite) {
+  EXPECT_EQ(
+      shell("opbench list --filter 'RELU/forward/float32/*/never' --shape 8,9 --filter '*/x'").out,
+      "relu/forward/float32/8/never\nrelu/forward/float32/9/never\n");
+  EXPECT_THAT(shell("opbench list --filter relu").err, HasSubstr("the filter matches no case"));
+  shell("opbench run --lib $V1 --op scale,steady --shape 8");
+  // What the filter leaves out has not vanished.
+  EXPECT_EQ(shell("opbench run --lib $V1 --shape 8 --filter 'steady/*' --format json").coverage(),
+            "compared 1");
 }
 
 TEST_F(CompareCommand, AliasesAndAttributesSelectFromStoredRuns) {

@@ -81,7 +81,7 @@ std::string try_decisions(const Subject& control) {
 
 Status execute_doctor(const Arguments& arguments) {
   const Format format = format_of(arguments);
-  const auto subject = open_subject({library_of(arguments)}, {});
+  const auto subject = open_subject({subject_of(arguments)}, {}, subject_options_of(arguments));
   const results::Artifact& library = subject->artifact;
   const GpuReport gpu = subject->find_gpu({});
   const auto base = open_subject({control_library(false)}, {});

@@ -83,8 +83,7 @@ Status execute_import(const Arguments& arguments) {
     const std::string& file = pending.file;
     const Imported imported = pending.kept ? *pending.kept : read(file, arguments);
     const auto count = [&](Verdict verdict) {
-      return std::ranges::count(imported.cases, verdict,
-                                [](const results::ImportedCase& c) { return c.result.verdict; });
+      return std::ranges::count(imported.cases, verdict, &CaseResult::verdict);
     };
     const auto [number, is_new] = store_imported(database, imported, OPBENCH_VERSION);
     if (is_new) added.insert(number);

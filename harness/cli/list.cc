@@ -42,14 +42,14 @@ Status execute_list(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const Target target = target_of(arguments, suite_of(arguments, 0, "quick"));
   if (arguments.has("ops")) {
-    const Worker worker({target.subject}, {});
+    const Worker worker({library_of(arguments)}, {});
     print(render(operator_table(worker.description(), target.selectors, format == Format::kTable),
                  "operators", format));
     return Status::kClean;
   }
   // The cases may be meant for a machine with more memory.
-  const std::vector<Case> cases =
-      cases_of(workload_of(*open_subject({target.subject}, {}), target, HUGE_VAL).groups);
+  const std::vector<Case> cases = cases_of(
+      workload_of(*open_subject({target.subject}, {}, target.options), target, HUGE_VAL).groups);
   if (format == Format::kTable) {
     std::string names;
     for (const Case& c : cases) names += c.name + '\n';
@@ -71,6 +71,7 @@ It measures nothing, and takes the same suites and selectors as run.
 
 Examples:
   opbench list tuning --op relu --dtype int8
+  opbench list --program build/my_bench
   opbench list --ops
 )text"};
 }

@@ -30,7 +30,7 @@ std::vector<Command> all_commands() {
 
 std::string overview() {
   std::string text =
-      "opbench times tensor operators, and flags slowdowns and wrong OpenMP decisions.\n\n"
+      "opbench times operators and benchmarks, and flags slowdowns and wrong OpenMP decisions.\n\n"
       "Usage: opbench COMMAND [OPTIONS]\n\n";
   for (const Command& command : all_commands())
     text += fmt::format("  {:<9}{}\n", command.name, command.summary);
@@ -58,6 +58,17 @@ std::string help(const Command& command, const Options& options) {
                                        fmt::format("see `opbench {} --help`", command.name)));
 }
 
+// After "--" come the operands that are still needed, and then a program's own arguments.
+void pass_on(const Command& command, const std::vector<std::string>& words, Arguments& arguments) {
+  const auto mark = std::ranges::find(words, "--");
+  if (mark == words.end() || !(arguments.has("program") || command.name == "compare")) return;
+  std::vector<std::string>& operands = arguments.operands;
+  const auto spare = std::ssize(operands) - static_cast<std::ptrdiff_t>(command.min_operands);
+  const auto first = operands.end() - std::clamp<std::ptrdiff_t>(spare, 0, words.end() - mark - 1);
+  arguments.passed_on.assign(first, operands.end());
+  operands.erase(first, operands.end());
+}
+
 Arguments parse(const Command& command, const Options& options,
                 const std::vector<std::string>& words) {
   Arguments arguments;
@@ -68,6 +79,7 @@ Arguments parse(const Command& command, const Options& options,
         po::command_line_parser(words).options(options).style(style).run();
     arguments.operands = po::collect_unrecognized(parsed.options, po::include_positional);
     po::store(parsed, arguments.options);
+    pass_on(command, words, arguments);
   } catch (const po::unknown_option& error) {
     reject_option(error.get_option_name(), command, options);
   } catch (const po::error& error) {

@@ -49,6 +49,10 @@ void declare_common(Options& options) {
   Options group("Common options");
   group.add_options()("db", value("FILE"), "the database (default: $OPBENCH_DB, else opbench.db)");
   group.add_options()("lib", value("FILE"), "the operator library (default: the built-in one)");
+  group.add_options()("program", value("FILE"),
+                      "a Google Benchmark program instead; words after -- go to it");
+  group.add_options()("name", value("NAME"),
+                      "the key to its baselines (default: a program's file name)");
   group.add_options()("format", value("FORMAT"), "table (default), json, csv or markdown");
   group.add_options()("help,h", "show this help");
   options.add(group);
@@ -61,13 +65,34 @@ std::filesystem::path database_of(const Arguments& arguments) {
   return parse_option(arguments, "db", fallback, file_name);
 }
 
+std::filesystem::path subject_of(const Arguments& arguments) {
+  return parse_option(arguments, subject_options_of(arguments).option, builtin_library(),
+                      file_name);
+}
+
 std::filesystem::path library_of(const Arguments& arguments) {
-  return parse_option(arguments, "lib", builtin_library(), file_name);
+  if (arguments.has("program")) {
+    throw InputError(
+        "--program: this command works on operators, which only a library has; `opbench run` "
+        "measures a program");
+  }
+  return subject_of(arguments);
+}
+
+SubjectOptions subject_options_of(const Arguments& arguments) {
+  if (arguments.has("lib") && arguments.has("program"))
+    throw InputError("give --lib or --program, not both");
+  return {arguments.has("program") ? "program"
+          : arguments.has("lib")   ? "lib"
+                                   : "",
+          arguments.has("name") ? arguments.required("name", "it must not be blank") : "",
+          arguments.all("with"), arguments.passed_on, arguments.has("omp-audit")};
 }
 
 std::string library_name_of(const Arguments& arguments) {
-  return arguments.has("lib") ? open_subject({library_of(arguments)}, {})->artifact.build.library
-                              : "";
+  const SubjectOptions options = subject_options_of(arguments);
+  if (options.option.empty() && options.name.empty()) return "";
+  return name_of_subject(subject_of(arguments), options);
 }
 
 Format format_of(const Arguments& arguments) {
@@ -80,6 +105,8 @@ void declare_selectors(Options& options) {
   for (const Axis& axis : all_axes())
     group.add_options()(axis.key.c_str(), value("LIST"), axis.help.c_str());
   group.add_options()("set", value("NAME=LIST"), "an attribute of the operators that have it");
+  group.add_options()("filter", value("GLOB"),
+                      "only the cases whose names match; it may be repeated");
   options.add(group);
 }
 
@@ -89,6 +116,8 @@ Selection selectors_of(const Arguments& arguments) {
     if (arguments.has(axis.key))
       at("--" + axis.key, [&] { selectors.set_axis(axis.key, arguments.all(axis.key)); });
   }
+  if (arguments.has("filter"))
+    at("--filter", [&] { selectors.set_filter(arguments.all("filter")); });
   std::map<std::string, Values> attributes;
   for (const std::string& setting : arguments.all("set")) {
     const std::vector<std::string> sides = split(setting, "=");
@@ -104,8 +133,10 @@ Selection selectors_of(const Arguments& arguments) {
 }
 
 Suite suite_of(const Arguments& arguments, std::size_t operand, const std::string& fallback) {
-  return load_suite(operand < arguments.operands.size() ? arguments.operands[operand] : fallback,
-                    suites_folder());
+  const bool is_given = operand < arguments.operands.size();
+  Suite suite = load_suite(is_given ? arguments.operands[operand] : fallback, suites_folder());
+  suite.is_default = !is_given;
+  return suite;
 }
 
 void declare_split(Options& options) {
@@ -115,7 +146,14 @@ void declare_split(Options& options) {
 }
 
 Target target_of(const Arguments& arguments, const Suite& suite) {
-  return {library_of(arguments), suite, selectors_of(arguments), split_of(arguments)};
+  return {subject_of(arguments), suite, selectors_of(arguments), split_of(arguments),
+          subject_options_of(arguments)};
+}
+
+void declare_with(Options& options) {
+  options.add_options()(
+      "with", value("FILE"),
+      "a shared library that is part of the build, if it is the system's or dlopen'ed");
 }
 
 void declare_require_gpu(Options& options) {
@@ -150,6 +188,8 @@ void declare_run(Options& options) {
   declare_timing(group);
   group.add_options()("omp-tolerance", value("RATIO"),
                       "the greatest regret that passes (default: 1.25)");
+  group.add_options()("omp-audit", "time a program on one thread too, and judge its use of more");
+  declare_with(group);
   group.add_options()("trust-archive", "load builds that someone else archived; they are code");
   declare_require_gpu(group);
   options.add(group);

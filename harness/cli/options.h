@@ -13,11 +13,15 @@
 // Several commands share these options. The functions that read them throw InputError.
 namespace opbench::harness {
 
-// Declares --db, --lib and --format, which every command accepts.
+// Declares --db, --lib, --program, --name and --format, which every command accepts.
 void declare_common(Options& options);
 std::filesystem::path database_of(const Arguments& arguments);
+// Returns the file that --lib or --program gives, or else the built-in library.
+std::filesystem::path subject_of(const Arguments& arguments);
+// Does the same for a command that cannot work with a program.
 std::filesystem::path library_of(const Arguments& arguments);
-// Returns the name of the library that --lib gives, or empty text without --lib.
+SubjectOptions subject_options_of(const Arguments& arguments);
+// Returns the name of the subject that the options give, or empty text if they give none.
 std::string library_name_of(const Arguments& arguments);
 Format format_of(const Arguments& arguments);
 
@@ -29,6 +33,7 @@ Suite suite_of(const Arguments& arguments, std::size_t operand, const std::strin
 void declare_split(Options& options);
 Target target_of(const Arguments& arguments, const Suite& suite);
 
+void declare_with(Options& options);
 void declare_require_gpu(Options& options);
 
 // Declares --threshold and --timeout.

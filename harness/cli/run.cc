@@ -25,7 +25,7 @@ Status execute_run(const Arguments& arguments) {
     throw InputError(
         "--shard needs a --label that is unique to this night; shards are merged by it");
   const Stated stated{!arguments.operands.empty() || !request.target.selectors.empty(),
-                      arguments.has("lib")};
+                      request.target.options != SubjectOptions()};
   const results::Run made =
       arguments.has("resume") ? resume_run(request, stated) : run_against_baselines(request);
   display.clear();
@@ -46,6 +46,7 @@ of threads against always and never. SUITE is a name (default: quick) or a TOML 
 Examples:
   opbench run
   opbench run tuning --dtype float32 --label before-refactor
+  opbench run --program build/my_bench --filter 'BM_sort/*' -- --its-own-flag
   opbench run --op 'sig*' --shape 2^10..2^20 --all
   opbench run nightly --shard 2/4 --label 2027-01-31 --budget 45m --resume
 )text"};

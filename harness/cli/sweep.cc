@@ -24,6 +24,7 @@ Status execute_sweep(const Arguments& arguments) {
   const auto plot = output_file_of(arguments, "plot");
   ProgressDisplay display("sweeping");
   RunRequest request = request_of(arguments, parse_suite(kSweepSuite, "sweep"), display);
+  request.target.subject = library_of(arguments);
   Values operators = arguments.operands;
   for (const std::string& more : arguments.all("op")) operators.push_back(more);
   if (operators.empty())

@@ -61,8 +61,9 @@ Status execute_tune(const Arguments& arguments) {
   const bool adds_requests = out && !target.selectors.has("request");
   if (adds_requests) target.selectors.set_axis("request", {"write,inplace,add"});
   std::vector<Parameters> cases;
-  for (const Group& group :
-       workload_of(*open_subject({target.subject}, {}), target, available_memory_bytes()).groups)
+  for (const Group& group : workload_of(*open_subject({library_of(arguments)}, {}, target.options),
+                                        target, available_memory_bytes())
+                                .groups)
     cases.push_back(group[0].params);
   const Estimates answer = Worker({target.subject}, {}).estimate_costs({cases});
   std::vector<KernelCost> costs = costs_of(cases, answer.estimates);

@@ -26,7 +26,7 @@ Status execute_verify(const Arguments& arguments) {
       static_cast<std::uint64_t>(at("--seed", [&] { return parse_positive(seed_text, "a seed"); }));
   ProcessOptions workers = workers_of(arguments);
   const Target target = target_of(arguments, suite_of(arguments, 0, "accuracy"));
-  const auto subject = open_subject({target.subject}, workers);
+  const auto subject = open_subject({library_of(arguments)}, workers, target.options);
   const std::vector<Group> groups = workload_of(*subject, target, available_memory_bytes()).groups;
   const std::vector<Case> cases = cases_of(groups);
   const std::string gpu_problem =

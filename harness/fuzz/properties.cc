@@ -74,14 +74,15 @@ bool check_imports(const std::string& text) {
   require(!imported.cases.empty(), "a file that is taken has a case");
   require(imported.date == results::normal_date(imported.date), "a date is in its normal form");
   std::set<std::string> names;
-  for (const auto& [result, counters] : imported.cases) {
+  for (const CaseResult& result : imported.cases) {
     require(!result.name.empty() && names.insert(result.name).second,
             "each case has a name of its own");
     require(result.value.has_value() == (result.verdict == Verdict::kNew),
             "a case has a time, or says why not");
     require(std::isfinite(result.value.value_or(0)) && result.value.value_or(0) >= 0,
             "a time is finite");
-    for (const auto& entry : counters) require(!std::isnan(entry.second), "a counter is a number");
+    for (const auto& entry : result.counters)
+      require(!std::isnan(entry.second), "a counter is a number");
   }
   return true;
 }

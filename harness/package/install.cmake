@@ -1,12 +1,14 @@
 # What find_package(opbench) needs. Every path in it is relative, so that the prefix may move.
 include(CMakePackageConfigHelpers)
 
-set(targets opbench opbench_interface opbench_kernel_flags opbench_library opbench_ops opbench_ops_base opbench_ops_core)
+set(targets opbench opbench_benchmark_main opbench_interface opbench_kernel_flags opbench_library opbench_ops opbench_ops_base opbench_ops_core)
 foreach(target IN LISTS targets)
   string(REGEX REPLACE "^opbench_" "" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 install(TARGETS ${targets} EXPORT opbench RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/opbench)
+install(TARGETS opbench_audit LIBRARY DESTINATION lib/opbench)
+install(FILES package/benchmark_main.cc DESTINATION share/opbench)
 
 # These are the headers that users include. Each brings along those that it includes.
 set(waiting abi.h library.h ops/convert.h ops/cuda/ops.h ops/graph/graph.h ops/ops.h ops/sparse/ops.h)

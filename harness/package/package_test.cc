@@ -27,9 +27,16 @@ class Package : public Program {
 };
 
 TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
+  folder.write("more.cmake",
+               "find_package(benchmark REQUIRED)\nadd_executable(bench bench.cc)\n"
+               "set_target_properties(bench PROPERTIES CXX_STANDARD 11)\n"
+               "target_link_libraries(bench opbench::benchmark_main)\n");
+  folder.write("bench.cc",
+               "#include <benchmark/benchmark.h>\nvoid mine(benchmark::State& state) {\n"
+               "for (auto _ : state) benchmark::ClobberMemory(); }\nBENCHMARK(mine);\n");
   user(
       "cmake --install $BUILD --prefix first; mv first 'moved prefix'; cp -r 'moved "
-      "prefix/share/opbench/example' mine;"
+      "prefix/share/opbench/example' mine; cat more.cmake >> mine/CMakeLists.txt; cp bench.cc mine;"
       " cmake -S mine -B out -DCMAKE_PREFIX_PATH=\"$PWD/moved prefix\"; cmake --build out");
   EXPECT_EQ(user("grep -rlF --include='*.cmake' --include='*.h' -e \"$SOURCE\" -e \"$PWD/first\" "
                  "'moved prefix'")
@@ -47,6 +54,7 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   EXPECT_THAT(verify.out, AllOf(ContainsRegex("polar +forward +[0-9]"),
                                 ContainsRegex("window +forward +[0-9]")));
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
+  EXPECT_THAT(user(program + "run --program out/bench").out, HasSubstr("1 case: 1 new"));
 }
 
 #ifdef OPBENCH_NVCC

@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "harness/system/elf.h"
 #include "harness/system/machine.h"
 #include "results/store/builds.h"
+#include "results/store/manifest.h"
 
 namespace opbench::harness {
 
@@ -13,10 +15,9 @@ void archive_build(Database& database, results::Artifact& artifact) {
   const results::Archive archive(database.file());
   // The claim comes first, so that a kill leaves no build in the archive that the database lacks.
   claim_build(database, artifact.build, this_account());
-  const std::string hash = archive.add(artifact.file.path);
+  const std::string hash = add_build(archive, artifact.file);
   if (std::exchange(artifact.build.hash, hash) != hash)
     claim_build(database, artifact.build, this_account());
-  artifact.file.path = archive.path(hash);
 }
 
 Pairing find_archived(Database& database, const std::string& hash, bool trusts_others) {
@@ -26,19 +27,28 @@ Pairing find_archived(Database& database, const std::string& hash, bool trusts_o
   const results::Archive archive(database.file());
   if (const std::string problem = archive.problem(hash); !problem.empty())
     return refuse(Gap::kArchive, problem);
-  const std::string architecture = architecture_of(archive.path(hash));
-  if (architecture != architecture_of("/proc/self/exe"))
+  for (const std::string& part : parts_of(archive, hash)) {
+    if (const std::string problem = archive.problem(part); !problem.empty())
+      return refuse(Gap::kArchive, fmt::format("has a file, {:.8}, that {}", part, problem));
+  }
+  const BuildFile file = files_of(archive, hash);
+  const std::string architecture = read_elf(file.path).architecture;
+  if (architecture != read_elf("/proc/self/exe").architecture)
     return refuse(Gap::kArchitecture, "is for another architecture, " + architecture);
-  if (trusts_others || is_own_build(database, hash, this_account()))
-    return {hash, BuildFile{archive.path(hash)}};
+  if (trusts_others || is_own_build(database, hash, this_account())) return {hash, file};
   return refuse(Gap::kUntrusted,
                 "was archived by someone else, and is loaded only with --trust-archive");
 }
 
 bool has_orphans(Database& database, const std::string& besides) {
-  return std::ranges::any_of(
-      results::Archive(database.file()).hashes(),
-      [&](const std::string& hash) { return hash != besides && find_build(database, hash) == 0; });
+  const results::Archive archive(database.file());
+  Values builds = archive.hashes();
+  for (const std::string& hash : archive.hashes()) {
+    for (const std::string& part : parts_of(archive, hash)) std::erase(builds, part);
+  }
+  return std::ranges::any_of(builds, [&](const std::string& hash) {
+    return hash != besides && find_build(database, hash) == 0;
+  });
 }
 
 }  // namespace opbench::harness

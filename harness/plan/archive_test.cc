@@ -76,12 +76,25 @@ TEST_F(BlindSpots, SomeoneElsesBuildIsLoadedOnlyWhenAskedFor) {
               ElementsAre(Pair(_, HasSubstr("SIGABRT"))));
 }
 
-TEST_F(BlindSpots, AChangedSharedLibraryIsNamedThoughTheBuildIsTheSame) {
+TEST_F(BlindSpots, ALibrarysOwnSharedLibraryIsArchivedAndPaired) {
   shell("cp $BUILD/harness/liblinked.so $BUILD/harness/helper_1/libhelper.so .");
   EXPECT_THAT(run("--lib liblinked.so").out, HasSubstr(R"("name": "libhelper.so")"));
   EXPECT_THAT(run("--lib liblinked.so").by_case("evidence"), ElementsAre(Pair(_, "paired")));
   shell("cp $BUILD/harness/helper_2/libhelper.so .");
-  expect_history(run("--lib liblinked.so"), "libhelper.so changed since run 2");
+  const Ending slower = run("--lib liblinked.so");
+  EXPECT_THAT(slower.by_case("verdict"), ElementsAre(Pair(_, "slower")));
+  EXPECT_THAT(slower.by_case("evidence"), ElementsAre(Pair(_, "processes")));
+  EXPECT_EQ(slower.coverage(), "compared 1");
+}
+
+// Earlier releases archived only the operator library itself.
+TEST_F(BlindSpots, AChangedSharedLibraryThatWasNotArchivedIsNamed) {
+  shell("cp $BUILD/harness/liblinked.so $BUILD/harness/helper_1/libhelper.so .");
+  run("--lib liblinked.so");
+  change_database("UPDATE build SET hash = '" + results::hash_file(folder / "liblinked.so") + "'");
+  EXPECT_EQ(run("--lib liblinked.so").coverage(), "compared 1");
+  shell("cp $BUILD/harness/helper_2/libhelper.so .");
+  expect_history(run("--lib liblinked.so"), "libhelper.so changed since run");
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ void pair_with_baselines(
                                        plan.info.openmp_settings};
   // Many cases share a build or a run, so each of those is looked up once.
   std::map<std::string, Pairing> by_build;
-  std::map<std::int64_t, results::BlindSpot> changes_since;
+  std::map<std::pair<std::int64_t, std::string>, results::BlindSpot> changes_since;
   const auto pair_with = [&](const results::Baseline& baseline) {
     const auto [known, is_new] = by_build.try_emplace(baseline.build.hash);
     Pairing& plain = known->second;
@@ -52,10 +52,13 @@ void pair_with_baselines(
     pairing.past = past_of(read_history(database, baseline.move.case_id, "run"), baseline.move,
                            conditions, plan.info.number);
     const std::int64_t run = pairing.past.empty() ? baseline.move.run : pairing.past[0].run;
-    if (!changes_since.contains(run))
-      changes_since[run] =
-          find_changes(read_dependencies(database, run), run, subject.artifact.dependencies);
-    if (pairing.file) pairing.blind_spot = changes_since[run];
+    if (!pairing.file) return pairing;
+    const auto [changes, is_first] = changes_since.try_emplace({run, pairing.hash});
+    if (is_first) {
+      changes->second = find_changes(read_dependencies(database, run), run,
+                                     subject.artifact.dependencies, pairing.file->libraries);
+    }
+    pairing.blind_spot = changes->second;
     return pairing;
   };
   database.snapshot([&] {
@@ -78,8 +81,9 @@ std::vector<CaseResult> find_missing(Database& database, const Baselines& baseli
   for (const auto& [name, baseline] : baselines) {
     if (!present.contains(name) && subject.selects(target, {name, baseline.params}) &&
         !is_retired(read_history(database, baseline.move.case_id, "run")))
-      missing.push_back(results::missing_case({name, baseline.params}, baseline.build.hash,
-                                              "the library no longer has it"));
+      missing.push_back(
+          results::missing_case({name, baseline.params}, baseline.build.hash,
+                                subject.artifact.build.library + " no longer has it"));
   }
   return missing;
 }
@@ -150,11 +154,14 @@ std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,
   if (has_cases && run.plan != plan_of(subject.list(target, nullptr), target.split))
     return "has other cases";
   if (target.split.shard.count > 0 && run.shard != target.split.shard) return "is another shard";
-  if (run.build.hash != subject.artifact.build.hash)
-    return fmt::format("measured another build, {:.8}", run.build.hash);
   const std::string change =
       find_changes(run.dependencies, run.number, subject.artifact.dependencies).cause;
   if (!change.empty()) return "measured other code: " + change;
+  if (run.build.hash != subject.artifact.build.hash)
+    return fmt::format("measured another build, {:.8}", run.build.hash);
+  if (run.subject.arguments != target.options.arguments ||
+      run.subject.omp_audit != target.options.omp_audit)
+    return "began with other arguments for its program, or another choice of --omp-audit";
   RunInfo here = describe_run(request, subject, subject.artifact.file.path, {});
   here.machine.gpu = run.machine.gpu;
   if (here.machine.kind() != run.machine.kind()) return "began on another kind of machine";

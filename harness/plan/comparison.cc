@@ -5,6 +5,7 @@
 #include "harness/plan/archive.h"
 #include "harness/system/machine.h"
 #include "results/judge/coverage.h"
+#include "results/judge/unpaired.h"
 
 namespace opbench::harness {
 namespace {
@@ -44,6 +45,7 @@ RunInfo describe_comparison(const RunRequest& request, const Side& base, const S
     info.git_commit = stored->git_commit;
     info.git_dirty = stored->git_dirty;
     info.library_path = stored->library_path;
+    if (info.subject.arguments.empty()) info.subject.arguments = stored->subject.arguments;
   }
   info.command = "compare";
   info.seconds = 0;
@@ -53,7 +55,6 @@ RunInfo describe_comparison(const RunRequest& request, const Side& base, const S
   info.label = request.label;
   info.limits = request.schedule.limits;
   info.planned_cases = std::ssize(cases_of(groups));
-  info.suite = request.target.suite.name;
   return info;
 }
 
@@ -73,21 +74,48 @@ Pairing pair_sides(const Side& base, const Side& candidate, const Case& c,
   return pairing;
 }
 
+Plan plan_unpaired(const RunRequest& request, const Side& base, const Side& candidate,
+                   bool has_suite) {
+  if (!base.is_imported() || !candidate.is_imported()) {
+    throw InputError(fmt::format(
+        "{} holds imported results, so there is no build to time; compare it with other results",
+        (base.is_imported() ? base : candidate).name));
+  }
+  Plan plan{describe_comparison(request, base, candidate, {})};
+  const bool is_one_machine = base.run->machine.kind() == candidate.run->machine.kind();
+  for (const Case& c : cases_of(stored_cases(request.target, base, candidate, has_suite))) {
+    if (!candidate.has(c)) {
+      plan.settled.push_back(missing_case(c, "", "only the base has it"));
+      continue;
+    }
+    CaseResult result = candidate.timed.at(c.name);
+    result.threshold = request.target.suite.threshold_for(c.name);
+    plan.settled.push_back(judge_unpaired(base.has(c) ? &base.timed.at(c.name) : nullptr, result,
+                                          plan.info.limits.threshold, is_one_machine));
+  }
+  plan.info.planned_cases = std::ssize(plan.settled);
+  return plan;
+}
+
 }  // namespace
 
 Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, bool has_suite,
                      const std::function<Database&()>& open) {
   const Target& target = request.target;
+  if (base.is_imported() || candidate.is_imported())
+    return plan_unpaired(request, base, candidate, has_suite);
   if (!candidate.subject && !base.run) {
-    throw InputError(fmt::format("run {} cannot be timed against a library: {}", candidate.name,
+    throw InputError(fmt::format("run {} cannot be timed against a file: {}", candidate.name,
                                  candidate.blind_spot.cause));
   }
-  results::BlindSpot blind_spot =
-      separate_dependencies(base, candidate, request.schedule.processes);
+  results::BlindSpot blind_spot = separate_dependencies(base, candidate, request);
   for (const Side* side : {&candidate, &base}) {
     if (side->blind_spot.gap != Gap::kNone) blind_spot = side->blind_spot;
   }
   const bool are_loaded = base.subject && candidate.subject;
+  if (are_loaded &&
+      base.subject->artifact.is_executable != candidate.subject->artifact.is_executable)
+    throw InputError("one side is a program and the other an operator library; they share no case");
   if (blind_spot.gap == Gap::kNone && are_loaded &&
       pair_builds(base.subject->artifact, candidate.subject->artifact).identical)
     request.say("warning: both sides are the same build");
@@ -107,6 +135,7 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
   }
   check_thresholds(request, groups);
   Plan plan{describe_comparison(request, base, candidate, groups)};
+  if (has_suite) plan.info.suite = target.suite.name;
   if (!from_suite && !has_suite)
     plan.info.suite = (candidate.run ? candidate.run : base.run)->suite;
   const auto pairing_of = [&](const Case& c) {

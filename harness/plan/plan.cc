@@ -19,7 +19,8 @@ RunInfo describe_run(const RunRequest& request, const Subject& subject,
                      const std::filesystem::path& origin, const std::vector<Group>& groups) {
   const Revision revision = revision_of(origin);
   RunInfo info;
-  info.suite = request.target.suite.name;
+  const Suite& suite = request.target.suite;
+  info.suite = suite.is_default ? subject.default_suite() : suite.name;
   info.label = request.label;
   info.git_commit = revision.commit;
   info.git_dirty = revision.dirty;
@@ -32,6 +33,7 @@ RunInfo describe_run(const RunRequest& request, const Subject& subject,
   }
   info.build = subject.artifact.build;
   if (origin != builtin_library()) info.library_path = origin;
+  info.subject = request.target.options;
   info.isa = subject.artifact.isa;
   info.openmp_settings =
       trim(fmt::format("max_threads={} {}", subject.artifact.max_threads, openmp_environment()));

@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 
 #include "harness/plan/archive.h"
+#include "harness/system/elf.h"
 #include "harness/system/install.h"
+#include "results/exchange/imported.h"
 #include "results/gate/check.h"
 #include "results/gate/imports.h"
+#include "results/judge/summary.h"
 #include "results/store/reader.h"
 
 namespace opbench::harness {
@@ -16,17 +19,47 @@ namespace {
 namespace fs = std::filesystem;
 
 Side side_of_file(const fs::path& file, const RunRequest& request) {
-  auto subject = open_subject({file}, request.schedule.processes);
+  auto subject = open_subject({file}, request.schedule.processes, request.target.options);
   const results::Build build = subject->artifact.build;
   return {file, build, std::move(subject)};
 }
 
+Side side_of_results(const std::string& name, const RunInfo& info,
+                     const std::vector<CaseResult>& cases) {
+  Side side{.name = name, .build = info.build, .run = info};
+  for (const CaseResult& result : cases) {
+    if (result.gap != Gap::kVanished) side.timed[result.name] = result;
+  }
+  return side;
+}
+
+Side side_of_result_file(const std::string& file, const RunRequest& request) {
+  const results::Imported imported = results::read_imported(file);
+  if (imported.is_partial) throw InputError(file + " is cut short, so some results are lost");
+  for (const std::string& warning : imported.warnings)
+    request.say(fmt::format("warning: {}: {}", file, warning));
+  RunInfo info;
+  info.suite = imported.file;
+  info.git_commit = imported.commit;
+  info.machine = imported.machine;
+  info.build.library = imported.library;
+  info.version = OPBENCH_VERSION;
+  return side_of_results(file, info, imported.cases);
+}
+
+Side imported_side(Database& database, results::Run run) {
+  auto samples = read_samples(database, run.info.number);
+  for (CaseResult& c : run.cases) {
+    if (samples.contains(c.name)) c.trials = {{.candidate = {c.threads_used, samples[c.name]}}};
+  }
+  return side_of_results(std::to_string(run.info.number), run.info, run.cases);
+}
+
 Side stored_side(Database& database, std::int64_t number, const RunRequest& request) {
   const results::Run run = read_run(database, number);
-  if (run.info.is_imported())
-    throw InputError(fmt::format(
-        "run {} was imported, so there is no build to time; `opbench check` and `history` judge it",
-        number));
+  if (run.info.is_imported()) return imported_side(database, run);
+  if (is_unpaired(run))
+    throw InputError(fmt::format("run {} compared two results; name one of those", number));
   Side side{.name = std::to_string(number), .build = run.info.build, .run = run.info};
   for (const CaseResult& result : run.cases) {
     if (result.value) side.timed[result.name] = result;
@@ -38,12 +71,21 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
   Pairing archived = find_archived(database, side.build.hash, request.trust_archive);
   side.blind_spot = archived.blind_spot;
   if (!archived.file) return side;
-  for (const results::Dependency& needed : run.info.dependencies)
-    archived.file->needs.push_back(needed.path);
+  const std::vector<Dependency> archived_libraries = archived.file->libraries;
+  // A build from before shared libraries were archived finds them where they were.
+  for (const Dependency& needed : run.info.dependencies) {
+    if (archived_libraries.empty() && !needed.is_of_the_system() && fs::exists(needed.path))
+      archived.file->libraries.push_back(needed);
+  }
+  const SubjectOptions& stated = request.target.options;
+  const SubjectOptions options{
+      .arguments = stated.arguments.empty() ? run.info.subject.arguments : stated.arguments,
+      .omp_audit = stated.omp_audit};
   try {
-    side.subject = open_subject(*archived.file, request.schedule.processes);
-    side.blind_spot =
-        find_changes(run.info.dependencies, number, side.subject->artifact.dependencies);
+    side.subject = open_subject(*archived.file, request.schedule.processes, options);
+    side.subject->artifact.build = side.build;
+    side.blind_spot = find_changes(run.info.dependencies, number,
+                                   side.subject->artifact.dependencies, archived_libraries);
   } catch (const InputError& error) {
     side.blind_spot = {error.what(), Gap::kBaseline};
   }
@@ -54,42 +96,41 @@ fs::path folder_of(const Side& side) {
   return fs::canonical(fs::absolute(side.name).parent_path());
 }
 
-// Returns the shared libraries outside the system's folders that both sides load from one file.
-std::vector<results::Dependency> loaded_by_both(const Side& first, const Side& second) {
-  std::vector<results::Dependency> found;
-  for (const results::Dependency& ours : first.subject->artifact.dependencies) {
-    const auto is_it = [&](const results::Dependency& theirs) {
+// Returns the shared libraries of their own that both sides load from one file.
+std::vector<Dependency> loaded_by_both(const Side& first, const Side& second) {
+  std::vector<Dependency> found;
+  for (const Dependency& ours : first.subject->artifact.file.libraries) {
+    const auto is_it = [&](const Dependency& theirs) {
       return fs::equivalent(ours.path, theirs.path);
     };
-    if (!ours.is_of_the_system() &&
-        std::ranges::any_of(second.subject->artifact.dependencies, is_it))
-      found.push_back(ours);
+    if (std::ranges::any_of(second.subject->artifact.file.libraries, is_it)) found.push_back(ours);
   }
   return found;
 }
 
-// The loader takes a library that is loaded already before it searches RUNPATH.
-void prefer_own_copies(Side& side, const std::vector<results::Dependency>& common,
-                       const ProcessOptions& workers) {
-  BuildFile file{side.name, side.subject->artifact.file.needs};
-  for (const results::Dependency& dependency : common) {
+void prefer_own_copies(Side& side, const std::vector<Dependency>& common,
+                       const RunRequest& request) {
+  BuildFile file{side.name};
+  for (const Dependency& dependency : common) {
     const fs::path own = folder_of(side) / dependency.name;
-    for (std::string& needed : file.needs) {
-      if (fs::is_regular_file(own) && fs::equivalent(needed, dependency.path)) needed = own;
-    }
+    if (fs::is_regular_file(own) && !fs::equivalent(own, dependency.path))
+      file.libraries.push_back({dependency.name, own});
   }
-  if (file.needs != side.subject->artifact.file.needs) side.subject = open_subject(file, workers);
+  if (file.libraries.empty()) return;
+  side.subject = open_subject(file, request.schedule.processes, request.target.options);
+  side.build = side.subject->artifact.build;
 }
 
 }  // namespace
 
-results::BlindSpot separate_dependencies(Side& base, Side& candidate,
-                                         const ProcessOptions& workers) {
+results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunRequest& request) {
   if (base.run || candidate.run || fs::equivalent(base.name, candidate.name)) return {};
-  const std::vector<results::Dependency> common = loaded_by_both(base, candidate);
-  for (Side* side : {&base, &candidate}) prefer_own_copies(*side, common, workers);
+  const std::vector<Dependency> common = loaded_by_both(base, candidate);
+  for (Side* side : {&base, &candidate}) prefer_own_copies(*side, common, request);
   results::BlindSpot spot;
   for (const results::Dependency& dependency : loaded_by_both(base, candidate)) {
+    // Google Benchmark is nobody's code under test.
+    if (dependency.name.starts_with("libbenchmark")) continue;
     const auto lies_in = [&](const Side& side) {
       return *fs::canonical(dependency.path).lexically_relative(folder_of(side)).begin() != "..";
     };
@@ -106,16 +147,18 @@ bool Side::has(const Case& c) const { return subject ? subject->has(c) : timed.c
 
 Side find_side(const std::string& word, const RunRequest& request) {
   std::optional<std::int64_t> number = parse_number<std::int64_t>(word);
-  if (!number && fs::exists(word) && !fs::is_directory(word)) return side_of_file(word, request);
+  if (!number && fs::exists(word) && !fs::is_directory(word)) {
+    const bool is_code = !read_elf(word).architecture.empty() || word.ends_with(".so");
+    return is_code ? side_of_file(word, request) : side_of_result_file(word, request);
+  }
   if (word == "builtin") return side_of_file(builtin_library(), request);
   if (number || fs::exists(request.database)) {
     auto database = open_database(request.database, Database::Access::kRead);
     if (!number) number = find_labelled_run(database, word);
     if (number) return stored_side(database, *number, request);
   }
-  throw InputError(
-      fmt::format("\"{}\" is neither a library's file nor the number or label of a run in {}", word,
-                  request.database.string()));
+  throw InputError(fmt::format("\"{}\" is neither a file nor the number or label of a run in {}",
+                               word, request.database.string()));
 }
 
 }  // namespace opbench::harness

@@ -16,22 +16,23 @@ struct Side {
   std::unique_ptr<Subject> subject = {};  // It is null if the build must not be loaded.
   // This says why there is no subject, or else which dependency has changed since the side's run.
   results::BlindSpot blind_spot = {};
-  // Only a stored run has these. The maps are keyed by case name.
+  // Only a stored run or a result file has these. The maps are keyed by case name.
   std::optional<RunInfo> run = {};
-  std::map<std::string, CaseResult> timed = {};
+  std::map<std::string, CaseResult> timed = {};  // An import has its failed and skipped cases too.
   std::map<std::string, int> wrong_decisions = {};  // The values are the threads that auto took.
 
   bool has(const Case& c) const;
+  // It is another tool's results, which come without a build.
+  bool is_imported() const { return build.hash.empty(); }
 };
 
-// `word` is a run's number, a library's file, a run's label, or "builtin". It writes nothing, and
-// throws InputError.
+// `word` is a run's number, a subject's file, a result file, a run's label, or "builtin". It writes
+// nothing, and throws InputError.
 Side find_side(const std::string& word, const RunRequest& request);
 
-// Two library files may find the same shared library, as when a build was copied but its RUNPATH
+// Two builds may find the same shared library, as when a build was copied but its RUNPATH
 // still points into the build tree. A side that has a copy beside its file gets that copy. Returns
 // a blind spot if both sides still load the same file.
-results::BlindSpot separate_dependencies(Side& base, Side& candidate,
-                                         const ProcessOptions& workers);
+results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunRequest& request);
 
 }  // namespace opbench::harness

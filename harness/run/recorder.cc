@@ -73,14 +73,6 @@ void warn_of_blind_spots(const Plan& plan, const Say& say) {
   }
 }
 
-// Workers load the library's own shared libraries from where they lie, so a rebuild reaches them.
-void check_unchanged(const std::vector<results::Dependency>& dependencies) {
-  for (const results::Dependency& dependency : dependencies) {
-    if (!dependency.is_of_the_system() && results::hash_file(dependency.path) != dependency.hash)
-      throw std::runtime_error(dependency.path + " changed during the run; start a new one");
-  }
-}
-
 }  // namespace
 
 std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Subject* subject,
@@ -96,7 +88,6 @@ std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Sub
     if (!plan.groups.empty()) {
       measure(*subject, std::move(plan.groups), schedule,
               [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); });
-      check_unchanged(plan.info.dependencies);
     }
     recorder.finish();
   } catch (...) {

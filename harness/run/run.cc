@@ -29,8 +29,8 @@ class Session {
   }
   Database& database() { return locked().database(); }
 
-  std::unique_ptr<Subject> open(const std::filesystem::path& file) const {
-    return open_subject({file}, request_.schedule.processes);
+  std::unique_ptr<Subject> open(const Target& target) const {
+    return open_subject({target.subject}, request_.schedule.processes, target.options);
   }
 
   results::Run read(std::int64_t number) {
@@ -45,7 +45,7 @@ class Session {
 
   results::Run start() {
     const Target& target = request_.target;
-    const auto subject = open(target.subject);
+    const auto subject = open(target);
     const Workload workload = workload_of(*subject, target, available_memory_bytes());
     const RunInfo info = describe_run(request_, *subject, target.subject, workload.groups);
     return carry_out(subject.get(), plan_run(database(), request_, *subject, workload, info));
@@ -62,7 +62,7 @@ results::Run run_against_baselines(const RunRequest& request) { return Session(r
 
 results::Run resume_run(const RunRequest& request, Stated stated) {
   Session session(request);
-  auto subject = stated.cases || stated.subject ? session.open(request.target.subject) : nullptr;
+  auto subject = stated.cases || stated.subject ? session.open(request.target) : nullptr;
   const auto number =
       exists(request.database)
           ? find_run_to_resume(session.database(), subject ? subject->artifact.build.library : "",
@@ -70,10 +70,13 @@ results::Run resume_run(const RunRequest& request, Stated stated) {
           : std::nullopt;
   if (number) {
     const RunInfo run = read_run_info(session.database(), number);
-    if (!subject)
-      subject =
-          session.open(run.library_path.empty() ? builtin_library().string() : run.library_path);
-    const std::string obstacle = obstacle_to_resuming(run, request, *subject, stated.cases);
+    RunRequest resumed = request;
+    if (!subject) {
+      if (!run.library_path.empty()) resumed.target.subject = run.library_path;
+      resumed.target.options = run.subject;
+      subject = session.open(resumed.target);
+    }
+    const std::string obstacle = obstacle_to_resuming(run, resumed, *subject, stated.cases);
     if (run.finished.empty() && obstacle.empty())
       return session.carry_out(subject.get(),
                                plan_rest(session.database(), request, *subject, run));
@@ -105,7 +108,7 @@ results::Run run_sweep(const RunRequest& request) {
   const double started_ns = steady_ns();
   Session session(request);
   const Target& target = request.target;
-  const auto subject = session.open(target.subject);
+  const auto subject = session.open(target);
   const std::vector<Group> groups = workload_of(*subject, target, available_memory_bytes()).groups;
   archive_build(session.database(), subject->artifact);
   RunInfo info = describe_run(request, *subject, target.subject, groups);

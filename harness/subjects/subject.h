@@ -47,6 +47,12 @@ class Subject {
   // comparison, it returns those of either. Throws InputError if there are none.
   virtual std::vector<Group> list(const Target& target, const Subject* other) const = 0;
 
+  // Returns the case of this name. Throws InputError if there is none, or several.
+  virtual Case find(const std::string& name) const = 0;
+
+  // Returns the suite of a command that names none.
+  virtual std::string default_suite() const { return "quick"; }
+
   // These say whether the subject has a known case, and whether the target asks for it.
   virtual bool has(const Case& known) const = 0;
   virtual bool selects(const Target& target, const Case& known) const = 0;
@@ -65,7 +71,11 @@ class Subject {
 };
 
 // Throws InputError if the file is not a subject of any known kind.
-std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options);
+std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
+                                      const SubjectOptions& stated = {});
+
+// Returns the name that keys the subject's baselines. It opens the file only if it must.
+std::string name_of_subject(const std::filesystem::path& file, const SubjectOptions& stated);
 
 // This stands in for Subject::selects() where no build is left to ask.
 bool selects_without_subject(const Target& target, const Case& known);

@@ -20,6 +20,10 @@ inline std::filesystem::path control_library(bool slower) {
                                                    : "libopbench_control.so");
 }
 
+inline std::filesystem::path audit_library() {
+  return builtin_library().replace_filename("libopbench_audit.so");
+}
+
 inline std::filesystem::path suites_folder() {
   return this_program().parent_path().parent_path() / "share/opbench/suites";
 }

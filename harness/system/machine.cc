@@ -1,6 +1,5 @@
 #include "harness/system/machine.h"
 
-#include <link.h>
 #include <pwd.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -77,14 +76,6 @@ std::string openmp_environment() {
     }
   }
   return fmt::to_string(fmt::join(settings, " "));
-}
-
-std::string architecture_of(const std::filesystem::path& file) {
-  ElfW(Ehdr) header{};
-  std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header);
-  if (header.e_machine == EM_X86_64) return "x86-64";
-  return header.e_machine == EM_AARCH64 ? "aarch64"
-                                        : fmt::format("ELF machine {}", header.e_machine);
 }
 
 }  // namespace opbench::harness

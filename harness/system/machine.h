@@ -22,7 +22,4 @@ std::string cpu_governors(const std::filesystem::path& root = "/");
 // Returns the variables that steer OpenMP and the tuner: "OMP_NUM_THREADS=2 OMP_PROC_BIND=true".
 std::string openmp_environment();
 
-// Returns "x86-64", "aarch64" and so on, from an ELF file's header.
-std::string architecture_of(const std::filesystem::path& file);
-
 }  // namespace opbench::harness

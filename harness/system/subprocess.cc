@@ -1,8 +1,8 @@
 #include "harness/system/subprocess.h"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +14,65 @@
 
 #include <fmt/format.h>
 
+#include "harness/system/memory_file.h"
+
 namespace opbench::harness {
+namespace {
+
+std::vector<std::string> environment_for(const Subprocess::Options& options) {
+  std::vector<std::string> settings;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string setting = *variable;
+    if ((options.without_variables.empty() || !setting.starts_with(options.without_variables)) &&
+        !options.variables.contains(setting.substr(0, setting.find('='))))
+      settings.push_back(setting);
+  }
+  for (const auto& [name, value] : options.variables)
+    settings.push_back(fmt::format("{}={}", name, value));
+  return settings;
+}
+
+std::vector<char*> c_strings_of(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// This runs in the child, which still shares our memory, so it makes only system calls. It returns
+// only if one of them fails.
+void become(char** arguments, char** environment, const Subprocess::Options& options,
+            const std::vector<Descriptor>& copies) {
+  for (auto copy = copies.begin(); const auto& [theirs, ours] : options.descriptors) {
+    if (dup2((copy++)->get(), theirs) < 0) return;
+  }
+  if (!options.folder.empty() && chdir(options.folder.c_str()) != 0) return;
+  if (options.own_group) setpgid(0, 0);
+  if (options.dies_with_us) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (options.is_traced && ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) return;
+  execvpe(options.file.empty() ? arguments[0] : options.file.c_str(), arguments, environment);
+}
+
+// posix_spawn() cannot start a traced child, and fork() would copy our page tables each time.
+// NOLINTBEGIN(bugprone-unsafe-functions)
+pid_t spawn(char** arguments, char** environment, const Subprocess::Options& options,
+            const std::vector<Descriptor>& copies) {
+  volatile int error = 0;
+  const pid_t id = vfork();
+  if (id == 0) {
+    become(arguments, environment, options, copies);
+    error = errno;
+    _exit(127);
+  }
+  if (id < 0) error = errno;
+  if (error == 0) return id;
+  if (id > 0) waitpid(id, nullptr, 0);
+  throw std::system_error(error, std::generic_category(),
+                          std::string("cannot start ") + arguments[0]);
+}
+// NOLINTEND(bugprone-unsafe-functions)
+
+}  // namespace
 
 Descriptor::Descriptor(int descriptor) : descriptor_(descriptor) {
   if (descriptor < 0) throw std::system_error(errno, std::generic_category());
@@ -32,39 +90,12 @@ std::pair<Descriptor, Descriptor> socket_pair() {
 
 Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options& options)
     : own_group_(options.own_group) {
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
-  argv.push_back(nullptr);
-  std::vector<char*> environment;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (options.without_variables.empty() ||
-        !std::string_view(*variable).starts_with(options.without_variables)) {
-      environment.push_back(*variable);
-    }
-  }
-  environment.push_back(nullptr);
-
   // The copies have high numbers, so giving the child one descriptor cannot overwrite another.
   std::vector<Descriptor> copies;
   for (const auto& [theirs, ours] : options.descriptors)
     copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 32));
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (auto copy = copies.begin(); const auto& [theirs, ours] : options.descriptors) {
-    posix_spawn_file_actions_adddup2(&actions, (copy++)->get(), theirs);
-  }
-  if (!options.folder.empty())
-    posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  if (own_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error =
-      posix_spawnp(&id_, argv[0], &actions, &attributes, argv.data(), environment.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
+  id_ = spawn(c_strings_of(arguments).data(), c_strings_of(environment_for(options)).data(),
+              options, copies);
 }
 
 Subprocess::~Subprocess() {
@@ -108,15 +139,13 @@ std::string describe_status(int status) {
 
 Output capture(const std::vector<std::string>& arguments, bool with_errors) {
   const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
-  const Descriptor memory(memfd_create("opbench-output", MFD_CLOEXEC));
+  const MemoryFile memory("opbench-output");
   const int errors = with_errors ? memory.get() : nothing.get();
   const int status =
       Subprocess(arguments, {.descriptors = {{0, nothing.get()}, {1, memory.get()}, {2, errors}},
                              .own_group = true})
           .wait();
-  std::string text(static_cast<std::size_t>(lseek(memory.get(), 0, SEEK_END)), '\0');
-  if (pread(memory.get(), text.data(), text.size(), 0) < 0)
-    throw std::system_error(errno, std::generic_category());
+  std::string text = memory.text();
   if (text.ends_with('\n')) text.pop_back();
   return {status, text};
 }

@@ -36,6 +36,10 @@ class Subprocess {
     std::string folder = {};              // The child works here, or by default where we do.
     // If this is set, the child leads a process group. Ctrl-C misses the group, which ends with it.
     bool own_group = false;
+    std::map<std::string, std::string> variables = {};  // These are added, or replace ours.
+    std::string file = {};  // This file runs, if it is not the one that the first argument names.
+    bool dies_with_us = false;
+    bool is_traced = false;  // It stops for ptrace() before its first instruction.
   };
 
   // The program is searched for in PATH. Throws std::system_error if it cannot start.
@@ -43,6 +47,8 @@ class Subprocess {
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
   ~Subprocess();
+
+  pid_t id() const { return id_; }
 
   // Waits for the program to end, and returns the status from waitpid().
   int wait();

@@ -15,6 +15,8 @@ class ScriptedSubject : public Subject {
     return groups_of(selected);
   }
 
+  Case find(const std::string& name) const override { return {name}; }
+
   bool has(const Case& known) const override {
     return std::ranges::count(cases, known.name, &Case::name) > 0;
   }

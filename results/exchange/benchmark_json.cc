@@ -46,6 +46,14 @@ BenchmarkRow row_of(const Json& entry) {
 
 }  // namespace
 
+std::vector<BenchmarkRow> benchmark_rows(const Json& root) {
+  std::vector<BenchmarkRow> rows;
+  for (const Json& entry : root["benchmarks"].items) {
+    if (entry.is_whole) rows.push_back(row_of(entry));
+  }
+  return rows;
+}
+
 Imported from_benchmark_json(const Json& root) {
   const Json& context = root["context"];
   Imported imported;
@@ -70,11 +78,7 @@ Imported from_benchmark_json(const Json& root) {
   // `opbench export` writes this key.
   imported.machine.name = context["machine"].text;
 
-  std::vector<BenchmarkRow> rows;
-  for (const Json& entry : root["benchmarks"].items) {
-    if (entry.is_whole) rows.push_back(row_of(entry));
-  }
-  add_cases(rows, imported);
+  add_cases(benchmark_rows(root), imported);
   return imported;
 }
 

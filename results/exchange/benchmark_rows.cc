@@ -82,19 +82,16 @@ std::optional<double> nanoseconds_of(const BenchmarkRow& row) {
   return ns < 1e15 ? std::optional(ns) : std::nullopt;
 }
 
-// Google Benchmark divides by CPU time, unless the name says that it used another clock.
+// Google Benchmark divides a rate by the time on the benchmark's own clock.
 double rate_clock_ns(const BenchmarkRow& row, const std::string& name, double real_ns) {
-  const std::string parts = name + '/';
-  const bool uses_cpu_time = parts.find("/real_time/") == std::string::npos &&
-                             parts.find("/manual_time/") == std::string::npos;
-  return uses_cpu_time && row.cpu_time && real_ns > 0 ? *row.cpu_time * real_ns / *row.real_time
-                                                      : real_ns;
+  return uses_cpu_time(name) && row.cpu_time && real_ns > 0
+             ? *row.cpu_time * real_ns / *row.real_time
+             : real_ns;
 }
 
-ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samples,
-                     std::vector<std::string>& warnings) {
-  ImportedCase imported{{name, {}}};
-  CaseResult& result = imported.result;
+CaseResult case_of(const std::string& name, const RowList& rows, bool are_samples,
+                   std::vector<std::string>& warnings) {
+  CaseResult result{name, {}};
   std::vector<double> times;
   std::vector<double> bytes;
   std::map<std::string, std::vector<double>> counters;
@@ -112,25 +109,25 @@ ImportedCase case_of(const std::string& name, const RowList& rows, bool are_samp
       }
     }
   }
-  if (result.verdict == Verdict::kFailed) return imported;
+  if (result.verdict == Verdict::kFailed) return result;
   if (times.empty()) {
     if (result.verdict == Verdict::kNew) result.note = "its time is not a number";
     result.verdict = Verdict::kSkipped;
-    return imported;
+    return result;
   }
   if (times.size() < rows.size()) {
     warnings.push_back(fmt::format("{} has a time in only {} of its {} repetitions", name,
                                    times.size(), rows.size()));
   }
   result = {.name = name, .params = {}, .value = median(times), .threads_used = rows[0]->threads};
-  for (const auto& [counter, values] : counters) imported.counters[counter] = median(values);
+  for (const auto& [counter, values] : counters) result.counters[counter] = median(values);
   if (!bytes.empty()) result.bytes = std::llround(std::clamp(median(bytes), 0.0, 1e18));
   // Slices are stored as whole nanoseconds, so they must be long, but must not overflow.
   const double iterations = std::clamp(rows[0]->iterations > 1 ? rows[0]->iterations : 1, 1.0,
                                        std::max(1e17 / std::ranges::max(times), 1.0));
   if (are_samples)
     result.trials = {{0, std::llround(std::min(iterations, 1e15)), {result.threads_used, times}}};
-  return imported;
+  return result;
 }
 
 // Benchmarks come in the order of their first rows, and namesakes in the order of registration.
@@ -166,6 +163,12 @@ std::vector<Benchmark> benchmarks_of(const std::vector<BenchmarkRow>& rows) {
 
 }  // namespace
 
+bool uses_cpu_time(const std::string& name) {
+  const std::string parts = name + '/';
+  return parts.find("/real_time/") == std::string::npos &&
+         parts.find("/manual_time/") == std::string::npos;
+}
+
 void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported) {
   std::vector<std::string>& warnings = imported.warnings;
   for (const Benchmark& benchmark : benchmarks_of(rows)) {
@@ -193,7 +196,7 @@ void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported) {
     } else if (has_time) {
       imported.cases.push_back(case_of(name, {middle->second}, false, warnings));
     } else if (!problem.empty()) {
-      imported.cases.push_back({{name, {}, Verdict::kSkipped, Evidence::kNone, "it " + problem}});
+      imported.cases.push_back({name, {}, Verdict::kSkipped, Evidence::kNone, "it " + problem});
     }
   }
 }

@@ -52,8 +52,10 @@ std::string to_benchmark_json(const Run& run) {
     real("real_time", *c.time_ns());
     real("cpu_time", *c.time_ns());
     text("time_unit", "ns");
+    Counters counters = c.counters;
     if (c.bytes > 0 && *c.time_ns() > 0)
-      real("bytes_per_second", 1e9 * static_cast<double>(c.bytes) / *c.time_ns());
+      counters["bytes_per_second"] = 1e9 * static_cast<double>(c.bytes) / *c.time_ns();
+    for (const auto& [name, value] : counters) real(valid_utf8(name).c_str(), value);
     json.EndObject();
   }
   json.EndArray();

@@ -31,8 +31,14 @@ struct BenchmarkRow {
   std::string unit = {};
   Verdict verdict = Verdict::kNew;
   std::string message = {};
-  std::map<std::string, double> counters = {};
+  Counters counters = {};
 };
+
+// Returns the whole rows of Google Benchmark's JSON.
+std::vector<BenchmarkRow> benchmark_rows(const Json& root);
+
+// A benchmark's own clock is CPU time, unless its name says that it uses real or manual time.
+bool uses_cpu_time(const std::string& name);
 
 // Adds a case for each benchmark. Its time is the median of the repetitions. If there are none, it
 // is the benchmark's median or mean row.

@@ -30,21 +30,6 @@ void refuse_text_above_json(std::string_view text, std::size_t start) {
   }
 }
 
-// The second case of a name becomes "NAME #2".
-void number_namesakes(Imported& imported) {
-  std::set<std::string> taken;
-  for (const ImportedCase& c : imported.cases) taken.insert(c.result.name);
-  std::map<std::string, int> counts;
-  for (ImportedCase& c : imported.cases) {
-    int& count = counts[c.result.name];
-    if (++count == 1) continue;
-    while (!taken.insert(fmt::format("{} #{}", c.result.name, count)).second) ++count;
-    imported.warnings.push_back(fmt::format(
-        "several benchmarks are called {0}; one is stored as \"{0} #{1}\"", c.result.name, count));
-    c.result.name += fmt::format(" #{}", count);
-  }
-}
-
 Imported from_text(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) throw Malformed(0, "it is empty");
@@ -66,8 +51,8 @@ Imported from_text(std::string_view text) {
 
 std::string uuid_of(const Imported& imported) {
   std::vector<std::string> lines;
-  for (const ImportedCase& c : imported.cases)
-    lines.push_back(fmt::format("{} {}", c.result.name, c.result.value.value_or(-1)));
+  for (const CaseResult& c : imported.cases)
+    lines.push_back(fmt::format("{} {}", c.name, c.value.value_or(-1)));
   std::ranges::sort(lines);
   const std::string all =
       fmt::format("{}\n{}\n{}\n{}\n{}", imported.library, imported.date, imported.commit,
@@ -77,6 +62,22 @@ std::string uuid_of(const Imported& imported) {
 
 }  // namespace
 
+Values number_namesakes(std::vector<CaseResult>& cases) {
+  std::set<std::string> taken;
+  for (const CaseResult& c : cases) taken.insert(c.name);
+  std::map<std::string, int> counts;
+  Values warnings;
+  for (CaseResult& c : cases) {
+    int& count = counts[c.name];
+    if (++count == 1) continue;
+    while (!taken.insert(fmt::format("{} #{}", c.name, count)).second) ++count;
+    warnings.push_back(fmt::format(
+        "several benchmarks are called {0}; one is stored as \"{0} #{1}\"", c.name, count));
+    c.name += fmt::format(" #{}", count);
+  }
+  return warnings;
+}
+
 Imported parse_imported(std::string_view text, const std::string& name) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   try {
@@ -84,7 +85,7 @@ Imported parse_imported(std::string_view text, const std::string& name) {
     if (imported.cases.empty())
       throw Malformed(text.size(), imported.is_partial ? "it ends before its first result"
                                                        : "it holds no result");
-    number_namesakes(imported);
+    std::ranges::move(number_namesakes(imported.cases), std::back_inserter(imported.warnings));
     imported.file = std::filesystem::path(name).filename();
     imported.uuid = uuid_of(imported);
     return imported;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -12,11 +11,6 @@ namespace opbench::results {
 inline constexpr std::size_t kMostImportedBytes = 64 << 20;
 inline constexpr std::size_t kDeepestNesting = 32;
 
-struct ImportedCase {
-  CaseResult result;  // It is new, skipped or failed, and has no axes.
-  std::map<std::string, double> counters = {};
-};
-
 // This is another tool's file, read as one run. What the file does not say is empty.
 struct Imported {
   std::string file = {};             // This is the file's name, without folders.
@@ -24,7 +18,7 @@ struct Imported {
   std::string date = {};             // It is in UTC, as ISO 8601.
   std::string commit = {};
   Machine machine = {};
-  std::vector<ImportedCase> cases = {};
+  std::vector<CaseResult> cases = {};      // Each is new, skipped or failed, and has no axes.
   bool is_partial = false;                 // The file was cut short.
   std::vector<std::string> warnings = {};  // They name rows that were not stored as given.
   // It comes from the contents alone, so it is the same however the file was saved, named or moved.
@@ -36,6 +30,9 @@ struct Imported {
 // Reads Google Benchmark's JSON or CSV, or nvbench's JSON. An InputError names the file and place.
 Imported parse_imported(std::string_view text, const std::string& name);
 Imported read_imported(const std::filesystem::path& file);
+
+// Renames the second case of a name "NAME #2", and so on. Returns a warning for each.
+Values number_namesakes(std::vector<CaseResult>& cases);
 
 // Converts a date from any form that Google Benchmark has written to ISO 8601 in UTC. A date
 // without a zone is taken for UTC. Returns empty text if the text is no date.

@@ -45,7 +45,7 @@ name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,l
 
 std::vector<std::string> summary_of(const Imported& imported) {
   std::vector<std::string> lines;
-  for (const auto& [c, counters] : imported.cases)
+  for (const CaseResult& c : imported.cases)
     lines.push_back(c.value ? fmt::format("{}: {}", c.name, *c.value)
                             : fmt::format("{}: {}, {}", c.name, name_of(c.verdict), c.note));
   return lines;
@@ -55,9 +55,9 @@ TEST(Import, JsonGivesOneWallTimeForEachBenchmark) {
   const Imported imported = parse_imported(kJson, "in/a.json");
   EXPECT_THAT(summary_of(imported), ElementsAre("find<int, 2>/8: 2000", "sort: 5000000",
                                                 "open: failed, no file", "avx: skipped, no AVX"));
-  EXPECT_THAT(imported.cases[0].result.trials.at(0).candidate.values, ElementsAre(3000, 1000));
+  EXPECT_THAT(imported.cases[0].trials.at(0).candidate.values, ElementsAre(3000, 1000));
   EXPECT_THAT(imported.cases[0].counters, ElementsAre(testing::Pair("hits", 4)));
-  EXPECT_TRUE(imported.cases[1].result.trials.empty());
+  EXPECT_TRUE(imported.cases[1].trials.empty());
   EXPECT_EQ(fmt::format("{} {} {} {}", imported.date, imported.library, imported.commit,
                         imported.machine.kind()),
             "2026-02-28T23:30:00Z maps.exe abc unnamed processor, 4 cores, L1 32K");
@@ -68,7 +68,7 @@ TEST(Import, CsvTellsAggregatesByTheirNames) {
   EXPECT_THAT(summary_of(imported),
               ElementsAre("copy \"a\", b: 2000", "running_mean: 5", "hash: 40", "hash_big: 60",
                           "open: failed, no file"));
-  EXPECT_EQ(imported.cases[0].result.bytes, 9000);
+  EXPECT_EQ(imported.cases[0].bytes, 9000);
   EXPECT_EQ(imported.cases[0].counters.at("rows"), 7);
   EXPECT_EQ(fmt::format("{} {} {}", imported.date, imported.library, imported.machine.kind()),
             "2018-06-13T13:02:42Z old unnamed processor, 8 cores, L1 32K");
@@ -93,7 +93,7 @@ TEST(Import, ARateIsPerCpuSecondUnlessTheNameSaysOtherwise) {
       "threads:2,2,8,us,1e9\nreal_time,2,8,us,1e9\n",
       "a");
   std::vector<std::int64_t> bytes;
-  for (const ImportedCase& c : imported.cases) bytes.push_back(c.result.bytes);
+  for (const CaseResult& c : imported.cases) bytes.push_back(c.bytes);
   EXPECT_THAT(bytes, ElementsAre(8000, 2000, 2000, 8000));
 }
 
@@ -148,7 +148,7 @@ TEST(Import, AFileCutAnywhereKeepsItsWholeRows) {
     }
     const Imported cut = parse_imported(whole.substr(0, size), "a");
     EXPECT_TRUE(cut.is_partial) << size;
-    EXPECT_EQ(cut.cases[0].result.value,
+    EXPECT_EQ(cut.cases[0].value,
               size < whole.find("4},\n {\"name\": \"find<int, 2>/8_mean") + 2 ? 3000 : 2000)
         << size;
   }
@@ -185,7 +185,7 @@ TEST(Export, ComesBackThroughImport) {
       {}};
   const Imported back = parse_imported(to_benchmark_json(run), "a");
   EXPECT_THAT(summary_of(back), ElementsAre("relu/forward/float32/28800/auto: 41200"));
-  EXPECT_EQ(back.cases[0].result.bytes, 230400);
+  EXPECT_EQ(back.cases[0].bytes, 230400);
   EXPECT_EQ(back.date + back.commit + back.machine.kind(),
             run.info.started + run.info.git_commit + run.info.machine.kind());
 }

@@ -13,36 +13,35 @@ constexpr std::array<std::string_view, 4> kTimeTags{
     "nv/cold/time/gpu/mean", "nv/batch/time/gpu/mean", "nv/cpu_only/time/cpu/mean",
     "nv/cold/time/cpu/mean"};
 
-ImportedCase case_of(const std::string& benchmark, const Json& state) {
+CaseResult case_of(const std::string& benchmark, const Json& state) {
   const std::string& axes = state["name"].text;
-  ImportedCase imported{{axes.empty() ? benchmark : benchmark + "/" + axes, {}}};
+  CaseResult result{axes.empty() ? benchmark : benchmark + "/" + axes, {}};
   for (const Json& summary : state["summaries"].items) {
     for (const Json& datum : summary["data"].items) {
       const auto value = datum["value"].kind == Json::Kind::kNumber
                              ? datum["value"].number
                              : number_in(datum["value"].text);
       if (datum["name"].text == "value" && value && std::isfinite(*value))
-        imported.counters[summary["tag"].text] = *value;
+        result.counters[summary["tag"].text] = *value;
     }
   }
-  CaseResult& result = imported.result;
-  const auto* tag = std::ranges::find_if(kTimeTags, [&](std::string_view one) {
-    return imported.counters.contains(std::string(one));
-  });
+  const auto* tag = std::ranges::find_if(
+      kTimeTags, [&](std::string_view one) { return result.counters.contains(std::string(one)); });
   if (state["is_skipped"].is_true() || tag == kTimeTags.end()) {
     result.note = state["skip_reason"].text.empty() ? "it has no time" : state["skip_reason"].text;
     // nvbench reports a state that threw as skipped, with these words.
     const bool threw = word_of(result.note).starts_with("unexpected error");
     result.verdict = threw ? Verdict::kFailed : Verdict::kSkipped;
-    return {result};
+    result.counters.clear();
+    return result;
   }
-  result.value = 1e9 * imported.counters[std::string(*tag)];
+  result.value = 1e9 * result.counters[std::string(*tag)];
   if (*result.value < 0) throw Malformed(state.offset, result.name + " has a negative time");
   result.threads_used = 1;
-  if (const auto rate = imported.counters.find("nv/cold/bw/global/bytes_per_second");
-      rate != imported.counters.end())
+  if (const auto rate = result.counters.find("nv/cold/bw/global/bytes_per_second");
+      rate != result.counters.end())
     result.bytes = std::llround(std::clamp(rate->second * *result.value / 1e9, 0.0, 1e18));
-  return imported;
+  return result;
 }
 
 }  // namespace

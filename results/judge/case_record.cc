@@ -9,6 +9,8 @@ namespace {
 
 // Fewer runs than this do not show what is usual for a machine.
 constexpr std::size_t kRunsForEnvironment = 5;
+// A tiny loop that comes to straddle a fetch boundary takes twice its time. No move explains more.
+constexpr double kMostLayoutChange = 2.5;
 
 struct Judgement {
   Comparison comparison;
@@ -46,9 +48,28 @@ Judgement by_history(const CaseRecord& record, double threshold, Judgement fallb
   return judgement;
 }
 
+// Code that has only moved is not slower, however many processes agree on its time.
+Comparison allow_for_layout(Comparison timed, const CodeComparison& code, double threshold) {
+  if (!timed.ratio || timed.verdict == Verdict::kSame) return timed;
+  if (timed.verdict == Verdict::kSlower && !code.problem.empty()) {
+    timed.note += fmt::format("{}its code may only have moved, which was not checked: {}",
+                              timed.note.empty() ? "" : "; ", code.problem);
+  }
+  const double change = std::max(timed.ratio->estimate, 1 / timed.ratio->estimate);
+  if (!code.has_only_moved || change > kMostLayoutChange) return timed;
+  if (change <= 1 + threshold) return {Verdict::kSame, timed.ratio};
+  return {Verdict::kLayout, timed.ratio,
+          "its machine code is the same, and has only moved; building with -falign-functions=64 "
+          "-falign-loops=64 ends most such changes"};
+}
+
 Judgement by_pairs(const CaseRecord& record, double threshold) {
   const Evidence evidence = record.pairing.apart ? Evidence::kProcesses : Evidence::kPaired;
-  if (!record.pairing.identical) return {judge_across_teams(record.trials, threshold), evidence};
+  if (!record.pairing.identical) {
+    return {allow_for_layout(judge_across_teams(record.trials, threshold),
+                             record.code.value_or(CodeComparison{}), threshold),
+            evidence};
+  }
   // Whatever the clock says, the same bytes cannot be slower than themselves.
   const Comparison timed = judge_slowdown(record.trials, threshold);
   return {timed.ratio ? Comparison{Verdict::kSame, timed.ratio} : timed, evidence};
@@ -87,7 +108,8 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
   if (verdict == Verdict::kInconclusive && gap == Gap::kSystem) return paired;
   if (verdict == Verdict::kSame || verdict == Verdict::kInconclusive)
     return by_history(record, threshold, paired);
-  paired.comparison.note = cause;
+  std::string& note = paired.comparison.note;
+  note = note.empty() ? cause : cause + "; " + note;
   paired.gap = gap;
   return paired;
 }
@@ -137,6 +159,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.route = record.latest.route;
   result.bytes = record.latest.bytes;
   result.copy_ns = record.latest.copy_ns;
+  result.counters = record.latest.counters;
   result.trials = record.trials;
   result.baseline = record.pairing.hash;
   result.threshold = record.pairing.threshold;

@@ -17,6 +17,8 @@ struct CaseRecord {
   // The baseline could not be timed in this many processes in a row. The last one gave the reason.
   int baseline_failures = 0;
   std::string baseline_problem = {};
+  std::optional<CodeComparison> code = {};
+  std::vector<ModeTrials> audits = {};
 
   bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
   // One failure may be an accident, so the baseline gets a second, fresh process.

@@ -14,7 +14,8 @@ Coverage coverage_of(Verdict verdict, Gap gap) {
 
 bool shows_mended(const CaseResult& result, Evidence found_by) {
   const bool is_good = result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster ||
-                       result.verdict == Verdict::kEnvironment;
+                       result.verdict == Verdict::kEnvironment ||
+                       result.verdict == Verdict::kLayout;
   switch (result.gap) {
     case Gap::kNone:
     case Gap::kDependency:

@@ -13,7 +13,8 @@ inline Coverage coverage_of(const CaseResult& result) {
 }
 
 // Returns the result of a case that has a baseline, and that the candidate lacks.
-inline CaseResult missing_case(const Case& id, const std::string& baseline, const char* note) {
+inline CaseResult missing_case(const Case& id, const std::string& baseline,
+                               const std::string& note) {
   return {.name = id.name,
           .params = id.params,
           .verdict = Verdict::kMissing,

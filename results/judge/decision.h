@@ -7,13 +7,6 @@
 
 namespace opbench::results {
 
-// These are the three modes of one case, interleaved in one process.
-struct ModeTrials {
-  Trial always;
-  Trial automatic;
-  Trial never;
-};
-
 // Returns true if more rounds in this process would not change what it says about auto's choice.
 bool is_clear(const ModeTrials& modes, double tolerance);
 

@@ -7,8 +7,11 @@
 namespace opbench::results {
 namespace {
 
+// A case that is still undecided after this many processes is a suspect.
+constexpr std::size_t kProcessesToSuspect = 2;
+
 // Returns nothing unless all three modes have been timed.
-std::optional<DecisionState> judge_modes(const GroupRecord& group, double tolerance) {
+std::vector<ModeTrials> line_up_modes(const GroupRecord& group) {
   std::map<std::string, const CaseRecord*> by_mode;
   std::size_t count = SIZE_MAX;
   for (const CaseRecord& record : group.cases) {
@@ -16,14 +19,23 @@ std::optional<DecisionState> judge_modes(const GroupRecord& group, double tolera
     const bool is_timed = record.is_alive() && record.id.params.is_default("metric");
     count = std::min(count, is_timed ? record.trials.size() : 0);
   }
-  if (by_mode.size() < 3 || count == 0) return std::nullopt;
-
   // While the decision is open every process times all three, so their trials line up.
-  const CaseRecord& automatic = *by_mode["auto"];
   std::vector<ModeTrials> processes;
-  for (std::size_t i = 0; i < count; ++i)
+  for (std::size_t i = 0; by_mode.size() == 3 && i < count; ++i) {
     processes.push_back(
-        {by_mode["always"]->trials[i], automatic.trials[i], by_mode["never"]->trials[i]});
+        {by_mode["always"]->trials[i], by_mode["auto"]->trials[i], by_mode["never"]->trials[i]});
+  }
+  return processes;
+}
+
+std::optional<DecisionState> judge_modes(const GroupRecord& group, double tolerance) {
+  const auto found = std::ranges::find_if(group.cases, [](const CaseRecord& record) {
+    return record.is_alive() && (record.id.params["mode"] == "auto" || record.latest.audit);
+  });
+  if (found == group.cases.end()) return std::nullopt;
+  const CaseRecord& automatic = *found;
+  const auto processes = automatic.latest.audit ? automatic.audits : line_up_modes(group);
+  if (processes.empty()) return std::nullopt;
   DecisionState state = judge_decision(processes, tolerance);
   Decision& decision = state.decision;
   decision.name = automatic.id.name;
@@ -51,6 +63,14 @@ void GroupRecord::add(const std::vector<JobCase>& asked, const std::vector<Outco
       record.baseline_failures = record.baseline_problem.empty() ? 0 : record.baseline_failures + 1;
     }
     if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
+    if (outcomes[i].audit) record.audits.push_back(*outcomes[i].audit);
+    if (outcomes[i].code) record.code = outcomes[i].code;
+    if (!outcomes[i].unarchived.empty() && (record.pairing.file || record.pairing.hash.empty())) {
+      const Gap gap = record.pairing.file ? Gap::kDependency : record.pairing.blind_spot.gap;
+      record.pairing.blind_spot = {
+          "it loads " + outcomes[i].unarchived + ", which is archived only if --with names it",
+          gap};
+    }
   }
 }
 
@@ -67,8 +87,10 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
     const bool pairs_for_decision =
         decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
     if (!record.has_broken_baseline() && (pending || pairs_for_decision)) {
+      const bool is_suspect =
+          pending && !record.code && record.trials.size() >= kProcessesToSuspect;
       verdicts.pending.push_back(
-          {record.id, pairing.file, pairing.identical, pairing.apart, threshold});
+          {record.id, pairing.file, pairing.identical, pairing.apart, threshold, is_suspect});
     } else if (pending || decision_is_open) {
       verdicts.pending.push_back({record.id});
     }

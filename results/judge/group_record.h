@@ -11,6 +11,7 @@ struct JobCase {
   bool identical = false;  // The baseline is this very build, so the pair earns no extra rounds.
   bool apart = false;      // The baseline cannot share a process with this build.
   double threshold = Limits().threshold;
+  bool is_suspect = false;  // It is time to compare the two builds' code, where a subject can.
 };
 
 struct GroupVerdicts {

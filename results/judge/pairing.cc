@@ -5,12 +5,14 @@
 namespace opbench::results {
 
 BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
-                       const std::vector<Dependency>& now) {
+                       const std::vector<Dependency>& now,
+                       const std::vector<Dependency>& archived) {
   std::vector<std::string> names;
   Gap gap = Gap::kSystem;
   for (const Dependency& old : then) {
-    const auto found = std::ranges::find(now, old.name, &Dependency::name);
-    if (found == now.end() || found->hash == old.hash) continue;
+    const Dependency* found = find_named(now, old.name);
+    if (found == nullptr || found->hash == old.hash || find_named(archived, old.name) != nullptr)
+      continue;
     names.push_back(old.name);
     if (!old.is_of_the_system()) gap = Gap::kDependency;
   }
@@ -21,12 +23,15 @@ BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
 Pairing pair_builds(const Artifact& base, const Artifact& candidate) {
   const std::string& ours = candidate.build.openmp_runtime;
   const std::string& theirs = base.build.openmp_runtime;
-  const bool apart = (!ours.empty() && !theirs.empty() && ours != theirs) ||
-                     find_changes(base.dependencies, 0, candidate.dependencies).gap != Gap::kNone;
+  const auto conflicts = [&](const std::vector<Dependency>& libraries) {
+    return find_changes(libraries, 0, candidate.dependencies).gap != Gap::kNone;
+  };
+  const bool differ = (!ours.empty() && !theirs.empty() && ours != theirs) ||
+                      conflicts(base.dependencies) || conflicts(base.file.libraries);
   return {.hash = base.build.hash,
           .file = base.file,
-          .identical = base.build.hash == candidate.build.hash && !apart,
-          .apart = apart};
+          .identical = base.build.hash == candidate.build.hash && !differ,
+          .apart = differ || candidate.is_executable};
 }
 
 }  // namespace opbench::results

@@ -10,9 +10,11 @@ struct BlindSpot {
   Gap gap = Gap::kNone;
 };
 
-// Returns what has changed among the shared libraries that an earlier run loaded.
+// Returns what has changed among the shared libraries that an earlier run loaded. It leaves out
+// those that the baseline brings along.
 BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
-                       const std::vector<Dependency>& now);
+                       const std::vector<Dependency>& now,
+                       const std::vector<Dependency>& archived = {});
 
 struct PastValue {
   std::int64_t run = 0;

@@ -85,6 +85,8 @@ bool Summary::breaks(const std::optional<Strictness>& strictness) const {
          (open_unchecked() > 0 || inconclusive_share() > strictness->max_inconclusive);
 }
 
+bool is_unpaired(const Run& run) { return run.info.compared && run.info.build.hash.empty(); }
+
 Summary summarise(const Run& run, const std::map<Verdict, std::int64_t>& rest) {
   Summary summary;
   std::vector<Interval> ratios;

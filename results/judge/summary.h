@@ -56,6 +56,9 @@ struct Summary {
 // `rest` counts cases of the run that were not read. They have no gap and no waiver.
 Summary summarise(const Run& run, const std::map<Verdict, std::int64_t>& rest = {});
 
+// Returns whether the run compares two results that were measured at different times.
+bool is_unpaired(const Run& run);
+
 // An overview is a run without its cases. Its mean and scores are incomplete, so do not use them.
 struct RunOverview {
   RunInfo info;

@@ -110,8 +110,9 @@ std::vector<std::string> context_lines(const RunInfo& info) {
     run += fmt::format(", shard {}/{}", info.shard.number, info.shard.count);
   if (info.shard.number == 0 && info.shard.count > 0)
     run += ", " + count_of(info.shard.count, "shard");
-  run += ", library " + info.build.library;
-  if (!info.is_imported()) run += fmt::format(" {:.8} ({})", info.build.hash, info.isa);
+  run += (info.subject.option == "program" ? ", program " : ", library ") + info.build.library;
+  if (!info.build.hash.empty()) run += fmt::format(" {:.8}", info.build.hash);
+  if (!info.isa.empty()) run += fmt::format(" ({})", info.isa);
   if (!info.git_commit.empty()) {
     run += fmt::format(", commit {:.8}{}", info.git_commit, info.git_dirty ? " with changes" : "");
   }
@@ -134,6 +135,11 @@ std::vector<std::string> remarks(const Run& run) {
   add_waived(lines, "wrong decision", run.decisions, [](const Decision& /*d*/) { return true; });
   add_waived(lines, "uncompared case", run.cases, std::not_fn(is_slower));
   add_gaps(lines, run);
+  if (is_unpaired(run)) {
+    lines.emplace_back(
+        "These results were measured at different times, so a change may be the machine's, and a "
+        "small one cannot be seen. Give `compare` the two programs to pair them.");
+  }
   add_speedups(lines, run);
   Reasons fallbacks;
   for (const CaseResult& c : run.cases) {
@@ -141,8 +147,8 @@ std::vector<std::string> remarks(const Run& run) {
       fallbacks["the sparse inputs were made dense first"].push_back(c.name);
   }
   add_remarks(lines, "case", "on the fallback", fallbacks);
-  for (const Verdict verdict : {Verdict::kSame, Verdict::kEnvironment, Verdict::kInconclusive,
-                                Verdict::kNew, Verdict::kSkipped}) {
+  for (const Verdict verdict : {Verdict::kSame, Verdict::kEnvironment, Verdict::kLayout,
+                                Verdict::kInconclusive, Verdict::kNew, Verdict::kSkipped}) {
     Reasons reasons;
     for (const CaseResult& c : run.cases) {
       const bool is_routine = c.verdict == Verdict::kSame && c.evidence == Evidence::kRegret;
@@ -172,16 +178,20 @@ std::vector<std::string> remarks(const Run& run) {
 Table readable_scores(const std::vector<OmpScore>& scores) {
   Table table{{"OpenMP", "decisions", "wrong", "inconclusive", "success", "within 10%",
                "mean regret", "worst"}};
-  const bool has_policies = std::ranges::any_of(
-      scores, [](const OmpScore& s) { return s.policy != find_axis("policy")->fallback; });
+  const bool has_policies = std::ranges::any_of(scores, [](const OmpScore& s) {
+    return !s.dtype.empty() && s.policy != find_axis("policy")->fallback;
+  });
   for (const OmpScore& s : scores) {
     const auto figure = [&](double value, int decimals) {
       return s.scored > 0 ? Cell(fmt::format("{:.{}f}", value, decimals)) : Cell();
     };
-    table.rows.push_back(
-        {has_policies ? s.dtype + " " + s.policy : s.dtype, std::int64_t{s.decisions},
-         std::int64_t{s.wrong}, std::int64_t{s.inconclusive}, figure(s.success_rate, 2),
-         figure(s.near_rate, 3), figure(s.mean_regret, 3), figure(s.worst_regret, 2)});
+    table.rows.push_back({s.dtype.empty() ? "audit"
+                          : has_policies  ? s.dtype + " " + s.policy
+                                          : s.dtype,
+                          std::int64_t{s.decisions}, std::int64_t{s.wrong},
+                          std::int64_t{s.inconclusive}, figure(s.success_rate, 2),
+                          figure(s.near_rate, 3), figure(s.mean_regret, 3),
+                          figure(s.worst_regret, 2)});
   }
   return table;
 }

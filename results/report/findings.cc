@@ -13,24 +13,33 @@
 namespace opbench::results {
 namespace {
 
-std::string reproduce(const Parameters& params, double threshold, const RunInfo& info,
+std::string reproduce(const Case& c, double threshold, const RunInfo& info,
                       const Invocation& invocation) {
+  const SubjectOptions& subject = info.subject;
   const Limits defaults;
   std::string command = shell_word(invocation.program);
   // `quick` has no attributes or requests of its own, so the selectors leave just this case.
-  command += info.compared ? fmt::format(" compare {} {} quick", shell_word(info.compared->base),
-                                         shell_word(info.compared->candidate))
+  command += info.compared ? fmt::format(" compare {} {}{}", shell_word(info.compared->base),
+                                         shell_word(info.compared->candidate),
+                                         c.params.empty() ? "" : " quick")
                            : " run";
-  command += selectors_for(params);
+  command += c.params.empty() ? option("filter", c.name) : selectors_for(c.params);
   if (threshold != defaults.threshold) {
     command += option("threshold", fmt::format("{:g}%", 100 * threshold));
   }
   if (info.limits.omp_tolerance != defaults.omp_tolerance) {
     command += option("omp-tolerance", fmt::to_string(info.limits.omp_tolerance));
   }
-  if (!info.compared && !info.library_path.empty()) command += option("lib", info.library_path);
+  if (!info.compared && !info.library_path.empty())
+    command += option(subject.option == "program" ? "program" : "lib", info.library_path);
+  if (!subject.name.empty()) command += option("name", subject.name);
+  for (const std::string& file : subject.with) command += option("with", file);
+  if (subject.omp_audit) command += " --omp-audit";
   if (!invocation.database.empty()) command += option("db", invocation.database);
-  return invocation.trust_archive ? command + " --trust-archive" : command;
+  if (invocation.trust_archive) command += " --trust-archive";
+  if (!subject.arguments.empty()) command += " --";
+  for (const std::string& argument : subject.arguments) command += ' ' + shell_word(argument);
+  return command;
 }
 
 std::string show_history(const std::string& name, const Invocation& invocation) {
@@ -40,6 +49,11 @@ std::string show_history(const std::string& name, const Invocation& invocation) 
 }
 
 std::string describe_choice(const Decision& decision) {
+  if (decision.params.empty()) {
+    return fmt::format("it took {} on {}, and {} on one", format_time(decision.auto_ns),
+                       count_of(decision.threads_used, "thread"), format_time(decision.never_ns)) +
+           (decision.note.empty() ? "" : "; " + decision.note);
+  }
   const bool serial_wins = decision.never_ns < decision.always_ns;
   return fmt::format("auto took {} on {}, {} {}{}{}", format_time(decision.auto_ns),
                      count_of(decision.threads_used, "thread"), serial_wins ? "never" : "always",
@@ -91,8 +105,10 @@ std::string mend_of(Gap gap, const RunInfo& info) {
     case Gap::kBaseline:
       return or_accept("run again once the baseline can", kThisBuild);
     case Gap::kDependency:
+      if (!info.compared) return "`opbench accept` a build that was archived with that library";
+      [[fallthrough]];
     case Gap::kSystem:
-      return info.compared ? "give each side its own copy, beside its library"
+      return info.compared ? "give each side its own copy, beside its file"
                            : or_accept("restore the shared library", kThisBuild);
     case Gap::kVanished:
       return or_accept("bring the case back", "that it is gone");
@@ -134,10 +150,11 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
     const auto [place, is_new] = places.emplace(group_of(finding.name, params), groups.size());
     OperatorFindings* group =
         is_new ? &groups.emplace_back(OperatorFindings{place->first, {}}) : &groups[place->second];
-    finding.command = run.info.is_imported()
-                          ? show_history(finding.name, invocation)
-                          : reproduce(params, threshold.value_or(run.info.limits.threshold),
-                                      run.info, invocation);
+    finding.command =
+        run.info.is_imported()
+            ? show_history(finding.name, invocation)
+            : reproduce({finding.name, params}, threshold.value_or(run.info.limits.threshold),
+                        run.info, invocation);
     group->findings.push_back(std::move(finding));
   };
   for (const CaseResult& c : run.cases) {

@@ -29,6 +29,7 @@ std::string tally(const std::map<Key, std::int64_t>& counts) {
 // Lists what was not compared. It leaves out what --strict already gives as why the run is broken.
 Phrases doubts_of(const Run& run, const Summary& summary) {
   Phrases doubts;
+  if (is_unpaired(run)) doubts.emplace_back("the evidence is unpaired");
   if (summary.left_out > 0)
     doubts.push_back("the budget left out " + count_of(summary.left_out, "case"));
   std::int64_t unchecked = summary.open_unchecked();

@@ -138,6 +138,14 @@ Table dependency_table(const std::vector<Dependency>& dependencies) {
   return table;
 }
 
+Table counter_table(const std::vector<CaseResult>& cases) {
+  Table table{{"case", "counter", "value"}};
+  for (const CaseResult& c : cases) {
+    for (const auto& [name, value] : c.counters) table.rows.push_back({c.name, name, value});
+  }
+  return table;
+}
+
 Table score_table(const std::vector<OmpScore>& scores) {
   Table table{{"dtype", "decisions", "wrong", "inconclusive", "success_rate", "mean_regret",
                "worst_regret", "within_10_percent", "policy"}};
@@ -229,6 +237,7 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.emplace_back("omp", decision_table(run.decisions));
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));
+  members.emplace_back("counters", counter_table(run.cases));
   return members;
 }
 

@@ -40,23 +40,43 @@ std::string hash_file(const fs::path& file) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+std::string hash_text(const std::string& text) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  EVP_Digest(text.data(), text.size(), digest.data(), nullptr, EVP_sha256(), nullptr);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
 Archive::Archive(const fs::path& database) : folder_(fs::absolute(database) += ".libraries") {}
 
 std::string Archive::add(const fs::path& library) const {
   if (std::string hash = hash_file(library); problem(hash).empty()) return hash;
+  return take_in(library, [&](const fs::path& copy) { fs::copy_file(library, copy); });
+}
+
+std::string Archive::add_text(const std::string& text) const {
+  if (std::string hash = hash_text(text); problem(hash).empty()) return hash;
+  return take_in("a manifest", [&](const fs::path& copy) {
+    if (!(std::ofstream(copy) << text << std::flush))
+      throw std::system_error(errno, std::generic_category());
+  });
+}
+
+std::string Archive::take_in(const std::string& what,
+                             const std::function<void(const fs::path&)>& write) const {
   fs::create_directories(folder_);
   // The copy is what gets hashed, in case a build replaces the original meanwhile.
   const fs::path copy = folder_ / "incoming";
   try {
-    fs::copy_file(library, copy, fs::copy_options::overwrite_existing);
+    fs::remove(copy);
+    write(copy);
     flush_to_disk(copy);
     std::string hash = hash_file(copy);
     fs::rename(copy, path(hash));
     return hash;
   } catch (const std::system_error& error) {
     fs::remove(copy);
-    throw std::runtime_error(fmt::format("cannot archive {} in {}: {}", library.string(),
-                                         folder_.string(), error.code().message()));
+    throw std::runtime_error(
+        fmt::format("cannot archive {} in {}: {}", what, folder_.string(), error.code().message()));
   }
 }
 

@@ -1,21 +1,24 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace opbench::results {
 
-// Returns the SHA-256 of a file, in hex.
+// These return a SHA-256, in hex.
 std::string hash_file(const std::filesystem::path& file);
+std::string hash_text(const std::string& text);
 
-// An archive is a folder beside a database. It holds the measured libraries, named by their hashes.
+// An archive is a folder beside a database. It holds the files of builds, named by their hashes.
 class Archive {
  public:
   explicit Archive(const std::filesystem::path& database);
 
   // Copies a library in, replacing any damaged copy, and returns its hash. It needs the WriterLock.
   std::string add(const std::filesystem::path& library) const;
+  std::string add_text(const std::string& text) const;
 
   std::filesystem::path path(const std::string& hash) const;
 
@@ -26,6 +29,9 @@ class Archive {
   std::vector<std::string> hashes() const;
 
  private:
+  std::string take_in(const std::string& what,
+                      const std::function<void(const std::filesystem::path&)>& write) const;
+
   std::filesystem::path folder_;
 };
 

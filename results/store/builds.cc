@@ -3,6 +3,7 @@
 namespace opbench::results {
 
 std::int64_t store_build(Database& database, const Build& build) {
+  if (build.hash.empty()) return 0;
   database.run("INSERT OR IGNORE INTO build VALUES (NULL, ?, ?, ?, ?, ?)", build.hash,
                build.library, build.compiler, build.flags, or_null(build.openmp_runtime));
   return find_build(database, build.hash);

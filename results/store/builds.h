@@ -9,7 +9,7 @@
 // These functions record the builds that a database knows, and who archived them.
 namespace opbench::results {
 
-// Returns the build's row, which it adds if there is none.
+// Returns the build's row, which it adds if there is none. A result file has no build, and gets 0.
 std::int64_t store_build(Database& database, const Build& build);
 
 // Records that an account put the build into the archive itself.

@@ -22,11 +22,8 @@ Stored store_imported(Database& database, const Imported& imported, const std::s
   info.planned_cases = std::ssize(imported.cases);
   info.version = version;
   const std::int64_t run = store_run(database, info);
-  for (const auto& [result, counters] : imported.cases) {
-    const std::int64_t id = store_result(database, run, imported.library, result);
-    for (const auto& [name, value] : counters)
-      database.run("INSERT INTO counter VALUES (?, ?, ?, ?)", run, id, name, value);
-  }
+  for (const CaseResult& result : imported.cases)
+    store_result(database, run, imported.library, result);
   store_noise_sample(database, run);
   return {run, true};
 }

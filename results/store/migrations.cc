@@ -243,6 +243,12 @@ CREATE TABLE noise_sample (
 INSERT INTO noise_sample SELECT * FROM gauge;
 DROP TABLE gauge;
 
+-- What the command line said of the run's subject. A program's arguments have the name '--'.
+CREATE TABLE run_option (
+  run_id INTEGER NOT NULL REFERENCES run, position INTEGER NOT NULL, name TEXT NOT NULL,
+  value TEXT NOT NULL, PRIMARY KEY (run_id, position)
+) WITHOUT ROWID;
+
 CREATE INDEX run_by_date ON run (started);
 -- The few results and decisions that stay open until they are measured again.
 CREATE INDEX open_result ON result (case_id)

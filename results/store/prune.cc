@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/cases/words.h"
-#include "results/store/archive.h"
+#include "results/store/manifest.h"
 
 namespace opbench::results {
 namespace {
@@ -44,8 +44,12 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
   if (!dry_run) database.run(fmt::format("DELETE {}", kOld), cutoff);
 
   const Archive archive(database.file());
-  const std::vector<std::string> held = archive.hashes();
-  const Values needed = needed_builds(database, cutoff);
+  Values needed = needed_builds(database, cutoff);
+  for (const std::string& hash : Values(needed))
+    std::ranges::move(parts_of(archive, hash), std::back_inserter(needed));
+  Values held = archive.hashes();
+  // Manifests go last, so that a kill leaves no file that belongs to no build.
+  std::ranges::partition(held, [&](const auto& hash) { return parts_of(archive, hash).empty(); });
   for (const std::string& hash : held) {
     if (contains(needed, hash)) continue;
     ++pruned.archives;

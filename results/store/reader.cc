@@ -29,6 +29,14 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
               result.route, result.bytes, result.baseline, result.threshold, result.copy_ns,
               result.gap, result.ratio);
   }
+  std::map<std::string, Counters> counters;
+  Rows counted =
+      database.query("SELECT case_name, counter, value FROM counters WHERE run = ?", run);
+  for (std::string name, counter; counted.next(name, counter);)
+    counted.read(counters[name][counter]);
+  for (CaseResult& result : cases) {
+    if (counters.contains(result.name)) result.counters = counters[result.name];
+  }
   return cases;
 }
 
@@ -79,6 +87,20 @@ std::vector<Decision> read_decisions(Database& database, std::int64_t run,
   return decisions;
 }
 
+SubjectOptions read_options(Database& database, std::int64_t run) {
+  SubjectOptions subject;
+  Rows rows =
+      database.query("SELECT name, value FROM run_option WHERE run_id = ? ORDER BY position", run);
+  for (std::string name, value; rows.next(name, value);) {
+    if (name == "program") subject.option = name;
+    if (name == "name") subject.name = value;
+    if (name == "omp-audit") subject.omp_audit = true;
+    if (name == "with") subject.with.push_back(value);
+    if (name == "--") subject.arguments.push_back(value);
+  }
+  return subject;
+}
+
 }  // namespace
 
 RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
@@ -104,6 +126,7 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
             info.limits.omp_tolerance, info.planned_cases, info.version, info.gpu_problem,
             info.machine.name);
   info.dependencies = read_dependencies(database, info.number);
+  info.subject = read_options(database, info.number);
   Compared sides;
   database
       .query("SELECT plan, shard, shards, compared_base, compared_candidate FROM run WHERE id = ?",
@@ -170,6 +193,13 @@ std::vector<Planned> read_agenda(Database& database, std::int64_t run) {
 
 std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label) {
   return database.value<std::int64_t>("SELECT max(id) FROM run WHERE label = ?", label);
+}
+
+std::map<std::string, std::vector<double>> read_samples(Database& database, std::int64_t run) {
+  std::map<std::string, std::vector<double>> samples;
+  Rows rows = database.query("SELECT case_name, value FROM samples WHERE run = ?", run);
+  for (std::string name; rows.next(name);) samples[name].push_back(rows.get<double>());
+  return samples;
 }
 
 std::vector<Dependency> read_dependencies(Database& database, std::int64_t run) {

@@ -27,6 +27,9 @@ std::optional<std::int64_t> find_run_to_resume(Database& database, const std::st
 // Returns the cases without a final verdict, in the order that they were planned in.
 std::vector<Planned> read_agenda(Database& database, std::int64_t run);
 
+// Returns the samples that are kept of a run, by case name.
+std::map<std::string, std::vector<double>> read_samples(Database& database, std::int64_t run);
+
 std::vector<Dependency> read_dependencies(Database& database, std::int64_t run);
 
 }  // namespace opbench::results

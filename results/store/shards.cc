@@ -69,7 +69,7 @@ void join(Database& database, const RunInfo& shard) {
   for (const char* table : {"result", "agenda"})
     database.run(fmt::format("UPDATE {} SET run_id = ?, shard = ? WHERE run_id = ?", table), run,
                  number, shard.number);
-  for (const char* table : {"trial", "decision", "baseline", "acceptance"})
+  for (const char* table : {"trial", "decision", "counter", "baseline", "acceptance"})
     database.run(fmt::format("UPDATE {} SET run_id = ? WHERE run_id = ?", table), run,
                  shard.number);
   // A shard that ran twice may have moved a baseline in the try that does not count.
@@ -82,7 +82,8 @@ void join(Database& database, const RunInfo& shard) {
     database.run("UPDATE run SET uuid = ?, shard = NULL WHERE id = ?", merged_uuid(shard), run);
   } else {
     database.run("UPDATE waiver SET latest_run = ? WHERE latest_run = ?", run, shard.number);
-    database.run("DELETE FROM dependency WHERE run_id = ?", shard.number);
+    for (const char* table : {"dependency", "run_option"})
+      database.run(fmt::format("DELETE FROM {} WHERE run_id = ?", table), shard.number);
     database.run("DELETE FROM run WHERE id = ?", shard.number);
   }
   database.run(

@@ -68,7 +68,8 @@ void read_noise_sample(Database& database, Timeline& timeline) {
           noise_sample.try_emplace(rows.get<std::int64_t>(), timeline.runs.size()).first->second;
       times[i] = static_cast<float>(rows.get<double>());
       const auto verdict = rows.get<Verdict>();
-      ++counts[verdict == Verdict::kEnvironment ? Verdict::kSame : verdict];
+      const bool is_same_code = verdict == Verdict::kEnvironment || verdict == Verdict::kLayout;
+      ++counts[is_same_code ? Verdict::kSame : verdict];
     }
     for (const auto& [verdict, count] : counts) {
       if (2 * count > total) timeline.runs[i].mostly = verdict;

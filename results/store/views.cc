@@ -10,7 +10,7 @@ namespace {
 constexpr auto kViews = std::to_array<std::pair<const char*, const char*>>({
     {"runs", R"sql(
 SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finished, seconds,
-       command, suite, git_dirty, coalesce(build.library, imported_library) AS library,
+       command, suite, git_dirty, coalesce(imported_library, build.library) AS library,
        build.hash AS library_hash, library_path, compiler, flags, isa, openmp_runtime,
        openmp_settings, processor, caches, cores, gpu, threshold,
        omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards

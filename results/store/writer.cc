@@ -27,6 +27,18 @@ std::optional<std::string> slices_of(const Series& series, std::int64_t iteratio
   return when(!slices.empty(), fmt::format("[{}]", fmt::join(slices, ",")));
 }
 
+void store_options(Database& database, std::int64_t run, const SubjectOptions& subject) {
+  int position = 0;
+  const auto add = [&](const char* name, const std::string& value) {
+    database.run("INSERT INTO run_option VALUES (?, ?, ?, ?)", run, position++, name, value);
+  };
+  if (subject.option == "program") add("program", "");
+  if (!subject.name.empty()) add("name", subject.name);
+  if (subject.omp_audit) add("omp-audit", "");
+  for (const std::string& file : subject.with) add("with", file);
+  for (const std::string& argument : subject.arguments) add("--", argument);
+}
+
 }  // namespace
 
 std::int64_t store_machine(Database& database, const Machine& machine) {
@@ -38,6 +50,8 @@ std::int64_t store_machine(Database& database, const Machine& machine) {
 
 std::int64_t store_run(Database& database, const RunInfo& info) {
   const bool is_own = !info.is_imported();
+  const bool has_build = !info.build.hash.empty();
+  // One build may run under several names, so every run has its own in `imported_library`.
   const Compared sides = info.compared.value_or(Compared{});
   database.run(
       "INSERT INTO run (uuid, started, finished, command, suite, label, git_commit, git_dirty,"
@@ -48,9 +62,8 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
       is_own ? random_uuid() : info.uuid, when(!is_own, info.started),
       or_null(is_own ? "" : info.finished), info.command, info.suite, or_null(info.label),
       or_null(info.git_commit), when(is_own && !info.git_commit.empty(), info.git_dirty),
-      store_machine(database, info.machine),
-      when(is_own, is_own ? store_build(database, info.build) : 0),
-      when(!is_own, info.build.library), or_null(info.library_path), when(is_own, info.isa),
+      store_machine(database, info.machine), when(has_build, store_build(database, info.build)),
+      info.build.library, or_null(info.library_path), when(is_own, info.isa),
       when(is_own, info.openmp_settings), info.limits.threshold, info.limits.omp_tolerance,
       info.planned_cases, info.version, or_null(info.gpu_problem), or_null(info.plan),
       info.shard.number, info.shard.count, or_null(sides.base), or_null(sides.candidate));
@@ -58,6 +71,7 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
   for (int position = 0; const auto& [name, path, hash] : info.dependencies)
     database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run, position++, name, path,
                  hash);
+  store_options(database, run, info.subject);
   return run;
 }
 
@@ -80,6 +94,8 @@ std::int64_t store_result(Database& database, std::int64_t run, const std::strin
                  when(!trial.baseline.values.empty(), trial.baseline.threads),
                  slices_of(trial.baseline, trial.iterations), or_null(trial.distrust));
   }
+  for (const auto& [name, value] : c.counters)
+    database.run("INSERT INTO counter VALUES (?, ?, ?, ?)", run, id, name, value);
   return id;
 }
 

@@ -48,6 +48,15 @@ void run(const std::vector<std::string>& words) {
                         "SECONDS a repetition: beside two plain runs");
   options.add_options()("plain-shapes",
                         po::value<std::string>()->default_value("3200,25600,204800"), "for those");
+  options.add_options()("programs", po::value<int>(), "ROUNDS of the control program");
+  options.add_options()("programs-kind", po::value<std::string>()->default_value("plain"),
+                        "or relinked");
+  options.add_options()(
+      "programs-work",
+      po::value<std::vector<int>>()->multitoken()->default_value({0, 5, 10}, "0 5 10"),
+      "PERCENTS of more work");
+  options.add_options()("programs-plain", po::value<double>(),
+                        "SECONDS a repetition: two plain runs of it");
   po::variables_map given;
   po::store(po::command_line_parser(words).options(options).positional({}).run(), given);
 
@@ -57,6 +66,12 @@ void run(const std::vector<std::string>& words) {
   if (given.contains("decisions")) trials.decisions(given["decisions"].as<int>());
   if (given.contains("plain"))
     trials.beside_plain(given["plain-shapes"].as<std::string>(), given["plain"].as<double>());
+  if (given.contains("programs")) {
+    trials.programs(given["programs-kind"].as<std::string>(), given["programs"].as<int>(),
+                    given["programs-work"].as<std::vector<int>>());
+  }
+  if (given.contains("programs-plain"))
+    trials.programs_plainly(given["programs-plain"].as<double>());
   if (trials.tallies().empty()) {
     std::cout << options;
     return;

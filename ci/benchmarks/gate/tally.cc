@@ -11,14 +11,18 @@
 
 namespace opbench::gate {
 
+std::string truth_of(int percent) {
+  return percent == 0 ? "unchanged" : fmt::format("{}% more work", percent);
+}
+
 results::Table to_table(const std::vector<Tally>& tallies) {
   results::Table table{{"method", "kernels", "truth", "machine", "cases", "flagged", "share",
-                        "faster", "inconclusive", "median change", "time a case"}};
+                        "faster", "layout", "inconclusive", "median change", "time a case"}};
   for (const Tally& t : tallies) {
     const auto cases = static_cast<double>(t.cases);
     table.rows.push_back(
         {t.method, t.kernels, t.truth, t.machine, results::format_count(t.cases), t.flagged,
-         fmt::format("{:.1f}%", 100 * static_cast<double>(t.flagged) / cases), t.faster,
+         fmt::format("{:.1f}%", 100 * static_cast<double>(t.flagged) / cases), t.faster, t.layout,
          t.inconclusive,
          t.ratios.empty() ? "" : fmt::format("{:+.1f}%", 100 * (results::median(t.ratios) - 1)),
          results::format_time(1e9 * t.seconds / cases)});

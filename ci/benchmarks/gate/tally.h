@@ -17,10 +17,13 @@ struct Tally {
   std::int64_t cases = 0;
   std::int64_t flagged = 0;  // These were called slower, or wrong if they are decisions.
   std::int64_t faster = 0;
+  std::int64_t layout = 0;
   std::int64_t inconclusive = 0;
   double seconds = 0;
   std::vector<double> ratios = {};
 };
+
+std::string truth_of(int percent);
 
 results::Table to_table(const std::vector<Tally>& tallies);
 

@@ -1,21 +1,18 @@
 #include "ci/benchmarks/gate/trials.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <optional>
 
 #include <fmt/format.h>
 
+#include "ci/benchmarks/gate/machine.h"
 #include "ci/benchmarks/gate/plain.h"
 #include "harness/cli/command.h"
-#include "harness/system/subprocess.h"
 #include "results/report/units.h"
 
 namespace opbench::gate {
 namespace {
 
-using harness::Subprocess;
 using results::Verdict;
 
 // A hundredth of each length is a whole number of vectors.
@@ -30,32 +27,6 @@ std::string control_suite(int percent, const std::string& shapes, const char* mo
 std::vector<harness::Group> groups_of(const std::string& suite, const harness::Subject& library) {
   return library.list({"", harness::parse_suite(suite, "gate")}, nullptr);
 }
-
-std::string truth_of(int percent) {
-  return percent == 0 ? "unchanged" : fmt::format("{}% more work", percent);
-}
-
-// This makes the machine busy, or confines the process to one CPU, for as long as it lives.
-class Machine {
- public:
-  explicit Machine(const std::string& name) {
-    sched_getaffinity(0, sizeof cpus_, &cpus_);
-    if (name == "busy")
-      neighbour_.emplace(std::vector<std::string>{"sh", "-c", "while :; do :; done"},
-                         Subprocess::Options{});
-    if (name != "one CPU") return;
-    cpu_set_t one{};
-    CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
-    sched_setaffinity(0, sizeof one, &one);
-  }
-  Machine(const Machine&) = delete;
-  Machine& operator=(const Machine&) = delete;
-  ~Machine() { sched_setaffinity(0, sizeof cpus_, &cpus_); }
-
- private:
-  cpu_set_t cpus_{};
-  std::optional<Subprocess> neighbour_;
-};
 
 }  // namespace
 
@@ -89,6 +60,7 @@ std::int64_t Trials::pair(const Builds& builds, const std::string& suite, const 
     ++counts.cases;
     counts.flagged += c.verdict == Verdict::kSlower ? 1 : 0;
     counts.faster += c.verdict == Verdict::kFaster ? 1 : 0;
+    counts.layout += c.verdict == Verdict::kLayout ? 1 : 0;
     counts.inconclusive += c.verdict == Verdict::kInconclusive ? 1 : 0;
     counts.ratios.push_back(c.ratio->estimate);
     const bool is_changed = c.verdict == Verdict::kSlower || c.verdict == Verdict::kFaster;
@@ -173,18 +145,23 @@ void Trials::beside_plain(const std::string& shapes, double seconds) {
     const double start = harness::steady_ns();
     const auto before = plain_run(GATE_CONTROL, cases, seconds);
     const auto after = plain_run(GATE_CONTROL_SLOWER, cases, seconds);
-    Tally& counts =
-        tally({fmt::format("plain, {} s", seconds), kernels, truth_of(percent), "quiet"});
-    counts.seconds += (harness::steady_ns() - start) / 1e9;
+    const double each = (harness::steady_ns() - start) / 1e9 / static_cast<double>(cases.size());
     for (std::size_t i = 0; i < cases.size(); ++i) {
-      const double ratio =
-          counts.ratios.emplace_back(results::median(after[i]) / results::median(before[i]));
-      const bool is_significant = u_test(before[i], after[i]) < 0.05;
-      ++counts.cases;
-      counts.flagged += is_significant && ratio > 1.05 ? 1 : 0;
-      counts.faster += is_significant && ratio < 1 / 1.05 ? 1 : 0;
+      count_plain(before[i], after[i],
+                  {fmt::format("plain, {} s", seconds), kernels, truth_of(percent), "quiet"}, each);
     }
   }
+}
+
+void Trials::count_plain(const std::vector<double>& before, const std::vector<double>& after,
+                         const Tally& key, double seconds) {
+  Tally& counts = tally(key);
+  const double ratio = counts.ratios.emplace_back(results::median(after) / results::median(before));
+  const bool is_significant = u_test(before, after) < 0.05;
+  ++counts.cases;
+  counts.seconds += seconds;
+  counts.flagged += is_significant && ratio > 1.05 ? 1 : 0;
+  counts.faster += is_significant && ratio < 1 / 1.05 ? 1 : 0;
 }
 
 }  // namespace opbench::gate

@@ -24,6 +24,12 @@ class Trials {
   // Applies both methods to the same kernels. The plain one's repetitions last `seconds` each.
   void beside_plain(const std::string& shapes, double seconds);
 
+  // Times the control program's benchmarks with these slowdowns, on a quiet machine and on a busy
+  // one. The kind is "plain" or "relinked".
+  void programs(const std::string& kind, int rounds, const std::vector<int>& percents);
+  // Judges some of them by two plain runs, whose repetitions last `seconds` each.
+  void programs_plainly(double seconds);
+
   const std::vector<Tally>& tallies() const { return tallies_; }
 
  private:
@@ -35,6 +41,10 @@ class Trials {
   Tally& tally(const Tally& key);
   // Counts the verdicts of the cases in a suite's text, and returns how many there were.
   std::int64_t pair(const Builds& builds, const std::string& suite, const Tally& key);
+
+  // Counts what the U-test says of one case's repetitions, which took `seconds` in all.
+  void count_plain(const std::vector<double>& before, const std::vector<double>& after,
+                   const Tally& key, double seconds);
 
   harness::Schedule schedule_;
   Builds control_;

@@ -1,4 +1,4 @@
-#include "harness/subjects/subject.h"
+#include "harness/subjects/library/subject.h"
 
 #include <fmt/format.h>
 
@@ -6,34 +6,21 @@
 #include "harness/subjects/library/catalog/membership.h"
 #include "harness/subjects/library/worker/process.h"
 #include "harness/subjects/library/worker/worker.h"
+#include "harness/subjects/loader/artifact.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
 namespace {
 
-bool selects_in(const Description& library, const Target& target, const Case& known) {
-  return target.suite.blocks.empty()
-             ? admits(target.selectors, known.params, library)
-             : would_select(target.suite, target.selectors, known.params, library);
-}
-
-// An operator library is a shared object with the C interface of harness/opbench.
 class LibrarySubject : public Subject {
  public:
-  LibrarySubject(const BuildFile& file, const ProcessOptions& options)
+  LibrarySubject(const BuildFile& file, const ProcessOptions& options, const SubjectOptions& stated)
       : origin_(file), options_(options), library_(start_worker().description()) {
-    artifact = {{library_.name, results::hash_file(file.path), library_.compiler, library_.flags,
-                 library_.openmp_runtime},
-                {std::filesystem::absolute(file.path)},
-                {},
-                library_.isa,
-                library_.openmp_threads};
-    for (const auto& [name, path, hash] : library_.dependencies) {
-      // What a library loaded from memory, or from a file that it then deleted, cannot be followed.
-      if (path.starts_with("/proc/") || !std::filesystem::is_regular_file(path)) continue;
-      artifact.dependencies.push_back({name, path, results::hash_file(path)});
-      artifact.file.needs.push_back(path);
-    }
+    artifact = artifact_of(
+        file, library_.dependencies,
+        {library_.name, "", library_.compiler, library_.flags, library_.openmp_runtime}, stated);
+    artifact.isa = library_.isa;
+    artifact.max_threads = library_.openmp_threads;
   }
 
   std::vector<Group> list(const Target& target, const Subject* other) const override {
@@ -42,10 +29,19 @@ class LibrarySubject : public Subject {
                   theirs == nullptr ? library_ : merge(library_, theirs->library_));
   }
 
+  Case find(const std::string& name) const override {
+    const Selection selection = parse_case_name(name);
+    const std::vector<Case> cases = cases_of(at(name, [&] {
+      return expand({name, {{}}}, selection, library_);
+    }));
+    if (cases.size() == 1) return cases[0];
+    throw InputError(fmt::format("\"{}\" names {} cases; give one", name, cases.size()));
+  }
+
   bool has(const Case& known) const override { return offers(library_, known.params); }
 
   bool selects(const Target& target, const Case& known) const override {
-    return selects_in(library_, target, known);
+    return selects_operator_case(library_, target, known);
   }
 
   // A case that the user did not spell out may be invalid. It is skipped later, unless all are.
@@ -82,8 +78,8 @@ class LibrarySubject : public Subject {
   }
 
  private:
-  // Until its shared libraries are known, a library must be loaded where it lies, to find them.
-  Worker start_worker() const { return {origin_, options_, !origin_.needs.empty()}; }
+  // A library must be loaded where it lies to find its shared libraries.
+  Worker start_worker() const { return {origin_, options_}; }
 
   BuildFile origin_;
   ProcessOptions options_;
@@ -92,13 +88,20 @@ class LibrarySubject : public Subject {
 
 }  // namespace
 
-// An operator library is the only kind of subject so far.
-std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options) {
-  return std::make_unique<LibrarySubject>(file, options);
+std::unique_ptr<Subject> open_library(const BuildFile& file, const ProcessOptions& options,
+                                      const SubjectOptions& stated) {
+  if (stated.omp_audit)
+    throw InputError("--omp-audit is for programs; an operator library's modes are always judged");
+  if (!stated.arguments.empty())
+    throw InputError("the words after -- are for a program; an operator library takes none");
+  return std::make_unique<LibrarySubject>(file, options, stated);
 }
 
-bool selects_without_subject(const Target& target, const Case& known) {
-  return selects_in({}, target, known);
+bool selects_operator_case(const Description& library, const Target& target, const Case& known) {
+  return target.selectors.passes(known.name) &&
+         (target.suite.blocks.empty()
+              ? admits(target.selectors, known.params, library)
+              : would_select(target.suite, target.selectors, known.params, library));
 }
 
 }  // namespace opbench::harness

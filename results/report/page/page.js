@@ -84,7 +84,7 @@ function showFindings() {
     html('td', {class: 'detail'}, f.detail))));
 }
 
-const verdicts = ['failed', 'slower', 'wrong', 'faster', 'environment', 'inconclusive', 'missing', 'same', 'new', 'skipped'];
+const verdicts = ['failed', 'slower', 'wrong', 'faster', 'environment', 'layout', 'inconclusive', 'missing', 'same', 'new', 'skipped'];
 const rank = c => Math.min(verdicts.indexOf(c.verdict), c.wrong ? verdicts.indexOf('wrong') : verdicts.length);
 const orBlank = (value, format) => value === null ? '' : format(value);
 const columns = [

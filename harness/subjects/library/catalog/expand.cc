@@ -144,12 +144,20 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
         }
         check_size(++points);
         for (const std::string& mode :
-             applies("mode", *op, params) ? selection.values("mode") : Values{"auto"})
-          cases.push_back(case_of(params.with("mode", mode)));
+             applies("mode", *op, params) ? selection.values("mode") : Values{"auto"}) {
+          Case c = case_of(params.with("mode", mode));
+          if (block.passes(c.name) && selectors.passes(c.name)) cases.push_back(std::move(c));
+        }
       }
     }
   }
   at("--set", [&] { check_attributes(selectors, selected); });
+  if (cases.empty() && points > 0) {
+    throw InputError(fmt::format(
+        "the filter matches no case of suite {}; it is a whole name or a glob, like 'relu/*', and "
+        "`opbench list` shows the names",
+        suite.name));
+  }
   if (cases.empty()) {
     throw InputError(fmt::format(
         "the selection matches no case: {} has no kernel for these operators with this pass, dtype "

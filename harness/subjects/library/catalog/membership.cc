@@ -92,7 +92,7 @@ bool would_select(const Suite& suite, const Selection& selectors, const Paramete
     if (needs_attributes && member.is_known() && !takes_attributes(block, member.op()))
       return false;
     const Selection selection = block.overridden_by(selectors);
-    return member.has_attributes(selection, true) &&
+    return block.passes(case_name(params)) && member.has_attributes(selection, true) &&
            std::ranges::all_of(
                all_axes(), [&](const Axis& axis) { return member.lies_on(selection, axis.key); });
   });

@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using results::Dependency;
-
 constexpr std::size_t kPage = 4096;
 
 // A spacer occupies a random amount of memory and address space while it lives.
@@ -89,8 +87,6 @@ void add_dependencies(const link_map& object, std::set<const link_map*>& seen,
 // at a multiple of 2 MiB. Every process would therefore see the same bias, and confirm it. A copy
 // behind a spacer lands elsewhere each time.
 void* open_shared_object(const BuildFile& file, bool copies) {
-  // A failure is ignored here. The loader names a missing dependency when the library needs it.
-  for (const std::string& needed : file.needs) dlopen(needed.c_str(), RTLD_LAZY | RTLD_LOCAL);
   const Spacer spacer;
   // RTLD_LOCAL keeps one build's symbols from the next. An absolute path stops dlopen()'s search.
   const std::string path = copies ? copy_into_memory(file.path) : fs::absolute(file.path).string();

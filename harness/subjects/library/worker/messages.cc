@@ -23,7 +23,7 @@ namespace opbench::results {
 
 void serialize(auto& archive, Case& x) { archive(x.name, x.params); }
 void serialize(auto& archive, Dependency& x) { archive(x.name, x.path, x.hash); }
-void serialize(auto& archive, BuildFile& x) { archive(x.path, x.needs); }
+void serialize(auto& archive, BuildFile& x) { archive(x.path, x.libraries); }
 void serialize(auto& archive, Series& x) { archive(x.threads, x.values); }
 void serialize(auto& archive, Trial& x) {
   archive(x.process, x.iterations, x.candidate, x.baseline, x.distrust);

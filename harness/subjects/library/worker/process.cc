@@ -23,16 +23,30 @@ class WorkerProcess : public Process {
   BuildFile library_;
   ProcessOptions options_;
   std::optional<Worker> worker_;
+  std::vector<Dependency> libraries_;  // The worker loads these, for the library and its baselines.
 };
+
+// Returns false, and adds nothing, if a process cannot hold both lists of shared libraries.
+bool add_libraries(std::vector<Dependency>& libraries, const std::vector<Dependency>& more) {
+  if (find_changes(more, 0, libraries).gap != Gap::kNone) return false;
+  for (const Dependency& library : more) {
+    if (find_named(libraries, library.name) == nullptr) libraries.push_back(library);
+  }
+  return true;
+}
 
 std::vector<Outcome> WorkerProcess::measure(const Job& job) {
   Job together = job;
+  std::vector<Dependency> libraries = library_.libraries;
   for (JobCase& item : together.cases) {
+    if (item.baseline && !item.apart)
+      item.apart = !add_libraries(libraries, item.baseline->libraries);
     if (item.apart) item.baseline.reset();
   }
+  if (std::exchange(libraries_, libraries) != libraries) worker_.reset();
   std::vector<Outcome> outcomes = measure_together(together);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (job.cases[i].apart && outcomes[i].status == Outcome::Status::kTimed) {
+    if (together.cases[i].apart && outcomes[i].status == Outcome::Status::kTimed) {
       pair_apart(job, job.cases[i], outcomes[i]);
     }
   }
@@ -41,7 +55,7 @@ std::vector<Outcome> WorkerProcess::measure(const Job& job) {
 
 std::vector<Outcome> WorkerProcess::measure_together(Job job) {
   try {
-    if (!worker_) worker_.emplace(library_, options_, true);
+    if (!worker_) worker_.emplace(BuildFile{library_.path, libraries_}, options_, true);
     return worker_->measure(job);
   } catch (const WorkerLost& lost) {
     worker_.reset();
@@ -72,12 +86,14 @@ void WorkerProcess::pair_apart(const Job& job, const JobCase& item, Outcome& out
   results::Trial paired = outcome.trial;
   paired.candidate.values.clear();
   std::mt19937_64 random(job.effort.seed);
+  Copies copies;
   for (std::size_t round = 0; round < job.effort.min_rounds; ++round) {
     const bool baseline_first = random() % 2 == 0;
     for (const bool is_baseline : {baseline_first, !baseline_first}) {
       Outcome one;
       try {
-        one = WorkerProcess(is_baseline ? *item.baseline : library_, options_).measure(single)[0];
+        const BuildFile file = copies.of(is_baseline ? *item.baseline : library_);
+        one = WorkerProcess(file, options_).measure(single)[0];
       } catch (const InputError& error) {
         one = {Outcome::Status::kFailed, error.what()};
       }

@@ -55,11 +55,15 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
       heartbeat_(options.heartbeat),
       socket_(std::move(sockets.first)),
       activity_(make_activity()),
-      process_({options.program, kWorkerCommand},
-               {.descriptors = {{STDOUT_FILENO, STDERR_FILENO},
-                                {kSocketDescriptor, Descriptor(std::move(sockets.second)).get()},
-                                {kActivityDescriptor, activity_.get()}},
-                .without_variables = "BENCHMARK_"}) {
+      loader_(library.libraries.empty() ? std::nullopt
+                                        : std::make_optional<Loader>(library.libraries)),
+      process_(
+          {options.program, kWorkerCommand},
+          {.descriptors = {{STDOUT_FILENO, STDERR_FILENO},
+                           {kSocketDescriptor, Descriptor(std::move(sockets.second)).get()},
+                           {kActivityDescriptor, activity_.get()}},
+           .without_variables = "BENCHMARK_",
+           .variables = loader_ ? loader_->variables() : std::map<std::string, std::string>()}) {
   Reply greeting;
   try {
     send(socket_.get(), Order(Start{library, copies, options.has_gpu}));
@@ -67,6 +71,8 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
   } catch (const WorkerLost& lost) {
     greeting = Rejection{fmt::format("on loading it, {}", lost.what())};
   }
+  if (loader_ && std::holds_alternative<Description>(greeting) && !loader_->problem().empty())
+    greeting = Rejection{loader_->problem()};
   if (const auto* rejection = std::get_if<Rejection>(&greeting)) {
     throw InputError(
         fmt::format("{} is not a usable operator library: {}", library.path, rejection->reason));
@@ -79,7 +85,9 @@ std::vector<Need> Worker::survey(const std::vector<Parameters>& cases) {
 }
 
 std::vector<Outcome> Worker::measure(const Job& job) {
-  return std::get<std::vector<Outcome>>(ask(job));
+  auto outcomes = std::get<std::vector<Outcome>>(ask(job));
+  if (loader_ && !loader_->problem().empty()) throw WorkerLost(loader_->problem(), {});
+  return outcomes;
 }
 
 Verified Worker::verify(const Verification& verification) {

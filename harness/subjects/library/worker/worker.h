@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/subjects/library/worker/messages.h"
-#include "harness/system/subprocess.h"
+#include "harness/subjects/loader/loader.h"
 
 namespace opbench::harness {
 
@@ -50,6 +50,7 @@ class Worker {
   std::function<void()> heartbeat_;
   Descriptor socket_;
   Descriptor activity_;
+  std::optional<Loader> loader_;  // Only a library with shared libraries of its own needs one.
   Subprocess process_;
   Description description_;
 };

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "harness/names.h"
+
+namespace opbench::harness {
+
+// Describes the build at `origin`, which was seen to load `loaded`. Its own shared libraries are
+// those outside the system's folders, those that it was given, and those that --with names. Throws
+// InputError if --with names no shared library.
+results::Artifact artifact_of(const BuildFile& origin, const std::vector<Dependency>& loaded,
+                              results::Build build, const SubjectOptions& options);
+
+// What was loaded from memory, or from a file that was then deleted, cannot be followed.
+bool can_be_archived(const Dependency& dependency);
+
+}  // namespace opbench::harness

@@ -1,0 +1,88 @@
+#include "harness/subjects/loader/loader.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "harness/subjects/loader/variables.h"
+#include "harness/system/install.h"
+
+namespace opbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+Descriptor open_auditor() {
+  const int descriptor = open(audit_library().c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    throw std::system_error(errno, std::generic_category(), audit_library().string());
+  return Descriptor(descriptor);
+}
+
+// An entry without a name is a start of the program itself.
+std::vector<Dependency> entries_of(const MemoryFile& log) {
+  std::vector<Dependency> entries;
+  std::istringstream lines(log.text());
+  for (Dependency one; std::getline(lines, one.name, '\t') && std::getline(lines, one.path);)
+    entries.push_back(one);
+  return entries;
+}
+
+}  // namespace
+
+Loader::Loader(std::vector<Dependency> libraries)
+    : libraries_(std::move(libraries)), auditor_(open_auditor()), log_("opbench-loaded") {}
+
+// LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
+std::map<std::string, std::string> Loader::variables(unsigned heap_offset) const {
+  std::string table;
+  for (const Dependency& library : libraries_)
+    table += fmt::format("{}\n{}\n", library.name, library.path);
+  return {{"LD_AUDIT", MemoryFile::path_of(auditor_)},
+          {kParentVariable, std::to_string(getpid())},
+          {kLogVariable, log_.path()},
+          {kHeapVariable, std::to_string(heap_offset)},
+          {kLibrariesVariable, table}};
+}
+
+std::vector<Dependency> Loader::loaded() const {
+  std::vector<Dependency> found;
+  for (const auto& [name, path, hash] : entries_of(log_)) {
+    if (!name.empty() && find_named(found, name) == nullptr)
+      found.push_back({name, fs::absolute(path)});
+  }
+  return found;
+}
+
+std::string Loader::problem() const {
+  const std::vector<Dependency> entries = entries_of(log_);
+  if (entries.empty() && !libraries_.empty())
+    return "its loader ignores LD_AUDIT, so it cannot be given its own shared libraries";
+  for (const auto& [name, path, hash] : entries) {
+    if (name.empty() && path != entries[0].path)
+      return fmt::format("it replaced itself with {}, which is not the build to measure", path);
+    if (const Dependency* own = find_named(libraries_, name); own != nullptr && own->path != path)
+      return fmt::format("it loaded {} and not its own {}", path, name);
+  }
+  return "";
+}
+
+BuildFile Copies::of(BuildFile file) {
+  const auto replace = [&](std::string& path) {
+    if (!files_.contains(path)) {
+      MemoryFile copy("opbench-" + fs::path(path).filename().string());
+      fs::copy_file(path, copy.path(), fs::copy_options::overwrite_existing);
+      fs::permissions(copy.path(), fs::perms::owner_all);
+      files_.emplace(path, std::move(copy));
+    }
+    path = files_.at(path).path();
+  };
+  replace(file.path);
+  for (Dependency& library : file.libraries) replace(library.path);
+  return file;
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,13 @@
+#pragma once
+
+// opbench instructs the audit library through these environment variables.
+namespace opbench::harness {
+
+inline constexpr const char* kParentVariable = "OPBENCH_AUDIT_PARENT";  // It is opbench's process.
+inline constexpr const char* kLogVariable = "OPBENCH_AUDIT_LOG";
+inline constexpr const char* kHeapVariable =
+    "OPBENCH_AUDIT_HEAP";  // The heap moves by these bytes.
+// It has a line with a library's name, then a line with the path to load instead, and so on.
+inline constexpr const char* kLibrariesVariable = "OPBENCH_AUDIT_LIBRARIES";
+
+}  // namespace opbench::harness

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/subjects/program/launch.h"
+
+namespace opbench::harness {
+
+// Traces a benchmark in two builds, and says whether its code has only moved. Both must be copies
+// in memory.
+results::CodeComparison compare_code(const Executable& base, const Executable& candidate,
+                                     const std::string& benchmark);
+
+}  // namespace opbench::harness

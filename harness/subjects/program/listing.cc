@@ -1,0 +1,95 @@
+#include "harness/subjects/program/listing.h"
+
+#include <sstream>
+
+#include "harness/subjects/program/live.h"
+#include "results/exchange/imported.h"
+
+namespace opbench::harness {
+namespace {
+
+// Starting is not a step of a case, so a short --timeout must not cut it off.
+constexpr double kStartSeconds = 10;
+
+// The last entry is what follows the last newline.
+Values lines_of(const std::string& text) {
+  Values lines;
+  std::istringstream stream(text + '\n');
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+std::ptrdiff_t likeness(const std::string& a, const std::string& b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin() + (a == b ? 1 : 0);
+}
+
+// Noise that lacks its newline runs on into the first name. Returns that much of its line.
+std::string_view run_on(const std::string& noise, const std::string& first,
+                        const std::string& after) {
+  const std::string_view start = std::string_view(noise).substr(0, noise.size() - after.size());
+  return noise.ends_with(after) && first.starts_with(start) ? start : "";
+}
+
+std::vector<Benchmark> benchmarks_named(const Values& names) {
+  std::vector<CaseResult> cases;
+  for (const std::string& name : names) cases.push_back({name, {}});
+  results::number_namesakes(cases);
+  std::vector<Benchmark> benchmarks;
+  std::map<std::string, std::size_t> counts;
+  for (std::size_t i = 0; i < names.size(); ++i)
+    benchmarks.push_back({cases[i].name, names[i], i, counts[names[i]]++});
+  return benchmarks;
+}
+
+}  // namespace
+
+const Benchmark* Listing::find(const std::string& case_name) const {
+  const auto found = std::ranges::find(benchmarks, case_name, &Benchmark::case_name);
+  return found == benchmarks.end() ? nullptr : &*found;
+}
+
+// Some lines of noise come before the names, and the rest after. A line may hold a date, so the
+// division that fits best is taken.
+Values names_in(const std::string& output, const std::string& noise) {
+  const Values all = lines_of(output);
+  const Values own = lines_of(noise);
+  if (all.size() <= own.size()) return {};
+  const std::ptrdiff_t count = std::ssize(all) - std::ssize(own);
+  std::ptrdiff_t first = 0;
+  std::ptrdiff_t best = PTRDIFF_MIN;
+  // Each line that is put before the names gains by its place there, and loses its place after
+  // them.
+  for (std::ptrdiff_t i = 0, gain = 0; const std::string& line : own) {
+    const std::string& before = all.begin()[i];
+    const std::string& after = all.begin()[i + count];
+    const std::ptrdiff_t split_gain =
+        run_on(line, before, after).empty() ? 0 : std::ssize(line) + 1 - likeness(line, after);
+    if (gain + split_gain >= best) std::tie(best, first) = std::pair(gain + split_gain, i);
+    gain += likeness(line, before) - likeness(line, after);
+    ++i;
+  }
+  Values names(all.begin() + first, all.begin() + first + count);
+  names[0].erase(0, run_on(own.begin()[first], names[0], all.begin()[first + count]).size());
+  return names;
+}
+
+Listing list_benchmarks(Executable executable) {
+  executable.options.timeout_seconds = std::max(executable.options.timeout_seconds, kStartSeconds);
+  Values flags{"--benchmark_list_tests=true", "--benchmark_format=console"};
+  Launch all(executable, {.flags = flags, .offers_protocol = true, .keeps_output = true});
+  if (is_greeted_by(all)) return {benchmarks_named(ask_for_names(all)), true, all.loaded()};
+  if (all.finish() != 0 && all.errors().find("Failed to match any") == std::string::npos)
+    throw ProgramFault("when asked for its benchmarks, " + all.describe_end());
+
+  flags.emplace_back("--benchmark_filter=^$");
+  Launch none(executable, {.flags = flags, .keeps_output = true});
+  none.finish();
+  if (none.errors().find("Failed to match any") == std::string::npos) {
+    throw ProgramFault(
+        "it ignores --benchmark_filter; its main() must pass its arguments to "
+        "benchmark::Initialize()");
+  }
+  return {benchmarks_named(names_in(all.output(), none.output())), false, all.loaded()};
+}
+
+}  // namespace opbench::harness

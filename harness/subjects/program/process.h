@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/subjects/program/launch.h"
+
+namespace opbench::harness {
+
+// The process makes one pass over a program's cases, with its own copies of every build. Baselines
+// are started as `program` is. With `audits`, each case is also timed on one thread.
+std::unique_ptr<Process> open_program_process(const Executable& program, bool audits);
+
+}  // namespace opbench::harness

@@ -1,0 +1,135 @@
+#include "harness/subjects/program/subject.h"
+
+#include <unistd.h>
+
+#include <fmt/format.h>
+
+#include "harness/subjects/loader/artifact.h"
+#include "harness/subjects/program/fresh.h"
+#include "harness/subjects/program/process.h"
+#include "harness/system/elf.h"
+
+namespace opbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string objection_to(const fs::path& file, const ElfFile& elf) {
+  if (!exists(file)) return "there is no such file";
+  if (is_directory(file)) return "it is a folder";
+  if (elf.kind == ElfFile::Kind::kSharedObject)
+    return "it is a shared library; an operator library goes with --lib";
+  if (elf.kind != ElfFile::Kind::kExecutable)
+    return "it is no executable; name the program itself, since a script that starts it cannot be "
+           "archived";
+  if (elf.architecture != read_elf("/proc/self/exe").architecture)
+    return "it is for another architecture, " + elf.architecture;
+  return "";
+}
+
+class ProgramSubject : public Subject {
+ public:
+  ProgramSubject(const BuildFile& file, const ProcessOptions& options, const SubjectOptions& stated)
+      : program_{{fs::absolute(file.path), file.libraries},
+                 file.path,
+                 stated.arguments,
+                 {},
+                 options},
+        audits_(stated.omp_audit) {
+    const ElfFile elf = read_elf(file.path);
+    if (const std::string objection = objection_to(file.path, elf); !objection.empty())
+      throw ProgramFault(objection);
+    program_.is_static = elf.interpreter.empty();
+    // A program runs where it lies to find its shared libraries, unless it may not run there.
+    Executable first = program_;
+    Copies copies;
+    if (access(file.path.c_str(), X_OK) != 0) first.file.path = copies.of({file.path}).path;
+    listing_ = list_benchmarks(first);
+    if (listing_.benchmarks.empty()) throw ProgramFault("it lists no benchmark");
+
+    artifact = artifact_of(file, listing_.loaded, {fs::path(file.path).filename(), ""}, stated);
+    artifact.max_threads = default_team();
+    artifact.is_executable = true;
+    program_.folders = {fs::canonical(file.path).parent_path()};
+    for (const Dependency& library : artifact.dependencies) {
+      for (const char* runtime : {"libgomp", "libomp", "libiomp"}) {
+        if (library.name.starts_with(runtime)) artifact.build.openmp_runtime = library.name;
+      }
+      const std::string folder = fs::path(library.path).parent_path();
+      if (!library.is_of_the_system() && !contains(program_.folders, folder))
+        program_.folders.push_back(folder);
+    }
+  }
+
+  std::vector<Group> list(const Target& target, const Subject* other) const override {
+    if (target.selectors.has_parameters()) {
+      throw InputError(fmt::format(
+          "{} is a program, whose cases have no axes; select them with --filter", program_.called));
+    }
+    std::vector<Case> cases;
+    for (const auto* subject : {this, dynamic_cast<const ProgramSubject*>(other)}) {
+      if (subject == nullptr) continue;
+      for (const Benchmark& benchmark : subject->listing_.benchmarks) {
+        if (selects(target, {benchmark.case_name})) cases.push_back({benchmark.case_name});
+      }
+    }
+    if (!cases.empty()) return groups_of(cases);
+    throw InputError(fmt::format(
+        "the filter matches no benchmark of {}; it is a whole name or a glob, like '{}*', and "
+        "`opbench list --program` shows the names",
+        program_.called, split(listing_.benchmarks[0].name, "/")[0]));
+  }
+
+  Case find(const std::string& name) const override {
+    if (has({name})) return {name};
+    std::vector<std::string_view> names;
+    for (const Benchmark& benchmark : listing_.benchmarks) names.emplace_back(benchmark.case_name);
+    throw InputError("benchmark " + unknown(name, names, "`opbench list --program` shows them"));
+  }
+
+  std::string default_suite() const override { return "all"; }
+  bool has(const Case& known) const override { return listing_.find(known.name) != nullptr; }
+
+  bool selects(const Target& target, const Case& known) const override {
+    return known.params.empty() && selects_benchmark(target, known);
+  }
+
+  void check(const Target& /*target*/, const std::vector<Group>& /*groups*/,
+             double /*memory_bytes*/) const override {}
+
+  GpuReport find_gpu(const std::vector<Group>& /*groups*/) const override {
+    return {.problem = "opbench cannot tell whether a program finds one"};
+  }
+
+  std::unique_ptr<Process> open(const ProcessOptions& options) const override {
+    Executable program = program_;
+    program.file = artifact.file;
+    program.options = options;
+    return open_program_process(program, audits_);
+  }
+
+ private:
+  Executable program_;
+  bool audits_;
+  Listing listing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> open_program(const BuildFile& file, const ProcessOptions& options,
+                                      const SubjectOptions& stated) {
+  try {
+    return std::make_unique<ProgramSubject>(file, options, stated);
+  } catch (const ProgramFault& fault) {
+    throw InputError(
+        fmt::format("{} is not a usable Google Benchmark program: {}", file.path, fault.what()));
+  }
+}
+
+bool selects_benchmark(const Target& target, const Case& known) {
+  const std::vector<Selection>& blocks = target.suite.blocks;
+  const auto passes = [&](const Selection& selection) { return selection.passes(known.name); };
+  return passes(target.selectors) && (blocks.empty() || std::ranges::any_of(blocks, passes));
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/subjects/subject.h"
+
+namespace opbench::harness {
+
+// A program is a Google Benchmark executable. Its cases have its own names, and no parameters.
+std::unique_ptr<Subject> open_program(const BuildFile& file, const ProcessOptions& options,
+                                      const SubjectOptions& stated);
+
+// Only the filters of a target and of its suite apply to such a case.
+bool selects_benchmark(const Target& target, const Case& known);
+
+}  // namespace opbench::harness

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/subjects/subject.h"
+
+namespace opbench::harness {
+
+// This says how a turn is to be taken. All runners of a round get the same.
+struct Turn {
+  bool is_probe = true;  // The first turn only shows how long the case takes, and on what threads.
+  bool has_threads = false;
+  double probe_seconds = 0;  // The slowest runner's first turn took this long.
+  unsigned heap_offset = 0;
+  std::optional<int> cpu = {};  // A case without threads is pinned to this CPU.
+};
+
+// A runner is one build of one benchmark. A turn's outcome has one sample, as its candidate's.
+using Runner = std::function<Outcome(const Turn&)>;
+
+// Heap blocks lie 16 bytes apart, and only their place within a page outlasts a process.
+inline unsigned heap_offset_from(std::uint64_t random) {
+  return static_cast<unsigned>(random % 256) * 16;
+}
+
+// Gives each runner a turn in every round, in random order, until `is_clear` or the effort is
+// spent. Returns each runner's samples. If a runner fails or skips, its outcome says so and all
+// stop.
+std::vector<Outcome> take_turns(const std::vector<Runner>& runners, const Effort& effort,
+                                const std::function<bool(const std::vector<Outcome>&)>& is_clear);
+
+}  // namespace opbench::harness

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace opbench::harness {
+
+// This is what an ELF file's headers say of it. Any other file gets the defaults.
+struct ElfFile {
+  enum class Kind { kOther, kSharedObject, kExecutable };
+
+  struct Section {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+  };
+
+  Kind kind = Kind::kOther;
+  std::string architecture = {};  // It is "x86-64", "aarch64" and so on.
+  std::string interpreter = {};   // A static program has none.
+  std::vector<Section> code = {};
+};
+
+ElfFile read_elf(const std::filesystem::path& file);
+
+}  // namespace opbench::harness
