@@ -39,3 +39,7 @@ foreach(build base 0 16 32 48)
     add_dependencies(gate_benchmark ${target})
   endforeach()
 endforeach()
+
+# zstd-versions builds this by itself. The target is for the linter.
+add_library(zstd_program OBJECT EXCLUDE_FROM_ALL zstd_program.cc)
+target_link_libraries(zstd_program PRIVATE opbench_internal benchmark::benchmark)

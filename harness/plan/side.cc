@@ -108,6 +108,13 @@ std::vector<Dependency> loaded_by_both(const Side& first, const Side& second) {
   return found;
 }
 
+// These come with the tools, and are nobody's code under test.
+bool is_runtime(const Dependency& dependency) {
+  return contains({"libbenchmark", "libbenchmark_main", "libc++", "libc++abi", "libgcc_s",
+                   "libgomp", "libomp", "libstdc++"},
+                  split(dependency.name, ".")[0]);
+}
+
 void prefer_own_copies(Side& side, const std::vector<Dependency>& common,
                        const RunRequest& request) {
   BuildFile file{side.name};
@@ -129,8 +136,7 @@ results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunR
   for (Side* side : {&base, &candidate}) prefer_own_copies(*side, common, request);
   results::BlindSpot spot;
   for (const results::Dependency& dependency : loaded_by_both(base, candidate)) {
-    // Google Benchmark is nobody's code under test.
-    if (dependency.name.starts_with("libbenchmark")) continue;
+    if (is_runtime(dependency)) continue;
     const auto lies_in = [&](const Side& side) {
       return *fs::canonical(dependency.path).lexically_relative(folder_of(side)).begin() != "..";
     };

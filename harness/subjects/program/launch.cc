@@ -140,7 +140,8 @@ std::string Launch::describe_end() {
   const int status = finish();
   const std::string last = split(trim(errors()), "\n").back();
   // Google Benchmark's warnings and its account of the machine say nothing of a failure.
-  const bool is_routine = last.starts_with("***WARNING***") || last.starts_with("Load Average");
+  const bool is_routine = last.starts_with("***WARNING***") || last.starts_with("Load Average") ||
+                          last.starts_with("-- LOG(0)");
   return "the process " + describe_status(status) +
          (last.empty() || is_routine ? "" : ": " + last.substr(0, 300));
 }
