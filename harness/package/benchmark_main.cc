@@ -130,9 +130,10 @@ class Server {
   // search for that count warms the caches. The fastest of three parts escapes most interrupts.
   std::string run(std::size_t calls) {
     const std::size_t parts = std::min<std::size_t>(std::max<std::size_t>(calls, 1), 3);
-    const double seconds = static_cast<double>(calls) * call_seconds_ / static_cast<double>(parts);
-    set_flags({"--benchmark_min_time=" + text_of(std::max(seconds, 1e-9)),
-               "--benchmark_repetitions=" + text_of(parts)});
+    const double seconds =
+        static_cast<double>(calls) * std::max(call_seconds_, 1e-10) / static_cast<double>(parts);
+    set_flags(
+        {"--benchmark_min_time=" + text_of(seconds), "--benchmark_repetitions=" + text_of(parts)});
     Collector collector;
     benchmark::RunSpecifiedBenchmarks(&collector);
     if (namesakes_ >= collector.runs.size()) return "error it reported no result\n";

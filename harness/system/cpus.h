@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <string>
+#include <vector>
 
 namespace opbench::harness {
 
@@ -19,6 +20,12 @@ class Pin {
   pid_t thread_;
   cpu_set_t former_{};
 };
+
+std::vector<pid_t> threads_of(pid_t process);
+
+// Moves each thread to a CPU of its own, as far as there are any, and leaves it free to move again.
+// A scheduler may keep a new thread on its parent's CPU for longer than a short process lives.
+void spread_threads(const std::vector<pid_t>& threads);
 
 // Tries a team of this size for some milliseconds. Returns why its timings cannot be trusted just
 // now, or else empty text.

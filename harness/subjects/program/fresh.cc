@@ -52,6 +52,7 @@ Outcome run_once(const Executable& executable, const Benchmark& benchmark, int o
   Launch launch(executable,
                 {flags_to_run(executable, benchmark.name, json, seconds, repetitions_for(turn)),
                  turn.heap_offset, openmp_threads});
+  if (turn.has_threads && openmp_threads != 1) launch.spread_new_threads();
   const int status = launch.finish();
   const auto result = read_result(json.text(), benchmark, openmp_threads > 0);
   if (result && result->verdict == Verdict::kFailed)

@@ -12,6 +12,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/subjects/loader/artifact.h"
+#include "harness/system/cpus.h"
 #include "harness/system/interrupt.h"
 #include "results/report/units.h"
 
@@ -20,6 +21,7 @@ namespace {
 
 constexpr int kProtocolDescriptor = 3;
 constexpr int kPollMilliseconds = 100;
+constexpr int kMillisecondsToStartThreads = 500;
 
 // A static program has no loader to keep it from starting argv[0] again, so that must be itself.
 Values words_of(const Executable& executable, const Values& flags) {
@@ -136,6 +138,16 @@ int Launch::finish() {
   return status;
 }
 
+void Launch::spread_new_threads() const {
+  std::size_t known = 0;
+  pollfd ended{socket_.get(), POLLIN, 0};
+  for (int i = 0; i < kMillisecondsToStartThreads && poll(&ended, 1, 1) == 0; ++i) {
+    const std::vector<pid_t> threads = threads_of(id());
+    spread_threads(threads);
+    if (std::exchange(known, threads.size()) == threads.size() && known > 1) return;
+  }
+}
+
 std::string Launch::describe_end() {
   const int status = finish();
   const std::string last = split(trim(errors()), "\n").back();
@@ -146,9 +158,11 @@ std::string Launch::describe_end() {
          (last.empty() || is_routine ? "" : ": " + last.substr(0, 300));
 }
 
-// The whole process is read first, so the first thread's time can only have grown since.
+// Threads that have ended show only in the process's CPU time. That is read first, so the first
+// thread's time can only have grown since.
 bool Launch::has_had_threads() const {
   if (had_threads_) return *had_threads_;
+  if (threads_of(id()).size() > 1) return true;
   clockid_t clock = 0;
   timespec all{};
   if (clock_getcpuclockid(id(), &clock) == 0) clock_gettime(clock, &all);

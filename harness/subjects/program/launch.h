@@ -46,6 +46,9 @@ class Launch {
   // Waits in the same way for the process to end, and returns the status from waitpid().
   int finish();
 
+  // Waits a short while for the process to start its threads, and spreads them over the CPUs.
+  void spread_new_threads() const;
+
   // Returns how it ended, with the last line of its standard error.
   std::string describe_end();
   std::string output() const { return output_.text(); }

@@ -14,6 +14,8 @@ constexpr const char* kGreeting = "opbench 1";
 constexpr double kLiveSliceNs = 100e3;
 // A team that was stopped needs longer to get going.
 constexpr double kLiveTeamSliceNs = 1e6;
+// A program that takes longer to start keeps its process for a whole trial.
+constexpr double kQuickStartNs = 50e6;
 
 // A message is a word, and the rest of its line.
 struct Message {
@@ -100,19 +102,32 @@ Runner LiveProcess::runner(std::size_t index) {
 }
 
 Outcome LiveProcess::take_turn(std::size_t index, const Turn& turn) {
+  if (turn.wants_new_process && start_ns_ < kQuickStartNs) {
+    pin_.reset();
+    launch_.reset();
+    Outcome outcome = probe(index, turn);
+    // It has inherited our pin, so it may think that the machine has one CPU.
+    is_spoilt_ = true;
+    if (outcome.status != Outcome::Status::kTimed) return outcome;
+  }
   if (turn.cpu && !pin_) pin_.emplace(launch_->id(), *turn.cpu);
-  if (launch_ && is_spoilt_) kill(launch_->id(), SIGCONT);
+  if (launch_ && has_threads_) {
+    kill(launch_->id(), SIGCONT);
+    spread_threads(threads_of(launch_->id()));
+  }
   Outcome outcome =
       turn.is_probe ? probe(index, turn) : run(turn.has_threads ? kLiveTeamSliceNs : kLiveSliceNs);
-  if (is_spoilt_) stop_process(launch_->id());
+  if (has_threads_) stop_process(launch_->id());
   return outcome;
 }
 
 Outcome LiveProcess::probe(std::size_t index, const Turn& turn) {
   if (!launch_) {
+    const double start = steady_ns();
     launch_.emplace(executable_,
                     Launch::Options{.heap_offset = turn.heap_offset, .offers_protocol = true});
     if (!is_greeted_by(*launch_)) throw ProgramFault(launch_->describe_end());
+    start_ns_ = steady_ns() - start;
   }
   Outcome outcome = outcome_from(converse(*launch_, fmt::format("prepare {}", index)));
   is_prepared_ = outcome.status == Outcome::Status::kTimed;
@@ -122,10 +137,10 @@ Outcome LiveProcess::probe(std::size_t index, const Turn& turn) {
   if (outcome.status == Outcome::Status::kTimed && call_ns_ < kLiveSliceNs)
     outcome = run(kLiveSliceNs);
   int& threads = outcome.trial.candidate.threads;
-  const bool had_threads = launch_->has_had_threads();
-  if (threads == 1 && had_threads) threads = default_team_;
+  has_threads_ = launch_->has_had_threads();
+  if (threads == 1 && has_threads_) threads = default_team_;
   outcome.unarchived = launch_->unarchived();
-  is_spoilt_ = had_threads || !outcome.unarchived.empty();
+  is_spoilt_ = has_threads_ || !outcome.unarchived.empty();
   return outcome;
 }
 

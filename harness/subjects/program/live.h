@@ -32,6 +32,8 @@ class LiveProcess {
   std::optional<Pin> pin_;
   bool is_prepared_ = false;
   bool is_spoilt_ = false;  // This case has left something behind that would disturb the next.
+  bool has_threads_ = false;
+  double start_ns_ = 0;
   double call_ns_ = 0;
 };
 

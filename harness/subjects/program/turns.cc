@@ -75,6 +75,8 @@ std::vector<Outcome> take_turns(const std::vector<Runner>& runners, const Effort
   for (std::size_t rounds = 1, next_look = effort.min_rounds; all.run_round(); ++rounds) {
     if (rounds >= effort.max_rounds || (rounds >= least && steady_ns() - start > effort.budget_ns))
       break;
+    // Where a process lies in memory can bias it, so the longer trial of a suspect takes several.
+    all.turn.wants_new_process = effort.min_rounds > results::kMinPairs && rounds % 2 == 0;
     if (rounds < next_look) continue;
     if (is_clear(all.outcomes)) break;
     next_look += rounds / 2;

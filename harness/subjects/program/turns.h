@@ -10,6 +10,7 @@ struct Turn {
   bool has_threads = false;
   double probe_seconds = 0;  // The slowest runner's first turn took this long.
   unsigned heap_offset = 0;
+  bool wants_new_process = false;
   std::optional<int> cpu = {};  // A case without threads is pinned to this CPU.
 };
 
