@@ -34,7 +34,8 @@ Side side_of_results(const std::string& name, const RunInfo& info,
 }
 
 Side side_of_result_file(const std::string& file, const RunRequest& request) {
-  const results::Imported imported = results::read_imported(file);
+  const results::Imported imported = at(file + " is not a usable library, program or result file",
+                                        [&] { return results::read_imported(file); });
   if (imported.is_partial) throw InputError(file + " is cut short, so some results are lost");
   for (const std::string& warning : imported.warnings)
     request.say(fmt::format("warning: {}: {}", file, warning));
@@ -154,8 +155,8 @@ bool Side::has(const Case& c) const { return subject ? subject->has(c) : timed.c
 Side find_side(const std::string& word, const RunRequest& request) {
   std::optional<std::int64_t> number = parse_number<std::int64_t>(word);
   if (!number && fs::exists(word) && !fs::is_directory(word)) {
-    const bool is_code = !read_elf(word).architecture.empty() || word.ends_with(".so");
-    return is_code ? side_of_file(word, request) : side_of_result_file(word, request);
+    return read_elf(word).architecture.empty() ? side_of_result_file(word, request)
+                                               : side_of_file(word, request);
   }
   if (word == "builtin") return side_of_file(builtin_library(), request);
   if (number || fs::exists(request.database)) {

@@ -277,7 +277,7 @@ class Sequence {
     tell("import");
     results::Imported imported{.library = "program", .date = project_.next_hour()};
     imported.uuid = imported.date;
-    imported.cases.push_back({{.name = "f", .params = {}, .value = 50}});
+    imported.cases.push_back({.name = "f", .value = 50});
     judge_imports(database(), {store_imported(database(), imported, "").run});
   }
 

@@ -109,7 +109,7 @@ void add_team(const char* name, double gain) {
   add_manual(kIsOld ? "dropped" : "added", [] { return 1e-3; });
   add("delegate", [] { helper_work(); });
   benchmark::RegisterBenchmark("plugin", [](State& state) {
-    void* plugin = dlopen("./libplugin.so", RTLD_NOW);
+    void* plugin = dlopen("libplugin.so", RTLD_NOW);
     if (plugin == nullptr) return state.SkipWithError(dlerror());
     const auto work = reinterpret_cast<void (*)()>(dlsym(plugin, "helper_work"));
     for ([[maybe_unused]] auto iteration : state) work();

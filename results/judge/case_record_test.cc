@@ -43,6 +43,21 @@ TEST(CaseRecord, HistoryStandsInForABaselineThatCannotBeLoaded) {
   EXPECT_EQ(judge(with_history(3, "it is gone"), 101, 0).verdict, Verdict::kSame);
 }
 
+TEST(CaseRecord, MovedCodeExcusesOnlyAChangeThatAMoveCanMake) {
+  const auto verdict = [](double ns) {
+    const Trial trial{.candidate = {1, std::vector(6, ns)}, .baseline = {1, std::vector(6, 100.0)}};
+    const CaseRecord record{.id = {"a case"},
+                            .pairing = {"hash", BuildFile{"path"}},
+                            .trials = std::vector(7, trial),
+                            .code = CodeComparison{true}};
+    return judge_case(record, 0.03).result;
+  };
+  EXPECT_EQ(verdict(101).verdict, Verdict::kSame);
+  EXPECT_EQ(verdict(200).verdict, Verdict::kLayout);
+  EXPECT_EQ(verdict(300).verdict, Verdict::kSlower);
+  EXPECT_EQ(reach_when_measured(verdict(80)), Reach::kNone);
+}
+
 TEST(CaseRecord, ABaselineThatCannotBeLoadedIsNeverReplaced) {
   for (const CaseResult& result :
        {judge(with_history(0, "it is foreign", Gap::kArchitecture), 100, 0),

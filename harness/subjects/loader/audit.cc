@@ -22,6 +22,8 @@ using namespace opbench::harness;
 
 const char* log_path = nullptr;
 const char* libraries = nullptr;
+const char* folders = nullptr;
+bool has_begun = false;
 // The loader holds its lock during every call, so these need none.
 std::array<char, PATH_MAX> requested{};
 std::array<char, PATH_MAX> answer{};
@@ -49,6 +51,7 @@ unsigned la_version(unsigned version) {
   if (number_in(kParentVariable) != getppid()) return 0;
   log_path = std::getenv(kLogVariable);
   libraries = std::getenv(kLibrariesVariable);
+  folders = std::getenv(kFoldersVariable);
   if (readlink("/proc/self/exe", answer.data(), answer.size() - 1) > 0) log_line("", answer.data());
   syscall(SYS_brk, syscall(SYS_brk, 0) + number_in(kHeapVariable));
   // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
@@ -72,8 +75,17 @@ char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned flag) {
     }
     entry = end + 1;
   }
+  for (const char* folder = folders; has_begun && slash == nullptr && *folder != '\0';) {
+    const char* end = std::strchr(folder, '\n');
+    std::snprintf(answer.data(), answer.size(), "%.*s/%s", static_cast<int>(end - folder), folder,
+                  name);
+    if (access(answer.data(), R_OK) == 0) return answer.data();
+    folder = end + 1;
+  }
   return const_cast<char*>(name);
 }
+
+void la_preinit(uintptr_t* /*cookie*/) { has_begun = true; }
 
 // Nothing asks for the program, the loader or the kernel's own library, so those are not logged.
 unsigned la_objopen(link_map* object, Lmid_t /*space*/, uintptr_t* /*cookie*/) {

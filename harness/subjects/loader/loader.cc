@@ -37,7 +37,10 @@ Loader::Loader(std::vector<Dependency> libraries)
     : libraries_(std::move(libraries)), auditor_(open_auditor()), log_("opbench-loaded") {}
 
 // LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
-std::map<std::string, std::string> Loader::variables(unsigned heap_offset) const {
+std::map<std::string, std::string> Loader::variables(unsigned heap_offset,
+                                                     const Values& folders) const {
+  std::string lines;
+  for (const std::string& folder : folders) lines += folder + '\n';
   std::string table;
   for (const Dependency& library : libraries_)
     table += fmt::format("{}\n{}\n", library.name, library.path);
@@ -45,7 +48,8 @@ std::map<std::string, std::string> Loader::variables(unsigned heap_offset) const
           {kParentVariable, std::to_string(getpid())},
           {kLogVariable, log_.path()},
           {kHeapVariable, std::to_string(heap_offset)},
-          {kLibrariesVariable, table}};
+          {kLibrariesVariable, table},
+          {kFoldersVariable, lines}};
 }
 
 std::vector<Dependency> Loader::loaded() const {

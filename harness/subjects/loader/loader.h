@@ -13,7 +13,8 @@ class Loader {
   explicit Loader(std::vector<Dependency> libraries);
 
   // The process must be our own child, and must be started with these variables.
-  std::map<std::string, std::string> variables(unsigned heap_offset = 0) const;
+  std::map<std::string, std::string> variables(unsigned heap_offset = 0,
+                                               const Values& folders = {}) const;
 
   // Returns what the process has loaded so far. The hashes are not filled in.
   std::vector<Dependency> loaded() const;

@@ -9,5 +9,8 @@ inline constexpr const char* kHeapVariable =
     "OPBENCH_AUDIT_HEAP";  // The heap moves by these bytes.
 // It has a line with a library's name, then a line with the path to load instead, and so on.
 inline constexpr const char* kLibrariesVariable = "OPBENCH_AUDIT_LIBRARIES";
+// It has a line for each folder in which to look for a library that is opened once main() has
+// begun.
+inline constexpr const char* kFoldersVariable = "OPBENCH_AUDIT_FOLDERS";
 
 }  // namespace opbench::harness

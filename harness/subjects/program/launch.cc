@@ -9,7 +9,7 @@
 #include <fstream>
 #include <thread>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "harness/subjects/loader/artifact.h"
 #include "harness/system/cpus.h"
@@ -34,11 +34,7 @@ Values words_of(const Executable& executable, const Values& flags) {
 std::map<std::string, std::string> variables_for(const Executable& executable,
                                                  const Launch::Options& options,
                                                  const Loader& loader) {
-  auto variables = loader.variables(options.heap_offset);
-  Values folders = executable.folders;
-  if (const char* given = std::getenv("LD_LIBRARY_PATH"); given != nullptr && *given != '\0')
-    folders.insert(folders.begin(), given);
-  if (!folders.empty()) variables["LD_LIBRARY_PATH"] = fmt::to_string(fmt::join(folders, ":"));
+  auto variables = loader.variables(options.heap_offset, executable.folders);
   if (options.openmp_threads > 0)
     variables["OMP_NUM_THREADS"] = std::to_string(options.openmp_threads);
   if (options.offers_protocol) variables["OPBENCH_SOCKET"] = std::to_string(kProtocolDescriptor);
@@ -97,7 +93,8 @@ void Launch::note_wait(double& waited_seconds, double seconds) const {
   check_interrupts();
   executable_.options.heartbeat();
   const double limit = executable_.options.timeout_seconds;
-  if ((waited_seconds += seconds) >= limit)
+  waited_seconds += seconds;
+  if (waited_seconds >= limit)
     throw ProgramFault("it timed out after " + results::format_duration(limit));
 }
 

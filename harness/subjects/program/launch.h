@@ -16,7 +16,7 @@ struct Executable {
   BuildFile file;
   std::string called;  // This is argv[0]. A copy is called as the original, to find its data.
   Values arguments = {};
-  Values folders = {};  // The loader searches these too, since a copy's $ORIGIN is elsewhere.
+  Values folders = {};  // dlopen() looks in these first, since a copy's $ORIGIN is elsewhere.
   ProcessOptions options = {};
   bool is_static = false;
 };

@@ -176,8 +176,8 @@ TEST_F(Programs, ArgumentsReachItsOwnMainAndAreKeptForResuming) {
 TEST_F(Programs, ShardsSuitesAndReportsWorkAsForLibraries) {
   build("plain_1");
   folder.write("suite.toml", "filter = ['kind/twin*', 'kind/counted*', 'steady*']\n");
-  for (const std::string k : {"1", "2"})
-    night("suite.toml --filter 'kind/*' --label n --shard " + k + "/2 --db " + k + ".db");
+  for (const char* shard : {"k=1;", "k=2;"})
+    night("suite.toml --filter 'kind/*' --label n --shard $k/2 --db $k.db", shard);
   ASSERT_EQ(shell("opbench merge 1.db 2.db").status, 0);
   EXPECT_EQ(shell("opbench check --format json").coverage(), "new 3");
   EXPECT_EQ(ask("SELECT count(*) FROM counters WHERE counter = 'cache hits'"), "1");
