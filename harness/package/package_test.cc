@@ -28,9 +28,9 @@ class Package : public Program {
 
 TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   folder.write("more.cmake",
-               "find_package(benchmark REQUIRED)\nadd_executable(bench bench.cc)\n"
-               "set_target_properties(bench PROPERTIES CXX_STANDARD 11)\n"
-               "target_link_libraries(bench opbench::benchmark_main)\n");
+               "find_package(benchmark REQUIRED)\nadd_executable(own bench.cc)\n"
+               "set_target_properties(own PROPERTIES CXX_STANDARD 11)\n"
+               "target_link_libraries(own opbench::benchmark_main)\n");
   folder.write("bench.cc",
                "#include <benchmark/benchmark.h>\nvoid mine(benchmark::State& state) {\n"
                "for (auto _ : state) benchmark::ClobberMemory(); }\nBENCHMARK(mine);\n");
@@ -54,7 +54,7 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   EXPECT_THAT(verify.out, AllOf(ContainsRegex("polar +forward +[0-9]"),
                                 ContainsRegex("window +forward +[0-9]")));
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
-  EXPECT_THAT(user(program + "run --program out/bench").out, HasSubstr("1 case: 1 new"));
+  EXPECT_THAT(user(program + "run --program out/own").out, HasSubstr("1 case: 1 new"));
 }
 
 #ifdef OPBENCH_NVCC
