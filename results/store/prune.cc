@@ -49,7 +49,8 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
     std::ranges::move(parts_of(archive, hash), std::back_inserter(needed));
   Values held = archive.hashes();
   // Manifests go last, so that a kill leaves no file that belongs to no build.
-  std::ranges::partition(held, [&](const auto& hash) { return parts_of(archive, hash).empty(); });
+  std::partition(held.begin(), held.end(),
+                 [&](const auto& hash) { return parts_of(archive, hash).empty(); });
   for (const std::string& hash : held) {
     if (contains(needed, hash)) continue;
     ++pruned.archives;
