@@ -28,7 +28,7 @@ set(library_subject
   operands/workspace.cc subject.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/worker.cc)
 list(TRANSFORM library_subject PREPEND subjects/library/)
-set(program_subject fresh.cc launch.cc layout.cc listing.cc live.cc process.cc subject.cc turns.cc)
+set(program_subject fresh.cc layout.cc listing.cc process.cc relinked.cc subject.cc)
 if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   find_package(zydis 4 CONFIG QUIET)
 elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)
@@ -40,6 +40,8 @@ else()
   list(APPEND program_subject no_trace.cc)
 endif()
 list(TRANSFORM program_subject PREPEND subjects/program/)
+set(python_subject artifact.cc build.cc cases.cc interpreter.cc process.cc script.cc subject.cc)
+list(TRANSFORM python_subject PREPEND subjects/python/)
 add_library(opbench_harness STATIC
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
   cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
@@ -48,9 +50,11 @@ add_library(opbench_harness STATIC
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc measure/schedule.cc
   measure/sweep.cc plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
   run/locked_database.cc run/recorder.cc run/run.cc system/cpus.cc system/elf.cc system/git.cc
-  system/interrupt.cc system/machine.cc system/memory_file.cc system/subprocess.cc timing/meter.cc
-  timing/sampler.cc timing/slices.cc subjects/loader/artifact.cc subjects/loader/loader.cc
-  subjects/subject.cc ${library_subject} ${program_subject})
+  system/interrupt.cc system/machine.cc system/memory_file.cc system/subprocess.cc
+  system/temporary_folder.cc timing/meter.cc timing/sampler.cc timing/slices.cc
+  subjects/launch/launch.cc subjects/launch/live.cc subjects/launch/turns.cc
+  subjects/loader/artifact.cc subjects/loader/loader.cc subjects/subject.cc
+  ${library_subject} ${program_subject} ${python_subject})
 opbench_embed(opbench_harness subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
@@ -78,6 +82,12 @@ target_sources(opbench_benchmark_main INTERFACE
 target_compile_options(opbench_benchmark_main INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64>")
 target_link_libraries(opbench_benchmark_main INTERFACE benchmark::benchmark)
+
+# The program supplies this package to the interpreters that it starts.
+foreach(module __init__ axes database declarations heap packages server team timing)
+  configure_file(python/opbench/${module}.py "${PROJECT_BINARY_DIR}/share/opbench/python/opbench/${module}.py" COPYONLY)
+  install(FILES python/opbench/${module}.py DESTINATION share/opbench/python/opbench)
+endforeach()
 
 add_executable(opbench cli/main.cc)
 add_executable(opbench::opbench ALIAS opbench)

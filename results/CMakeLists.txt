@@ -19,7 +19,7 @@ add_library(opbench_results STATIC
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
   report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc run.cc uuid.cc
   store/absorb.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/cases.cc
-  store/entries.cc store/imports.cc store/lock.cc store/manifest.cc store/migrations.cc store/prune.cc store/reader.cc
+  store/entries.cc store/folder.cc store/imports.cc store/lock.cc store/manifest.cc store/migrations.cc store/prune.cc store/reader.cc
   store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
   store/writer.cc)
 opbench_embed(opbench_results

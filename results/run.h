@@ -31,10 +31,10 @@ struct Build {
   std::string openmp_runtime = {};  // It is empty if the build uses none.
 };
 
-// A dependency is a shared library that a subject loads, directly or not.
+// A dependency is a shared library or a package that a subject loads, directly or not.
 struct Dependency {
   std::string name;  // The loader is asked for this name, such as "libm.so.6".
-  std::string path;
+  std::string path;  // A package may be a folder.
   std::string hash = {};
 
   // A library in the system's folders is no part of the code that is measured, unless --with says
@@ -47,6 +47,9 @@ struct Dependency {
 struct BuildFile {
   std::string path;
   std::vector<Dependency> libraries = {};
+  // These are not archived, so a baseline has its candidate's.
+  std::string origin = {};       // The file lay here before it was copied.
+  std::string interpreter = {};  // Only a script has one.
 };
 
 // Returns the entry with this name, or null.
@@ -59,8 +62,11 @@ struct Artifact {
   std::vector<Dependency> dependencies = {};
   std::string isa = {};
   int max_threads = 1;
-  bool is_executable = false;  // It cannot share a process with another build.
+  std::string kind = "an operator library";  // Builds of different kinds share no case.
+  bool runs_apart = false;                   // It cannot share a process with another build.
 };
+
+inline constexpr const char* kDefaultPython = "python3";
 
 // This is what the command line says of a subject, besides its file.
 struct SubjectOptions {
@@ -69,6 +75,7 @@ struct SubjectOptions {
   Values with = {};
   Values arguments = {};
   bool omp_audit = false;
+  std::string python = {};
 
   bool operator==(const SubjectOptions&) const = default;
 };

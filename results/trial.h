@@ -57,9 +57,11 @@ struct Outcome {
   std::string tuner_view = {};         // This is what auto's tuner expected, if the subject says.
   std::optional<double> copy_ns = {};  // A device copy of as many bytes takes this long.
   Counters counters = {};
-  std::string unarchived = {};  // The case loaded this shared library, which is no part of a build.
+  std::string unarchived =
+      {};  // The case loaded this library or package, which is no part of a build.
   std::optional<CodeComparison> code = {};
-  std::optional<ModeTrials> audit = {};  // A case without modes was timed on one thread and on all.
+  std::optional<ModeTrials> audit =
+      {};  // A case that lacks always was timed on one thread and on all.
 };
 
 }  // namespace opbench::results

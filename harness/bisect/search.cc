@@ -8,6 +8,7 @@
 #include "harness/bisect/worktree.h"
 #include "harness/measure/schedule.h"
 #include "harness/system/interrupt.h"
+#include "results/store/manifest.h"
 
 namespace opbench::harness {
 namespace {
@@ -38,13 +39,18 @@ std::unique_ptr<Subject> build(const Worktree& tree, const Checkout& checkout,
     throw InputError("the build " + failure);
   if (!fs::exists(library)) throw InputError("the build made no " + request.library.string());
   SubjectOptions options = request.options;
-  for (std::string& file : options.with) {
-    if (const fs::path own = library_in(tree, checkout, file); fs::exists(own)) file = own;
+  for (std::string& word : options.with) {
+    // A bare word that names a folder here may still mean the package that is installed from it.
+    const fs::path own = library_in(tree, checkout, word);
+    if (fs::is_regular_file(own) || (fs::exists(own) && word.find('/') != std::string::npos))
+      word = own;
   }
+  if (const fs::path own = tree.path() / checkout.prefix / options.python;
+      options.python.find('/') != std::string::npos && fs::exists(own))
+    options.python = own;
   auto subject = open_subject({library}, request.workers, options);
-  // The next build may write to the same place.
-  subject->artifact.file.path = tree.beside("library");
-  fs::copy_file(library, subject->artifact.file.path, fs::copy_options::overwrite_existing);
+  // The next build may write to the same places.
+  add_build(results::Archive(tree.beside("builds")), subject->artifact.file);
   return subject;
 }
 
@@ -72,6 +78,14 @@ class Search {
  private:
   void judge(const Subject& candidate, BisectStep& step) const {
     if (!candidate.has(group_[0])) throw InputError("its build lacks the case");
+    for (const Dependency& then : good_.artifact.dependencies) {
+      const Dependency* now = find_named(candidate.artifact.dependencies, then.name);
+      if (now != nullptr && now->path == then.path && now->hash != then.hash &&
+          find_named(good_.artifact.file.libraries, then.name) == nullptr) {
+        throw InputError(fmt::format(
+            "its build replaced {}, which the good one needs too; name it with --with", then.path));
+      }
+    }
     const Schedule schedule{request_.limits, request_.workers,
                             [](const Progress& /*progress*/) { check_interrupts(); }};
     const auto pairing_of = [&](const Case& /*c*/) {

@@ -31,13 +31,6 @@ std::string run_git(const fs::path& folder, const std::vector<std::string>& argu
   return output.text;
 }
 
-fs::path make_temporary_folder() {
-  std::string name = fs::canonical(fs::temp_directory_path()) / "opbench-bisect-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), name);
-  return name;
-}
-
 // Returns the first line that reports an error, or else the last line that is not blank.
 std::string telling_line(const fs::path& log) {
   std::string last;
@@ -79,7 +72,7 @@ std::string Checkout::subject_of(const std::string& commit) const {
 }
 
 Worktree::Worktree(const Checkout& checkout, const std::string& commit)
-    : root_(checkout.root), prefix_(checkout.prefix), folder_(make_temporary_folder()) {
+    : root_(checkout.root), prefix_(checkout.prefix) {
   try {
     run_git(root_, {"worktree", "add", "--detach", path(), commit});
   } catch (...) {
@@ -93,7 +86,7 @@ Worktree::~Worktree() { remove(); }
 // Git refuses to remove a tree with submodules, but forgets one whose folder is gone.
 void Worktree::remove() const {
   std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+  fs::remove_all(path(), ignored);
   output_of(git_in(root_, {"worktree", "remove", "--force", path()}));
 }
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/system/temporary_folder.h"
+
 namespace opbench::harness {
 
 // This is the git checkout around the working directory. It is only read.
@@ -29,9 +31,11 @@ class Worktree {
   Worktree& operator=(const Worktree&) = delete;
   ~Worktree();
 
-  std::filesystem::path path() const { return folder_ / root_.filename(); }
+  std::filesystem::path path() const { return folder_.path() / root_.filename(); }
   // Returns a place for a file outside the tree.
-  std::filesystem::path beside(const std::string& name) const { return folder_ / ("." + name); }
+  std::filesystem::path beside(const std::string& name) const {
+    return folder_.path() / ("." + name);
+  }
 
   // Returns what git printed, and throws if it fails. The repository's hooks do not run.
   std::string git(const std::vector<std::string>& arguments) const;
@@ -45,7 +49,7 @@ class Worktree {
 
   std::filesystem::path root_;
   std::filesystem::path prefix_;
-  std::filesystem::path folder_;
+  TemporaryFolder folder_{"opbench-bisect"};
 };
 
 }  // namespace opbench::harness

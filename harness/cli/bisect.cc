@@ -53,6 +53,8 @@ Examples:
   opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \
       --build 'cmake -B build && cmake --build build' --lib build/libmine.so
   opbench bisect BM_sort/1024 --good v1.4 --bad HEAD --build 'make bench' --program ./bench
+  opbench bisect tanh/forward/float32/784/auto --good v1.4 --bad HEAD \
+      --build 'pip install .' --program bench.py --with mypackage
 )text"};
 }
 

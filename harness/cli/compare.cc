@@ -7,9 +7,14 @@ namespace opbench::harness {
 namespace {
 
 Status execute_compare(const Arguments& arguments) {
-  if (const std::string option = subject_options_of(arguments).option; !option.empty())
-    throw InputError("--" + option +
+  const SubjectOptions stated = subject_options_of(arguments);
+  const bool names_script =
+      stated.option == "program" && subject_of(arguments).extension() == ".py";
+  if (!stated.option.empty() && !names_script)
+    throw InputError("--" + stated.option +
                      " has no part in compare; name both sides as BASE and CANDIDATE");
+  if (names_script && !stated.python.empty())
+    throw InputError("--python: with --program, BASE and CANDIDATE are the two interpreters");
   const results::ReportOptions report = report_options_of(arguments);
   const std::vector<std::string>& words = arguments.operands;
   const bool has_suite = words.size() > 2;
@@ -30,14 +35,16 @@ Command compare_command() {
           declare_run,
           execute_compare,
           R"text(
-A side is an operator library, a Google Benchmark program, the number or label of a run, or
-`builtin`. A run's archived build is timed again, on that run's cases unless SUITE is given; for
-two libraries the default is quick. Two result files or imported runs are compared unpaired.
+A side is an operator library, a Google Benchmark program, a Python script, the number or label of
+a run, or `builtin`. With --program SCRIPT.py, each side is an interpreter. A run's archived build
+is timed again, on that run's cases unless SUITE is given; for two libraries the default is quick.
+Two result files or imported runs are compared unpaired.
 Ratios are the candidate's time over the base's. The result is stored, but moves no baseline.
 
 Examples:
   opbench compare main/libmine.so build/libmine.so --format markdown
   opbench compare old/my_bench new/my_bench
+  opbench compare old/bin/python new/bin/python --program bench.py
   opbench compare 7 12 --op 'sig*'
   opbench compare before-refactor builtin tuning
 )text"};

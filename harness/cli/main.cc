@@ -131,8 +131,10 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
 volatile std::sig_atomic_t has_met_file_limit = 0;
 
 int fail(const std::string& message, Status status) {
-  say("opbench: " + message +
-      (has_met_file_limit != 0 ? "; a limit on file size was reached, see `ulimit -f`" : ""));
+  const char* limit =
+      has_met_file_limit != 0 ? "; a limit on file size was reached, see `ulimit -f`" : "";
+  // A script's traceback has several lines.
+  for (const std::string& line : results::lines_in("opbench: " + message + limit)) say(line);
   return static_cast<int>(status);
 }
 

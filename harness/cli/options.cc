@@ -49,8 +49,10 @@ void declare_common(Options& options) {
   Options group("Common options");
   group.add_options()("db", value("FILE"), "the database (default: $OPBENCH_DB, else opbench.db)");
   group.add_options()("lib", value("FILE"), "the operator library (default: the built-in one)");
-  group.add_options()("program", value("FILE"),
-                      "a Google Benchmark program instead; words after -- go to it");
+  group.add_options()(
+      "program", value("FILE"),
+      "a Google Benchmark program or a Python script instead; words after -- go to it");
+  group.add_options()("python", value("EXE"), "the script's interpreter (default: python3)");
   group.add_options()("name", value("NAME"),
                       "the key to its baselines (default: a program's file name)");
   group.add_options()("format", value("FORMAT"), "table (default), json, csv or markdown");
@@ -66,8 +68,10 @@ std::filesystem::path database_of(const Arguments& arguments) {
 }
 
 std::filesystem::path subject_of(const Arguments& arguments) {
-  return parse_option(arguments, subject_options_of(arguments).option, builtin_library(),
-                      file_name);
+  const std::filesystem::path file =
+      parse_option(arguments, subject_options_of(arguments).option, builtin_library(), file_name);
+  const std::filesystem::path shipped = suites_folder() / (lower(file.string()) + "_suite.py");
+  return arguments.has("program") && !is_regular_file(file) && exists(shipped) ? shipped : file;
 }
 
 std::filesystem::path library_of(const Arguments& arguments) {
@@ -86,7 +90,10 @@ SubjectOptions subject_options_of(const Arguments& arguments) {
           : arguments.has("lib")   ? "lib"
                                    : "",
           arguments.has("name") ? arguments.required("name", "it must not be blank") : "",
-          arguments.all("with"), arguments.passed_on, arguments.has("omp-audit")};
+          arguments.all("with"),
+          arguments.passed_on,
+          arguments.has("omp-audit"),
+          parse_option(arguments, "python", std::string(), file_name)};
 }
 
 std::string library_name_of(const Arguments& arguments) {
@@ -152,8 +159,8 @@ Target target_of(const Arguments& arguments, const Suite& suite) {
 
 void declare_with(Options& options) {
   options.add_options()(
-      "with", value("FILE"),
-      "a shared library that is part of the build, if it is the system's or dlopen'ed");
+      "with", value("FILE|PACKAGE"),
+      "a shared library or a Python package to archive as part of the build; it may be repeated");
 }
 
 void declare_require_gpu(Options& options) {

@@ -24,7 +24,6 @@ Status execute_sweep(const Arguments& arguments) {
   const auto plot = output_file_of(arguments, "plot");
   ProgressDisplay display("sweeping");
   RunRequest request = request_of(arguments, parse_suite(kSweepSuite, "sweep"), display);
-  request.target.subject = library_of(arguments);
   Values operators = arguments.operands;
   for (const std::string& more : arguments.all("op")) operators.push_back(more);
   if (operators.empty())
@@ -51,6 +50,7 @@ with more sizes around the crossover. A sweep is stored, but is no baseline and 
 Examples:
   opbench sweep relu sigmoid --plot sweep.svg
   opbench sweep add --threads 2,4,8 --cache warm,cold
+  opbench sweep tanh --program pytorch --python env/bin/python
   opbench sweep exp --policy ours,linear,grain:32768
 )text"};
 }

@@ -33,7 +33,7 @@ Pairing find_archived(Database& database, const std::string& hash, bool trusts_o
   }
   const BuildFile file = files_of(archive, hash);
   const std::string architecture = read_elf(file.path).architecture;
-  if (architecture != read_elf("/proc/self/exe").architecture)
+  if (!architecture.empty() && architecture != read_elf("/proc/self/exe").architecture)
     return refuse(Gap::kArchitecture, "is for another architecture, " + architecture);
   if (trusts_others || is_own_build(database, hash, this_account())) return {hash, file};
   return refuse(Gap::kUntrusted,
@@ -42,12 +42,10 @@ Pairing find_archived(Database& database, const std::string& hash, bool trusts_o
 
 bool has_orphans(Database& database, const std::string& besides) {
   const results::Archive archive(database.file());
-  Values builds = archive.hashes();
-  for (const std::string& hash : archive.hashes()) {
-    for (const std::string& part : parts_of(archive, hash)) std::erase(builds, part);
-  }
-  return std::ranges::any_of(builds, [&](const std::string& hash) {
-    return hash != besides && find_build(database, hash) == 0;
+  const Values held = archive.hashes();
+  const std::set<std::string> parts = parts_of_all(archive, held);
+  return std::ranges::any_of(held, [&](const std::string& hash) {
+    return hash != besides && !parts.contains(hash) && find_build(database, hash) == 0;
   });
 }
 

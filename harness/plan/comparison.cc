@@ -39,13 +39,14 @@ std::vector<Group> stored_cases(Target target, const Side& base, const Side& can
 RunInfo describe_comparison(const RunRequest& request, const Side& base, const Side& candidate,
                             const std::vector<Group>& groups) {
   RunInfo info = candidate.subject
-                     ? describe_run(request, *candidate.subject, candidate.name, groups)
+                     ? describe_run(request, *candidate.subject, candidate.file, groups)
                      : *candidate.run;
   if (const auto& stored = candidate.run) {
     info.git_commit = stored->git_commit;
     info.git_dirty = stored->git_dirty;
     info.library_path = stored->library_path;
-    if (info.subject.arguments.empty()) info.subject.arguments = stored->subject.arguments;
+    info.subject.name = request.target.options.name;
+    info.subject.with = request.target.options.with;
   }
   info.command = "compare";
   info.seconds = 0;
@@ -72,6 +73,12 @@ Pairing pair_sides(const Side& base, const Side& candidate, const Case& c,
   if (stored != base.timed.end() && base.run->machine.kind() == machine.kind())
     pairing.past = {{base.run->number, stored->second.value.value(), stored->second.threads_used}};
   return pairing;
+}
+
+// Two interpreters may well find the very same packages.
+bool are_one_build(const results::Artifact& base, const results::Artifact& candidate) {
+  return pair_builds(base, candidate).identical ||
+         (base.build.hash == candidate.build.hash && base.dependencies == candidate.dependencies);
 }
 
 Plan plan_unpaired(const RunRequest& request, const Side& base, const Side& candidate,
@@ -113,11 +120,12 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
     if (side->blind_spot.gap != Gap::kNone) blind_spot = side->blind_spot;
   }
   const bool are_loaded = base.subject && candidate.subject;
-  if (are_loaded &&
-      base.subject->artifact.is_executable != candidate.subject->artifact.is_executable)
-    throw InputError("one side is a program and the other an operator library; they share no case");
+  if (are_loaded && base.subject->artifact.kind != candidate.subject->artifact.kind) {
+    throw InputError(fmt::format("one side is {} and the other {}; they share no case",
+                                 base.subject->artifact.kind, candidate.subject->artifact.kind));
+  }
   if (blind_spot.gap == Gap::kNone && are_loaded &&
-      pair_builds(base.subject->artifact, candidate.subject->artifact).identical)
+      are_one_build(base.subject->artifact, candidate.subject->artifact))
     request.say("warning: both sides are the same build");
 
   const bool from_suite = are_loaded && (has_suite || (!base.run && !candidate.run));

@@ -33,8 +33,7 @@ RunInfo describe_run(const RunRequest& request, const Subject& subject,
   }
   info.build = subject.artifact.build;
   if (origin != builtin_library()) info.library_path = origin;
-  info.subject = request.target.options;
-  if (subject.artifact.is_executable) info.subject.option = "program";
+  info.subject = subject.stated_options;
   info.isa = subject.artifact.isa;
   info.openmp_settings =
       trim(fmt::format("max_threads={} {}", subject.artifact.max_threads, openmp_environment()));

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "harness/plan/archive.h"
-#include "harness/system/elf.h"
 #include "harness/system/install.h"
 #include "results/exchange/imported.h"
 #include "results/gate/check.h"
@@ -18,10 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Side side_of_file(const fs::path& file, const RunRequest& request) {
-  auto subject = open_subject({file}, request.schedule.processes, request.target.options);
+Side side_of_file(const fs::path& file, const RunRequest& request, const std::string& python = "") {
+  SubjectOptions stated = request.target.options;
+  if (!python.empty()) stated.python = python;
+  auto subject = open_subject({file}, request.schedule.processes, stated);
   const results::Build build = subject->artifact.build;
-  return {file, build, std::move(subject)};
+  return {python.empty() ? file.string() : python, file, build, std::move(subject)};
 }
 
 Side side_of_results(const std::string& name, const RunInfo& info,
@@ -74,14 +75,20 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
   if (!archived.file) return side;
   const std::vector<Dependency> archived_libraries = archived.file->libraries;
   // A build from before shared libraries were archived finds them where they were.
+  const SubjectOptions& then = run.info.subject;
+  const bool lacks_libraries = archived_libraries.empty() && then.option.empty();
   for (const Dependency& needed : run.info.dependencies) {
-    if (archived_libraries.empty() && !needed.is_of_the_system() && fs::exists(needed.path))
+    if (lacks_libraries && !needed.is_of_the_system() && fs::exists(needed.path))
       archived.file->libraries.push_back(needed);
   }
+  archived.file->origin = run.info.library_path;
   const SubjectOptions& stated = request.target.options;
+  const bool has_new_python =
+      !then.python.empty() && !stated.python.empty() && !fs::exists(then.python);
   const SubjectOptions options{
-      .arguments = stated.arguments.empty() ? run.info.subject.arguments : stated.arguments,
-      .omp_audit = stated.omp_audit};
+      .arguments = stated.arguments.empty() ? then.arguments : stated.arguments,
+      .omp_audit = stated.omp_audit,
+      .python = has_new_python ? stated.python : then.python};
   try {
     side.subject = open_subject(*archived.file, request.schedule.processes, options);
     side.subject->artifact.build = side.build;
@@ -94,7 +101,7 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
 }
 
 fs::path folder_of(const Side& side) {
-  return fs::canonical(fs::absolute(side.name).parent_path());
+  return fs::canonical(fs::absolute(side.file).parent_path());
 }
 
 // Returns the shared libraries of their own that both sides load from one file.
@@ -118,7 +125,7 @@ bool is_runtime(const Dependency& dependency) {
 
 void prefer_own_copies(Side& side, const std::vector<Dependency>& common,
                        const RunRequest& request) {
-  BuildFile file{side.name};
+  BuildFile file{side.file};
   for (const Dependency& dependency : common) {
     const fs::path own = folder_of(side) / dependency.name;
     if (fs::is_regular_file(own) && !fs::equivalent(own, dependency.path))
@@ -132,7 +139,7 @@ void prefer_own_copies(Side& side, const std::vector<Dependency>& common,
 }  // namespace
 
 results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunRequest& request) {
-  if (base.run || candidate.run || fs::equivalent(base.name, candidate.name)) return {};
+  if (base.run || candidate.run || fs::equivalent(base.file, candidate.file)) return {};
   const std::vector<Dependency> common = loaded_by_both(base, candidate);
   for (Side* side : {&base, &candidate}) prefer_own_copies(*side, common, request);
   results::BlindSpot spot;
@@ -153,10 +160,11 @@ results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunR
 bool Side::has(const Case& c) const { return subject ? subject->has(c) : timed.contains(c.name); }
 
 Side find_side(const std::string& word, const RunRequest& request) {
+  if (!request.target.options.option.empty())
+    return side_of_file(request.target.subject, request, word);
   std::optional<std::int64_t> number = parse_number<std::int64_t>(word);
   if (!number && fs::exists(word) && !fs::is_directory(word)) {
-    return read_elf(word).architecture.empty() ? side_of_result_file(word, request)
-                                               : side_of_file(word, request);
+    return may_be_subject(word) ? side_of_file(word, request) : side_of_result_file(word, request);
   }
   if (word == "builtin") return side_of_file(builtin_library(), request);
   if (number || fs::exists(request.database)) {

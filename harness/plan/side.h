@@ -12,6 +12,7 @@ namespace opbench::harness {
 // A side is the base or the candidate of a comparison.
 struct Side {
   std::string name;  // It is a file or a run's number, which a command accepts again.
+  std::filesystem::path file = {};  // This is its subject's. A stored run has none.
   results::Build build = {};
   std::unique_ptr<Subject> subject = {};  // It is null if the build must not be loaded.
   // This says why there is no subject, or else which dependency has changed since the side's run.
@@ -26,8 +27,8 @@ struct Side {
   bool is_imported() const { return build.hash.empty(); }
 };
 
-// `word` is a run's number, a subject's file, a result file, a run's label, or "builtin". It writes
-// nothing, and throws InputError.
+// `word` is a run's number, a subject's file, a result file, a run's label, or "builtin". If the
+// request names a script, it is an interpreter. It writes nothing, and throws InputError.
 Side find_side(const std::string& word, const RunRequest& request);
 
 // Two builds may find the same shared library, as when a build was copied but its RUNPATH

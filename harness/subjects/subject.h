@@ -67,12 +67,16 @@ class Subject {
   // Returns a fresh process, which runs the artifact's file.
   virtual std::unique_ptr<Process> open(const ProcessOptions& options) const = 0;
 
-  results::Artifact artifact;  // Its file is archived, and from then on the copy is what runs.
+  results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.
+  SubjectOptions stated_options;  // These open it again.
 };
+
+// Returns false for a file that can be no subject, such as another tool's results.
+bool may_be_subject(const std::filesystem::path& file);
 
 // Throws InputError if the file is not a subject of any known kind.
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
-                                      const SubjectOptions& stated = {});
+                                      SubjectOptions stated = {});
 
 // Returns the name that keys the subject's baselines. It opens the file only if it must.
 std::string name_of_subject(const std::filesystem::path& file, const SubjectOptions& stated);

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/names.h"
 #include "harness/timing/meter.h"
 #include "opbench/ops/quota.h"
 
@@ -81,6 +82,15 @@ void spread_threads(const std::vector<pid_t>& threads) {
     if (cpus_of(threads[i]) != cpus) continue;
     const Pin pin(threads[i], cpus[(static_cast<std::size_t>(first) + i) % cpus.size()]);
   }
+}
+
+int default_team() {
+  static const int team = [] {
+    const char* given = std::getenv("OMP_NUM_THREADS");
+    const int count = parse_number<int>(split(given == nullptr ? "" : given, ",")[0]).value_or(0);
+    return count > 0 ? count : ops::usable_cpus();
+  }();
+  return team;
 }
 
 std::string distrust_of_team(int team) {

@@ -27,6 +27,9 @@ std::vector<pid_t> threads_of(pid_t process);
 // A scheduler may keep a new thread on its parent's CPU for longer than a short process lives.
 void spread_threads(const std::vector<pid_t>& threads);
 
+// Returns the threads that an OpenMP team has by default.
+int default_team();
+
 // Tries a team of this size for some milliseconds. Returns why its timings cannot be trusted just
 // now, or else empty text.
 std::string distrust_of_team(int team);

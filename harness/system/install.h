@@ -24,6 +24,11 @@ inline std::filesystem::path audit_library() {
   return builtin_library().replace_filename("libopbench_audit.so");
 }
 
+// This folder holds the package `opbench`, which runs scripts.
+inline std::filesystem::path python_folder() {
+  return this_program().parent_path().parent_path() / "share/opbench/python";
+}
+
 inline std::filesystem::path suites_folder() {
   return this_program().parent_path().parent_path() / "share/opbench/suites";
 }

@@ -87,7 +87,8 @@ std::span<const Axis> all_axes() {
        [](const std::string& item) { return Values{item}; }},
       choice("pass", kByPosition, "forward,backward", "forward, backward"),
       choice("dtype", kByPosition, "float32",
-             "float16, bfloat16, float32, float64, int8, uint8, int32, int64, bool"),
+             "float16, bfloat16, float32, float64, int8, uint8, int32, int64, bool, "
+             "int16, uint16, uint32, uint64, complex64, complex128"),
       {"shape", kByPosition, "784,28800,307200",
        "784, 1x3x28x28, or a range that doubles: 2^6..2^22", parse_shapes},
       {"mode", kByPosition, "always,auto,never",

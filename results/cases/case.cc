@@ -20,13 +20,14 @@ std::string name_without(const Parameters& params, const Values& left_out) {
   std::string name;
   for (const Axis& axis : all_axes()) {
     if (axis.naming == Axis::Naming::kByPosition) {
-      if (!contains(left_out, axis.key)) name += '/' + params[axis.key];
+      if (!contains(left_out, axis.key) && !params.is_default(axis.key))
+        name += '/' + params[axis.key];
     } else if (!params.is_default(axis.key)) {
       name += '/' + axis.key + '=' + params[axis.key];
     }
   }
   for (const auto& [key, value] : params.attributes) name += fmt::format("/{}={}", key, value);
-  return name.substr(1);
+  return name.erase(0, 1);
 }
 
 }  // namespace

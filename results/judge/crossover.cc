@@ -15,9 +15,9 @@ constexpr std::int64_t kMultiple = 64;
 }  // namespace
 
 double CurvePoint::loss() const {
-  const bool parallel_is_faster = always_ns.value() < never_ns.value();
+  const bool parallel_is_faster = team_ns().value() < never_ns.value();
   if (auto_threads == (parallel_is_faster ? always_threads : 1)) return 0;
-  return std::max(auto_ns.value() / std::min(*always_ns, *never_ns) - 1, 0.0);
+  return std::max(auto_ns.value() / std::min(*team_ns(), *never_ns) - 1, 0.0);
 }
 
 std::vector<Curve> curves_of(const Run& run) {
@@ -43,7 +43,10 @@ std::vector<Curve> curves_of(const Run& run) {
     if (c.params["mode"] == "always") point.always_threads = c.threads_used;
   }
   for (const Decision& d : run.decisions) {
-    if (!d.success) point_of(d.params).doubt = d.note;
+    CurvePoint& point = point_of(d.params);
+    if (!d.success) point.doubt = d.note;
+    point.lacks_always = !point.always_ns;
+    if (point.lacks_always) point.always_threads = point.auto_threads = d.threads_used;
   }
   for (Curve& curve : curves) {
     curve.params = curve.params.with("shape", "").with("mode", "");
@@ -62,7 +65,7 @@ Crossover find_crossover(const Curve& curve) {
     stays_parallel = stays_parallel && point.auto_threads > 1;
     if (stays_parallel) crossover.auto_switches = i;
     if (!point.is_judged()) continue;
-    gain += std::log(*point.never_ns / *point.always_ns);
+    gain += std::log(*point.never_ns / *point.team_ns());
     if (gain > best_gain) crossover.parallel_wins = i;
     best_gain = std::max(best_gain, gain);
     if (!crossover.worst || point.loss() > curve.points[*crossover.worst].loss())

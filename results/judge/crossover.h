@@ -20,9 +20,14 @@ struct CurvePoint {
   std::optional<double> auto_ns = {};
   int auto_threads = 0;
   int always_threads = 0;
-  std::string doubt = {};  // If all three modes were timed, this says why they cannot be compared.
+  std::string doubt = {};     // If its modes were timed, this says why they cannot be compared.
+  bool lacks_always = false;  // Its decision was judged on the other two modes.
 
-  bool is_judged() const { return never_ns && always_ns && auto_ns && doubt.empty(); }
+  // Returns the time with the team. Without always, a serial auto shows that it changes nothing.
+  std::optional<double> team_ns() const {
+    return !lacks_always ? always_ns : auto_threads > 1 ? auto_ns : never_ns;
+  }
+  bool is_judged() const { return never_ns && team_ns() && auto_ns && doubt.empty(); }
   // Returns what auto's choice cost, as a share of the faster mode's time. The loss is 0 if auto
   // took that mode's threads.
   double loss() const;

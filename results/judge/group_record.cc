@@ -16,7 +16,7 @@ std::vector<ModeTrials> line_up_modes(const GroupRecord& group) {
   std::size_t count = SIZE_MAX;
   for (const CaseRecord& record : group.cases) {
     by_mode[record.id.params["mode"]] = &record;
-    const bool is_timed = record.is_alive() && record.id.params.is_default("metric");
+    const bool is_timed = record.id.params.is_default("metric");
     count = std::min(count, is_timed ? record.trials.size() : 0);
   }
   // While the decision is open every process times all three, so their trials line up.
@@ -30,11 +30,12 @@ std::vector<ModeTrials> line_up_modes(const GroupRecord& group) {
 
 std::optional<DecisionState> judge_modes(const GroupRecord& group, double tolerance) {
   const auto found = std::ranges::find_if(group.cases, [](const CaseRecord& record) {
-    return record.is_alive() && (record.id.params["mode"] == "auto" || record.latest.audit);
+    return record.is_alive() && (record.id.params["mode"] == "auto" || !record.audits.empty());
   });
-  if (found == group.cases.end()) return std::nullopt;
+  if (found == group.cases.end() || !std::ranges::all_of(group.cases, &CaseRecord::is_alive))
+    return std::nullopt;
   const CaseRecord& automatic = *found;
-  const auto processes = automatic.latest.audit ? automatic.audits : line_up_modes(group);
+  const auto processes = automatic.audits.empty() ? line_up_modes(group) : automatic.audits;
   if (processes.empty()) return std::nullopt;
   DecisionState state = judge_decision(processes, tolerance);
   Decision& decision = state.decision;

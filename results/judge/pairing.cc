@@ -26,12 +26,14 @@ Pairing pair_builds(const Artifact& base, const Artifact& candidate) {
   const auto conflicts = [&](const std::vector<Dependency>& libraries) {
     return find_changes(libraries, 0, candidate.dependencies).gap != Gap::kNone;
   };
-  const bool differ = (!ours.empty() && !theirs.empty() && ours != theirs) ||
+  const std::string& interpreter = base.file.interpreter;
+  const bool differ = (!interpreter.empty() && interpreter != candidate.file.interpreter) ||
+                      (!ours.empty() && !theirs.empty() && ours != theirs) ||
                       conflicts(base.dependencies) || conflicts(base.file.libraries);
   return {.hash = base.build.hash,
           .file = base.file,
           .identical = base.build.hash == candidate.build.hash && !differ,
-          .apart = differ || candidate.is_executable};
+          .apart = differ || candidate.runs_apart};
 }
 
 }  // namespace opbench::results

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "results/judge/bandwidth.h"
+#include "results/judge/estimate.h"
 #include "results/report/findings.h"
 #include "results/report/headline.h"
 #include "results/report/units.h"
@@ -112,12 +113,30 @@ std::vector<std::string> context_lines(const RunInfo& info) {
     run += ", " + count_of(info.shard.count, "shard");
   run += (info.subject.option == "program" ? ", program " : ", library ") + info.build.library;
   if (!info.build.hash.empty()) run += fmt::format(" {:.8}", info.build.hash);
+  if (const std::string& python = info.subject.python;
+      !python.empty() && !(info.compared && info.compared->candidate == python))
+    run += " in " + python;
   if (!info.isa.empty()) run += fmt::format(" ({})", info.isa);
   if (!info.git_commit.empty()) {
     run += fmt::format(", commit {:.8}{}", info.git_commit, info.git_dirty ? " with changes" : "");
   }
   if (!info.finished.empty() && !info.is_imported()) run += ", " + format_duration(info.seconds);
   return {run, "Machine: " + info.machine.kind()};
+}
+
+std::vector<std::string> loop_remarks(const Run& run) {
+  std::vector<double> costs;
+  std::int64_t short_cases = 0;
+  for (const CaseResult& c : run.cases) {
+    const auto cost = c.counters.find("loop_ns");
+    if (cost == c.counters.end() || !c.time_ns() || c.params.empty()) continue;
+    costs.push_back(cost->second);
+    if (cost->second > *c.time_ns() / 10) ++short_cases;
+  }
+  if (costs.empty()) return {};
+  return {fmt::format(
+      "Each time includes the loop's own cost, {} a call{}.", format_time(median(costs)),
+      short_cases == 0 ? "" : ", which is over a tenth of " + count_of(short_cases, "case"))};
 }
 
 std::vector<std::string> remarks(const Run& run) {
@@ -164,6 +183,7 @@ std::vector<std::string> remarks(const Run& run) {
     if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(d.name);
   }
   add_remarks(lines, "decision", "inconclusive", undecided);
+  std::ranges::move(loop_remarks(run), std::back_inserter(lines));
   if (run.info.compared) return lines;
   if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
     lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");
@@ -185,7 +205,7 @@ Table readable_scores(const std::vector<OmpScore>& scores) {
     const auto figure = [&](double value, int decimals) {
       return s.scored > 0 ? Cell(fmt::format("{:.{}f}", value, decimals)) : Cell();
     };
-    table.rows.push_back({s.dtype.empty() ? "audit"
+    table.rows.push_back({s.dtype.empty() ? (s.policy.empty() ? "audit" : "no dtype")
                           : has_policies  ? s.dtype + " " + s.policy
                                           : s.dtype,
                           std::int64_t{s.decisions}, std::int64_t{s.wrong},
@@ -227,8 +247,14 @@ Table readable_cases(const Run& run, bool all) {
   if (has_copies) table.columns.insert(table.columns.begin() + 3, "of a copy");
   for (const CaseResult& c : run.cases) {
     if (!is_listed(c)) continue;
-    std::vector<Cell> row{c.name,          {},    {}, {}, {}, std::string(name_of(c.verdict)),
-                          choices[c.name], c.note};
+    std::vector<Cell> row{c.name,
+                          {},
+                          {},
+                          {},
+                          {},
+                          std::string(name_of(c.verdict)),
+                          choices[c.name],
+                          lines_in(c.note)[0]};
     if (c.value) {
       row[1] = format_value(*c.value, c.params);
       if (c.bytes > 0 && c.time_ns())

@@ -18,6 +18,8 @@ std::vector<std::string> context_lines(const RunInfo& info);
 
 // Returns what does not fail a run but should be known, with a line for each verdict and reason.
 std::vector<std::string> remarks(const Run& run);
+// Of those, this is the one that says what a script's timing loop costs, if any.
+std::vector<std::string> loop_remarks(const Run& run);
 
 Table readable_scores(const std::vector<OmpScore>& scores);
 // Returns the bandwidths of the GPU cases, by dtype and size.

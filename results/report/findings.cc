@@ -30,8 +30,11 @@ std::string reproduce(const Case& c, double threshold, const RunInfo& info,
   if (info.limits.omp_tolerance != defaults.omp_tolerance) {
     command += option("omp-tolerance", fmt::to_string(info.limits.omp_tolerance));
   }
-  if (!info.compared && !info.library_path.empty())
-    command += option(subject.option == "program" ? "program" : "lib", info.library_path);
+  const bool pairs_interpreters = info.compared && info.compared->candidate == subject.python;
+  if ((!info.compared || pairs_interpreters) && !info.library_path.empty())
+    command += option(subject.option.empty() ? "lib" : subject.option, info.library_path);
+  if (!pairs_interpreters && !subject.python.empty() && subject.python != kDefaultPython)
+    command += option("python", subject.python);
   if (!subject.name.empty()) command += option("name", subject.name);
   for (const std::string& file : subject.with) command += option("with", file);
   if (subject.omp_audit) command += " --omp-audit";
@@ -105,7 +108,8 @@ std::string mend_of(Gap gap, const RunInfo& info) {
     case Gap::kBaseline:
       return or_accept("run again once the baseline can", kThisBuild);
     case Gap::kDependency:
-      if (!info.compared) return "`opbench accept` a build that was archived with that library";
+      if (!info.compared)
+        return "name it with --with every night, and `opbench accept` such a build";
       [[fallthrough]];
     case Gap::kSystem:
       return info.compared ? "give each side its own copy, beside its file"

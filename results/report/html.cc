@@ -138,7 +138,7 @@ Table finding_rows(const Run& run, const Invocation& invocation) {
 Table mode_rows(const Run& run) {
   Table table{{"kernel", "elements", "never", "always", "auto", "threads", "crossover"}};
   for (const Curve& curve : run.decisions.empty() ? std::vector<Curve>() : curves_of(run)) {
-    const auto has_modes = [](const CurvePoint& p) { return p.never_ns && p.always_ns; };
+    const auto has_modes = [](const CurvePoint& p) { return p.never_ns && p.team_ns(); };
     if (std::ranges::count_if(curve.points, has_modes) < 2) continue;
     const Crossover crossover = find_crossover(curve);
     for (std::size_t i = 0; const CurvePoint& p : curve.points) {

@@ -37,13 +37,14 @@ Plot plot_of(const Curve& curve) {
   const auto x_of = [&](const CurvePoint& point) { return (octave(point) - first) / span; };
 
   Plot plot;
+  const bool has_bytes = curve.points[0].bytes > 0;
+  if (!has_bytes) plot.unit = "Mel/s";
   double peak = 1e-9;
   for (const CurvePoint& point : curve.points) {
+    const auto work = static_cast<double>(has_bytes ? point.bytes : 1000 * point.elements);
     for (auto line = plot.lines.begin();
          const auto& ns : {point.never_ns, point.always_ns, point.auto_ns}) {
-      if (ns)
-        peak = std::max(
-            peak, line->emplace_back(Spot{x_of(point), static_cast<double>(point.bytes) / *ns}).y);
+      if (ns) peak = std::max(peak, line->emplace_back(Spot{x_of(point), work / *ns}).y);
       ++line;
     }
   }

@@ -25,9 +25,14 @@ struct Plot {
   static constexpr std::array<std::string_view, 3> kModes{"never", "always", "auto"};
 
   std::array<std::vector<Spot>, kModes.size()> lines;
+  std::string unit = "GB/s";  // Where the bytes are not known, it counts elements.
   std::vector<Tick> x_ticks;
   std::vector<Tick> y_ticks;
   std::optional<double> crossover;  // Parallel wins from this x on.
+
+  // Auto's spots lie on one of the other lines, which must show between them. Without always they
+  // are a line of their own.
+  bool is_joined(std::size_t mode) const { return kModes[mode] != "auto" || lines[1].empty(); }
 };
 
 Plot plot_of(const Curve& curve);

@@ -28,14 +28,15 @@ std::string rule(Spot from, Spot to, std::string_view attributes) {
 }
 
 // Auto is drawn as rings, since it lies on one of the other two.
-std::string draw_mode(std::size_t mode, const std::vector<std::pair<double, double>>& pixels) {
+std::string draw_mode(const Plot& plot, std::size_t mode,
+                      const std::vector<std::pair<double, double>>& pixels) {
   std::string rings;
   std::string points;
   for (const auto& [x, y] : pixels) {
     rings += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='4'/>", x, y);
     points += fmt::format("{:.1f},{:.1f} ", x, y);
   }
-  return Plot::kModes[mode] == "auto"
+  return !plot.is_joined(mode)
              ? fmt::format("<g fill='none' stroke='{}' stroke-width='1.3'>{}</g>\n", kColours[mode],
                            rings)
              : fmt::format(
@@ -56,7 +57,7 @@ std::string draw_panel(const Panel& panel) {
     svg += rule({x, 0}, {x, -0.02}, "stroke='#888'") +
            label(across(x), kBottom + 20, text, "text-anchor='middle'");
   }
-  svg += label(kLeft - 8, kTop - 14, "GB/s", "text-anchor='end'") +
+  svg += label(kLeft - 8, kTop - 14, plot.unit, "text-anchor='end'") +
          label(across(0.5), kBottom + 40, "elements", "text-anchor='middle'");
   if (const auto x = plot.crossover) {
     svg += rule({*x, 0}, {*x, 1}, "stroke='#888' stroke-dasharray='4 4'");
@@ -66,7 +67,8 @@ std::string draw_panel(const Panel& panel) {
     std::vector<std::pair<double, double>> pixels;
     for (const Spot& spot : plot.lines[mode]) pixels.emplace_back(across(spot.x), down(spot.y));
     const double x = kRight - 240 + 86 * static_cast<double>(mode);
-    svg += draw_mode(mode, pixels) + draw_mode(mode, {{x, kTop - 18}, {x + 16, kTop - 18}}) +
+    svg += draw_mode(plot, mode, pixels) +
+           draw_mode(plot, mode, {{x, kTop - 18}, {x + 16, kTop - 18}}) +
            label(x + 26, kTop - 14, std::string(Plot::kModes[mode]));
   }
   return svg;

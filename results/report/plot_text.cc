@@ -37,8 +37,7 @@ std::string to_text(const Plot& plot, bool colour) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::size_t column = cell_of(line[i].x, kColumns);
       grid[cell_of(line[i].y, kRows)][column] = glyph;
-      // Auto's spots lie on one of the other lines, which must show between them.
-      if (i == 0 || Plot::kModes[mode] == "auto") continue;
+      if (i == 0 || !plot.is_joined(mode)) continue;
       const std::size_t from = cell_of(line[i - 1].x, kColumns);
       for (std::size_t between = from + 1; between < column; ++between) {
         const double share =
@@ -48,7 +47,7 @@ std::string to_text(const Plot& plot, bool colour) {
     }
   }
 
-  std::string text = fmt::format("{:>{}}{}\n", "GB/s", kMargin, legend);
+  std::string text = fmt::format("{:>{}}{}\n", plot.unit, kMargin, legend);
   const auto add_line = [&](std::string line) {
     text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
   };

@@ -1,7 +1,7 @@
 #include "results/report/run_report.h"
 
 #include <algorithm>
-#include <sstream>
+#include <set>
 
 #include <fmt/color.h>
 #include <fmt/format.h>
@@ -60,12 +60,18 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   for (const auto& [op, findings] : list.groups) {
     out += '\n' + paint(fmt::emphasis::bold, op) + '\n';
     Table table{std::vector<std::string>(4)};
-    for (const Finding& f : findings) table.rows.push_back({f.verdict, f.name, f.size, f.detail});
-    std::istringstream lines(to_text(table, "  "));
-    for (const Finding& finding : findings) {
-      std::string line;
-      std::getline(lines, line);
-      out += line + "\n      " + paint(fmt::emphasis::faint, finding.command) + '\n';
+    for (const Finding& f : findings)
+      table.rows.push_back({f.verdict, f.name, f.size, lines_in(f.detail)[0]});
+    const std::vector<std::string> rows = lines_in(to_text(table, "  "));
+    std::set<std::string> shown;
+    for (auto row = rows.begin(); const Finding& finding : findings) {
+      out += *row++ + '\n';
+      // Further lines are a traceback, which the operator's cases often share.
+      const std::vector<std::string> lines = lines_in(finding.detail);
+      const bool is_new = shown.insert(finding.detail).second;
+      for (std::size_t i = 1; is_new && i < lines.size(); ++i)
+        out += "      " + printable(lines[i]) + '\n';
+      out += "      " + paint(fmt::emphasis::faint, finding.command) + '\n';
     }
   }
   if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';

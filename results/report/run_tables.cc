@@ -38,7 +38,7 @@ Table table_with(const Values& lists) {
 
 void add_row(Table& table, const std::string& name, const Parameters& params, Row row) {
   row["case"] = name;
-  row["elements"] = only_if(!params.empty(), params.elements());
+  row["elements"] = only_if(!params["shape"].empty(), params.elements());
   std::vector<Cell>& cells = table.rows.emplace_back();
   for (const std::string& column : table.columns) {
     const auto found = row.find(column);

@@ -14,11 +14,14 @@
 namespace opbench::results {
 namespace {
 
-// Returns the bandwidth of auto, or else of the faster mode that was timed.
+// Returns the time of auto, or else of the faster mode that was timed.
+double time_of(const CurvePoint& point) {
+  return point.auto_ns.value_or(
+      std::min(point.never_ns.value_or(HUGE_VAL), point.always_ns.value_or(HUGE_VAL)));
+}
+
 double gb_per_s(const CurvePoint& point) {
-  return static_cast<double>(point.bytes) /
-         point.auto_ns.value_or(
-             std::min(point.never_ns.value_or(HUGE_VAL), point.always_ns.value_or(HUGE_VAL)));
+  return static_cast<double>(point.bytes) / time_of(point);
 }
 
 Table by_size(const Curve& curve) {
@@ -35,8 +38,13 @@ Table by_size(const Curve& curve) {
         {p.shape.find('x') == std::string::npos ? format_count(p.elements) : p.shape,
          time(p.never_ns), time(p.always_ns), time(p.auto_ns),
          p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
-         fmt::format("{:.1f}", gb_per_s(p)), lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "",
-         remark});
+         p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
+         lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
+  }
+  // A script may have no way to force its team.
+  if (std::ranges::any_of(curve.points, &CurvePoint::lacks_always)) {
+    table.columns.erase(table.columns.begin() + 2);
+    for (auto& row : table.rows) row.erase(row.begin() + 2);
   }
   return table;
 }
@@ -71,10 +79,11 @@ std::vector<std::string> gaps_of(const Run& run) {
     lines.push_back("A GPU is required, but " + run.info.gpu_problem);
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed)
-      lines.push_back(fmt::format("{} failed: {}", c.name, c.note));
+      std::ranges::move(lines_in(c.name + " failed: " + c.note), std::back_inserter(lines));
     if (!c.value) untimed.cases.push_back(c);
   }
   std::ranges::move(remarks(untimed), std::back_inserter(lines));
+  std::ranges::move(loop_remarks(run), std::back_inserter(lines));
   return lines;
 }
 
@@ -84,8 +93,15 @@ std::string describe(const Curve& curve) {
   const auto [parallel_wins, is_doubtful, auto_switches, worst] = find_crossover(curve);
   const std::vector<CurvePoint>& points = curve.points;
   if (!worst) {
-    const CurvePoint& peak = *std::ranges::max_element(points, {}, gb_per_s);
-    return fmt::format("at best {:.1f} GB/s, at {}{}", gb_per_s(peak),
+    const auto each_ns = [](const CurvePoint& p) {
+      return time_of(p) / static_cast<double>(p.elements);
+    };
+    const bool has_bytes = points[0].bytes > 0;
+    const CurvePoint& peak = has_bytes ? *std::ranges::max_element(points, {}, gb_per_s)
+                                       : *std::ranges::min_element(points, {}, each_ns);
+    return fmt::format("at best {}, at {}{}",
+                       has_bytes ? fmt::format("{:.1f} GB/s", gb_per_s(peak))
+                                 : format_time(each_ns(peak)) + " an element",
                        count_of(peak.elements, "element"),
                        peak.doubt.empty() ? "" : "; the modes cannot be compared: " + peak.doubt);
   }

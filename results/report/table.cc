@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
@@ -49,6 +50,13 @@ std::string printable(const std::string& text) {
   std::ranges::replace_if(
       plain, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   return plain;
+}
+
+std::vector<std::string> lines_in(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text + '\n');
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
 }
 
 std::string to_text(const Table& table, const std::string& indent) {

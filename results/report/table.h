@@ -31,6 +31,9 @@ std::string valid_utf8(const std::string& text);
 // Returns valid UTF-8 that cannot move a terminal's cursor. Control characters become spaces.
 std::string printable(const std::string& text);
 
+// The last line is what follows the last newline, so there is always one.
+std::vector<std::string> lines_in(const std::string& text);
+
 enum class Format { kTable, kJson, kCsv, kMarkdown };
 
 inline constexpr std::array<std::string_view, 4> kFormatNames{"table", "json", "csv", "markdown"};

@@ -24,7 +24,7 @@ std::int64_t store_case(Database& database, const std::string& library, const Ca
       fmt::format("INSERT INTO bench_case (library, elements, unit, {}) VALUES (?, ?, ?, ?, {})"
                   " RETURNING id",
                   case_columns(), fmt::join(Values(all_axes().size() + 1, "?"), ", ")),
-      library, when(!params.empty(), params.elements()), unit_of(params), id.name,
+      library, when(!params["shape"].empty(), params.elements()), unit_of(params), id.name,
       or_null(fmt::to_string(fmt::join(attributes, "/"))));
   // A column's type turns the text into a number, where it is one.
   for (const Axis& axis : all_axes()) rows.bind(or_null(params[axis.key]));

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "results/store/folder.h"
+
 namespace opbench::results {
 namespace {
 
@@ -30,7 +32,7 @@ std::string add_build(const Archive& archive, BuildFile& file) {
   const std::string hash = archive.add(file.path);
   file.path = archive.path(hash);
   for (Dependency& library : file.libraries) {
-    library.hash = archive.add(library.path);
+    library.hash = add_entry(archive, library.path);
     library.path = archive.path(library.hash);
   }
   return file.libraries.empty() ? hash : archive.add_text(manifest_of(hash, file.libraries));
@@ -51,7 +53,17 @@ Values parts_of(const Archive& archive, const std::string& hash) {
   const BuildFile file = files_of(archive, hash);
   if (file.libraries.empty()) return {};
   Values parts{std::filesystem::path(file.path).stem()};
-  for (const Dependency& library : file.libraries) parts.push_back(library.hash);
+  for (const Dependency& library : file.libraries) {
+    parts.push_back(library.hash);
+    for (const FolderFile& inner : files_in(library.path)) parts.push_back(inner.path.stem());
+  }
+  return parts;
+}
+
+std::set<std::string> parts_of_all(const Archive& archive, const Values& hashes) {
+  std::set<std::string> parts;
+  for (const std::string& hash : hashes)
+    std::ranges::move(parts_of(archive, hash), std::inserter(parts, parts.end()));
   return parts;
 }
 

@@ -44,16 +44,16 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
   if (!dry_run) database.run(fmt::format("DELETE {}", kOld), cutoff);
 
   const Archive archive(database.file());
-  Values needed = needed_builds(database, cutoff);
-  for (const std::string& hash : Values(needed))
-    std::ranges::move(parts_of(archive, hash), std::back_inserter(needed));
+  const Values builds = needed_builds(database, cutoff);
+  std::set<std::string> needed = parts_of_all(archive, builds);
+  needed.insert(builds.begin(), builds.end());
   Values held = archive.hashes();
+  const std::set<std::string> parts = parts_of_all(archive, held);
   // Manifests go last, so that a kill leaves no file that belongs to no build.
-  std::partition(held.begin(), held.end(),
-                 [&](const auto& hash) { return parts_of(archive, hash).empty(); });
+  std::partition(held.begin(), held.end(), [&](const auto& hash) { return parts.contains(hash); });
   for (const std::string& hash : held) {
-    if (contains(needed, hash)) continue;
-    ++pruned.archives;
+    if (needed.contains(hash)) continue;
+    if (!parts.contains(hash)) ++pruned.archives;
     pruned.archive_bytes += static_cast<std::int64_t>(fs::file_size(archive.path(hash)));
     if (!dry_run) fs::remove(archive.path(hash));
   }

@@ -94,6 +94,7 @@ SubjectOptions read_options(Database& database, std::int64_t run) {
   for (std::string name, value; rows.next(name, value);) {
     if (name == "program") subject.option = name;
     if (name == "name") subject.name = value;
+    if (name == "python") subject.python = value;
     if (name == "omp-audit") subject.omp_audit = true;
     if (name == "with") subject.with.push_back(value);
     if (name == "--") subject.arguments.push_back(value);

@@ -34,6 +34,7 @@ void store_options(Database& database, std::int64_t run, const SubjectOptions& s
   };
   if (subject.option == "program") add("program", "");
   if (!subject.name.empty()) add("name", subject.name);
+  if (!subject.python.empty()) add("python", subject.python);
   if (subject.omp_audit) add("omp-audit", "");
   for (const std::string& file : subject.with) add("with", file);
   for (const std::string& argument : subject.arguments) add("--", argument);

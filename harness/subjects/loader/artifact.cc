@@ -6,11 +6,9 @@
 #include "results/store/manifest.h"
 
 namespace opbench::harness {
-namespace {
 
 namespace fs = std::filesystem;
 
-// The word is a path from here or from the subject's folder, or the name of a loaded library.
 Dependency find_wanted(const std::string& word, const fs::path& subject,
                        const std::vector<Dependency>& loaded) {
   if (const Dependency* named = find_named(loaded, word); named != nullptr && !fs::exists(word))
@@ -25,8 +23,6 @@ Dependency find_wanted(const std::string& word, const fs::path& subject,
   }
   return {file.filename(), file};
 }
-
-}  // namespace
 
 bool can_be_archived(const Dependency& dependency) {
   return !dependency.path.starts_with("/proc/") && fs::is_regular_file(dependency.path);

@@ -10,6 +10,11 @@ namespace opbench::harness {
 results::Artifact artifact_of(const BuildFile& origin, const std::vector<Dependency>& loaded,
                               results::Build build, const SubjectOptions& options);
 
+// Returns the shared library that a word of --with names. The word is a path from here or from the
+// subject's folder, or the name of a loaded library.
+Dependency find_wanted(const std::string& word, const std::filesystem::path& subject,
+                       const std::vector<Dependency>& loaded);
+
 // What was loaded from memory, or from a file that was then deleted, cannot be followed.
 bool can_be_archived(const Dependency& dependency);
 

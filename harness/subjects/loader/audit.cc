@@ -53,10 +53,12 @@ unsigned la_version(unsigned version) {
   libraries = std::getenv(kLibrariesVariable);
   folders = std::getenv(kFoldersVariable);
   if (readlink("/proc/self/exe", answer.data(), answer.size() - 1) > 0) log_line("", answer.data());
-  syscall(SYS_brk, syscall(SYS_brk, 0) + number_in(kHeapVariable));
-  // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
-  // randomisation. The addresses of this process are random already.
-  personality(static_cast<unsigned>(personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
+  if (const long offset = number_in(kHeapVariable); offset >= 0) {
+    syscall(SYS_brk, syscall(SYS_brk, 0) + offset);
+    // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
+    // randomisation. The addresses of this process are random already.
+    personality(static_cast<unsigned>(personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
+  }
   return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 

@@ -37,7 +37,7 @@ Loader::Loader(std::vector<Dependency> libraries)
     : libraries_(std::move(libraries)), auditor_(open_auditor()), log_("opbench-loaded") {}
 
 // LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
-std::map<std::string, std::string> Loader::variables(unsigned heap_offset,
+std::map<std::string, std::string> Loader::variables(std::optional<unsigned> heap_offset,
                                                      const Values& folders) const {
   std::string lines;
   for (const std::string& folder : folders) lines += folder + '\n';
@@ -47,7 +47,7 @@ std::map<std::string, std::string> Loader::variables(unsigned heap_offset,
   return {{"LD_AUDIT", MemoryFile::path_of(auditor_)},
           {kParentVariable, std::to_string(getpid())},
           {kLogVariable, log_.path()},
-          {kHeapVariable, std::to_string(heap_offset)},
+          {kHeapVariable, heap_offset ? std::to_string(*heap_offset) : "-1"},
           {kLibrariesVariable, table},
           {kFoldersVariable, lines}};
 }
@@ -61,12 +61,12 @@ std::vector<Dependency> Loader::loaded() const {
   return found;
 }
 
-std::string Loader::problem() const {
+std::string Loader::problem(bool may_replace_itself) const {
   const std::vector<Dependency> entries = entries_of(log_);
   if (entries.empty() && !libraries_.empty())
     return "its loader ignores LD_AUDIT, so it cannot be given its own shared libraries";
   for (const auto& [name, path, hash] : entries) {
-    if (name.empty() && path != entries[0].path)
+    if (name.empty() && path != entries[0].path && !may_replace_itself)
       return fmt::format("it replaced itself with {}, which is not the build to measure", path);
     if (const Dependency* own = find_named(libraries_, name); own != nullptr && own->path != path)
       return fmt::format("it loaded {} and not its own {}", path, name);

@@ -12,15 +12,16 @@ class Loader {
  public:
   explicit Loader(std::vector<Dependency> libraries);
 
-  // The process must be our own child, and must be started with these variables.
-  std::map<std::string, std::string> variables(unsigned heap_offset = 0,
+  // The process must be our own child, and must be started with these variables. Without an
+  // offset, its memory and that of the programs which it starts are laid out as usual.
+  std::map<std::string, std::string> variables(std::optional<unsigned> heap_offset = 0,
                                                const Values& folders = {}) const;
 
   // Returns what the process has loaded so far. The hashes are not filled in.
   std::vector<Dependency> loaded() const;
 
   // Returns why the process is not running the build that it was given, or else empty text.
-  std::string problem() const;
+  std::string problem(bool may_replace_itself = false) const;
 
  private:
   std::vector<Dependency> libraries_;

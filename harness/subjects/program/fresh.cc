@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "opbench/ops/quota.h"
+#include "harness/system/cpus.h"
 #include "results/exchange/formats.h"
 
 namespace opbench::harness {
@@ -95,15 +95,6 @@ Values flags_to_run(const Executable& executable, const std::string& name,
   add_default("--benchmark_min_time=", seconds);
   add_default("--benchmark_repetitions=", repetitions);
   return flags;
-}
-
-int default_team() {
-  static const int team = [] {
-    const char* given = std::getenv("OMP_NUM_THREADS");
-    const int count = parse_number<int>(split(given == nullptr ? "" : given, ",")[0]).value_or(0);
-    return count > 0 ? count : ops::usable_cpus();
-  }();
-  return team;
 }
 
 }  // namespace opbench::harness

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/subjects/launch/turns.h"
 #include "harness/subjects/program/listing.h"
-#include "harness/subjects/program/turns.h"
 
 // An unchanged program is driven by its command line, so each of its turns is a fresh process.
 namespace opbench::harness {
@@ -14,8 +14,5 @@ Runner fresh_runner(const Executable& executable, const Benchmark& benchmark,
 // user's own arguments may overrule the time and the repetitions.
 Values flags_to_run(const Executable& executable, const std::string& name,
                     const MemoryFile& results, double seconds, int repetitions);
-
-// Returns the threads that a program's OpenMP team has by default.
-int default_team();
 
 }  // namespace opbench::harness

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/subjects/program/launch.h"
+#include "harness/subjects/launch/launch.h"
 
 namespace opbench::harness {
 

@@ -1,8 +1,6 @@
 #include "harness/subjects/program/listing.h"
 
-#include <sstream>
-
-#include "harness/subjects/program/live.h"
+#include "harness/subjects/launch/live.h"
 #include "results/exchange/imported.h"
 
 namespace opbench::harness {
@@ -10,14 +8,6 @@ namespace {
 
 // Starting is not a step of a case, so a short --timeout must not cut it off.
 constexpr double kStartSeconds = 10;
-
-// The last entry is what follows the last newline.
-Values lines_of(const std::string& text) {
-  Values lines;
-  std::istringstream stream(text + '\n');
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
-}
 
 std::ptrdiff_t likeness(const std::string& a, const std::string& b) {
   return std::ranges::mismatch(a, b).in1 - a.begin() + (a == b ? 1 : 0);
@@ -51,8 +41,8 @@ const Benchmark* Listing::find(const std::string& case_name) const {
 // Some lines of noise come before the names, and the rest after. A line may hold a date, so the
 // division that fits best is taken.
 Values names_in(const std::string& output, const std::string& noise) {
-  const Values all = lines_of(output);
-  const Values own = lines_of(noise);
+  const Values all = results::lines_in(output);
+  const Values own = results::lines_in(noise);
   if (all.size() <= own.size()) return {};
   const std::ptrdiff_t count = std::ssize(all) - std::ssize(own);
   std::ptrdiff_t first = 0;
@@ -77,7 +67,11 @@ Listing list_benchmarks(Executable executable) {
   executable.options.timeout_seconds = std::max(executable.options.timeout_seconds, kStartSeconds);
   Values flags{"--benchmark_list_tests=true", "--benchmark_format=console"};
   Launch all(executable, {.flags = flags, .offers_protocol = true, .keeps_output = true});
-  if (is_greeted_by(all)) return {benchmarks_named(ask_for_names(all)), true, all.loaded()};
+  if (is_greeted_by(all)) {
+    const Answer answer = converse(all, "list");
+    if (answer.back().word == "error") throw ProgramFault(answer.back().rest);
+    return {benchmarks_named(all_of(answer, "case")), true, all.loaded()};
+  }
   if (all.finish() != 0 && all.errors().find("Failed to match any") == std::string::npos)
     throw ProgramFault("when asked for its benchmarks, " + all.describe_end());
 

@@ -2,7 +2,7 @@
 
 #include "harness/subjects/program/fresh.h"
 #include "harness/subjects/program/layout.h"
-#include "harness/subjects/program/live.h"
+#include "harness/subjects/program/relinked.h"
 #include "harness/system/elf.h"
 #include "harness/system/interrupt.h"
 #include "results/judge/decision.h"
@@ -15,8 +15,7 @@ using results::ModeTrials;
 
 // This is a copy of one build, ready to run.
 struct ReadyBuild {
-  explicit ReadyBuild(Executable copy)
-      : executable(std::move(copy)), live(executable, default_team()) {
+  explicit ReadyBuild(Executable copy) : executable(std::move(copy)), live(executable) {
     try {
       listing = list_benchmarks(executable);
     } catch (const ProgramFault& fault) {
@@ -25,7 +24,7 @@ struct ReadyBuild {
   }
 
   Executable executable;
-  LiveProcess live;
+  RelinkedProgram live;
   Listing listing;
   std::string problem;
 };
@@ -35,12 +34,6 @@ struct Version {
   ReadyBuild* build = nullptr;
   const Benchmark* benchmark = nullptr;
 };
-
-results::Interval ratio_of(const Outcome& over, const Outcome& under) {
-  return results::paired_ratio(over.trial.candidate.values, under.trial.candidate.values);
-}
-
-bool is_timed(const Outcome& outcome) { return outcome.status == Outcome::Status::kTimed; }
 
 // The outcomes are the candidate's, and then the baseline's if there is one.
 std::vector<Outcome> time_versions(const std::vector<Version>& versions, const JobCase& item,

@@ -5,8 +5,9 @@
 #include <fmt/format.h>
 
 #include "harness/subjects/loader/artifact.h"
-#include "harness/subjects/program/fresh.h"
+#include "harness/subjects/program/listing.h"
 #include "harness/subjects/program/process.h"
+#include "harness/system/cpus.h"
 #include "harness/system/elf.h"
 
 namespace opbench::harness {
@@ -49,7 +50,8 @@ class ProgramSubject : public Subject {
 
     artifact = artifact_of(file, listing_.loaded, {fs::path(file.path).filename(), ""}, stated);
     artifact.max_threads = default_team();
-    artifact.is_executable = true;
+    artifact.kind = "a program";
+    artifact.runs_apart = true;
     program_.folders = {fs::canonical(file.path).parent_path()};
     for (const Dependency& library : artifact.dependencies) {
       for (const char* runtime : {"libgomp", "libomp", "libiomp"}) {

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "harness/subjects/program/launch.h"
+#include "harness/subjects/launch/launch.h"
 
 namespace opbench::harness {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "harness/subjects/program/launch.h"
+#include "harness/subjects/launch/launch.h"
 
 namespace opbench::harness {
 

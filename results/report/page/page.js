@@ -164,7 +164,7 @@ function modeCard([kernel, points]) {
   const crossover = points.find(p => p.crossover);
   return html('div', {}, html('h3', {}, kernel),
     html('p', {class: 'faint'}, crossover ? `Parallel wins from ${count(crossover.elements)} elements` : 'Parallel is not seen to win'),
-    sizeChart([line('never', {dots: 2}), line('always', {dots: 2}), line('auto', {dots: 4.5, joined: false})],
+    sizeChart([line('never', {dots: 2}), line('always', {dots: 2}), line('auto', {dots: 4.5, joined: points.every(p => p.always === null)})],
       crossover ? [{x: crossover.elements, name: 'faint', label: 'crossover'}] : [], time));
 }
 

@@ -1,11 +1,11 @@
-#include "harness/subjects/program/turns.h"
+#include "harness/subjects/launch/turns.h"
 
 #include <sched.h>
 
 #include <numeric>
 #include <random>
 
-#include "harness/subjects/program/launch.h"
+#include "harness/subjects/launch/launch.h"
 #include "harness/system/cpus.h"
 
 namespace opbench::harness {
@@ -67,8 +67,9 @@ std::vector<Outcome> take_turns(const std::vector<Runner>& runners, const Effort
   Rounds all(runners, effort.seed);
   if (!all.run_round()) return all.outcomes;
   all.turn.is_probe = false;
+  all.turn.cpu = sched_getcpu();
   std::optional<Pin> pin;
-  if (!all.turn.has_threads) pin.emplace(0, all.turn.cpu.emplace(sched_getcpu()));
+  if (!all.turn.has_threads) pin.emplace(0, all.turn.cpu);
 
   const double start = steady_ns();
   const std::size_t least = runners.size() > 1 ? results::kMinPairs : 1;
@@ -76,7 +77,7 @@ std::vector<Outcome> take_turns(const std::vector<Runner>& runners, const Effort
     if (rounds >= effort.max_rounds || (rounds >= least && steady_ns() - start > effort.budget_ns))
       break;
     // Where a process lies in memory can bias it, so the longer trial of a suspect takes several.
-    all.turn.wants_new_process = effort.min_rounds > results::kMinPairs && rounds % 2 == 0;
+    all.turn.wants_new_memory = effort.min_rounds > results::kMinPairs && rounds % 2 == 0;
     if (rounds < next_look) continue;
     if (is_clear(all.outcomes)) break;
     next_look += rounds / 2;

@@ -10,12 +10,18 @@ struct Turn {
   bool has_threads = false;
   double probe_seconds = 0;  // The slowest runner's first turn took this long.
   unsigned heap_offset = 0;
-  bool wants_new_process = false;
-  std::optional<int> cpu = {};  // A case without threads is pinned to this CPU.
+  bool wants_new_memory = false;  // A runner that can afford it starts afresh for this turn.
+  int cpu = 0;                    // A runner without threads is pinned to this CPU.
 };
 
 // A runner is one build of one benchmark. A turn's outcome has one sample, as its candidate's.
 using Runner = std::function<Outcome(const Turn&)>;
+
+inline bool is_timed(const Outcome& outcome) { return outcome.status == Outcome::Status::kTimed; }
+
+inline results::Interval ratio_of(const Outcome& over, const Outcome& under) {
+  return results::paired_ratio(over.trial.candidate.values, under.trial.candidate.values);
+}
 
 // Heap blocks lie 16 bytes apart, and only their place within a page outlasts a process.
 inline unsigned heap_offset_from(std::uint64_t random) {

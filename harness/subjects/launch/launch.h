@@ -19,6 +19,7 @@ struct Executable {
   Values folders = {};  // dlopen() looks in these first, since a copy's $ORIGIN is elsewhere.
   ProcessOptions options = {};
   bool is_static = false;
+  bool is_interpreter = false;  // It may be a wrapper, which replaces itself with the real one.
 };
 
 // A launch is one process of a program. The destructor kills all that is left of it.
@@ -31,6 +32,7 @@ class Launch {
     bool offers_protocol = false;
     bool keeps_output = false;
     bool is_traced = false;
+    std::map<std::string, std::string> variables = {};
   };
 
   Launch(const Executable& executable, const Options& options);

@@ -1,4 +1,4 @@
-#include "harness/subjects/program/launch.h"
+#include "harness/subjects/launch/launch.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -34,7 +34,10 @@ Values words_of(const Executable& executable, const Values& flags) {
 std::map<std::string, std::string> variables_for(const Executable& executable,
                                                  const Launch::Options& options,
                                                  const Loader& loader) {
-  auto variables = loader.variables(options.heap_offset, executable.folders);
+  auto variables = options.variables;
+  variables.merge(loader.variables(
+      executable.is_interpreter ? std::nullopt : std::optional(options.heap_offset),
+      executable.folders));
   if (options.openmp_threads > 0)
     variables["OMP_NUM_THREADS"] = std::to_string(options.openmp_threads);
   if (options.offers_protocol) variables["OPBENCH_SOCKET"] = std::to_string(kProtocolDescriptor);
@@ -169,8 +172,8 @@ bool Launch::has_had_threads() const {
 }
 
 std::vector<Dependency> Launch::loaded() const {
-  if (const std::string problem = loader_.problem(); !problem.empty() && !executable_.is_static)
-    throw ProgramFault(problem);
+  const std::string problem = loader_.problem(executable_.is_interpreter);
+  if (!problem.empty() && !executable_.is_static) throw ProgramFault(problem);
   return loader_.loaded();
 }
 

@@ -1,0 +1,147 @@
+"""Runs a script for the opbench program, and speaks the protocol of docs/protocol.md."""
+
+from __future__ import annotations
+
+import gc
+import importlib.util
+import linecache
+import os
+import socket
+import sys
+import traceback
+import types
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from . import packages
+from .declarations import Skip, declared
+from .heap import age_heap, clean_heap, shuffle_heap
+from .timing import Timer, loop_ns
+
+
+def _run_script(source: Path, origin: str) -> None:
+    """The source may be an archived copy. It finds its data, and is quoted, as the original."""
+    text = importlib.util.decode_source(source.read_bytes())
+    linecache.cache[origin] = (len(text), None, text.splitlines(keepends=True), origin)
+    module = sys.modules["__opbench__"] = types.ModuleType("__opbench__")
+    module.__file__ = origin
+    exec(compile(text, origin, "exec", dont_inherit=True), vars(module))
+
+
+def _failure(error: BaseException) -> Iterator[str]:
+    if isinstance(error, (Skip, packages.PackageError)):
+        reason = " ".join(str(error).split()) or "the script skips it"
+        yield ("skip " if isinstance(error, Skip) else "error ") + reason
+        return
+    report = traceback.TracebackException.from_exception(error)
+    ours = os.path.dirname(__file__)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    yield from ("detail " + line for line in "".join(report.format()).splitlines())
+    reason = f"{type(error).__name__}: {error}".strip().splitlines()[0].rstrip(":")
+    yield f"error {reason}" + (f" in {sys.executable}" if isinstance(error, ImportError) else "")
+
+
+class Server:
+    def __init__(self, source: str, origin: str, own: Sequence[str]) -> None:
+        """Each word of `own` is a package's name, or the absolute path of a file or folder."""
+        self._source, self._origin = Path(source), origin
+        self._names = [word for word in own if not os.path.isabs(word)]
+        self._paths = [Path(word) for word in own if os.path.isabs(word)]
+        self._finder = packages.OwnPackages(self._paths)
+        self._modules: set[str] = set()
+        self._timer: Timer | None = None
+        self._padding: object = None
+
+    def _load(self) -> None:
+        if self._modules:
+            return
+        # The hooks of pip and setuptools are there before any script.
+        hooks = {name for name in sys.modules if name.startswith("_")}
+        metadata = {str(path.parent) for path in self._paths if path.suffix == ".dist-info"}
+        sys.path[:0] = [*metadata, os.path.dirname(self._origin)]
+        sys.meta_path.insert(0, self._finder)
+        _run_script(self._source, self._origin)
+        self._finder.check()
+        self._take_mode(os.environ.get("OPBENCH_MODE", ""))
+        self._modules = set(sys.modules)
+        self._packages = self._modules - hooks
+        gc.collect()
+        gc.freeze()
+        age_heap()
+
+    def _take_mode(self, mode: str) -> None:
+        threads = declared.threads
+        if threads and threads.set_size and mode:
+            threads.set_size(int(os.environ["OPBENCH_THREADS"]))
+        if threads and threads.force and mode == "always":
+            threads.force()
+
+    def _list(self) -> Iterator[str]:
+        for benchmark in declared.benchmarks:
+            yield f"case {benchmark.name}"
+            for key, axis in benchmark.axes.items():
+                yield from (f"axis {key.rstrip('_')} {text}" for text in axis)
+        if threads := declared.threads:
+            yield from ("mode auto", "mode never")
+            if threads.force or threads.force_variables:
+                yield "mode always"
+            yield from (f"team-variable {name}" for name in threads.size_variables)
+            yield from (f"always-variable {k} {v}" for k, v in threads.force_variables.items())
+        yield f"process {os.getpid()}"
+        yield f"interpreter {os.path.realpath(sys.executable)}"
+        yield f"standard {packages.STANDARD_LIBRARY}"
+        own = [*self._paths, *(place for name in self._names for place in packages.locate(name))]
+        yield from (f"own {place}" for place in own)
+        for place in packages.imported(self._packages):
+            is_beside = place.parent == Path(self._origin).parent
+            yield f"{'own' if is_beside else 'uses'} {place}"
+
+    def _prepare(self, request: str) -> Iterator[str]:
+        index, *words = request.split("\t")
+        settings = {key: text for key, _, text in (word.partition("=") for word in words)}
+        # A case that is set up again holds its old arrays meanwhile, so the new ones get other pages.
+        self._padding = shuffle_heap()
+        gc.disable()
+        self._timer = Timer(declared.benchmarks[int(index)].prepare(settings), declared.waits)
+        clean_heap()
+        self._finder.check()
+        yield f"threads {self._timer.threads}"
+        yield from (f"uses {place}" for place in packages.imported(sys.modules.keys() - self._modules))
+
+    def _run(self, calls: int) -> Iterator[str]:
+        assert self._timer is not None
+        yield f"time {self._timer.run(calls)}"
+        yield f"bytes {self._timer.bytes}"
+        yield f"counter {loop_ns()} loop_ns"
+
+    def _release(self) -> None:
+        self._timer = self._padding = None
+        clean_heap()
+
+    def answer(self, request: str) -> list[str]:
+        word, _, rest = request.partition(" ")
+        try:
+            self._load()
+            if word == "list":
+                return [*self._list(), "ok"]
+            if word == "prepare":
+                return [*self._prepare(rest), "ok"]
+            if word == "run":
+                return [*self._run(int(rest)), "ok"]
+            self._release()
+        except BaseException as error:  # Even sys.exit() must cost only its case.
+            return list(_failure(error))
+        return ["ok"]
+
+
+def serve() -> None:
+    """The arguments are the source, its origin, the build's packages by line, and the script's."""
+    source, origin, own, *arguments = sys.argv[1:]
+    sys.argv = [origin, *arguments]
+    channel = socket.socket(fileno=int(os.environ.pop("OPBENCH_SOCKET")))
+    channel.set_inheritable(False)
+    server = Server(source, origin, own.splitlines())
+    channel.sendall(b"opbench 1\n")
+    for request in channel.makefile("rb"):
+        lines = server.answer(request.rstrip(b"\n").decode(errors="surrogateescape"))
+        channel.sendall("".join(line + "\n" for line in lines).encode(errors="surrogateescape"))

@@ -1,0 +1,97 @@
+"""Times the call of a prepared case."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import gc
+import sys
+import types
+from collections.abc import Callable, Sequence
+from itertools import repeat
+from time import perf_counter_ns
+from typing import Any
+
+from .team import count_threads
+
+_SHORT_CALL_NS = 1e6
+_LONG_CALL_NS = 1e7
+_PROBE_NS = 1e6
+# This many new containers are worth a collection between two slices.
+_MOST_GARBAGE = 1000
+
+
+def _framework_waits() -> list[Callable[[], object]]:
+    waits = []
+    if "mxnet.ndarray" in sys.modules:
+        waits.append(sys.modules["mxnet.ndarray"].waitall)
+    cuda = sys.modules.get("torch.cuda")
+    if cuda is not None and cuda.is_initialized():
+        waits.append(cuda.synchronize)
+    return waits
+
+
+def _time(call: Callable[[], object], calls: int, waits: Sequence[Callable[[], object]]) -> float:
+    """Returns the nanoseconds of one call."""
+    turns = repeat(None, calls)
+    start = perf_counter_ns()
+    for _ in turns:
+        call()
+    for wait in waits:
+        wait()
+    return (perf_counter_ns() - start) / calls
+
+
+@functools.lru_cache(maxsize=None)
+def loop_ns() -> float:
+    """Returns what a call that does nothing seems to take."""
+    return min(_time(lambda: None, 2000, ()) for _ in range(5))
+
+
+def _bytes_of(call: Callable[[], object], result: object) -> int:
+    """Adds up the arrays that the call holds and returns."""
+    held = [result, *getattr(call, "args", ()), *(getattr(call, "__defaults__", None) or ())]
+    if isinstance(call, types.FunctionType):
+        held += map(call.__globals__.get, call.__code__.co_names)
+    for cell in getattr(call, "__closure__", None) or ():
+        with contextlib.suppress(ValueError):  # The cell is not filled yet.
+            held.append(cell.cell_contents)
+    held += [item for group in held if type(group) in (tuple, list) for item in group[:16]]
+    return sum(map(_size_of, {id(value): value for value in held}.values()))
+
+
+def _size_of(value: Any) -> int:
+    """MXNet's arrays have only a size and a dtype."""
+    try:
+        size = value.nbytes if hasattr(value, "nbytes") else value.size * value.dtype().itemsize
+    except Exception:  # It is no array, or a sparse one.
+        return 0
+    return size if isinstance(size, int) else 0
+
+
+class Timer:
+    """Making one warms the call up, and counts its threads."""
+
+    def __init__(self, call: Callable[[], object], waits: Sequence[Callable[[], object]]) -> None:
+        self._call = call
+        self.bytes = _bytes_of(call, call())
+        self._waits = [*waits, *_framework_waits()]
+        for wait in self._waits:
+            wait()
+        self._call_ns = 0.0
+        self.threads = count_threads(self._probe)
+
+    def _probe(self) -> None:
+        self._call_ns = _time(self._call, 1, self._waits)
+        if self._call_ns < _PROBE_NS:
+            self._call_ns = _time(self._call, int(_PROBE_NS / self._call_ns), self._waits)
+
+    def run(self, calls: int) -> float:
+        """Returns the nanoseconds of one call. The garbage collector runs only between slices."""
+        if gc.get_count()[0] > _MOST_GARBAGE:
+            gc.collect()
+        gc.disable()
+        # The first repetitions refill the caches, and an interrupt only adds time to the others.
+        repetitions = 4 if self._call_ns < _SHORT_CALL_NS else 2 if self._call_ns < _LONG_CALL_NS else 1
+        self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
+        return self._call_ns

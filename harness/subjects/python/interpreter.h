@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/subjects/python/build.h"
+
+namespace opbench::harness {
+
+// An interpreter runs one build in one mode. It is slow to start, so it serves case after case.
+class Interpreter {
+ public:
+  Interpreter(const UnpackedBuild& build, const std::string& mode, int team,
+              const ProcessOptions& options);
+
+  // The runner times the case that request_for() has described, until release() is called.
+  Runner runner(const std::string& request, const std::string& op);
+  void release();
+
+ private:
+  Outcome take_turn(const std::string& request, const Turn& turn);
+  Outcome prepare(const std::string& request);
+
+  const UnpackedBuild& build_;
+  Executable executable_;
+  std::map<std::string, std::string> variables_;
+  std::optional<LiveProcess> process_;
+  std::string op_;
+  bool has_untracked_ = false;
+  double set_up_ns_ = 0;
+};
+
+}  // namespace opbench::harness

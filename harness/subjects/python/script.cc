@@ -1,0 +1,97 @@
+#include "harness/subjects/python/script.h"
+
+#include <fmt/ranges.h>
+
+#include "harness/system/install.h"
+
+namespace opbench::harness {
+namespace {
+
+// A large framework takes long to import, and longer while its bytecode is made.
+constexpr double kImportSeconds = 300;
+
+// Every version of Python can read this. The working directory must not shadow a package.
+constexpr const char* kBootstrap = R"python(
+import sys
+if sys.version_info < (3, 8):
+    sys.exit("opbench needs Python 3.8 or later")
+sys.path[:] = [sys.argv.pop(1)] + [folder for folder in sys.path if folder]
+from opbench.server import serve
+del sys.path[0]
+serve()
+)python";
+
+void add_value(Declaration& declaration, const Message& setting) {
+  auto& axes = declaration.axes;
+  if (axes.empty() || axes.back().first != setting.word) axes.emplace_back(setting.word, Values());
+  Values values{setting.rest};
+  try {
+    if (setting.word == "shape") values = find_axis("shape")->parse(setting.rest);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // A shape that no tensor of ours can have, such as an empty one, stays as it is written.
+  }
+  axes.back().second.insert(axes.back().second.end(), values.begin(), values.end());
+}
+
+Answer load(std::optional<LiveProcess>& process, Executable& executable,
+            const std::map<std::string, std::string>& variables, const std::string& request) {
+  double& timeout = executable.options.timeout_seconds;
+  const double usual = std::exchange(timeout, std::max(timeout, kImportSeconds));
+  process.emplace(executable, Launch::Options{.variables = variables});
+  Answer answer = converse(process->launch, request);
+  timeout = usual;
+  if (answer.back().word != "ok") throw ProgramFault(outcome_from(answer).reason);
+  return answer;
+}
+
+}  // namespace
+
+Executable executable_for(const BuildFile& file, const Values& packages, const Values& arguments,
+                          const ProcessOptions& options) {
+  Values words{"-c",      kBootstrap,  python_folder(),
+               file.path, file.origin, fmt::to_string(fmt::join(packages, "\n"))};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return {.file = {file.interpreter},
+          .called = file.interpreter,
+          .arguments = words,
+          .options = options,
+          .is_interpreter = true};
+}
+
+Script list_script(const Executable& executable) {
+  Executable patient = executable;
+  std::optional<LiveProcess> process;
+  const Answer answer = load(process, patient, {}, "list");
+  Script script{.modes = all_of(answer, "mode"),
+                .team_variables = all_of(answer, "team-variable"),
+                .own = all_of(answer, "own"),
+                .used = all_of(answer, "uses"),
+                .loaded = process->launch.loaded()};
+  for (const auto& [word, rest] : answer) {
+    if (word == "case") script.declarations.push_back({rest});
+    if (word == "axis") add_value(script.declarations.back(), divide(rest));
+    if (word == "always-variable") script.always_variables[divide(rest).word] = divide(rest).rest;
+    if (word == "interpreter") script.interpreter = rest;
+    if (word == "standard") script.standard_library = rest;
+    if (word == "process" && rest != std::to_string(process->launch.id())) {
+      throw ProgramFault(
+          "that starts the interpreter as another process; name the interpreter itself, which "
+          "sys.executable shows");
+    }
+  }
+  return script;
+}
+
+void start_script(std::optional<LiveProcess>& process, Executable& executable,
+                  const std::map<std::string, std::string>& variables) {
+  load(process, executable, variables, "release");
+}
+
+bool lies_in_any(const std::string& path, const Values& places) {
+  const std::string plain = std::filesystem::path(path).lexically_normal();
+  return std::ranges::any_of(places, [&](const std::string& place) {
+    return plain == place || plain.starts_with(place + '/');
+  });
+}
+
+}  // namespace opbench::harness

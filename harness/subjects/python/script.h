@@ -1,0 +1,43 @@
+#pragma once
+
+#include "harness/subjects/launch/live.h"
+
+namespace opbench::harness {
+
+// This is one function that a script declares. It has a case for each combination of the values.
+struct Declaration {
+  std::string name;
+  std::vector<std::pair<std::string, Values>> axes = {};
+};
+
+// This is what a script says of itself in one interpreter.
+struct Script {
+  std::vector<Declaration> declarations = {};
+  Values modes = {};           // There are none unless it can set the size of its team.
+  Values team_variables = {};  // These environment variables set that size.
+  std::map<std::string, std::string> always_variables = {};
+
+  // These are the paths of packages. Those that are its own belong to the build.
+  Values own = {};
+  Values used = {};
+  std::string interpreter = {};
+  std::string standard_library = {};
+  std::vector<Dependency> loaded = {};
+};
+
+// Returns how to start the file's interpreter on it. Each of `packages` is a name, or an absolute
+// path. The script imports those from there.
+Executable executable_for(const BuildFile& file, const Values& packages, const Values& arguments,
+                          const ProcessOptions& options);
+
+// Throws ProgramFault if the script cannot be loaded.
+Script list_script(const Executable& executable);
+
+// Starts the interpreter and loads the script, however short the timeout for a case is.
+void start_script(std::optional<LiveProcess>& process, Executable& executable,
+                  const std::map<std::string, std::string>& variables);
+
+// Returns whether the path is one of the places, or lies in one.
+bool lies_in_any(const std::string& path, const Values& places);
+
+}  // namespace opbench::harness

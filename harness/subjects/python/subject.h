@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/subjects/subject.h"
+
+namespace opbench::harness {
+
+// Opens a Python script in the stated interpreter. Throws InputError if it cannot be loaded there.
+std::unique_ptr<Subject> open_script(const BuildFile& file, const ProcessOptions& options,
+                                     const SubjectOptions& stated);
+
+}  // namespace opbench::harness
