@@ -52,7 +52,7 @@ install_for_build() {
 
 # Installs what the tests need too.
 install_for_tests() {
-  install_for_build && install_packages libgtest-dev libgmock-dev
+  install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy
 }
 
 # The option that compiles CUDA only where there is a GPU to run it on.
@@ -97,6 +97,15 @@ from_conda() {
     fi
     micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$1" >&2 || return
   fi
+  echo "$prefix"
+}
+
+# from_pypi REQUIREMENT...: installs them into the build's own environment, and prints its prefix.
+from_pypi() {
+  local prefix=$build-venv
+  install_packages python3-venv || return
+  [[ -x $prefix/bin/pip ]] || python3 -m venv "$prefix" >&2 || return
+  "$prefix/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 || return
   echo "$prefix"
 }
 

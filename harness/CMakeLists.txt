@@ -149,6 +149,7 @@ if(BUILD_TESTING)
       subjects/library/calls/cores_test.cc subjects/library/catalog/expand_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
       subjects/library/operands/workspace_test.cc subjects/program/listing_test.cc
+      subjects/python/cases_test.cc
       system/machine_test.cc timing/sampler_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
@@ -162,11 +163,18 @@ if(BUILD_TESTING)
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc package/package_test.cc
       plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
+      subjects/python/subject_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
       plain_1 plain_2 relinked_1 relinked_2)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
+
+  # The tests need NumPy, which the system's package gives to the system's interpreter.
+  find_program(OPBENCH_PYTHON python3 HINTS /usr/bin REQUIRED)
+  target_compile_definitions(program_tests PRIVATE OPBENCH_PYTHON="${OPBENCH_PYTHON}")
+  add_test(NAME Python.Package WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
+    COMMAND "${OPBENCH_PYTHON}" -B -m unittest discover --pattern *_test.py)
 
   add_test(NAME Rehearsal.FiveNights COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/five-nights")
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)

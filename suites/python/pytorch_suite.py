@@ -1,4 +1,4 @@
-"""PyTorch's elementwise operators, reductions and matrix products: `opbench run --program pytorch`."""
+"""PyTorch's elementwise operators, reductions and matmul: `opbench run --program pytorch`."""
 
 from __future__ import annotations
 

@@ -10,8 +10,9 @@ from typing import Any
 
 
 def _are_extents(value: object) -> bool:
-    is_sequence = isinstance(value, (tuple, list)) and len(value) > 0
-    return is_sequence and all(isinstance(item, numbers.Integral) for item in value)  # type: ignore[attr-defined]
+    if not isinstance(value, (tuple, list)) or not value:
+        return False
+    return all(isinstance(item, numbers.Integral) for item in value)
 
 
 def text_of(value: Any) -> str:

@@ -31,7 +31,7 @@ class Views(Mapping):  # type: ignore[type-arg]
         self._names = [row["name"] for row in views]
 
     def _query(self, sql: str) -> Rows:
-        # The interpreter under test imports this module too, and may have been built without SQLite.
+        # The interpreter under test imports this module too, and may lack SQLite.
         import sqlite3
 
         uri = self._path.as_uri() + "?mode=ro"

@@ -99,14 +99,16 @@ class Server:
     def _prepare(self, request: str) -> Iterator[str]:
         index, *words = request.split("\t")
         settings = {key: text for key, _, text in (word.partition("=") for word in words)}
-        # A case that is set up again holds its old arrays meanwhile, so the new ones get other pages.
+        # A case that is set up again still holds its old arrays, so the new ones get other pages.
         self._padding = shuffle_heap()
         gc.disable()
         self._timer = Timer(declared.benchmarks[int(index)].prepare(settings), declared.waits)
         clean_heap()
         self._finder.check()
-        yield f"threads {self._timer.threads}"
-        yield from (f"uses {place}" for place in packages.imported(sys.modules.keys() - self._modules))
+        yield f"threads {self._timer.team.size}"
+        yield from (
+            f"uses {place}" for place in packages.imported(sys.modules.keys() - self._modules)
+        )
 
     def _run(self, calls: int) -> Iterator[str]:
         assert self._timer is not None

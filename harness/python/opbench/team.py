@@ -1,4 +1,4 @@
-"""Counts the threads that work on a call."""
+"""Finds the threads that work on a call, and keeps them on CPUs of their own."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 # An idle team spins before it sleeps. Intel's and LLVM's do so for 200 ms.
@@ -35,16 +35,46 @@ def _cpu_times() -> dict[int, int]:
     return times
 
 
-def count_threads(work: Callable[[], object]) -> int:
-    """Lets the other threads fall asleep, and returns how many `work` then keeps busy."""
-    deadline = time.monotonic() + _SECONDS_TO_FALL_ASLEEP
-    while any(map(_is_running, _other_threads())) and time.monotonic() < deadline:
-        time.sleep(0.001)
-    before = _cpu_times()
-    own, everyone, start = time.thread_time_ns(), time.process_time_ns(), time.perf_counter_ns()
-    work()
-    least = _LEAST_SHARE * (time.perf_counter_ns() - start)
-    # Threads that have ended show only in the time of the whole process.
-    others = time.process_time_ns() - everyone - (time.thread_time_ns() - own)
-    busy = sum(spent - before.get(thread, 0) > least for thread, spent in _cpu_times().items())
-    return 1 + max(busy, int(others > least))
+def _move(thread: int, expected: set[int], cpus: set[int]) -> bool:
+    """A thread that is not where it is expected was placed on purpose, and stays."""
+    with contextlib.suppress(ProcessLookupError):
+        if os.sched_getaffinity(thread) == expected:
+            os.sched_setaffinity(thread, cpus)
+            return True
+    return False
+
+
+class Team:
+    def __init__(self, work: Callable[[], object]) -> None:
+        """Lets the other threads fall asleep, and sees which of them `work` then keeps busy."""
+        deadline = time.monotonic() + _SECONDS_TO_FALL_ASLEEP
+        while any(map(_is_running, _other_threads())) and time.monotonic() < deadline:
+            time.sleep(0.001)
+        before = _cpu_times()
+        own, everyone, start = time.thread_time_ns(), time.process_time_ns(), time.perf_counter_ns()
+        work()
+        least = _LEAST_SHARE * (time.perf_counter_ns() - start)
+        # Threads that have ended show only in the time of the whole process.
+        others = time.process_time_ns() - everyone - (time.thread_time_ns() - own)
+        spent = {thread: now - before.get(thread, 0) for thread, now in _cpu_times().items()}
+        self._workers = [thread for thread in spent if spent[thread] > least]
+        self.size = 1 + max(len(self._workers), int(others > least))
+
+    @contextlib.contextmanager
+    def spread(self) -> Iterator[None]:
+        """A team that was stopped may wake on one CPU, and stay there for longer than its turn."""
+        cpus = os.sched_getaffinity(0)
+        if not 0 < len(self._workers) < len(cpus):
+            yield
+            return
+        places = dict(zip([0, *self._workers], sorted(cpus)))
+        older = set(_other_threads())
+        pinned = [thread for thread, cpu in places.items() if _move(thread, cpus, {cpu})]
+        try:
+            yield
+        finally:
+            for thread in pinned:
+                _move(thread, {places[thread]}, cpus)
+            # A new thread has inherited the pin of the first.
+            for thread in set(_other_threads()) - older:
+                _move(thread, {places[0]}, cpus)

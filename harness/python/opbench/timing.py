@@ -12,7 +12,7 @@ from itertools import repeat
 from time import perf_counter_ns
 from typing import Any
 
-from .team import count_threads
+from .team import Team
 
 _SHORT_CALL_NS = 1e6
 _LONG_CALL_NS = 1e7
@@ -50,7 +50,7 @@ def loop_ns() -> float:
 
 def _bytes_of(call: Callable[[], object], result: object) -> int:
     """Adds up the arrays that the call holds and returns."""
-    held = [result, *getattr(call, "args", ()), *(getattr(call, "__defaults__", None) or ())]
+    held: list[Any] = [result, *getattr(call, "args", ()), *(getattr(call, "__defaults__", None) or ())]
     if isinstance(call, types.FunctionType):
         held += map(call.__globals__.get, call.__code__.co_names)
     for cell in getattr(call, "__closure__", None) or ():
@@ -70,7 +70,7 @@ def _size_of(value: Any) -> int:
 
 
 class Timer:
-    """Making one warms the call up, and counts its threads."""
+    """Making one warms the call up, and finds its team."""
 
     def __init__(self, call: Callable[[], object], waits: Sequence[Callable[[], object]]) -> None:
         self._call = call
@@ -79,12 +79,12 @@ class Timer:
         for wait in self._waits:
             wait()
         self._call_ns = 0.0
-        self.threads = count_threads(self._probe)
+        self.team = Team(self._probe)
 
     def _probe(self) -> None:
         self._call_ns = _time(self._call, 1, self._waits)
         if self._call_ns < _PROBE_NS:
-            self._call_ns = _time(self._call, int(_PROBE_NS / self._call_ns), self._waits)
+            self._call_ns = _time(self._call, int(_PROBE_NS / max(self._call_ns, 100)), self._waits)
 
     def run(self, calls: int) -> float:
         """Returns the nanoseconds of one call. The garbage collector runs only between slices."""
@@ -92,6 +92,9 @@ class Timer:
             gc.collect()
         gc.disable()
         # The first repetitions refill the caches, and an interrupt only adds time to the others.
-        repetitions = 4 if self._call_ns < _SHORT_CALL_NS else 2 if self._call_ns < _LONG_CALL_NS else 1
-        self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
+        repetitions = (
+            4 if self._call_ns < _SHORT_CALL_NS else 2 if self._call_ns < _LONG_CALL_NS else 1
+        )
+        with self.team.spread():
+            self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
         return self._call_ns

@@ -77,14 +77,15 @@ Outcome outcome_from(const Answer& answer) {
 }
 
 LiveProcess::LiveProcess(const Executable& executable, Launch::Options options)
-    : launch(executable, with_protocol(std::move(options))) {
+    : launch(executable, with_protocol(std::move(options))),
+      places_threads_(executable.is_interpreter) {
   if (!is_greeted_by(launch)) throw ProgramFault(launch.describe_end());
 }
 
 Answer LiveProcess::ask(const std::string& request) {
   if (std::exchange(is_stopped_, false)) {
     kill(launch.id(), SIGCONT);
-    spread_threads(threads_of(launch.id()));
+    if (!places_threads_) spread_threads(threads_of(launch.id()));
   }
   return converse(launch, request);
 }

@@ -49,6 +49,7 @@ class LiveProcess {
   Answer ask(const std::string& request);
   Outcome run(double slice_ns);
 
+  bool places_threads_;  // An interpreter knows which of its threads work, and spreads those.
   std::optional<Pin> pin_;
   bool is_stopped_ = false;
   double call_ns_ = 0;

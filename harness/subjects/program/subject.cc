@@ -123,6 +123,8 @@ std::unique_ptr<Subject> open_program(const BuildFile& file, const ProcessOption
   try {
     return std::make_unique<ProgramSubject>(file, options, stated);
   } catch (const ProgramFault& fault) {
+    if (fs::path(file.path).filename().string().starts_with("python"))
+      throw InputError(file.path + " is an interpreter; name its script with --program");
     throw InputError(
         fmt::format("{} is not a usable Google Benchmark program: {}", file.path, fault.what()));
   }
