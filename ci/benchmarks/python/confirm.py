@@ -10,7 +10,6 @@ from __future__ import annotations
 import json
 import os
 import runpy
-import statistics
 import subprocess
 import sys
 import timeit
@@ -19,15 +18,16 @@ from typing import Any
 import opbench
 from opbench.declarations import Benchmark, declared
 
-PROCESSES = 5
-# These set the team's size in all of the suites, and turn MXNet's tuner off.
+PROCESSES = 9
+# These set the team's size where a suite has no function for it, and turn MXNet's tuner off.
 TEAM_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 TUNING_VARIABLE = "MXNET_USE_OPERATOR_TUNING"
 
 
 def settings_of(name: str) -> dict[str, str]:
     op, _, dtype, shape, _, *attributes = name.split("/")
-    return dict((a.split("=") for a in attributes), op=op, dtype=dtype, shape=shape)
+    settings = {key: value for key, _, value in (word.partition("=") for word in attributes)}
+    return {"op": op, "dtype": dtype, "shape": shape, **settings}
 
 
 def declares(benchmark: Benchmark, settings: dict[str, str]) -> bool:
@@ -37,6 +37,8 @@ def declares(benchmark: Benchmark, settings: dict[str, str]) -> bool:
 
 def time_here(script: str, names: list[str]) -> list[float]:
     runpy.run_path(script)
+    if declared.threads and declared.threads.set_size:
+        declared.threads.set_size(int(os.environ[TEAM_VARIABLES[0]]))
     times = []
     for settings in map(settings_of, names):
         benchmark = next(b for b in declared.benchmarks if declares(b, settings))
@@ -75,7 +77,7 @@ def confirm(database: str, script: str, python: str, base: str = "") -> None:
         sides = ((python, mode), (other_python, other_mode))
         rounds = [[time_in(p, script, names, m) for p, m in sides] for _ in range(PROCESSES)]
         for i, name in enumerate(names):
-            ours, theirs = (statistics.median(r[side][i] for r in rounds) for side in (0, 1))
+            ours, theirs = (min(r[side][i] for r in rounds) for side in (0, 1))
             print(f"{name},{other_mode},{findings[name]:.3f},{ours / theirs:.3f}")
 
 

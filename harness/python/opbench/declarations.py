@@ -104,6 +104,6 @@ def threads(
 def synchronize(wait: Callable[[], object]) -> None:
     """Names the function that waits for an asynchronous framework. Its time counts.
 
-    MXNet, and PyTorch's CUDA tensors, are waited for without this.
+    MXNet, JAX and PyTorch's CUDA tensors are waited for without this.
     """
     declared.waits.append(wait)

@@ -48,7 +48,8 @@ class Server:
         self._names = [word for word in own if not os.path.isabs(word)]
         self._paths = [Path(word) for word in own if os.path.isabs(word)]
         self._finder = packages.OwnPackages(self._paths)
-        self._modules: set[str] = set()
+        self._modules: set[str] = set()  # These were imported when the script had been loaded.
+        self._packages: set[str] = set()
         self._timer: Timer | None = None
         self._padding: object = None
 

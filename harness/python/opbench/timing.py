@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import gc
+import inspect
 import sys
 import types
 from collections.abc import Callable, Sequence
@@ -17,17 +18,19 @@ from .team import Team
 _SHORT_CALL_NS = 1e6
 _LONG_CALL_NS = 1e7
 _PROBE_NS = 1e6
+# Waiting has a cost of its own, which must be spread over many calls.
+_AWAITED_SLICE_NS = 400e3
 # This many new containers are worth a collection between two slices.
 _MOST_GARBAGE = 1000
 
 
 def _framework_waits() -> list[Callable[[], object]]:
     waits = []
-    if "mxnet.ndarray" in sys.modules:
-        waits.append(sys.modules["mxnet.ndarray"].waitall)
-    cuda = sys.modules.get("torch.cuda")
-    if cuda is not None and cuda.is_initialized():
-        waits.append(cuda.synchronize)
+    mxnet, torch = sys.modules.get("mxnet"), sys.modules.get("torch")
+    if mxnet is not None:
+        waits.append(mxnet.nd.waitall)
+    if torch is not None and hasattr(torch, "cuda") and torch.cuda.is_initialized():
+        waits.append(torch.cuda.synchronize)
     return waits
 
 
@@ -50,7 +53,11 @@ def loop_ns() -> float:
 
 def _bytes_of(call: Callable[[], object], result: object) -> int:
     """Adds up the arrays that the call holds and returns."""
-    held: list[Any] = [result, *getattr(call, "args", ()), *(getattr(call, "__defaults__", None) or ())]
+    held: list[Any] = [
+        result,
+        *getattr(call, "args", ()),
+        *(getattr(call, "__defaults__", None) or ()),
+    ]
     if isinstance(call, types.FunctionType):
         held += map(call.__globals__.get, call.__code__.co_names)
     for cell in getattr(call, "__closure__", None) or ():
@@ -72,9 +79,15 @@ def _size_of(value: Any) -> int:
 class Timer:
     """Making one warms the call up, and finds its team."""
 
-    def __init__(self, call: Callable[[], object], waits: Sequence[Callable[[], object]]) -> None:
-        self._call = call
-        self.bytes = _bytes_of(call, call())
+    def __init__(self, call: Callable[[], Any], waits: Sequence[Callable[[], object]]) -> None:
+        result = call()
+        if inspect.iscoroutine(result) or inspect.isgenerator(result):
+            raise TypeError(f"the call only makes a {type(result).__name__}; it must also run it")
+        self.bytes = _bytes_of(call, result)
+        # JAX can be waited for only through a result.
+        is_future = hasattr(type(result), "block_until_ready")
+        self._call = (lambda: call().block_until_ready()) if is_future else call
+        del result
         self._waits = [*waits, *_framework_waits()]
         for wait in self._waits:
             wait()
@@ -91,6 +104,8 @@ class Timer:
         if gc.get_count()[0] > _MOST_GARBAGE:
             gc.collect()
         gc.disable()
+        if self._waits:
+            calls = max(calls, int(_AWAITED_SLICE_NS / max(self._call_ns, 100)))
         # The first repetitions refill the caches, and an interrupt only adds time to the others.
         repetitions = (
             4 if self._call_ns < _SHORT_CALL_NS else 2 if self._call_ns < _LONG_CALL_NS else 1

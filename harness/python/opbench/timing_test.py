@@ -45,13 +45,27 @@ class TimerTest(unittest.TestCase):
     def test_asynchronous_work_is_waited_for(self) -> None:
         wait = self.queue.wait
         self.assertEqual(timing.Timer(self.queue.push, [wait]).run(10), 10_000)
-        self.assertEqual(self.time_with({"mxnet.ndarray": SimpleNamespace(waitall=wait)}), 10_000)
+        mxnet = SimpleNamespace(nd=SimpleNamespace(waitall=wait))
+        self.assertEqual(self.time_with({"mxnet": mxnet}), 10_000)
         cuda = SimpleNamespace(is_initialized=lambda: True, synchronize=wait)
-        self.assertEqual(self.time_with({"torch.cuda": cuda}), 10_000)
+        self.assertEqual(self.time_with({"torch": SimpleNamespace(cuda=cuda)}), 10_000)
+
+    def test_a_result_that_is_not_ready_is_waited_for(self) -> None:
+        future = type("Array", (), {"block_until_ready": self.queue.wait})()
+
+        def call() -> object:
+            self.queue.push()
+            return future
+
+        self.assertEqual(timing.Timer(call, []).run(10), 10_000)
+
+    def test_a_call_that_does_not_run_its_work_is_refused(self) -> None:
+        with self.assertRaisesRegex(TypeError, "only makes a generator"):
+            timing.Timer(lambda: (i for i in range(9)), [])
 
     def test_a_gpu_that_is_not_in_use_is_not_started(self) -> None:
         cuda = SimpleNamespace(is_initialized=lambda: False, synchronize=self.fail)
-        self.assertEqual(self.time_with({"torch.cuda": cuda}), 1_000)
+        self.assertEqual(self.time_with({"torch": SimpleNamespace(cuda=cuda)}), 1_000)
 
     def test_slow_first_calls_do_not_count(self) -> None:
         costs = [10**9, 10**8]

@@ -72,7 +72,8 @@ Launch::Launch(const Executable& executable, const Options& options,
                 .variables = variables_for(executable, options, loader_),
                 .file = executable.file.path,
                 .dies_with_us = true,
-                .is_traced = options.is_traced}) {}
+                .is_traced = options.is_traced}),
+      start_seconds_(options.start_seconds) {}
 
 Launch::~Launch() {
   if (!had_threads_) kill(-id(), SIGKILL);
@@ -95,7 +96,7 @@ bool Launch::has_ended() const {
 void Launch::note_wait(double& waited_seconds, double seconds) const {
   check_interrupts();
   executable_.options.heartbeat();
-  const double limit = executable_.options.timeout_seconds;
+  const double limit = std::max(executable_.options.timeout_seconds, start_seconds_);
   waited_seconds += seconds;
   if (waited_seconds >= limit)
     throw ProgramFault("it timed out after " + results::format_duration(limit));

@@ -22,6 +22,9 @@ struct Executable {
   bool is_interpreter = false;  // It may be a wrapper, which replaces itself with the real one.
 };
 
+// Starting is not a step of a case, so a short --timeout must not cut it off.
+inline constexpr double kStartSeconds = 10;
+
 // A launch is one process of a program. The destructor kills all that is left of it.
 class Launch {
  public:
@@ -33,6 +36,7 @@ class Launch {
     bool keeps_output = false;
     bool is_traced = false;
     std::map<std::string, std::string> variables = {};
+    double start_seconds = 0;  // Until note_started(), the timeout is at least this.
   };
 
   Launch(const Executable& executable, const Options& options);
@@ -41,6 +45,8 @@ class Launch {
   ~Launch();
 
   pid_t id() const { return process_.id(); }
+
+  void note_started() { start_seconds_ = 0; }
 
   void send_line(const std::string& line) const;
   // Returns nothing once the process has ended. Throws ProgramFault on a timeout, or Interrupted.
@@ -77,6 +83,7 @@ class Launch {
   MemoryFile errors_{"opbench-errors"};
   Descriptor socket_;
   Subprocess process_;
+  double start_seconds_;
   std::string received_;
   std::optional<bool> had_threads_;  // It is set once the process is gone.
 };

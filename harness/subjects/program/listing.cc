@@ -6,9 +6,6 @@
 namespace opbench::harness {
 namespace {
 
-// Starting is not a step of a case, so a short --timeout must not cut it off.
-constexpr double kStartSeconds = 10;
-
 std::ptrdiff_t likeness(const std::string& a, const std::string& b) {
   return std::ranges::mismatch(a, b).in1 - a.begin() + (a == b ? 1 : 0);
 }
@@ -63,10 +60,12 @@ Values names_in(const std::string& output, const std::string& noise) {
   return names;
 }
 
-Listing list_benchmarks(Executable executable) {
-  executable.options.timeout_seconds = std::max(executable.options.timeout_seconds, kStartSeconds);
+Listing list_benchmarks(const Executable& executable) {
   Values flags{"--benchmark_list_tests=true", "--benchmark_format=console"};
-  Launch all(executable, {.flags = flags, .offers_protocol = true, .keeps_output = true});
+  Launch all(executable, {.flags = flags,
+                          .offers_protocol = true,
+                          .keeps_output = true,
+                          .start_seconds = kStartSeconds});
   if (is_greeted_by(all)) {
     const Answer answer = converse(all, "list");
     if (answer.back().word == "error") throw ProgramFault(answer.back().rest);
@@ -76,7 +75,7 @@ Listing list_benchmarks(Executable executable) {
     throw ProgramFault("when asked for its benchmarks, " + all.describe_end());
 
   flags.emplace_back("--benchmark_filter=^$");
-  Launch none(executable, {.flags = flags, .keeps_output = true});
+  Launch none(executable, {.flags = flags, .keeps_output = true, .start_seconds = kStartSeconds});
   none.finish();
   if (none.errors().find("Failed to match any") == std::string::npos) {
     throw ProgramFault(

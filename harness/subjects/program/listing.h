@@ -22,7 +22,7 @@ struct Listing {
 };
 
 // Throws ProgramFault if the file is no working benchmark program.
-Listing list_benchmarks(Executable executable);
+Listing list_benchmarks(const Executable& executable);
 
 // Picks the names out of a program's standard output. `noise` is its output when it lists none.
 Values names_in(const std::string& output, const std::string& noise);

@@ -46,7 +46,7 @@ Outcome Interpreter::take_turn(const std::string& request, const Turn& turn) {
 }
 
 Outcome Interpreter::prepare(const std::string& request) {
-  if (!process_) start_script(process_, executable_, variables_);
+  if (!process_) process_ = start_script(executable_, variables_);
   const double start = steady_ns();
   const Answer answer = process_->prepare(request);
   Outcome outcome = outcome_from(answer);

@@ -21,7 +21,7 @@ class Interpreter {
   const UnpackedBuild& build_;
   Executable executable_;
   std::map<std::string, std::string> variables_;
-  std::optional<LiveProcess> process_;
+  std::unique_ptr<LiveProcess> process_;
   std::string op_;
   bool has_untracked_ = false;
   double set_up_ns_ = 0;

@@ -36,7 +36,9 @@ bool collect(std::vector<ModeRun>& modes, const std::vector<Outcome>& outcomes) 
       is_whole = false;
       continue;
     }
-    run.outcome.baseline_problem = std::exchange(run.outcome, own).baseline_problem;
+    const std::string problem = run.outcome.baseline_problem;
+    run.outcome = own;
+    run.outcome.baseline_problem = problem;
     if (theirs == nullptr) continue;
     run.outcome.trial.baseline = theirs->trial.candidate;
     if (own.unarchived.empty()) run.outcome.unarchived = theirs->unarchived;

@@ -8,7 +8,7 @@ namespace opbench::harness {
 namespace {
 
 // A large framework takes long to import, and longer while its bytecode is made.
-constexpr double kImportSeconds = 300;
+constexpr double kTimeoutsToImport = 5;
 
 // Every version of Python can read this. The working directory must not shadow a package.
 constexpr const char* kBootstrap = R"python(
@@ -33,14 +33,17 @@ void add_value(Declaration& declaration, const Message& setting) {
   axes.back().second.insert(axes.back().second.end(), values.begin(), values.end());
 }
 
-Answer load(std::optional<LiveProcess>& process, Executable& executable,
-            const std::map<std::string, std::string>& variables, const std::string& request) {
-  double& timeout = executable.options.timeout_seconds;
-  const double usual = std::exchange(timeout, std::max(timeout, kImportSeconds));
-  process.emplace(executable, Launch::Options{.variables = variables});
-  Answer answer = converse(process->launch, request);
-  timeout = usual;
+Launch::Options options_to_load(const Executable& executable,
+                                const std::map<std::string, std::string>& variables) {
+  const double seconds = kTimeoutsToImport * executable.options.timeout_seconds;
+  return {.variables = variables, .start_seconds = std::max(seconds, kStartSeconds)};
+}
+
+// The first request makes the interpreter load the script.
+Answer load(Launch& launch, const std::string& request) {
+  Answer answer = converse(launch, request);
   if (answer.back().word != "ok") throw ProgramFault(outcome_from(answer).reason);
+  launch.note_started();
   return answer;
 }
 
@@ -59,21 +62,20 @@ Executable executable_for(const BuildFile& file, const Values& packages, const V
 }
 
 Script list_script(const Executable& executable) {
-  Executable patient = executable;
-  std::optional<LiveProcess> process;
-  const Answer answer = load(process, patient, {}, "list");
+  LiveProcess process(executable, options_to_load(executable, {}));
+  const Answer answer = load(process.launch, "list");
   Script script{.modes = all_of(answer, "mode"),
                 .team_variables = all_of(answer, "team-variable"),
                 .own = all_of(answer, "own"),
                 .used = all_of(answer, "uses"),
-                .loaded = process->launch.loaded()};
+                .loaded = process.launch.loaded()};
   for (const auto& [word, rest] : answer) {
     if (word == "case") script.declarations.push_back({rest});
     if (word == "axis") add_value(script.declarations.back(), divide(rest));
     if (word == "always-variable") script.always_variables[divide(rest).word] = divide(rest).rest;
     if (word == "interpreter") script.interpreter = rest;
     if (word == "standard") script.standard_library = rest;
-    if (word == "process" && rest != std::to_string(process->launch.id())) {
+    if (word == "process" && rest != std::to_string(process.launch.id())) {
       throw ProgramFault(
           "that starts the interpreter as another process; name the interpreter itself, which "
           "sys.executable shows");
@@ -82,9 +84,11 @@ Script list_script(const Executable& executable) {
   return script;
 }
 
-void start_script(std::optional<LiveProcess>& process, Executable& executable,
-                  const std::map<std::string, std::string>& variables) {
-  load(process, executable, variables, "release");
+std::unique_ptr<LiveProcess> start_script(const Executable& executable,
+                                          const std::map<std::string, std::string>& variables) {
+  auto process = std::make_unique<LiveProcess>(executable, options_to_load(executable, variables));
+  load(process->launch, "release");
+  return process;
 }
 
 bool lies_in_any(const std::string& path, const Values& places) {

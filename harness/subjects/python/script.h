@@ -33,9 +33,9 @@ Executable executable_for(const BuildFile& file, const Values& packages, const V
 // Throws ProgramFault if the script cannot be loaded.
 Script list_script(const Executable& executable);
 
-// Starts the interpreter and loads the script, however short the timeout for a case is.
-void start_script(std::optional<LiveProcess>& process, Executable& executable,
-                  const std::map<std::string, std::string>& variables);
+// Starts an interpreter, and returns once it has loaded the script.
+std::unique_ptr<LiveProcess> start_script(const Executable& executable,
+                                          const std::map<std::string, std::string>& variables);
 
 // Returns whether the path is one of the places, or lies in one.
 bool lies_in_any(const std::string& path, const Values& places);
