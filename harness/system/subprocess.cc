@@ -1,6 +1,7 @@
 #include "harness/system/subprocess.h"
 
 #include <fcntl.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/socket.h>
@@ -49,6 +50,7 @@ void become(char** arguments, char** environment, const Subprocess::Options& opt
   if (!options.folder.empty() && chdir(options.folder.c_str()) != 0) return;
   if (options.own_group) setpgid(0, 0);
   if (options.dies_with_us) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (options.has_fixed_addresses) personality(ADDR_NO_RANDOMIZE);
   if (options.is_traced && ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) return;
   execvpe(options.file.empty() ? arguments[0] : options.file.c_str(), arguments, environment);
 }

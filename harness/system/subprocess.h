@@ -39,7 +39,8 @@ class Subprocess {
     std::map<std::string, std::string> variables = {};  // These are added, or replace ours.
     std::string file = {};  // This file runs, if it is not the one that the first argument names.
     bool dies_with_us = false;
-    bool is_traced = false;  // It stops for ptrace() before its first instruction.
+    bool is_traced = false;            // It stops for ptrace() before its first instruction.
+    bool has_fixed_addresses = false;  // Some containers forbid this, and then they stay random.
   };
 
   // The program is searched for in PATH. Throws std::system_error if it cannot start.

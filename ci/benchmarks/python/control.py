@@ -39,7 +39,8 @@ def lengthen(call: Callable[[], object]) -> Callable[[], object]:
 
 @opbench.case(op=UNARY + REDUCTIONS + BINARY, dtype=["float32", "float64"], shape=SHAPES)
 def control(op: str, dtype: str, shape: tuple[int]) -> Callable[[], object]:
-    function = getattr(np, op)
-    x, y = (np.random.default_rng(seed).uniform(0.5, 2, shape).astype(dtype) for seed in (0, 1))
-    call = (lambda: function(x, y)) if op in BINARY else (lambda: function(x))
+    function, random = getattr(np, op), np.random.default_rng(0)
+    x = random.uniform(0.5, 2, shape).astype(dtype)
+    y = x[::-1].copy() if op in BINARY else None
+    call = (lambda: function(x)) if y is None else (lambda: function(x, y))
     return lengthen(call) if PERCENT else call

@@ -102,7 +102,7 @@ class Server:
         settings = {key: text for key, _, text in (word.partition("=") for word in words)}
         # A case that is set up again still holds its old arrays, so the new ones get other pages.
         self._padding = shuffle_heap()
-        gc.disable()
+        gc.enable()
         self._timer = Timer(declared.benchmarks[int(index)].prepare(settings), declared.waits)
         clean_heap()
         self._finder.check()

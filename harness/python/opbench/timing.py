@@ -15,9 +15,9 @@ from typing import Any
 
 from .team import Team
 
-_SHORT_CALL_NS = 1e6
-_LONG_CALL_NS = 1e7
-_PROBE_NS = 1e6
+# A slice is repeated once more for each of these that its call is shorter than.
+_REPEATED_BELOW_NS = (200e3, 1e6, 1e7)
+_PROBE_NS = 400e3
 # Waiting has a cost of its own, which must be spread over many calls.
 _AWAITED_SLICE_NS = 400e3
 # This many new containers are worth a collection between two slices.
@@ -107,9 +107,7 @@ class Timer:
         if self._waits:
             calls = max(calls, int(_AWAITED_SLICE_NS / max(self._call_ns, 100)))
         # The first repetitions refill the caches, and an interrupt only adds time to the others.
-        repetitions = (
-            4 if self._call_ns < _SHORT_CALL_NS else 2 if self._call_ns < _LONG_CALL_NS else 1
-        )
+        repetitions = 1 + sum(self._call_ns < limit for limit in _REPEATED_BELOW_NS)
         with self.team.spread():
             self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
         return self._call_ns

@@ -7,11 +7,13 @@
 
 #include <csignal>
 #include <fstream>
+#include <random>
 #include <thread>
 
 #include <fmt/format.h>
 
 #include "harness/subjects/loader/artifact.h"
+#include "harness/subjects/loader/variables.h"
 #include "harness/system/cpus.h"
 #include "harness/system/interrupt.h"
 #include "results/report/units.h"
@@ -35,9 +37,12 @@ std::map<std::string, std::string> variables_for(const Executable& executable,
                                                  const Launch::Options& options,
                                                  const Loader& loader) {
   auto variables = options.variables;
-  variables.merge(loader.variables(
-      executable.is_interpreter ? std::nullopt : std::optional(options.heap_offset),
-      executable.folders));
+  variables.merge(loader.variables(options.heap_offset, executable.folders));
+  if (options.library_gap > 0) {
+    variables[kGapVariable] = std::to_string(options.library_gap);
+    // The stack begins below the environment, whose size would otherwise favour one build for good.
+    variables["OPBENCH_PADDING"] = std::string(std::random_device()() % 4096, '.');
+  }
   if (options.openmp_threads > 0)
     variables["OMP_NUM_THREADS"] = std::to_string(options.openmp_threads);
   if (options.offers_protocol) variables["OPBENCH_SOCKET"] = std::to_string(kProtocolDescriptor);
@@ -72,7 +77,8 @@ Launch::Launch(const Executable& executable, const Options& options,
                 .variables = variables_for(executable, options, loader_),
                 .file = executable.file.path,
                 .dies_with_us = true,
-                .is_traced = options.is_traced}),
+                .is_traced = options.is_traced,
+                .has_fixed_addresses = options.library_gap > 0}),
       start_seconds_(options.start_seconds) {}
 
 Launch::~Launch() {

@@ -36,6 +36,8 @@ class Launch {
     bool keeps_output = false;
     bool is_traced = false;
     std::map<std::string, std::string> variables = {};
+    // If this is given, the libraries lie so many bytes from their fixed place, and not at random.
+    std::size_t library_gap = 0;
     double start_seconds = 0;  // Until note_started(), the timeout is at least this.
   };
 

@@ -67,6 +67,7 @@ std::vector<Outcome> take_turns(const std::vector<Runner>& runners, const Effort
   Rounds all(runners, effort.seed);
   if (!all.run_round()) return all.outcomes;
   all.turn.is_probe = false;
+  all.turn.is_recheck = effort.min_rounds > results::kMinPairs;
   all.turn.cpu = sched_getcpu();
   std::optional<Pin> pin;
   if (!all.turn.has_threads) pin.emplace(0, all.turn.cpu);
@@ -76,8 +77,8 @@ std::vector<Outcome> take_turns(const std::vector<Runner>& runners, const Effort
   for (std::size_t rounds = 1, next_look = effort.min_rounds; all.run_round(); ++rounds) {
     if (rounds >= effort.max_rounds || (rounds >= least && steady_ns() - start > effort.budget_ns))
       break;
-    // Where a process lies in memory can bias it, so the longer trial of a suspect takes several.
-    all.turn.wants_new_memory = effort.min_rounds > results::kMinPairs && rounds % 2 == 0;
+    // Where a case lies in memory can bias it, so a trial takes several places.
+    all.turn.wants_new_memory = rounds % (all.turn.is_recheck ? 2 : 3) == 0;
     if (rounds < next_look) continue;
     if (is_clear(all.outcomes)) break;
     next_look += rounds / 2;

@@ -11,7 +11,8 @@ struct Turn {
   double probe_seconds = 0;  // The slowest runner's first turn took this long.
   unsigned heap_offset = 0;
   bool wants_new_memory = false;  // A runner that can afford it starts afresh for this turn.
-  int cpu = 0;                    // A runner without threads is pinned to this CPU.
+  bool is_recheck = false;
+  int cpu = 0;  // A runner without threads is pinned to this CPU.
 };
 
 // A runner is one build of one benchmark. A turn's outcome has one sample, as its candidate's.

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -53,12 +54,13 @@ unsigned la_version(unsigned version) {
   libraries = std::getenv(kLibrariesVariable);
   folders = std::getenv(kFoldersVariable);
   if (readlink("/proc/self/exe", answer.data(), answer.size() - 1) > 0) log_line("", answer.data());
-  if (const long offset = number_in(kHeapVariable); offset >= 0) {
-    syscall(SYS_brk, syscall(SYS_brk, 0) + offset);
-    // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
-    // randomisation. The addresses of this process are random already.
-    personality(static_cast<unsigned>(personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
-  }
+  syscall(SYS_brk, syscall(SYS_brk, 0) + number_in(kHeapVariable));
+  // This gap moves all libraries that are loaded from here on.
+  if (const auto gap = static_cast<std::size_t>(number_in(kGapVariable)); gap > 0)
+    mmap(nullptr, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
+  // randomisation. The addresses of this process are random already.
+  personality(static_cast<unsigned>(personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
   return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 

@@ -37,7 +37,7 @@ Loader::Loader(std::vector<Dependency> libraries)
     : libraries_(std::move(libraries)), auditor_(open_auditor()), log_("opbench-loaded") {}
 
 // LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
-std::map<std::string, std::string> Loader::variables(std::optional<unsigned> heap_offset,
+std::map<std::string, std::string> Loader::variables(unsigned heap_offset,
                                                      const Values& folders) const {
   std::string lines;
   for (const std::string& folder : folders) lines += folder + '\n';
@@ -47,7 +47,7 @@ std::map<std::string, std::string> Loader::variables(std::optional<unsigned> hea
   return {{"LD_AUDIT", MemoryFile::path_of(auditor_)},
           {kParentVariable, std::to_string(getpid())},
           {kLogVariable, log_.path()},
-          {kHeapVariable, heap_offset ? std::to_string(*heap_offset) : "-1"},
+          {kHeapVariable, std::to_string(heap_offset)},
           {kLibrariesVariable, table},
           {kFoldersVariable, lines}};
 }

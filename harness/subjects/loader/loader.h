@@ -12,9 +12,8 @@ class Loader {
  public:
   explicit Loader(std::vector<Dependency> libraries);
 
-  // The process must be our own child, and must be started with these variables. Without an
-  // offset, its memory and that of the programs which it starts are laid out as usual.
-  std::map<std::string, std::string> variables(std::optional<unsigned> heap_offset = 0,
+  // The process must be our own child, and must be started with these variables.
+  std::map<std::string, std::string> variables(unsigned heap_offset = 0,
                                                const Values& folders = {}) const;
 
   // Returns what the process has loaded so far. The hashes are not filled in.

@@ -12,5 +12,7 @@ inline constexpr const char* kLibrariesVariable = "OPBENCH_AUDIT_LIBRARIES";
 // It has a line for each folder in which to look for a library that is opened once main() has
 // begun.
 inline constexpr const char* kFoldersVariable = "OPBENCH_AUDIT_FOLDERS";
+// The shared libraries move by these bytes.
+inline constexpr const char* kGapVariable = "OPBENCH_AUDIT_GAP";
 
 }  // namespace opbench::harness

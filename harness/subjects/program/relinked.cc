@@ -24,7 +24,7 @@ Runner RelinkedProgram::runner(std::size_t index) {
 
 Outcome RelinkedProgram::take_turn(std::size_t index, const Turn& turn) {
   if (turn.is_probe) return probe(index, turn);
-  if (turn.wants_new_memory && start_ns_ < kQuickStartNs) {
+  if (turn.wants_new_memory && turn.is_recheck && start_ns_ < kQuickStartNs) {
     process_.reset();
     Outcome outcome = probe(index, turn);
     // It has inherited our pin, so it may think that the machine has one CPU.

@@ -9,19 +9,24 @@ constexpr double kScriptSliceNs = 50e3;
 constexpr double kScriptTeamSliceNs = 400e3;
 // A case that takes longer to set up keeps its arrays for a whole trial.
 constexpr double kQuickSetUpNs = 50e6;
+constexpr std::size_t kGapPages = 1 << 18;
 
 }  // namespace
 
 Interpreter::Interpreter(const UnpackedBuild& build, const std::string& mode, int team,
-                         const ProcessOptions& options)
-    : build_(build), executable_(build.executable) {
+                         std::uint32_t layout, const ProcessOptions& options)
+    : build_(build),
+      executable_(build.executable),
+      launch_{.heap_offset = heap_offset_from(layout),
+              .library_gap = (layout / 256 % kGapPages + 1) * 4096} {
   executable_.options = options;
+  auto& variables = launch_.variables;
   const Script& script = build.script;
   const std::string size = std::to_string(mode == "never" ? 1 : team);
-  if (mode == "always") variables_ = script.always_variables;
-  for (const std::string& name : script.team_variables) variables_[name] = size;
-  if (script.modes.empty() && mode == "never") variables_["OMP_NUM_THREADS"] = size;
-  variables_.insert({{"OPBENCH_MODE", mode}, {"OPBENCH_THREADS", size}});
+  if (mode == "always") variables = script.always_variables;
+  for (const std::string& name : script.team_variables) variables[name] = size;
+  if (script.modes.empty() && mode == "never") variables["OMP_NUM_THREADS"] = size;
+  variables.insert({{"OPBENCH_MODE", mode}, {"OPBENCH_THREADS", size}});
 }
 
 Runner Interpreter::runner(const std::string& request, const std::string& op) {
@@ -38,25 +43,26 @@ Runner Interpreter::runner(const std::string& request, const std::string& op) {
 }
 
 Outcome Interpreter::take_turn(const std::string& request, const Turn& turn) {
-  if (turn.is_probe) return prepare(request);
+  if (turn.is_probe) return prepare(request, true);
   if (turn.wants_new_memory && set_up_ns_ < kQuickSetUpNs) {
-    if (Outcome outcome = prepare(request); !is_timed(outcome)) return outcome;
+    if (Outcome outcome = prepare(request, false); !is_timed(outcome)) return outcome;
   }
   return process_->take_turn(turn, turn.has_threads ? kScriptTeamSliceNs : kScriptSliceNs);
 }
 
-Outcome Interpreter::prepare(const std::string& request) {
-  if (!process_) process_ = start_script(executable_, variables_);
+Outcome Interpreter::prepare(const std::string& request, bool is_first) {
+  if (!process_) process_ = start_script(executable_, launch_);
   const double start = steady_ns();
   const Answer answer = process_->prepare(request);
   Outcome outcome = outcome_from(answer);
   const int threads = outcome.trial.candidate.threads;
   // A set-up that failed may have left a team spinning.
   process_->has_threads = threads > 1 || !is_timed(outcome);
-  if (is_timed(outcome)) outcome = process_->calibrate(kScriptSliceNs);
+  if (is_first && is_timed(outcome)) outcome = process_->calibrate(kScriptSliceNs);
   process_->rest();
   set_up_ns_ = steady_ns() - start;
   outcome.trial.candidate.threads = threads;
+  if (!is_first) return outcome;
   outcome.unarchived = build_.untracked(process_->launch, all_of(answer, "uses"));
   has_untracked_ = !outcome.unarchived.empty();
   return outcome;

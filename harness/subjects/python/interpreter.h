@@ -7,7 +7,9 @@ namespace opbench::harness {
 // An interpreter runs one build in one mode. It is slow to start, so it serves case after case.
 class Interpreter {
  public:
-  Interpreter(const UnpackedBuild& build, const std::string& mode, int team,
+  // The place of its libraries can change a call's time by a quarter. So the interpreters that are
+  // compared get the same random `layout`, and each pass draws another.
+  Interpreter(const UnpackedBuild& build, const std::string& mode, int team, std::uint32_t layout,
               const ProcessOptions& options);
 
   // The runner times the case that request_for() has described, until release() is called.
@@ -16,11 +18,11 @@ class Interpreter {
 
  private:
   Outcome take_turn(const std::string& request, const Turn& turn);
-  Outcome prepare(const std::string& request);
+  Outcome prepare(const std::string& request, bool is_first);
 
   const UnpackedBuild& build_;
   Executable executable_;
-  std::map<std::string, std::string> variables_;
+  Launch::Options launch_;
   std::unique_ptr<LiveProcess> process_;
   std::string op_;
   bool has_untracked_ = false;

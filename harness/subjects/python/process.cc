@@ -1,5 +1,7 @@
 #include "harness/subjects/python/process.h"
 
+#include <random>
+
 #include "harness/subjects/python/cases.h"
 #include "harness/subjects/python/interpreter.h"
 #include "harness/system/interrupt.h"
@@ -153,7 +155,7 @@ class ScriptProcess : public Process {
     }
     const std::tuple key(&build, is_baseline, run.mode, team);
     Interpreter& interpreter =
-        interpreters_.try_emplace(key, build, run.mode, team, options_).first->second;
+        interpreters_.try_emplace(key, build, run.mode, team, layout_, options_).first->second;
     run.runners.push_back(interpreter.runner(*request, run.item.id.params["op"]));
     in_use_.push_back(&interpreter);
   }
@@ -162,6 +164,7 @@ class ScriptProcess : public Process {
   Unpacker unpack_;
   bool audits_;
   ProcessOptions options_;
+  std::uint32_t layout_ = std::random_device()();
   std::map<std::tuple<const UnpackedBuild*, bool, std::string, int>, Interpreter> interpreters_;
   std::vector<Interpreter*> in_use_;
 };

@@ -33,10 +33,10 @@ void add_value(Declaration& declaration, const Message& setting) {
   axes.back().second.insert(axes.back().second.end(), values.begin(), values.end());
 }
 
-Launch::Options options_to_load(const Executable& executable,
-                                const std::map<std::string, std::string>& variables) {
+Launch::Options with_time_to_load(const Executable& executable, Launch::Options options) {
   const double seconds = kTimeoutsToImport * executable.options.timeout_seconds;
-  return {.variables = variables, .start_seconds = std::max(seconds, kStartSeconds)};
+  options.start_seconds = std::max(seconds, kStartSeconds);
+  return options;
 }
 
 // The first request makes the interpreter load the script.
@@ -62,7 +62,7 @@ Executable executable_for(const BuildFile& file, const Values& packages, const V
 }
 
 Script list_script(const Executable& executable) {
-  LiveProcess process(executable, options_to_load(executable, {}));
+  LiveProcess process(executable, with_time_to_load(executable, {}));
   const Answer answer = load(process.launch, "list");
   Script script{.modes = all_of(answer, "mode"),
                 .team_variables = all_of(answer, "team-variable"),
@@ -85,8 +85,8 @@ Script list_script(const Executable& executable) {
 }
 
 std::unique_ptr<LiveProcess> start_script(const Executable& executable,
-                                          const std::map<std::string, std::string>& variables) {
-  auto process = std::make_unique<LiveProcess>(executable, options_to_load(executable, variables));
+                                          const Launch::Options& options) {
+  auto process = std::make_unique<LiveProcess>(executable, with_time_to_load(executable, options));
   load(process->launch, "release");
   return process;
 }

@@ -35,7 +35,7 @@ Script list_script(const Executable& executable);
 
 // Starts an interpreter, and returns once it has loaded the script.
 std::unique_ptr<LiveProcess> start_script(const Executable& executable,
-                                          const std::map<std::string, std::string>& variables);
+                                          const Launch::Options& options);
 
 // Returns whether the path is one of the places, or lies in one.
 bool lies_in_any(const std::string& path, const Values& places);
