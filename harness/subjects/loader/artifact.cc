@@ -6,8 +6,11 @@
 #include "results/store/manifest.h"
 
 namespace opbench::harness {
+namespace {
 
 namespace fs = std::filesystem;
+
+}  // namespace
 
 Dependency find_wanted(const std::string& word, const fs::path& subject,
                        const std::vector<Dependency>& loaded) {

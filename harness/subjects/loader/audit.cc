@@ -55,9 +55,10 @@ unsigned la_version(unsigned version) {
   folders = std::getenv(kFoldersVariable);
   if (readlink("/proc/self/exe", answer.data(), answer.size() - 1) > 0) log_line("", answer.data());
   syscall(SYS_brk, syscall(SYS_brk, 0) + number_in(kHeapVariable));
-  // This gap moves all libraries that are loaded from here on.
-  if (const auto gap = static_cast<std::size_t>(number_in(kGapVariable)); gap > 0)
-    mmap(nullptr, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  // This gap moves all libraries that are loaded from here on. A limit on memory may shrink it.
+  auto gap = static_cast<std::size_t>(number_in(kGapVariable));
+  while (gap > 0 && mmap(nullptr, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+    gap /= 16;
   // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
   // randomisation. The addresses of this process are random already.
   personality(static_cast<unsigned>(personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
