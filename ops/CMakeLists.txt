@@ -2,14 +2,14 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # Tensors and the machine's limits: no kernels and no OpenMP, so the harness may link it.
 add_library(opbench_ops_base STATIC
-  host.cc quota.cc shape.cc sparse/pattern.cc tensor.cc text.cc tuning/policy.cc)
+  cpu/isa.cc host.cc quota.cc shape.cc sparse/pattern.cc tensor.cc text.cc tuning/policy.cc)
 target_include_directories(opbench_ops_base PUBLIC
   "$<BUILD_INTERFACE:${OPBENCH_INCLUDE}/ops>" $<INSTALL_INTERFACE:include>)
 target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
-  checks.cc cpu/isa.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc engine.cc
+  checks.cc cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc engine.cc
   families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
@@ -28,16 +28,17 @@ target_compile_options(opbench_kernel_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:-diag-suppress=445>")
 
 add_library(opbench_ops STATIC
-  families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
+  cpu/lines.cc families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
   families/broadcast.cc families/broadcast_backward.cc families/composite.cc
-  families/exponential.cc families/gamma.cc families/other.cc families/powers.cc families/scalar.cc
-  families/split.cc families/stretch.cc families/trigonometric.cc
+  families/exponential.cc families/gamma.cc families/lines.cc families/matmul.cc families/other.cc
+  families/powers.cc families/scalar.cc families/split.cc families/stages.cc families/stretch.cc
+  families/transpose.cc families/trigonometric.cc
   graph/executor.cc graph/fusion.cc graph/graph.cc onednn/dispatch.cc onednn/eligibility.cc ops.cc
   sparse/inference.cc sparse/kept.cc sparse/merge.cc sparse/merged.cc sparse/ops.cc sparse/plan.cc
   sparse/spread.cc sparse/tasks.cc sparse/tensor.cc)
 include(onednn/find.cmake)
 # No formula in these files depends on how its products are rounded, so they may use fused multiply-adds.
-set_source_files_properties(families/exponential.cc families/trigonometric.cc PROPERTIES
+set_source_files_properties(cpu/lines.cc families/exponential.cc families/trigonometric.cc PROPERTIES
   COMPILE_OPTIONS -ffp-contract=fast)
 add_library(opbench::ops ALIAS opbench_ops)
 target_link_libraries(opbench_ops PUBLIC opbench_ops_core)
@@ -49,7 +50,7 @@ endforeach()
 
 # The loops that are timed stay apart, so that their machine code depends on no neighbour.
 opbench_batch(opbench_ops_base)
-opbench_batch(opbench_ops_core cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc)
+opbench_batch(opbench_ops_core cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc)
 opbench_batch(opbench_ops
   families/algebraic.cc families/binary.cc families/broadcast_backward.cc families/gamma.cc
   families/other.cc families/powers.cc families/scalar.cc)

@@ -109,6 +109,27 @@ void check_memory(const Call& call) {
   }
 }
 
+void check_apart(const Call& call) {
+  check_memory(call);
+  for (std::size_t k = 0; k < call.outputs.size(); ++k) {
+    const auto overlaps = [&](const ConstView& in) {
+      return shared_bytes(call.outputs[k], in) > 0;
+    };
+    if (call.outputs[k].request != Request::kNull && std::ranges::any_of(call.inputs, overlaps))
+      throw Error(operand("output", k) + " is an input too, but this cannot work in place");
+  }
+}
+
+std::size_t axis_of(const Scalar& axis, const Shape& shape) {
+  const auto rank = static_cast<std::int64_t>(shape.rank());
+  if (!axis.is_integer())
+    throw Error("the axis must be an integer, not " + std::to_string(axis.real()));
+  if (axis.integer() < -rank || axis.integer() >= rank) {
+    throw Error("shape " + to_string(shape) + " has no axis " + std::to_string(axis.integer()));
+  }
+  return static_cast<std::size_t>((axis.integer() + rank) % rank);
+}
+
 ConstView leading_operand(const Call& call) {
   if (!call.inputs.empty()) return call.inputs[0];
   if (!call.outputs.empty()) return call.outputs[0];

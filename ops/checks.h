@@ -21,6 +21,12 @@ void check_equal_shapes(const Call& call, const Shape& shape);
 // Pointers must be usable and outputs apart. An output that overlaps an input must be exactly it.
 void check_memory(const Call& call);
 
+// Works like check_memory(), for an operator that cannot work in place.
+void check_apart(const Call& call);
+
+// Returns the axis that a scalar names. A negative one counts from the last.
+std::size_t axis_of(const Scalar& axis, const Shape& shape);
+
 // Returns the operand that sets a call's dtype and shape: the first input, else the first output.
 ConstView leading_operand(const Call& call);
 

@@ -11,7 +11,7 @@
 namespace opbench::ops {
 
 // Operators of one family have their operands in the same relation.
-enum class Family { kElementwise, kArange, kAddN, kBroadcast, kSplit };
+enum class Family { kElementwise, kArange, kAddN, kBroadcast, kSplit, kLines, kTranspose, kMatmul };
 
 inline constexpr Kernel kNoKernel{};
 
@@ -20,7 +20,7 @@ struct Operator {
   Info info;
   Family family = Family::kElementwise;
   // These are indexed by pass and dtype. The operator runs wherever it has a kernel. Outside the
-  // elementwise family, these are the kernels that it is built from.
+  // elementwise family, these are the kernels that it is built from or weighed against.
   std::array<KernelTable, 2> kernels{};
   // Checks what is particular to the operator's family, and throws Error if the call breaks it.
   std::unique_ptr<Task> (*bind)(const Operator&, const Call&, Isa) = nullptr;

@@ -22,7 +22,8 @@ const Operator& find_operator(std::string_view name);
 // Checks a call and chooses its threads once, for running it many times.
 Plan plan(const Engine& engine, const Operator& op, const Call& call);
 
-// Returns a forward pass's output dtype. It is the input's, unless promotion.h says otherwise.
+// Returns a forward pass's output dtype. It is the input's, except for argmax and where
+// promotion.h says otherwise.
 DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars);
 
 // Returns the shape of a broadcast operator's result, by NumPy's rules.
@@ -30,6 +31,9 @@ Shape broadcast_shape(const Shape& a, const Shape& b);
 
 // Returns the shape of each output of split. A negative axis counts from the last.
 Shape slice_shape(const Shape& whole, const Scalar& along, std::int64_t slices);
+
+// Returns the shape of the result of transpose, which swaps two axes.
+Shape transposed_shape(const Shape& shape, const Scalar& first, const Scalar& second);
 
 void forward(const Engine& engine, std::string_view op, const std::vector<ConstView>& inputs,
              const std::vector<Output>& outputs, const std::vector<Scalar>& scalars = {});

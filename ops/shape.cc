@@ -29,6 +29,13 @@ Shape Shape::with(std::size_t axis, std::int64_t extent) const {
   return Shape(std::span(extents.data(), rank_));
 }
 
+Strides row_major(const Shape& shape) {
+  Strides strides{};
+  std::int64_t stride = shape.elements() == 0 ? 0 : 1;
+  for (std::size_t axis = shape.rank(); axis-- > 0; stride *= shape[axis]) strides[axis] = stride;
+  return strides;
+}
+
 std::string to_string(const Shape& shape) {
   std::string text;
   for (const std::int64_t extent : shape.extents()) {

@@ -38,6 +38,11 @@ class Shape {
   std::int64_t elements_ = 1;
 };
 
+// Strides count the elements from one index to the next, along each axis.
+using Strides = std::array<std::int64_t, Shape::kMaxRank>;
+
+Strides row_major(const Shape& shape);
+
 // Returns text such as "1x3x28x28".
 std::string to_string(const Shape& shape);
 

@@ -18,6 +18,12 @@ Launches launches_of(Stream stream, const Operator& op, const Call& call) {
       return plan_broadcast(stream, op, call);
     case Family::kSplit:
       return plan_split(stream, call);
+    case Family::kLines:
+      return plan_lines(stream, op, call);
+    case Family::kTranspose:
+      return plan_transpose(stream, call);
+    case Family::kMatmul:
+      return plan_matmul(stream, call);
     case Family::kElementwise:
       break;
   }

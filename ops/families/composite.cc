@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "opbench/ops/families/families.h"
+#include "opbench/ops/functors/lines.h"
 
 namespace opbench::ops {
 namespace {
@@ -33,17 +34,52 @@ Operator split() {
   return op;
 }
 
-}  // namespace
+Operator only_for(Operator op, const auto& takes) {
+  for (const DType dtype : kDTypes) {
+    if (!takes(dtype)) op.kernels[0][index_of(dtype)] = op.kernels[1][index_of(dtype)] = {};
+  }
+  return op;
+}
 
-std::span<const Operator> composite_operators() {
-  static const std::array operators{
+template <class F>
+Operator over_lines() {
+  Operator op = built_from("identity", "", "", Family::kLines, bind_lines);
+  op.info = F::info;
+  return only_for(
+      op, [](DType dtype) { return is_float(dtype) || !std::is_base_of_v<lines::OnFloats, F>; });
+}
+
+Operator transpose() {
+  Operator op = built_from("identity", "transpose", "swapaxes", Family::kTranspose, bind_transpose);
+  op.info.parameters = {{{"axis", -2}, {"other_axis", -1}}};
+  return op;
+}
+
+Operator matmul() {
+  Operator op = built_from("identity", "matmul", "dot", Family::kMatmul, bind_matmul);
+  op.info.takes = Takes::kInput;
+  return only_for(op, [](DType dtype) { return native_of(dtype) == DType::kFloat32; });
+}
+
+template <class... F>
+auto composites(List<F...> /*line_functors*/) {
+  return std::array{
       arange(),
       built_from("add", "add_n", "ElementWiseSum", Family::kAddN, bind_add_n),
       built_from("add", "broadcast_add", "broadcast_plus", Family::kBroadcast, bind_broadcast),
       built_from("sub", "broadcast_sub", "broadcast_minus", Family::kBroadcast, bind_broadcast),
       built_from("mul", "broadcast_mul", "", Family::kBroadcast, bind_broadcast),
       built_from("div", "broadcast_div", "", Family::kBroadcast, bind_broadcast),
-      split()};
+      split(),
+      over_lines<F>()...,
+      transpose(),
+      matmul()};
+}
+
+}  // namespace
+
+std::span<const Operator> composite_operators() {
+  static const std::array operators = composites(lines::Functors());
   return operators;
 }
 

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "opbench/ops/cpu/runner.h"
 #include "opbench/ops/error.h"
 #include "opbench/ops/operator.h"
+#include "opbench/ops/product.h"
 
 // These check what each family asks of a call, on any device. They throw Error, and read no tensor.
 namespace opbench::ops {
@@ -45,5 +47,11 @@ struct SplitCall {
 };
 
 SplitCall check_split(const Call& call);
+
+// Returns the strides at which the result's elements lie in the input.
+Strides check_transpose(const Call& call);
+
+// Returns a product for each output that has something to be written.
+std::vector<Product> check_matmul(const Call& call);
 
 }  // namespace opbench::ops

@@ -79,16 +79,6 @@ class SplitTask : public Task {
   Runner adder_;
 };
 
-std::size_t axis_of(const Scalar& axis, const Shape& shape) {
-  const auto rank = static_cast<std::int64_t>(shape.rank());
-  if (!axis.is_integer())
-    throw Error("the axis must be an integer, not " + std::to_string(axis.real()));
-  if (axis.integer() < -rank || axis.integer() >= rank) {
-    throw Error("shape " + to_string(shape) + " has no axis " + std::to_string(axis.integer()));
-  }
-  return static_cast<std::size_t>((axis.integer() + rank) % rank);
-}
-
 }  // namespace
 
 Shape slice_shape(const Shape& whole, const Scalar& along, std::int64_t slices) {

@@ -13,6 +13,9 @@ Graph::Value Graph::apply(std::string_view op, std::vector<Value> inputs,
   if (inputs.empty() || found.family == Family::kSplit ||
       found.kernel(Pass::kForward, DType::kFloat32).outputs != 1)
     throw Error(std::string(op) + ": a node of a graph must take tensors, and give one");
+  if (found.family == Family::kLines || found.family == Family::kTranspose ||
+      found.family == Family::kMatmul)
+    throw Error(std::string(op) + ": a node of a graph must work element by element");
   for (const Value value : inputs) check(value);
   nodes_.push_back({&found, std::move(inputs), std::move(scalars)});
   return nodes_.size() - 1;

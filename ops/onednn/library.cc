@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <dnnl.h>
 
+#include <algorithm>
 #include <bit>
 #include <stdexcept>
 #include <vector>
@@ -52,6 +53,8 @@ std::shared_ptr<Object> make(dnnl_status_t (*destroy)(Object*), Create create,
 class Threads {
  public:
   explicit Threads(int count) : count_(count) {}
+
+  void resize(int count) { count_ = count; }
 
   template <class Work>
   dnnl_status_t during(const Work& work) const {
@@ -186,6 +189,22 @@ const std::string& absence() { return loaded().problem; }
 std::shared_ptr<const Primitive> make_primitive(const Signature& signature) {
   auto primitive = std::make_shared<RealPrimitive>(signature);
   return primitive->exists() ? primitive : nullptr;
+}
+
+std::function<void(int)> bind_product(const Product& product) {
+  return [p = product, team = Threads(1), sgemm = OPBENCH_DNNL(dnnl_sgemm)](int threads) mutable {
+    auto* c = static_cast<float*>(p.c);
+    if (p.k == 0) {
+      std::fill_n(c, p.adds ? 0 : p.m * p.n, 0.0F);
+      return;
+    }
+    team.resize(threads);
+    check(team.during([&] {
+      return sgemm(p.transposes_a ? 'T' : 'N', p.transposes_b ? 'T' : 'N', p.m, p.n, p.k, 1,
+                   static_cast<const float*>(p.a), p.a_step(), static_cast<const float*>(p.b),
+                   p.b_step(), p.adds ? 1 : 0, c, p.n);
+    }));
+  };
 }
 
 }  // namespace opbench::ops::onednn

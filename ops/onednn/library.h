@@ -7,6 +7,7 @@
 #include <string>
 
 #include "opbench/ops/dtype.h"
+#include "opbench/ops/product.h"
 
 // oneDNN is loaded when it is first wanted, and is not linked. An archived operator library must go
 // on loading after the system's oneDNN has been replaced or removed.
@@ -42,5 +43,8 @@ const std::string& absence();
 
 // Returns null if oneDNN has no such primitive for this processor.
 std::shared_ptr<const Primitive> make_primitive(const Signature& signature);
+
+// Returns a call that computes a product in float32. oneDNN must be present.
+std::function<void(int threads)> bind_product(const Product& product);
 
 }  // namespace opbench::ops::onednn

@@ -11,4 +11,6 @@ const std::string& absence() {
 
 std::shared_ptr<const Primitive> make_primitive(const Signature& /*signature*/) { return nullptr; }
 
+std::function<void(int)> bind_product(const Product& /*product*/) { return {}; }
+
 }  // namespace opbench::ops::onednn

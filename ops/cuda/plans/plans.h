@@ -14,6 +14,9 @@ Launches plan_broadcast(Stream stream, const Operator& op, const Call& call);
 Launches plan_arange(Stream stream, const Call& call);
 Launches plan_add_n(Stream stream, const Call& call);
 Launches plan_split(Stream stream, const Call& call);
+Launches plan_lines(Stream stream, const Operator& op, const Call& call);
+Launches plan_transpose(Stream stream, const Call& call);
+Launches plan_matmul(Stream stream, const Call& call);
 
 // The target has no elements if no sink is to be written.
 inline Target target_of(const std::array<Sink, kMaxOutputs>& sinks, std::int64_t count,

@@ -2,12 +2,13 @@
 list(TRANSFORM host_sources PREPEND ../)
 list(TRANSFORM kernel_sources PREPEND ../)
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -O0)
-add_library(opbench_ops_emulated STATIC ${host_sources} ${kernel_sources} emulator.cc)
+add_library(opbench_ops_emulated STATIC ${host_sources} ${kernel_sources} emulated_blas.cc emulator.cc)
 target_link_libraries(opbench_ops_emulated PUBLIC opbench_ops PRIVATE opbench_internal opbench_kernel_flags)
 opbench_batch(opbench_ops_emulated)
 
 add_library(cuda_kernel_tests OBJECT
-  ../kernels/broadcast_test.cc ../kernels/map_test.cc ../kernels/moves_test.cc rehearsal.cc)
+  ../kernels/broadcast_test.cc ../kernels/lines_test.cc ../kernels/map_test.cc ../kernels/moves_test.cc
+  rehearsal.cc)
 target_link_libraries(cuda_kernel_tests PRIVATE opbench_ops opbench_internal GTest::gtest)
 target_compile_options(cuda_kernel_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 opbench_batch(cuda_kernel_tests)
