@@ -11,8 +11,8 @@ target_include_directories(opbench_interface PUBLIC "$<BUILD_INTERFACE:${OPBENCH
 target_link_libraries(opbench_interface PUBLIC opbench_ops_base PRIVATE $<BUILD_INTERFACE:opbench_internal>)
 
 # What operator libraries link.
-add_library(opbench_library STATIC opbench/definition.cc opbench/export.cc opbench/library.cc
-  opbench/options.cc)
+add_library(opbench_library STATIC opbench/builder.cc opbench/definition.cc opbench/export.cc
+  opbench/gathered.cc opbench/library.cc opbench/options.cc)
 add_library(opbench::library ALIAS opbench_library)
 target_link_libraries(opbench_library
   PUBLIC opbench_interface opbench_ops_core opbench_kernel_flags
@@ -21,8 +21,9 @@ opbench_batch(opbench_library opbench/export.cc)
 include(package/add_library.cmake)
 
 set(library_subject
-  calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc calls/job_runner.cc
-  calls/verification.cc catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
+  calls/ceilings.cc calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc
+  calls/job_runner.cc calls/verification.cc catalog/dimensions.cc
+  catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
   gpu/throttle.cc load/abi_case.cc load/library.cc load/shared_object.cc operands/drift.cc
   operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
   operands/workspace.cc subject.cc worker/messages.cc worker/process.cc worker/serve.cc
@@ -55,6 +56,9 @@ add_library(opbench_harness STATIC
   subjects/launch/launch.cc subjects/launch/live.cc subjects/launch/turns.cc
   subjects/loader/artifact.cc subjects/loader/loader.cc subjects/subject.cc
   ${library_subject} ${program_subject} ${python_subject})
+# These loops must reach the machine's peak in any build.
+set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
+  COMPILE_OPTIONS "-O2;-ffp-contract=fast" SKIP_UNITY_BUILD_INCLUSION ON)
 opbench_embed(opbench_harness subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)

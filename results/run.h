@@ -172,6 +172,7 @@ struct CaseResult {
   std::optional<double> copy_ns = {};  // A copy of as many bytes on its GPU takes this long.
   Gap gap = Gap::kNone;
   Counters counters = {};
+  Roofline roofline = {};
 
   bool is_provisional = false;  // Its group awaits another process. A run is read without this.
 

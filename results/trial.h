@@ -44,6 +44,13 @@ struct CodeComparison {
   std::string problem = {};     // This says why the code could not be compared.
 };
 
+// This places a case among the machine's limits. A figure that is not known is 0.
+struct Roofline {
+  double flops = 0;             // One call makes this many arithmetic operations.
+  double peak_gflop_per_s = 0;  // This is for the case's dtype, on its threads.
+  double peak_gb_per_s = 0;     // This is for as many bytes as it moves, on its threads.
+};
+
 // This is what a process answers when it is asked to measure a case.
 struct Outcome {
   enum class Status { kTimed, kSkipped, kFailed, kThrottled };
@@ -62,6 +69,7 @@ struct Outcome {
   std::optional<CodeComparison> code = {};
   std::optional<ModeTrials> audit =
       {};  // A case that lacks always was timed on one thread and on all.
+  Roofline roofline = {};
 };
 
 }  // namespace opbench::results

@@ -9,6 +9,7 @@ add_library(builtin_parts OBJECT
   builtin/reference/powers.cc
   builtin/reference/reference.cc
   builtin/reference/rounding.cc
+  builtin/reference/sums.cc
   builtin/reference/unary.cc
   builtin/routes.cc
   builtin/stretches.cc)

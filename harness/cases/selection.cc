@@ -25,6 +25,13 @@ Values parse_lists(const Values& texts, const Parse& parse) {
   return values;
 }
 
+// A library may have an attribute with the name of a later axis, such as layout=nhwc.
+bool is_axis(const std::string& key, const std::string& value) {
+  const Axis* axis = find_axis(key);
+  return axis != nullptr && (!contains(results::with_later_axes({}), key) ||
+                             contains(split(axis->help, ","), lower(value)));
+}
+
 }  // namespace
 
 void Selection::set_axis(std::string_view axis, const Values& texts) {
@@ -88,7 +95,7 @@ Selection parse_case_name(const std::string& name) {
     }
     if (i < by_position) {
       selection.set_axis(all_axes()[i].key, {parts[i]});
-    } else if (find_axis(lower(sides[0])) != nullptr) {
+    } else if (is_axis(lower(sides[0]), sides[1])) {
       selection.set_axis(lower(sides[0]), {sides[1]});
     } else {
       selection.set_attribute(sides[0], {sides[1]});

@@ -20,7 +20,8 @@ void declare_list_options(Options& options) {
 
 Table operator_table(const Description& library, const Selection& selectors, bool for_people) {
   const auto words = [](const Values& values) { return fmt::to_string(fmt::join(values, ",")); };
-  Table table{{"op", "passes", "dtypes", "backends", "devices", "attributes", "aliases"}};
+  Table table{
+      {"op", "passes", "dtypes", "backends", "devices", "attributes", "aliases", "dimensions"}};
   for (const OperatorInfo* op : select_operators(library, selectors)) {
     Values passes;
     if (!op->forward_dtypes.empty()) passes.emplace_back("forward");
@@ -28,12 +29,15 @@ Table operator_table(const Description& library, const Selection& selectors, boo
     const Values& dtypes = op->forward_dtypes.empty() ? op->backward_dtypes : op->forward_dtypes;
     Values attributes;
     for (const Attribute& a : op->attributes) attributes.push_back(a.name + "=" + value_text(a));
+    Values dimensions;
+    for (const auto& [name, extents] : op->dimensions)
+      dimensions.push_back(fmt::format("{}={}", name, fmt::join(extents, ",")));
     const bool has_all =
         for_people && dtypes.size() == ops::kDTypes.size() + (contains(dtypes, "bool") ? 1 : 0);
     table.rows.push_back({op->name, words(passes),
                           has_all ? (contains(dtypes, "bool") ? "all,bool" : "all") : words(dtypes),
                           words(op->backends), words(op->devices), words(attributes),
-                          words(op->aliases)});
+                          words(op->aliases), fmt::to_string(fmt::join(dimensions, " "))});
   }
   return table;
 }

@@ -59,6 +59,13 @@ typedef struct opbench_attribute {
   const char* text;
 } opbench_attribute;
 
+typedef struct opbench_dimension {
+  uint32_t size;
+  uint32_t extent_count;
+  const char* name;
+  const int64_t* extents; /* These are run unless the user gives others. */
+} opbench_dimension;
+
 typedef struct opbench_operator {
   uint32_t size;
   uint32_t parallel; /* If not zero, it follows the OpenMP mode and has a decision to judge. */
@@ -76,6 +83,11 @@ typedef struct opbench_operator {
   uint32_t backend_count;
   uint32_t attribute_count;
   uint64_t takes_any_input; /* If not zero, its reference also holds outside the input ranges. */
+  /* If it has dimensions, a case's shape holds their extents, in this order. */
+  const opbench_dimension* const* dimensions;
+  uint32_t dimension_count;
+  uint32_t takes_strides; /* If not zero, it follows the strides of its inputs. */
+  uint64_t has_pool;      /* If not zero, its threads are not OpenMP's. */
 } opbench_operator;
 
 typedef struct opbench_description {
@@ -106,6 +118,8 @@ typedef struct opbench_operand {
   int64_t* offsets; /* Under csr, they give the start of each row, and then the end. */
   int64_t* stored;  /* It counts sparse indices, on the host. A kernel sets an output's. */
   int64_t capacity; /* A sparse operand has room for this many indices. */
+  /* They count elements. If all are zero, the operand is row-major, as every output is. */
+  int64_t strides[OPBENCH_MAX_RANK];
 } opbench_operand;
 
 typedef struct opbench_case {
@@ -151,6 +165,7 @@ typedef struct opbench_layout {
   int64_t bytes_moved; /* It counts one call. 0 counts each operand once. */
   uint32_t output_count;
   uint32_t reserved;
+  double flops; /* One call makes this many arithmetic operations. */
 } opbench_layout;
 
 /* This says what one element of an output must hold after one call. A NaN `value` asks for a NaN.

@@ -18,6 +18,22 @@ const T* find_value(const Attributes& attributes, std::string_view name) {
 
 }  // namespace
 
+Sizes::Sizes(const std::vector<Dimension>& dimensions, const Shape& shape) {
+  if (!dimensions.empty() && dimensions.size() != shape.rank()) {
+    throw std::invalid_argument("the shape must have an extent for each of its " +
+                                std::to_string(dimensions.size()) + " dimensions");
+  }
+  for (const Dimension& dimension : dimensions)
+    extents_.emplace_back(dimension.name, shape[extents_.size()]);
+}
+
+void Sizes::reject(std::string_view name) const {
+  std::string known;
+  for (const auto& entry : extents_) known += (known.empty() ? "" : ", ") + entry.first;
+  throw std::out_of_range("there is no dimension \"" + std::string(name) + "\"; .dims() declares " +
+                          (known.empty() ? "none" : known));
+}
+
 ops::Scalar Case::scalar(std::string_view name) const {
   if (const auto* value = find_value<std::int64_t>(attributes, name)) return *value;
   if (const auto* value = find_value<double>(attributes, name)) return *value;

@@ -16,6 +16,27 @@
 // A Definition describes an operator that `elementwise` and `kernel` in library.h cannot express.
 namespace opbench {
 
+// These are the extents of a case's dimensions, by name.
+class Sizes {
+ public:
+  Sizes() = default;
+  // Throws std::invalid_argument unless the shape has an extent for each dimension.
+  Sizes(const std::vector<Dimension>& dimensions, const Shape& shape);
+
+  // Throws std::out_of_range for a name that is no dimension.
+  std::int64_t operator[](std::string_view name) const {
+    for (const auto& [known, extent] : extents_) {
+      if (known == name) return extent;
+    }
+    reject(name);
+  }
+
+ private:
+  [[noreturn]] void reject(std::string_view name) const;
+
+  std::vector<std::pair<std::string, std::int64_t>> extents_;
+};
+
 // Throw this for a case that makes sense but cannot run here. std::invalid_argument from a layout
 // tells the user to change the case; any other exception fails it.
 class Skip : public std::runtime_error {
@@ -45,6 +66,8 @@ struct Case {
   // whole shape, but holds only the stored values.
   std::vector<ops::Pattern> patterns = {};
   std::vector<ops::Room> rooms = {};
+  Sizes sizes = {};
+  std::vector<Strides> strides = {};  // Each input has them. They are row-major in a reference.
 
   // Each throws std::invalid_argument if the attribute is of another type.
   ops::Scalar scalar(std::string_view name) const;
@@ -91,6 +114,11 @@ struct Definition {
   std::vector<Device> devices = {Device::kCpu};
   std::vector<Storage> storages = {Storage::kDense};
   std::vector<std::string> backends = {"native"};
+
+  std::vector<Dimension> dimensions = {};  // If there are any, a case's shape holds their extents.
+  // It follows Case::strides. Otherwise each call first copies the inputs that are not row-major.
+  bool takes_strides = false;
+  bool has_pool = false;  // Its threads are not OpenMP's.
 };
 
 // Gives every output the case's request. Under `inplace`, the first output that can be an input

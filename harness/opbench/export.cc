@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "opbench/gathered.h"
 #include "opbench/library.h"
 #include "opbench/ops/text.h"
 #include "opbench/sized.h"
@@ -47,6 +48,15 @@ class DescribedOperator {
 
     entry_.attributes = attribute_list_.data();
     entry_.attribute_count = static_cast<std::uint32_t>(attribute_list_.size());
+
+    for (const auto& [name, extents] : first.dimensions) {
+      dimensions_.push_back({sizeof(opbench_dimension), static_cast<std::uint32_t>(extents.size()),
+                             name.c_str(), extents.data()});
+    }
+    dimension_list_ = pointers_to(dimensions_);
+    entry_.dimensions = dimension_list_.data();
+    entry_.dimension_count = static_cast<std::uint32_t>(dimension_list_.size());
+    entry_.takes_strides = 1;
   }
 
   void include(const Definition& definition) {
@@ -61,6 +71,7 @@ class DescribedOperator {
     entry_.backends = backends_.data();
     entry_.backend_count = static_cast<std::uint32_t>(backends_.size());
     entry_.parallel |= definition.parallel ? 1 : 0;
+    entry_.has_pool |= definition.has_pool ? 1 : 0;
   }
 
   const opbench_operator& entry() const { return entry_; }
@@ -70,6 +81,8 @@ class DescribedOperator {
   std::vector<const char*> backends_;
   std::vector<opbench_attribute> attributes_;
   std::vector<const opbench_attribute*> attribute_list_;
+  std::vector<opbench_dimension> dimensions_;
+  std::vector<const opbench_dimension*> dimension_list_;
   opbench_operator entry_ = make_sized<opbench_operator>();
 };
 
@@ -85,6 +98,7 @@ class DescribedLayout {
     entry_.outputs = list_.data() + layout.inputs.size();
     entry_.output_count = static_cast<std::uint32_t>(layout.outputs.size());
     entry_.bytes_moved = layout.bytes_moved;
+    entry_.flops = layout.flops;
   }
 
   const opbench_layout& entry() const { return entry_; }
@@ -204,6 +218,7 @@ Case read_case(const opbench_case& request, const Definition& definition) {
   result.pass = static_cast<Pass>(request.pass);
   result.dtype = static_cast<DType>(request.dtype);
   result.shape = shape_from_abi(request.shape, request.rank);
+  result.sizes = {definition.dimensions, result.shape};
   result.request = static_cast<Request>(request.request);
   result.mode = static_cast<ops::Mode>(request.mode);
   result.threads = request.threads;
@@ -224,6 +239,8 @@ Case read_case(const opbench_case& request, const Definition& definition) {
   };
   for (std::uint32_t k = 0; k < request.input_count; ++k) {
     result.inputs.push_back(view_of(request.inputs[k]));
+    const Operand input = from_abi(read_sized(request.inputs[k]));
+    result.strides.push_back(input.is_strided() ? input.strides : row_major(input.shape));
     const ops::Room room = room_of(request.inputs[k]);
     const auto stored = static_cast<std::size_t>(room.stored == nullptr ? 0 : *room.stored);
     result.patterns.push_back({room.storage, room.indices.first(stored), room.offsets});
@@ -265,7 +282,7 @@ void* prepare(const opbench_case* theirs, opbench_outcome* outcome) {
   with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
     const auto engine = exported().engine->with(
         {.mode = request.mode, .threads = request.threads, .policy = request.policy});
-    result = new Prepared(definition.prepare(request, engine));
+    result = new Prepared(prepare_at_any_strides(definition, request, engine));
     if (request.device != Device::kCuda) return;
     result->run = [queue = std::move(result->run)](std::int64_t iterations) {
       const int threads = queue(iterations);
@@ -288,8 +305,9 @@ void release(void* handle) { delete static_cast<Prepared*>(handle); }
 
 void reference(const opbench_case* theirs, std::uint32_t output, const std::int64_t* indices,
                opbench_expected* const* expected, std::int64_t count, opbench_outcome* outcome) {
-  with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
+  with_case(theirs, outcome, [&](const Definition& definition, Case request) {
     if (!definition.reference) throw Skip("the operator has no reference");
+    const Gathered inputs(request, exported().engine->with({.mode = ops::Mode::kNever}));
     const Definition::Reference expect = definition.reference(request);
     for (std::int64_t i = 0; i < count; ++i) {
       const auto [value, low, high, unit] = expect(output, indices[i]);

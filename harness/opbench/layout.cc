@@ -13,6 +13,14 @@ static_assert(static_cast<int>(DType::kBool) == OPBENCH_BOOL &&
               static_cast<int>(Pass::kBackward) == OPBENCH_BACKWARD &&
               Shape::kMaxRank == OPBENCH_MAX_RANK);
 
+Operand Operand::values() const {
+  if (is_sparse()) return {dtype, {entries * entry_width(storage, shape)}, range};
+  if (!is_strided() || shape.elements() == 0) return {dtype, shape, range};
+  std::int64_t last = 0;
+  for (std::size_t axis = 0; axis < shape.rank(); ++axis) last += (shape[axis] - 1) * strides[axis];
+  return {dtype, {last + 1}, range};
+}
+
 opbench_operand to_abi(const Operand& operand) {
   auto result = make_sized<opbench_operand>();
   result.dtype = static_cast<std::int32_t>(operand.dtype);
@@ -24,6 +32,7 @@ opbench_operand to_abi(const Operand& operand) {
   result.input = operand.input;
   result.storage = static_cast<std::int32_t>(operand.storage);
   result.capacity = operand.entries;
+  std::ranges::copy(operand.strides, std::begin(result.strides));
   return result;
 }
 
@@ -37,7 +46,8 @@ Operand from_abi(const opbench_operand& operand) {
           .range = {operand.low, operand.high},
           .request = static_cast<Request>(operand.request),
           .input = operand.input,
-          .storage = static_cast<Storage>(operand.storage)};
+          .storage = static_cast<Storage>(operand.storage),
+          .strides = std::to_array(operand.strides)};
 }
 
 Shape shape_from_abi(const std::int64_t* extents, std::int32_t rank) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "opbench/abi.h"
@@ -16,6 +17,7 @@ using ops::Pass;
 using ops::Request;
 using ops::Shape;
 using ops::Storage;
+using ops::Strides;
 
 enum class Device { kCpu, kCuda };
 
@@ -30,13 +32,14 @@ struct Operand {
   Storage storage = Storage::kDense;
   // If it is sparse, the harness sets how many entries an input has, or an output has room for.
   std::int64_t entries = 0;
+  Strides strides = {};  // The harness sets them for an input that is not row-major.
 
   bool is_sparse() const { return storage != Storage::kDense; }
+  bool is_strided() const { return strides != Strides{}; }
 
-  // Returns the stored values alone, as a dense operand.
-  Operand values() const {
-    return {dtype, is_sparse() ? Shape{entries * entry_width(storage, shape)} : shape, range};
-  }
+  // Returns what its memory holds, as a dense operand: the stored values of a sparse one, and the
+  // gaps too of a strided one.
+  Operand values() const;
 
   std::int64_t bytes() const { return values().shape.elements() * ops::size_of(dtype); }
 };
@@ -45,6 +48,13 @@ struct Layout {
   std::vector<Operand> inputs;
   std::vector<Operand> outputs;
   std::int64_t bytes_moved = 0;  // It counts one call. 0 counts each operand once.
+  double flops = 0;  // One call makes this many arithmetic operations, if that is known.
+};
+
+// A dimension is a size that an operator's shapes follow from.
+struct Dimension {
+  std::string name;
+  std::vector<std::int64_t> extents;  // These are run unless the user gives others.
 };
 
 opbench_operand to_abi(const Operand& operand);

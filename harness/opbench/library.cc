@@ -47,7 +47,8 @@ void check_options(const std::string& name, const KernelOptions& options) {
   };
   require(options.inputs >= 0 && options.outputs >= 0,
           "the number of inputs or outputs is negative");
-  require(!options.parallel || options.device == Device::kCpu, "a CUDA kernel has no OpenMP modes");
+  require(!(options.parallel || options.pool) || options.device == Device::kCpu,
+          "a CUDA kernel has no OpenMP modes");
   require(options.ranges.empty() || std::ssize(options.ranges) == options.inputs,
           ".ranges needs one range for each input");
   for (const Domain& range : options.ranges.empty() ? std::vector{options.range} : options.ranges) {
@@ -76,7 +77,13 @@ void Library::add(Definition definition) {
     throw std::invalid_argument("operator " + definition.name + " needs a layout and a prepare");
   }
   for (const Definition& other : definitions_) {
-    if (other.name != definition.name || !overlap(other.devices, definition.devices)) continue;
+    if (other.name != definition.name) continue;
+    if (!std::ranges::equal(other.dimensions, definition.dimensions, {}, &Dimension::name,
+                            &Dimension::name)) {
+      throw std::invalid_argument("operator " + other.name +
+                                  " is registered with two lists of dimensions");
+    }
+    if (!overlap(other.devices, definition.devices)) continue;
     if (overlap(other.forward_dtypes, definition.forward_dtypes) ||
         overlap(other.backward_dtypes, definition.backward_dtypes)) {
       throw std::invalid_argument("operator " + other.name + " is registered twice for one dtype");
@@ -112,29 +119,41 @@ void Library::add_elementwise(const std::string& name, DType dtype, const ops::K
        .reference = reference.expectations()});
 }
 
-void Library::add_kernel(const std::string& name, DType dtype, const KernelOptions& options,
-                         const Prepare& prepare) {
-  check_options(name, options);
-  add({.name = name,
-       .forward_dtypes = {dtype},
-       .parallel = options.parallel,
-       .layout =
-           [layout = uniform_layout(options)](const Case& request) {
-             if (request.policy.rule != ops::Policy::Rule::kOurs)
-               throw Skip("the kernel makes its own choice, so no policy applies");
-             return layout(request);
-           },
-       .prepare =
-           [prepare](const Case& request, const ops::Engine& engine) {
-             const DefaultTeam while_setting_up(engine.team());
-             return Prepared{
-                 [run = prepare(request, engine).run, team = engine.team()](std::int64_t count) {
-                   const DefaultTeam while_running(team);
-                   return run(count);
-                 }};
-           },
-       .reference = options.reference.expectations(),
-       .devices = {options.device}});
+void Library::add_uniform(const std::string& name, DType dtype, const KernelOptions& options,
+                          const Prepare& prepare) {
+  add_kernel({.name = name,
+              .forward_dtypes = {dtype},
+              .layout = uniform_layout(options),
+              .prepare = prepare},
+             options);
+}
+
+void Library::add_kernel(Definition definition, const KernelOptions& options) {
+  check_options(definition.name, options);
+  definition.parallel = options.parallel || options.pool;
+  definition.layout = [layout = definition.layout](const Case& request) {
+    if (request.policy.rule != ops::Policy::Rule::kOurs)
+      throw Skip("the kernel makes its own choice, so no policy applies");
+    return layout(request);
+  };
+  definition.prepare = [prepare = definition.prepare](const Case& request,
+                                                      const ops::Engine& engine) {
+    const DefaultTeam while_setting_up(engine.team());
+    return Prepared{[run = prepare(request, engine).run, team = engine.team()](std::int64_t count) {
+      const DefaultTeam while_running(team);
+      return run(count);
+    }};
+  };
+  definition.reference = options.reference.expectations();
+  definition.devices = {options.device};
+  definition.takes_strides = options.strided;
+  definition.has_pool = options.pool;
+  add(std::move(definition));
+}
+
+const std::vector<Definition>& Library::definitions() const {
+  if (unfinished_.empty()) return definitions_;
+  throw std::invalid_argument("kernel " + unfinished_[0] + ": its declaration must end in .run()");
 }
 
 }  // namespace opbench

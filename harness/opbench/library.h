@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "opbench/abi.h"
+#include "opbench/builder.h"
 #include "opbench/call.h"
 #include "opbench/definition.h"
 #include "opbench/ops/cpu/loop.h"
@@ -48,14 +49,22 @@ class Library {
   template <ops::Element... T, class SetUp, class Function>
   void kernel(const std::string& name, const KernelOptions& options, SetUp set_up,
               Function function) {
-    (add_kernel(name, ops::dtype_of<T>(), options, prepare_kernel<T>(set_up, function)), ...);
+    (add_uniform(name, ops::dtype_of<T>(), options,
+                 prepare_kernel<Call<T>>(set_up, function, options.pool)),
+     ...);
   }
+
+  // Starts to declare a kernel with named dimensions, and a dtype and shape for each operand.
+  KernelBuilder kernel(const std::string& name) { return {*this, unfinished_.emplace_back(name)}; }
 
   void add(Definition definition);
 
-  const std::vector<Definition>& definitions() const { return definitions_; }
+  // Throws std::invalid_argument if a kernel has been declared but not registered.
+  const std::vector<Definition>& definitions() const;
 
  private:
+  friend class KernelBuilder;
+
   using Prepare = decltype(Definition::prepare);
 
   template <class Function, class T>
@@ -81,37 +90,14 @@ class Library {
             .scalar_loop = ops::scalar_loop_of<Function, T, arity<Function, T>()>()};
   }
 
-  template <class T, class SetUp, class Function>
-  static Prepare prepare_kernel(const SetUp& set_up, const Function& function) {
-    // A Ready never moves, so the state need not be movable, and may point to the call.
-    struct Ready {
-      Ready(const Case& request, int team, SetUp make, Function timed)
-          : call(request, team), state(make(std::as_const(call))), body(std::move(timed)) {}
-
-      Call<T> call;
-      std::invoke_result_t<SetUp&, const Call<T>&> state;
-      Function body;
-    };
-    return [set_up, function](const Case& request, const ops::Engine& engine) {
-      return Prepared{[ready = std::make_shared<Ready>(request, engine.team(), set_up, function)](
-                          std::int64_t iterations) {
-        Ready& kernel = *ready;
-        for (std::int64_t i = 0; i < iterations; ++i) {
-          kernel.body(std::as_const(kernel.call), kernel.state);
-          // This keeps the compiler from folding the repetitions into one.
-          asm volatile("" ::: "memory");
-        }
-        return kernel.call.threads_used();
-      }};
-    };
-  }
-
   void add_elementwise(const std::string& name, DType dtype, const ops::Kernel& kernel,
                        const std::shared_ptr<const void>& state, const Reference& reference);
-  void add_kernel(const std::string& name, DType dtype, const KernelOptions& options,
-                  const Prepare& prepare);
+  void add_uniform(const std::string& name, DType dtype, const KernelOptions& options,
+                   const Prepare& prepare);
+  void add_kernel(Definition definition, const KernelOptions& options);
 
   std::vector<Definition> definitions_;
+  std::vector<std::string> unfinished_;
 };
 
 struct BuildInfo {

@@ -8,7 +8,8 @@ namespace opbench {
 namespace {
 
 Expected expect(const Reference& reference, const ops::Output& output, std::int64_t index,
-                Exact value) {
+                const Answer& answer) {
+  const Exact value = answer.value_or(0);
   const DType dtype = output.dtype;
   const bool adds = output.request == Request::kAdd;
   const Exact old = adds ? load(dtype, output.data, index) : 0;
@@ -16,6 +17,7 @@ Expected expect(const Reference& reference, const ops::Output& output, std::int6
   Expected expected;
   if (is_float(dtype)) {
     if (std::isnan(value) || std::isinf(value)) return exactly(dtype, value);
+    slack += answer.sum.error(native_of(dtype));
     // A sum that cancels keeps the error of its larger term.
     if (adds) slack += (reference.max_ulp + 1) * std::max(ulp(dtype, value), ulp(dtype, old));
     expected = within(dtype, old + value, reference.max_ulp);
@@ -35,19 +37,47 @@ Expected expect(const Reference& reference, const ops::Output& output, std::int6
 }  // namespace
 
 Exact Element::input(std::size_t operand, std::int64_t index) const {
-  if (operand >= request_.inputs.size() || index < 0 || index >= size()) {
+  if (operand >= request_.inputs.size() || index < 0 ||
+      index >= request_.inputs[operand].shape.elements()) {
     throw std::out_of_range("the reference asked for element " + std::to_string(index) +
                             " of input " + std::to_string(operand) + ", which does not exist");
   }
   return request_.input(operand, index);
 }
 
+std::int64_t Element::index(std::size_t axis) const {
+  const Shape& extents = request_.outputs[output_].shape;
+  if (axis >= extents.rank()) {
+    throw std::out_of_range("the reference asked for axis " + std::to_string(axis) +
+                            " of an output of shape " + to_string(extents));
+  }
+  std::int64_t rest = index_;
+  for (std::size_t later = extents.rank() - 1; later > axis; --later) rest /= extents[later];
+  return rest % extents[axis];
+}
+
+Exact Element::input_at(std::size_t operand, std::span<const std::int64_t> indices) const {
+  if (operand >= request_.inputs.size()) return input(operand, 0);
+  const Shape& extents = request_.inputs[operand].shape;
+  bool exists = indices.size() == extents.rank();
+  std::int64_t index = 0;
+  for (std::size_t axis = 0; exists && axis < indices.size(); ++axis) {
+    exists = indices[axis] >= 0 && indices[axis] < extents[axis];
+    if (exists) index = index * extents[axis] + indices[axis];
+  }
+  if (exists) return request_.input(operand, index);
+  std::string place;
+  for (const std::int64_t i : indices) place += (place.empty() ? "" : ", ") + std::to_string(i);
+  throw std::out_of_range("the reference asked for element (" + place + ") of input " +
+                          std::to_string(operand) + ", whose shape is " + to_string(extents));
+}
+
 std::function<Definition::Reference(const Case&)> Reference::expectations() const {
   if (!value) return {};
   return [reference = *this](const Case& request) {
     return [&](std::size_t output, std::int64_t index) {
-      const std::optional<Exact> exact = reference.value({request, output, index});
-      return exact ? expect(reference, request.outputs[output], index, *exact) : anything();
+      const Answer exact = reference.value({request, output, index});
+      return exact ? expect(reference, request.outputs[output], index, exact) : anything();
     };
   };
 }

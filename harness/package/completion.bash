@@ -20,6 +20,8 @@ _opbench() {
       --mode) choices='always auto never' ;;
       --device) choices='cpu cuda' ;;
       --alignment) choices='aligned shifted mixed' ;;
+      --layout) choices='contiguous strided transposed' ;;
+      --data) choices='uniform zeros denormal special large' ;;
       --storage) choices='dense row_sparse csr dense+csr' ;;
       --backend) choices='native onednn auto unfused' ;;
       --format) choices='table json csv markdown' ;;

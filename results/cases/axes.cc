@@ -90,7 +90,7 @@ std::span<const Axis> all_axes() {
              "float16, bfloat16, float32, float64, int8, uint8, int32, int64, bool, "
              "int16, uint16, uint32, uint64, complex64, complex128"),
       {"shape", kByPosition, "784,28800,307200",
-       "784, 1x3x28x28, or a range that doubles: 2^6..2^22", parse_shapes},
+       "784, 1x3x28x28, or with a range that doubles: 2^6..2^22, 64x2^6..2^10", parse_shapes},
       {"mode", kByPosition, "always,auto,never",
        "always, auto, never (or AlwaysOMP, Auto, NeverOMP)", parse_mode},
       {"threads", kUnlessDefault, "0", "sizes of the OpenMP team; 0 is every usable core",
@@ -108,6 +108,8 @@ std::span<const Axis> all_axes() {
       choice("cache", kUnlessDefault, "warm", "warm, cold",
              "warm, or cold: tensors leave the caches before each call"),
       choice("metric", kUnlessDefault, "time", metric_names()),
+      choice("layout", kUnlessDefault, "contiguous", "contiguous, strided, transposed"),
+      choice("data", kUnlessDefault, "uniform", "uniform, zeros, denormal, special, large"),
   };
   return axes;
 }

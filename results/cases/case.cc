@@ -18,14 +18,19 @@ const std::string& default_of(std::string_view key) {
 
 std::string name_without(const Parameters& params, const Values& left_out) {
   std::string name;
+  std::string keyed;
   for (const Axis& axis : all_axes()) {
+    if (params.is_default(axis.key) || contains(left_out, axis.key)) continue;
     if (axis.naming == Axis::Naming::kByPosition) {
-      if (!contains(left_out, axis.key) && !params.is_default(axis.key))
-        name += '/' + params[axis.key];
-    } else if (!params.is_default(axis.key)) {
-      name += '/' + axis.key + '=' + params[axis.key];
+      name += '/' + params[axis.key];
+    } else {
+      keyed += '/' + axis.key + '=' + params[axis.key];
     }
   }
+  if (!contains(left_out, "shape")) {
+    for (const auto& [key, extent] : params.sizes()) name += fmt::format("/{}={}", key, extent);
+  }
+  name += keyed;
   for (const auto& [key, value] : params.attributes) name += fmt::format("/{}={}", key, value);
   return name.erase(0, 1);
 }
@@ -58,6 +63,14 @@ Parameters Parameters::with(std::string_view axis, const std::string& value) con
 std::int64_t Parameters::elements() const {
   const std::vector<std::int64_t> extents = extents_of((*this)["shape"]);
   return std::reduce(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies());
+}
+
+std::vector<std::pair<std::string, std::int64_t>> Parameters::sizes() const {
+  std::vector<std::pair<std::string, std::int64_t>> named;
+  if (dimensions.empty()) return named;
+  for (const std::int64_t extent : extents_of((*this)["shape"]))
+    named.emplace_back(dimensions.at(named.size()), extent);
+  return named;
 }
 
 std::string case_name(const Parameters& params) { return name_without(params, {}); }

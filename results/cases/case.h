@@ -25,14 +25,17 @@ class Parameters {
   bool is_default(std::string_view axis) const { return !values_.contains(axis); }
   bool empty() const { return values_.empty(); }
   std::int64_t elements() const;
+  // Returns each dimension with its extent.
+  std::vector<std::pair<std::string, std::int64_t>> sizes() const;
   bool operator==(const Parameters&) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(values_, attributes);
+    archive(values_, attributes, dimensions);
   }
 
-  Map attributes;  // These keys are not axes. Only those off their defaults are listed.
+  Map attributes;     // These keys are not axes. Only those off their defaults are listed.
+  Values dimensions;  // If there are any, they name the extents of the shape.
 
  private:
   Map values_;
@@ -49,7 +52,8 @@ inline std::string unit_of(const Parameters& params) {
   return unit_of_metric(params.empty() ? "time" : params["metric"]);
 }
 
-// Returns "relu/forward/float32/1x3x28x28/auto", then "/key=value" for all that is off its default.
+// Returns "relu/forward/float32/1x3x28x28/auto", then "/key=value" for each dimension and for all
+// that is off its default.
 std::string case_name(const Parameters& params);
 inline Case case_of(const Parameters& params) { return {case_name(params), params}; }
 

@@ -1,11 +1,14 @@
 #include "results/cases/shapes.h"
 
-#include <fmt/ranges.h>
+#include <utility>
+
+#include <fmt/format.h>
 
 namespace opbench::results {
 namespace {
 
 constexpr std::size_t kMaxRank = 8;
+constexpr std::size_t kMaxShapes = 10000;
 constexpr std::int64_t kMaxElements = std::int64_t{1} << 56;
 
 std::int64_t multiply(std::int64_t a, std::int64_t b, const std::string& text) {
@@ -32,30 +35,42 @@ std::int64_t parse_extent(const std::string& extent, const std::string& text) {
   return value;
 }
 
-std::string parse_shape(const std::string& text) {
+std::vector<std::int64_t> parse_range(const std::string& range, const std::string& text) {
+  const Values ends = split(range, "..");
+  if (ends.size() != 2) return {parse_extent(range, text)};
+  const std::int64_t first = parse_extent(ends[0], text);
+  const std::int64_t last = parse_extent(ends[1], text);
+  if (first > last)
+    throw InputError(fmt::format("\"{}\" runs backwards; write {}..{}", text, ends[1], ends[0]));
   std::vector<std::int64_t> extents;
-  std::int64_t elements = 1;
-  for (const std::string& part : split(lower(text), "×")) {
-    for (const std::string& extent : split(part, "x"))
-      elements = multiply(elements, extents.emplace_back(parse_extent(extent, text)), text);
-  }
-  if (extents.size() > kMaxRank)
-    throw InputError(fmt::format("a shape has at most 8 axes, not {}", extents.size()));
-  return fmt::to_string(fmt::join(extents, "x"));
+  for (std::int64_t extent = first; extent <= last; extent *= 2) extents.push_back(extent);
+  return extents;
 }
 
 }  // namespace
 
 Values parse_shapes(const std::string& text) {
-  const Values ends = split(text, "..");
-  if (ends.size() != 2) return {parse_shape(text)};
-  const std::int64_t first = parse_extent(ends[0], text);
-  const std::int64_t last = parse_extent(ends[1], text);
-  if (first > last)
-    throw InputError(fmt::format("\"{}\" runs backwards; write {}..{}", text, ends[1], ends[0]));
-  Values shapes;
-  for (std::int64_t length = first; length <= last; length *= 2)
-    shapes.push_back(std::to_string(length));
+  std::vector<std::vector<std::int64_t>> axes;
+  std::int64_t elements = 1;
+  for (const std::string& part : split(lower(text), "×")) {
+    for (const std::string& range : split(part, "x"))
+      elements = multiply(elements, axes.emplace_back(parse_range(range, text)).back(), text);
+  }
+  if (axes.size() > kMaxRank)
+    throw InputError(fmt::format("a shape has at most 8 axes, not {}", axes.size()));
+  return shapes_of(axes);
+}
+
+Values shapes_of(const std::vector<std::vector<std::int64_t>>& axes) {
+  Values shapes{""};
+  for (const std::vector<std::int64_t>& extents : axes) {
+    if (shapes.size() * extents.size() > kMaxShapes)
+      throw InputError(fmt::format("the extents make over {} shapes; narrow them", kMaxShapes));
+    for (const std::string& start : std::exchange(shapes, {})) {
+      for (const std::int64_t extent : extents)
+        shapes.push_back(fmt::format("{}{}{}", start, start.empty() ? "" : "x", extent));
+    }
+  }
   return shapes;
 }
 

@@ -159,6 +159,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.route = record.latest.route;
   result.bytes = record.latest.bytes;
   result.copy_ns = record.latest.copy_ns;
+  result.roofline = record.latest.roofline;
   result.counters = record.latest.counters;
   result.trials = record.trials;
   result.baseline = record.pairing.hash;

@@ -5,12 +5,40 @@
 #include <map>
 #include <set>
 
+#include "results/cases/shapes.h"
+#include "results/judge/roofline.h"
+
 namespace opbench::results {
 namespace {
 
 constexpr std::int64_t kSteps = 4;
 // Added lengths are multiples of this, so that none has a ragged end which its neighbours lack.
 constexpr std::int64_t kMultiple = 64;
+
+// Returns the dimension that each kernel's curves run over. A kernel whose dimensions only ever
+// change together has none.
+std::map<std::string, std::size_t> swept_dimensions(const Run& run) {
+  std::map<std::string, std::set<std::vector<std::int64_t>>> shapes;
+  for (const CaseResult& c : run.cases) {
+    if (c.time_ns() && !c.params.dimensions.empty())
+      shapes[kernel_name(c.params)].insert(extents_of(c.params["shape"]));
+  }
+  std::map<std::string, std::size_t> swept;
+  for (const auto& [kernel, all] : shapes) {
+    std::size_t fewest_curves = std::max<std::size_t>(all.size() - 1, 1);
+    for (std::size_t axis = 0; axis < all.begin()->size(); ++axis) {
+      std::set<std::vector<std::int64_t>> curves;
+      for (std::vector<std::int64_t> extents : all) {
+        extents.at(axis) = 0;
+        curves.insert(extents);
+      }
+      if (curves.size() > fewest_curves) continue;
+      fewest_curves = curves.size();
+      swept[kernel] = axis;
+    }
+  }
+  return swept;
+}
 
 }  // namespace
 
@@ -23,19 +51,28 @@ double CurvePoint::loss() const {
 std::vector<Curve> curves_of(const Run& run) {
   std::vector<Curve> curves;
   std::map<std::string, std::size_t> places;
+  const std::map<std::string, std::size_t> swept = swept_dimensions(run);
   const auto point_of = [&](const Parameters& params) -> CurvePoint& {
-    const auto [place, is_new] = places.emplace(kernel_name(params), curves.size());
-    if (is_new) curves.push_back({params, {}});
+    Curve curve{params, {}};
+    std::int64_t size = params.elements();
+    if (const auto axis = swept.find(kernel_name(params)); axis != swept.end()) {
+      std::tie(curve.dimension, size) = params.sizes().at(axis->second);
+      for (const auto& [name, extent] : params.sizes()) {
+        if (name != curve.dimension) curve.others += '/' + name + '=' + std::to_string(extent);
+      }
+    }
+    const auto [place, is_new] = places.emplace(curve.name(), curves.size());
+    if (is_new) curves.push_back(std::move(curve));
     std::vector<CurvePoint>& points = curves[place->second].points;
     const auto found = std::ranges::find(points, params["shape"], &CurvePoint::shape);
-    return found == points.end()
-               ? points.emplace_back(CurvePoint{params["shape"], params.elements()})
-               : *found;
+    return found == points.end() ? points.emplace_back(CurvePoint{params["shape"], size}) : *found;
   };
   for (const CaseResult& c : run.cases) {
     if (!c.time_ns()) continue;
     CurvePoint& point = point_of(c.params);
     point.bytes = c.bytes;
+    point.flops = c.roofline.flops;
+    if (!point.auto_ns) point.roof = roof_of(c);
     (c.params["mode"] == "auto"     ? point.auto_ns
      : c.params["mode"] == "always" ? point.always_ns
                                     : point.never_ns) = c.time_ns();

@@ -13,7 +13,7 @@ namespace opbench::results {
 
 struct CurvePoint {
   std::string shape;
-  std::int64_t elements = 0;
+  std::int64_t elements = 0;  // On a curve over a dimension, this is its extent.
   std::int64_t bytes = 0;
   std::optional<double> never_ns = {};
   std::optional<double> always_ns = {};
@@ -22,6 +22,8 @@ struct CurvePoint {
   int always_threads = 0;
   std::string doubt = {};     // If its modes were timed, this says why they cannot be compared.
   bool lacks_always = false;  // Its decision was judged on the other two modes.
+  double flops = 0;
+  std::optional<double> roof = {};  // This is in GFLOP/s, on auto's threads if auto was timed.
 
   // Returns the time with the team. Without always, a serial auto shows that it changes nothing.
   std::optional<double> team_ns() const {
@@ -36,9 +38,14 @@ struct CurvePoint {
 struct Curve {
   Parameters params;               // They have no shape or mode.
   std::vector<CurvePoint> points;  // The smallest comes first.
+  std::string dimension = {};      // The curve runs over this one, or else over the elements.
+  std::string others = {};         // These are the other dimensions, as in "/m=64/n=64".
+
+  std::string name() const { return kernel_name(params) + others; }
 };
 
-// Returns the curves of the timed cases, in the order that the kernels first appear.
+// Returns the curves of the timed cases, in the order that the kernels first appear. A kernel with
+// dimensions has curves over the one that takes the most values, one for each size of the others.
 std::vector<Curve> curves_of(const Run& run);
 
 // A crossover's numbers are indices into the curve's points.

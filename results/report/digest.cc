@@ -9,6 +9,7 @@
 
 #include "results/judge/bandwidth.h"
 #include "results/judge/estimate.h"
+#include "results/judge/roofline.h"
 #include "results/report/findings.h"
 #include "results/report/headline.h"
 #include "results/report/units.h"
@@ -228,6 +229,34 @@ Table readable_bandwidths(const Run& run) {
   return table;
 }
 
+Table readable_rooflines(const Run& run) {
+  std::vector<const CaseResult*> cases;
+  for (const CaseResult& c : run.cases) {
+    if (gflop_per_s(c)) cases.push_back(&c);
+  }
+  const auto key_of = [&](const CaseResult* c) {
+    return cases.size() <= kFewCases ? c->name : kernel_name(c->params);
+  };
+  std::map<std::string, const CaseResult*> best;
+  for (const CaseResult* c : cases) {
+    const CaseResult*& known = best[key_of(c)];
+    if (known == nullptr || gflop_per_s(*c) > gflop_per_s(*known)) known = c;
+  }
+  Table table{{cases.size() <= kFewCases ? "roofline" : "roofline, best of each kernel", "GFLOP/s",
+               "FLOP/byte", "roof", "of it", "bound by"}};
+  for (const CaseResult* c : cases) {
+    if (best[key_of(c)] != c) continue;
+    const std::optional<double> roof = roof_of(*c);
+    table.rows.push_back({c->name, fmt::format("{:.1f}", gflop_per_s(*c).value_or(0)),
+                          fmt::format("{:.2f}", flops_per_byte(*c)),
+                          roof ? fmt::format("{:.1f}", *roof) : "", percent(roof_share(*c), false),
+                          !roof                                  ? ""
+                          : *roof < c->roofline.peak_gflop_per_s ? "bandwidth"
+                                                                 : "arithmetic"});
+  }
+  return table;
+}
+
 Table readable_cases(const Run& run, bool all) {
   const auto is_listed = [&](const CaseResult& c) {
     return all ||
@@ -244,6 +273,9 @@ Table readable_cases(const Run& run, bool all) {
   const bool has_routes = std::ranges::any_of(
       run.cases, [](const CaseResult& c) { return !c.route.empty() && c.route != "dense"; });
   if (has_routes) table.columns.insert(table.columns.begin() + 4, "route");
+  const bool has_flops = std::ranges::any_of(
+      run.cases, [](const CaseResult& c) { return gflop_per_s(c).has_value(); });
+  if (has_flops) table.columns.insert(table.columns.begin() + 3, "GFLOP/s");
   if (has_copies) table.columns.insert(table.columns.begin() + 3, "of a copy");
   for (const CaseResult& c : run.cases) {
     if (!is_listed(c)) continue;
@@ -263,6 +295,8 @@ Table readable_cases(const Run& run, bool all) {
     }
     if (c.ratio) row[4] = format_ratio(*c.ratio);
     if (has_routes) row.insert(row.begin() + 4, c.route);
+    if (const std::optional<double> rate = gflop_per_s(c); has_flops)
+      row.insert(row.begin() + 3, rate ? fmt::format("{:.1f}", *rate) : "");
     if (has_copies) row.insert(row.begin() + 3, percent(copy_share(c), false));
     table.rows.push_back(std::move(row));
   }

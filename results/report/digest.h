@@ -24,6 +24,8 @@ std::vector<std::string> loop_remarks(const Run& run);
 Table readable_scores(const std::vector<OmpScore>& scores);
 // Returns the bandwidths of the GPU cases, by dtype and size.
 Table readable_bandwidths(const Run& run);
+// Places the cases that state their FLOPs under the roofline: all of a few, or each kernel's best.
+Table readable_rooflines(const Run& run);
 
 // With `all` it lists every case. Otherwise it lists only a comparison's cases: all of them if they
 // are few, or else those that got faster or that only one side has.

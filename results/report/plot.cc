@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kMaxTicks = 9;
 constexpr int kDivisions = 4;
+constexpr double kMostHeadroom = 4;
 
 std::string power_label(int exponent) {
   return fmt::format(
@@ -38,20 +39,31 @@ Plot plot_of(const Curve& curve) {
 
   Plot plot;
   const bool has_bytes = curve.points[0].bytes > 0;
+  const bool has_flops = curve.points[0].flops > 0;
   if (!has_bytes) plot.unit = "Mel/s";
+  if (has_flops) plot.unit = "GFLOP/s";
+  if (!curve.dimension.empty()) plot.size = curve.dimension;
   double peak = 1e-9;
   for (const CurvePoint& point : curve.points) {
-    const auto work = static_cast<double>(has_bytes ? point.bytes : 1000 * point.elements);
+    const double work = has_flops
+                            ? point.flops
+                            : static_cast<double>(has_bytes ? point.bytes : 1000 * point.elements);
     for (auto line = plot.lines.begin();
          const auto& ns : {point.never_ns, point.always_ns, point.auto_ns}) {
       if (ns) peak = std::max(peak, line->emplace_back(Spot{x_of(point), work / *ns}).y);
       ++line;
     }
   }
+  const double highest_roof = kMostHeadroom * peak;
+  for (const CurvePoint& point : curve.points) {
+    if (point.roof && *point.roof <= highest_roof)
+      peak = std::max(peak, plot.roof.emplace_back(Spot{x_of(point), *point.roof}).y);
+  }
   const double step = round_up(peak / kDivisions);
   for (auto& line : plot.lines) {
     for (Spot& spot : line) spot.y /= step * kDivisions;
   }
+  for (Spot& spot : plot.roof) spot.y /= step * kDivisions;
   for (int i = 0; i <= kDivisions; ++i)
     plot.y_ticks.push_back({static_cast<double>(i) / kDivisions, fmt::format("{:g}", i * step)});
   for (int i = 0; i <= span; i += span / kMaxTicks + 1)

@@ -7,7 +7,7 @@
 
 #include "results/judge/crossover.h"
 
-// A plot shows a curve as GB/s over the logarithm of size, with a line for each mode.
+// A plot shows a curve as a rate over the logarithm of size, with a line for each mode.
 namespace opbench::results {
 
 // The coordinates run from 0 to 1, rightwards and upwards.
@@ -25,7 +25,9 @@ struct Plot {
   static constexpr std::array<std::string_view, 3> kModes{"never", "always", "auto"};
 
   std::array<std::vector<Spot>, kModes.size()> lines;
-  std::string unit = "GB/s";  // Where the bytes are not known, it counts elements.
+  std::vector<Spot> roof;     // It is left out where it would dwarf the lines.
+  std::string unit = "GB/s";  // It counts FLOPs if they are known, and elements if bytes are not.
+  std::string size = "elements";
   std::vector<Tick> x_ticks;
   std::vector<Tick> y_ticks;
   std::optional<double> crossover;  // Parallel wins from this x on.

@@ -58,10 +58,13 @@ std::string draw_panel(const Panel& panel) {
            label(across(x), kBottom + 20, text, "text-anchor='middle'");
   }
   svg += label(kLeft - 8, kTop - 14, plot.unit, "text-anchor='end'") +
-         label(across(0.5), kBottom + 40, "elements", "text-anchor='middle'");
+         label(across(0.5), kBottom + 40, plot.size, "text-anchor='middle'");
   if (const auto x = plot.crossover) {
     svg += rule({*x, 0}, {*x, 1}, "stroke='#888' stroke-dasharray='4 4'");
   }
+  for (const auto& [x, y] : plot.roof)
+    svg += rule({x - 0.015, y}, {x + 0.015, y}, "stroke='#888' stroke-width='2'");
+  if (!plot.roof.empty()) svg += label(kRight - 326, kTop - 14, "— roof", "fill='#888'");
   for (std::size_t mode = 0; mode < plot.lines.size(); ++mode) {
     if (plot.lines[mode].empty()) continue;
     std::vector<std::pair<double, double>> pixels;

@@ -29,7 +29,8 @@ std::string glyph_of(std::size_t mode, bool colour) {
 
 std::string to_text(const Plot& plot, bool colour) {
   std::vector grid(kRows, std::vector<std::string>(kColumns, " "));
-  std::string legend;
+  std::string legend = plot.roof.empty() ? "" : "   = roof";
+  for (const Spot& spot : plot.roof) grid[cell_of(spot.y, kRows)][cell_of(spot.x, kColumns)] = "=";
   for (std::size_t mode = 0; mode < plot.lines.size(); ++mode) {
     const std::vector<Spot>& line = plot.lines[mode];
     const std::string glyph = glyph_of(mode, colour);
@@ -67,7 +68,7 @@ std::string to_text(const Plot& plot, bool colour) {
   }
   if (plot.crossover) axis[cell_of(*plot.crossover, kColumns)] = "▲";
   add_line(fmt::format("{:{}} └{}", "", kMargin, fmt::join(axis, "")));
-  add_line(labels);
+  add_line(plot.size == "elements" ? labels : labels + "  " + plot.size);
   return text;
 }
 

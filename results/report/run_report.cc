@@ -78,7 +78,9 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_text(cases);
   if (!summary.omp.empty()) out += '\n' + to_text(readable_scores(summary.omp));
-  if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty()) out += '\n' + to_text(gpu);
+  for (const Table& rates : {readable_rooflines(run), readable_bandwidths(run)}) {
+    if (!rates.rows.empty()) out += '\n' + to_text(rates);
+  }
   out += '\n';
   for (const std::string& line : remarks(run)) out += printable(line) + '\n';
   for (const std::string& line : context_lines(run.info))
@@ -111,7 +113,9 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_markdown(cases);
   if (!summary.omp.empty()) out += '\n' + to_markdown(readable_scores(summary.omp));
-  if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty()) out += '\n' + to_markdown(gpu);
+  for (const Table& rates : {readable_rooflines(run), readable_bandwidths(run)}) {
+    if (!rates.rows.empty()) out += '\n' + to_markdown(rates);
+  }
   out += '\n';
   for (const auto& lines : {remarks(run), context_lines(run.info)}) {
     for (const std::string& line : lines) out += "- " + escape_markdown(line) + '\n';

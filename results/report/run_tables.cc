@@ -6,6 +6,7 @@
 
 #include "results/judge/bandwidth.h"
 #include "results/judge/coverage.h"
+#include "results/judge/roofline.h"
 #include "results/report/findings.h"
 
 namespace opbench::results {
@@ -19,7 +20,8 @@ constexpr const char* kAxisColumns =
     "backend";
 constexpr const char* kResultColumns =
     "time_ns,ratio,ratio_low,ratio_high,verdict,evidence,threads_used,route,gb_per_s,note";
-constexpr const char* kLastColumns = "policy,cache,copy_share,alignment_penalty,coverage,gap";
+constexpr const char* kLastColumns =
+    "policy,cache,copy_share,alignment_penalty,coverage,gap,gflop_per_s,roof_share";
 
 Cell integer(std::int64_t value) { return value; }
 Cell word(Named auto value) { return cell(std::string(name_of(value))); }
@@ -79,6 +81,8 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
              {"mend", cell(mend_of(c.gap, run.info))},
              {"copy_share", cell(copy_share(c))},
              {"alignment_penalty", cell(penalties[table.rows.size()])},
+             {"gflop_per_s", cell(gflop_per_s(c))},
+             {"roof_share", cell(roof_share(c))},
              {"coverage", word(coverage_of(c))},
              {"gap", word(c.gap)}});
   }

@@ -24,8 +24,17 @@ double gb_per_s(const CurvePoint& point) {
   return static_cast<double>(point.bytes) / time_of(point);
 }
 
+double gflop_per_s(const CurvePoint& point) { return point.flops / time_of(point); }
+
+// Returns "4,096 elements", or "k=64".
+std::string size_text(const Curve& curve, const CurvePoint& point) {
+  return curve.dimension.empty() ? count_of(point.elements, "element")
+                                 : fmt::format("{}={}", curve.dimension, point.elements);
+}
+
 Table by_size(const Curve& curve) {
-  Table table{{"size", "never", "always", "auto", "threads", "GB/s", "loss", ""}};
+  Table table{{curve.dimension.empty() ? "size" : curve.dimension, "never", "always", "auto",
+               "threads", "GB/s", "loss", ""}};
   const auto time = [](const std::optional<double>& ns) { return ns ? format_time(*ns) : ""; };
   const Crossover crossover = find_crossover(curve);
   for (std::size_t i = 0; i < curve.points.size(); ++i) {
@@ -34,13 +43,21 @@ Table by_size(const Curve& curve) {
     const std::string remark = i == crossover.certain() ? "parallel wins from here"
                                : crossover.worst        ? p.doubt
                                                         : "";
-    table.rows.push_back(
-        {p.shape.find('x') == std::string::npos ? format_count(p.elements) : p.shape,
-         time(p.never_ns), time(p.always_ns), time(p.auto_ns),
-         p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
-         p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
-         lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
+    table.rows.push_back({p.shape.find('x') == std::string::npos || !curve.dimension.empty()
+                              ? format_count(p.elements)
+                              : p.shape,
+                          time(p.never_ns), time(p.always_ns), time(p.auto_ns),
+                          p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
+                          p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
+                          lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
+    if (curve.points[0].flops <= 0) continue;
+    table.rows.back().insert(
+        table.rows.back().end() - 2,
+        {fmt::format("{:.1f}", gflop_per_s(p)),
+         p.roof ? fmt::format("{:.0f}%", 100 * gflop_per_s(p) / *p.roof) : ""});
   }
+  if (curve.points[0].flops > 0)
+    table.columns.insert(table.columns.end() - 2, {"GFLOP/s", "of roof"});
   // A script may have no way to force its team.
   if (std::ranges::any_of(curve.points, &CurvePoint::lacks_always)) {
     table.columns.erase(table.columns.begin() + 2);
@@ -51,23 +68,24 @@ Table by_size(const Curve& curve) {
 
 Table crossover_table(const std::vector<Curve>& curves) {
   Table table{{"kernel", "op", "pass", "dtype", "threads", "policy", "cache", "parallel_wins_from",
-               "auto_switches_at", "worst_loss", "summary"}};
+               "auto_switches_at", "worst_loss", "summary", "dimension"}};
   for (const Curve& curve : curves) {
     const Crossover crossover = find_crossover(curve);
     const auto elements = [&](std::optional<std::size_t> i) {
       return i ? Cell(curve.points[*i].elements) : Cell();
     };
     const Parameters& a = curve.params;
-    table.rows.push_back(
-        {kernel_name(a), a["op"], a["pass"], a["dtype"], axis_cell(a, "threads"), a["policy"],
-         a["cache"], elements(crossover.certain()), elements(crossover.auto_switches),
-         crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(), describe(curve)});
+    table.rows.push_back({curve.name(), a["op"], a["pass"], a["dtype"], axis_cell(a, "threads"),
+                          a["policy"], a["cache"], elements(crossover.certain()),
+                          elements(crossover.auto_switches),
+                          crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(),
+                          describe(curve), cell(curve.dimension)});
   }
   return table;
 }
 
-std::string describe_doubt(const CurvePoint& point) {
-  return fmt::format("at {} {}", count_of(point.elements, "element"),
+std::string describe_doubt(const Curve& curve, const CurvePoint& point) {
+  return fmt::format("at {} {}", size_text(curve, point),
                      point.doubt.empty() ? "not every mode was timed" : point.doubt);
 }
 
@@ -93,29 +111,31 @@ std::string describe(const Curve& curve) {
   const auto [parallel_wins, is_doubtful, auto_switches, worst] = find_crossover(curve);
   const std::vector<CurvePoint>& points = curve.points;
   if (!worst) {
-    const auto each_ns = [](const CurvePoint& p) {
-      return time_of(p) / static_cast<double>(p.elements);
+    const auto rate = [](const CurvePoint& p) {
+      return p.flops > 0 ? gflop_per_s(p)
+                         : static_cast<double>(p.bytes > 0 ? p.bytes : p.elements) / time_of(p);
     };
-    const bool has_bytes = points[0].bytes > 0;
-    const CurvePoint& peak = has_bytes ? *std::ranges::max_element(points, {}, gb_per_s)
-                                       : *std::ranges::min_element(points, {}, each_ns);
+    const CurvePoint& peak = *std::ranges::max_element(points, {}, rate);
     return fmt::format("at best {}, at {}{}",
-                       has_bytes ? fmt::format("{:.1f} GB/s", gb_per_s(peak))
-                                 : format_time(each_ns(peak)) + " an element",
-                       count_of(peak.elements, "element"),
+                       peak.flops > 0   ? fmt::format("{:.1f} GFLOP/s", rate(peak))
+                       : peak.bytes > 0 ? fmt::format("{:.1f} GB/s", rate(peak))
+                                        : format_time(1 / rate(peak)) + " an element",
+                       size_text(curve, peak),
                        peak.doubt.empty() ? "" : "; the modes cannot be compared: " + peak.doubt);
   }
   const std::string wins =
       is_doubtful ? "the crossover is unknown: " +
-                        describe_doubt(points[parallel_wins.value_or(points.size()) - 1])
-      : !parallel_wins ? "parallel never wins"
-      : *parallel_wins == 0
-          ? "parallel wins at every size"
-          : "parallel wins from " + count_of(points[*parallel_wins].elements, "element");
+                        describe_doubt(curve, points[parallel_wins.value_or(points.size()) - 1])
+      : !parallel_wins      ? "parallel never wins"
+      : *parallel_wins == 0 ? "parallel wins at every size"
+                            : "parallel wins from " + size_text(curve, points[*parallel_wins]);
   const std::string switches =
-      !auto_switches        ? "auto stays serial"
-      : *auto_switches == 0 ? "auto is parallel throughout"
-                            : "auto switches at " + format_count(points[*auto_switches].elements);
+      !auto_switches ? "auto stays serial"
+      : *auto_switches == 0
+          ? "auto is parallel throughout"
+          : "auto switches at " + (curve.dimension.empty()
+                                       ? format_count(points[*auto_switches].elements)
+                                       : size_text(curve, points[*auto_switches]));
   return fmt::format("{}, {}, worst loss {:.0f}%", wins, switches, 100 * points[*worst].loss());
 }
 
@@ -134,7 +154,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   std::string out;
   std::string sentences;
   for (const Curve& curve : curves) {
-    const std::string name = kernel_name(curve.params);
+    const std::string name = curve.name();
     const auto style = options.colour ? fmt::text_style(fmt::emphasis::bold) : fmt::text_style();
     out += markdown ? "### " + escape_markdown(name) : fmt::format(style, "{}", printable(name));
     out += "\n\n" + render(by_size(curve), "", options.format) + '\n';
@@ -153,7 +173,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
 std::string sweep_svg(const Run& run) {
   std::vector<Panel> panels;
   for (const Curve& curve : curves_of(run))
-    panels.push_back({kernel_name(curve.params), describe(curve), plot_of(curve)});
+    panels.push_back({curve.name(), describe(curve), plot_of(curve)});
   return to_svg(panels);
 }
 

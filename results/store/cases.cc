@@ -20,12 +20,17 @@ std::int64_t store_case(Database& database, const std::string& library, const Ca
   Values attributes;
   for (const auto& [key, value] : params.attributes)
     attributes.push_back(fmt::format("{}={}", key, value));
+  // A dimension's name is an identifier, which JSON takes as it is.
+  Values sizes;
+  for (const auto& [key, extent] : params.sizes())
+    sizes.push_back(fmt::format("\"{}\":{}", key, extent));
   Rows rows = database.query(
-      fmt::format("INSERT INTO bench_case (library, elements, unit, {}) VALUES (?, ?, ?, ?, {})"
+      fmt::format("INSERT INTO bench_case (library, elements, unit, {}) VALUES (?, ?, ?, ?, ?, {})"
                   " RETURNING id",
                   case_columns(), fmt::join(Values(all_axes().size() + 1, "?"), ", ")),
       library, when(!params["shape"].empty(), params.elements()), unit_of(params), id.name,
-      or_null(fmt::to_string(fmt::join(attributes, "/"))));
+      or_null(fmt::to_string(fmt::join(attributes, "/"))),
+      or_null(sizes.empty() ? "" : fmt::format("{{{}}}", fmt::join(sizes, ","))));
   // A column's type turns the text into a number, where it is one.
   for (const Axis& axis : all_axes()) rows.bind(or_null(params[axis.key]));
   rows.next();
@@ -34,7 +39,7 @@ std::int64_t store_case(Database& database, const std::string& library, const Ca
 
 const std::string& case_columns() {
   static const std::string columns = std::accumulate(
-      all_axes().begin(), all_axes().end(), std::string("name, attributes"),
+      all_axes().begin(), all_axes().end(), std::string("name, attributes, dimensions"),
       [](const std::string& list, const Axis& axis) { return list + ", " + axis.key; });
   return columns;
 }
@@ -44,6 +49,10 @@ void read_case(Rows& rows, std::string& name, Parameters& params) {
   std::istringstream attributes(rows.get<std::string>());
   for (std::string key; std::getline(attributes, key, '=');)
     std::getline(attributes, params.attributes[key], '/');
+  std::istringstream sizes(rows.get<std::string>());
+  params.dimensions.clear();
+  for (std::string key; std::getline(sizes, key, '"') && std::getline(sizes, key, '"');)
+    params.dimensions.push_back(key);
   for (const Axis& axis : all_axes()) {
     if (axis.type != Axis::Type::kReal) {
       params.set(axis.key, rows.get<std::string>());

@@ -221,6 +221,12 @@ ALTER TABLE result ADD gap TEXT;  -- Why it was not wholly compared with its bas
 ALTER TABLE result ADD value REAL;  -- Of a metric other than time.
 ALTER TABLE bench_case ADD metric TEXT DEFAULT 'time';
 ALTER TABLE bench_case ADD unit TEXT DEFAULT 'ns';
+ALTER TABLE bench_case ADD layout TEXT DEFAULT 'contiguous';
+ALTER TABLE bench_case ADD data TEXT DEFAULT 'uniform';
+ALTER TABLE bench_case ADD dimensions TEXT;  -- A JSON object of the shape's extents, by name.
+ALTER TABLE result ADD flops REAL;  -- Of one call.
+ALTER TABLE result ADD peak_gflop_per_s REAL;  -- The machine's, for the case's dtype and threads.
+ALTER TABLE result ADD peak_gb_per_s REAL;  -- The machine's, for as many bytes and threads.
 ALTER TABLE decision ADD shared INTEGER;  -- The base of a comparison makes it too.
 ALTER TABLE run ADD shift_since TEXT;  -- The UUID of the imported run from which all cases moved.
 ALTER TABLE run ADD shift_ratio REAL;

@@ -16,7 +16,8 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
   Rows rows = database.query(
       fmt::format("SELECT {}, verdict, evidence, note, coalesce(time_ns, value), threads_used,"
                   " route, bytes, hash,"
-                  " threshold, copy_ns, gap, ratio, ratio_low, ratio_high FROM result"
+                  " threshold, copy_ns, flops, peak_gflop_per_s, peak_gb_per_s,"
+                  " gap, ratio, ratio_low, ratio_high FROM result"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " LEFT JOIN build ON build.id = baseline_id"
                   " WHERE run_id = ? AND {} ORDER BY case_id",
@@ -27,7 +28,8 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
     read_case(rows, result.name, result.params);
     rows.read(result.verdict, result.evidence, result.note, result.value, result.threads_used,
               result.route, result.bytes, result.baseline, result.threshold, result.copy_ns,
-              result.gap, result.ratio);
+              result.roofline.flops, result.roofline.peak_gflop_per_s,
+              result.roofline.peak_gb_per_s, result.gap, result.ratio);
   }
   std::map<std::string, Counters> counters;
   Rows counted =

@@ -19,7 +19,9 @@ FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = b
 SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
        device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
        bytes, bytes / time_ns AS gb_per_s, library, policy, cache, copy_ns / time_ns AS copy_share,
-       shard AS from_shard{axes}
+       shard AS from_shard, dimensions, flops, flops / time_ns AS gflop_per_s, peak_gflop_per_s,
+       peak_gb_per_s, max(flops / peak_gflop_per_s, bytes / peak_gb_per_s) / time_ns AS roof_share
+       {axes}
 FROM result JOIN bench_case ON bench_case.id = case_id WHERE time_ns IS NOT NULL)sql"},
     {"verdicts", R"sql(
 SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ratio_high, time_ns,
@@ -30,13 +32,14 @@ SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ra
             WHEN gap NOT NULL THEN 'unchecked'
             WHEN verdict IN ('new', 'skipped', 'inconclusive') THEN verdict
             ELSE 'compared' END AS coverage,
-       gap, coalesce(metric, 'time') AS metric, coalesce(time_ns, value) AS value, unit
+       gap, coalesce(metric, 'time') AS metric, coalesce(time_ns, value) AS value, unit,
+       dimensions{axes}
 FROM result JOIN bench_case ON bench_case.id = case_id
 LEFT JOIN build ON build.id = baseline_id)sql"},
     {"omp_decisions", R"sql(
 SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
        never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,
-       policy, cache, threads, shared{axes}
+       policy, cache, threads, shared, dimensions{axes}
 FROM decision JOIN bench_case ON bench_case.id = case_id)sql"},
     {"samples", R"sql(
 SELECT run, case_name, process, round, iterations, iif(metric = 'time', value, NULL) AS time_ns,

@@ -2,6 +2,7 @@
 
 #include <opbench/ops/ops.h>
 
+#include "opbench/ops/families/stages.h"
 #include "opbench/ops/sparse/inference.h"
 #include "suites/builtin/stretches.h"
 
@@ -72,6 +73,38 @@ Layout split_layout(const Case& request) {
       request);
 }
 
+Layout lines_layout(const ops::Operator& op, const Case& request) {
+  const std::vector<ops::Scalar> scalars = scalars_of(op, request);
+  const auto [inputs, outputs] = ops::lines::shapes_of(op, request.pass, request.shape, scalars);
+  const bool forward = request.pass == Pass::kForward;
+  Layout layout;
+  for (const Shape& shape : inputs) layout.inputs.push_back({request.dtype, shape, op.info.domain});
+  if (!forward && op.info.range) layout.inputs.back().range = *op.info.range;
+  for (const Shape& shape : outputs)
+    layout.outputs.push_back(
+        {forward ? result_dtype(op, request.dtype, scalars) : request.dtype, shape});
+  return layout;
+}
+
+Layout transpose_layout(const Case& request) {
+  const Shape shape = request.shape.rank() == 1 ? as_matrix(request.shape[0]) : request.shape;
+  const Shape result =
+      ops::transposed_shape(shape, request.scalar("axis"), request.scalar("other_axis"));
+  return reversed_if_backward({{{request.dtype, shape}}, {{request.dtype, result}}}, request);
+}
+
+Layout matmul_layout(const Case& request) {
+  const auto matrix = [&](const char* rows, const char* columns) {
+    return Operand{request.dtype, {request.sizes[rows], request.sizes[columns]}};
+  };
+  const Operand a = matrix("m", "k");
+  const Operand b = matrix("k", "n");
+  const Operand c = matrix("m", "n");
+  const double flops = 2 * static_cast<double>(request.shape.elements());
+  if (request.pass == Pass::kForward) return {{a, b}, {c}, 0, flops};
+  return {{c, a, b}, {a, b}, 0, 2 * flops};
+}
+
 Layout layout_by_family(const ops::Operator& op, const Case& request) {
   switch (op.family) {
     case ops::Family::kArange:
@@ -82,6 +115,12 @@ Layout layout_by_family(const ops::Operator& op, const Case& request) {
       return broadcast_layout(op, request);
     case ops::Family::kSplit:
       return split_layout(request);
+    case ops::Family::kLines:
+      return lines_layout(op, request);
+    case ops::Family::kTranspose:
+      return transpose_layout(request);
+    case ops::Family::kMatmul:
+      return matmul_layout(request);
     case ops::Family::kElementwise:
       break;
   }
@@ -123,6 +162,11 @@ Attributes attributes_of(const ops::Operator& op) {
   if (op.family == ops::Family::kBroadcast) attributes.push_back({"stretch", "MKL+M1L"});
   if (op.family == ops::Family::kSplit) attributes.push_back({"slices", std::int64_t{0}});
   return attributes;
+}
+
+std::vector<Dimension> dimensions_of(const ops::Operator& op) {
+  if (op.family != ops::Family::kMatmul) return {};
+  return {{"m", {1, 16, 256}}, {"n", {256}}, {"k", {128}}};
 }
 
 std::vector<ops::Scalar> scalars_of(const ops::Operator& op, const Case& request) {

@@ -11,6 +11,8 @@ namespace opbench::builtin {
 // Returns the operator's attributes with their defaults.
 Attributes attributes_of(const ops::Operator& op);
 
+std::vector<Dimension> dimensions_of(const ops::Operator& op);
+
 std::vector<ops::Scalar> scalars_of(const ops::Operator& op, const Case& request);
 
 Layout layout_of(const ops::Operator& op, const Case& request);

@@ -3,6 +3,7 @@
 #include <opbench/library.h>
 #include <opbench/ops/ops.h>
 
+#include "opbench/ops/cuda/blas.h"
 #include "opbench/ops/cuda/ops.h"
 #include "suites/builtin/layouts.h"
 #include "suites/builtin/reference/reference.h"
@@ -16,6 +17,8 @@ Prepared prepare(const ops::Operator& op, const Case& request, const ops::Engine
   const ops::Call call{request.pass, request.inputs, request.outputs, scalars};
 #if BUILTIN_HAS_CUDA
   if (request.device == Device::kCuda) {
+    if (op.family == ops::Family::kMatmul && !ops::cuda::blas::absence().empty())
+      throw Skip(ops::cuda::blas::absence());
     const ops::cuda::Plan plan = ops::cuda::plan(request.stream, op, call);
     return {.run =
                 [plan](std::int64_t iterations) {
@@ -37,13 +40,15 @@ Definition define(const ops::Operator& op) {
       .takes_any_input = true,
       .attributes = attributes_of(op),
       .storages = {Storage::kDense, Storage::kRowSparse, Storage::kCsr},
-      .backends = backends_of(op)};
-  // These operators have no input of their output's shape.
-  if (op.family == ops::Family::kSplit || op.family == ops::Family::kArange ||
-      op.kernel(Pass::kForward, DType::kFloat32).inputs == 0) {
+      .backends = backends_of(op),
+      .dimensions = dimensions_of(op)};
+  const bool is_a_fill =
+      op.family == ops::Family::kArange || op.kernel(Pass::kForward, DType::kFloat32).inputs == 0;
+  const bool rearranges = op.family == ops::Family::kTranspose || op.family == ops::Family::kMatmul;
+  if (is_a_fill || rearranges || op.family == ops::Family::kSplit)
     std::erase(definition.requests, Request::kInplace);
-    if (op.family != ops::Family::kSplit) definition.storages = {Storage::kDense};
-  }
+  if (is_a_fill || rearranges || op.family == ops::Family::kLines)
+    definition.storages = {Storage::kDense};
   for (const std::string_view alias : aliases_of(op)) definition.aliases.emplace_back(alias);
   for (const DType dtype : ops::kDTypes) {
     if (op.kernel(Pass::kForward, dtype).exists()) definition.forward_dtypes.push_back(dtype);

@@ -25,6 +25,13 @@ Prepared prepare_unfused(const Case& request, const ops::Call& call, const ops::
           .route = "unfused"};
 }
 
+// A oneDNN that was built in and has gone missing is an error. Any other reason is a skip.
+[[noreturn]] void refuse(const std::string& reason, const ops::Settings& settings) {
+  if (ops::onednn::is_built() && *settings.onednn && reason == ops::onednn::absence())
+    throw std::runtime_error(reason + "; install it, or set OPBENCH_ONEDNN=off");
+  throw Skip(reason);
+}
+
 }  // namespace
 
 std::vector<std::string> backends_of(const ops::Operator& op) {
@@ -42,13 +49,12 @@ Prepared prepare_on_cpu(const ops::Operator& op, const Case& request, const ops:
   ops::Settings settings = engine.settings();
   if (request.backend == "auto") settings.backend = ops::Backend::kAuto;
   if (request.backend == "onednn") {
-    if (const std::string reason = ops::onednn::objection(engine, op, call); !reason.empty()) {
-      if (ops::onednn::is_built() && *settings.onednn && reason == ops::onednn::absence())
-        throw std::runtime_error(reason + "; install it, or set OPBENCH_ONEDNN=off");
-      throw Skip(reason);
-    }
+    if (const std::string reason = ops::onednn::objection(engine, op, call); !reason.empty())
+      refuse(reason, settings);
     settings.backend = ops::Backend::kOneDnn;
   }
+  if (op.family == ops::Family::kMatmul && !ops::onednn::absence().empty())
+    refuse(ops::onednn::absence(), settings);
   const bool is_dense = std::ranges::none_of(request.patterns, &ops::Pattern::is_sparse);
   return prepare_plan(is_dense
                           ? plan(engine.with(settings), op, call)

@@ -20,11 +20,16 @@ std::array<std::int64_t, 3> fold(const Shape& shape) {
     return {shape.elements() / shape[rank - 2] / shape[rank - 1], shape[rank - 2], shape[rank - 1]};
   if (rank == 2) return {1, shape[0], shape[1]};
   const std::int64_t m = divisor_near(shape.elements(), std::cbrt(shape.elements()) + 1e-6);
-  const std::int64_t k = divisor_near(shape.elements() / m, std::sqrt(shape.elements() / m));
-  return {m, k, shape.elements() / m / k};
+  const Shape rest = as_matrix(shape.elements() / m);
+  return {m, rest[0], rest[1]};
 }
 
 }  // namespace
+
+Shape as_matrix(std::int64_t elements) {
+  const std::int64_t rows = divisor_near(elements, std::sqrt(elements));
+  return {rows, elements / rows};
+}
 
 std::array<Shape, 2> stretched_shapes(const Shape& result, const std::string& pattern) {
   const std::array<std::int64_t, 3> full = fold(result);

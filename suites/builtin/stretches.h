@@ -12,4 +12,7 @@ namespace opbench::builtin {
 // merged, and missing ones are made by factoring. Throws std::invalid_argument for a bad pattern.
 std::array<Shape, 2> stretched_shapes(const Shape& result, const std::string& pattern);
 
+// Returns the most nearly square matrix with that many elements.
+Shape as_matrix(std::int64_t elements);
+
 }  // namespace opbench::builtin

@@ -112,6 +112,20 @@ Definition::Reference split_reference(const Case& request) {
   };
 }
 
+Definition::Reference transpose_reference(const Case& request) {
+  return [&request](std::size_t /*which*/, std::int64_t element) {
+    const ops::Output& output = request.outputs[0];
+    const auto rank = static_cast<std::int64_t>(output.shape.rank());
+    Index index = unravel(element, output.shape);
+    const auto along = [&](const char* axis) -> std::int64_t& {
+      return index[static_cast<std::size_t>(rank - 1 - (request.integer(axis) + rank) % rank)];
+    };
+    std::swap(along("axis"), along("other_axis"));
+    const Exact value = request.input(0, ravel(index, request.inputs[0].shape));
+    return stored(output, element, unchanged(request.dtype, value));
+  };
+}
+
 // add_n sums from left to right, so the result's bits are known.
 Definition::Reference add_n_reference(const Case& request) {
   return [&request](std::size_t which, std::int64_t element) {

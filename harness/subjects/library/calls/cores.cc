@@ -53,6 +53,7 @@ std::string distrust(const CoreReport& report) {
 // GOMP_parallel starts a parallel region in GCC's runtime. LLVM's and Intel's export it too.
 Cores::Cores(const LoadedLibrary& library, int usable_cpus)
     : fork_(reinterpret_cast<Fork>(library.symbol("GOMP_parallel"))),
+      pause_(reinterpret_cast<int (*)(int)>(library.symbol("omp_pause_resource_all"))),
       usable_cpus_(usable_cpus),
       default_team_(std::min(library.description().openmp_threads, usable_cpus)) {}
 
@@ -87,17 +88,38 @@ int Cores::granted(int threads) const {
   return count;
 }
 
+void Cores::disband() {
+  constexpr int kSoftPause = 1;
+  if (pause_ != nullptr) pause_(kSoftPause);
+  warmed_ = false;
+}
+
+bool Cores::run_together(int team, const std::function<void(int)>& work) const {
+  struct Shared {
+    const std::function<void(int)>& work;
+    std::atomic<int> parts = 0;
+  } shared{work};
+  const auto start = [](void* data) {
+    Shared& own = *static_cast<Shared*>(data);
+    own.work(own.parts++);
+  };
+  if (team == 1) {
+    start(&shared);
+  } else if (fork_ != nullptr) {
+    fork_(start, &shared, static_cast<unsigned>(team), 0);
+  }
+  return shared.parts == team;
+}
+
 void Cores::start_watching() {
   waited_ns_ = run_queue_wait_ns();
   started_ns_ = steady_ns();
 }
 
-CoreReport Cores::finish_watching(int team) const {
-  const double elapsed = steady_ns() - started_ns_;
-  return {.team = team,
-          .usable_cpus = usable_cpus_,
-          .wait_share = (run_queue_wait_ns() - waited_ns_) / elapsed,
-          .canary_slowdown = canary_slowdown(team, 3)};
+CoreReport Cores::finish_watching(int team) {
+  const double wait_share = (run_queue_wait_ns() - waited_ns_) / (steady_ns() - started_ns_);
+  if (!warmed_ && team > 1) warm(team);
+  return {team, usable_cpus_, wait_share, canary_slowdown(team, 3)};
 }
 
 }  // namespace opbench::harness

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "harness/subjects/library/load/library.h"
@@ -31,8 +32,14 @@ class Cores {
   // OMP_MAX_ACTIVE_LEVELS can make that fewer, and a library reports only what it asked for.
   int granted(int threads) const;
 
+  // Ends the team's threads, whose spinning would get in the way of a kernel's own pool.
+  void disband();
+
+  // Calls `work(part)` for each part of a team at once. Returns false if there is no such team.
+  bool run_together(int team, const std::function<void(int part)>& work) const;
+
   void start_watching();
-  CoreReport finish_watching(int team) const;
+  CoreReport finish_watching(int team);
 
  private:
   using Fork = void (*)(void (*)(void*), void*, unsigned threads, unsigned flags);
@@ -40,6 +47,7 @@ class Cores {
   double canary_slowdown(int team, int tries) const;
 
   Fork fork_;
+  int (*pause_)(int kind);
   int usable_cpus_;
   int default_team_;
   bool warmed_ = false;

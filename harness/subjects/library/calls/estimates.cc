@@ -19,7 +19,8 @@ Estimates estimate_costs(const LoadedLibrary& library, int usable_cpus, const Es
     if (std::exchange(warm_team, team) != team) cores.warm(team);
     try {
       if (is_on_gpu(params)) throw Refusal(OPBENCH_SKIPPED, "a GPU case has no tuner");
-      const Operands operands = workspace.bind(library.layout(params), params["alignment"]);
+      const Operands operands =
+          workspace.bind(library.layout(params), params["alignment"], params["data"]);
       const opbench_estimate estimate = library.prepare(params, operands.tensors()).estimate();
       result.estimates.push_back(
           {"", estimate.serial_ns, estimate.overhead_ns, estimate.crossover_ns});

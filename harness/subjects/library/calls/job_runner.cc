@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::int64_t kCheckedElements = 256;
 
+// A reference need hold only inside the input ranges. Outside them, a sum may overflow, and
+// flushing denormals to zero is a fair way to be fast.
+std::int64_t checked_elements(const LoadedLibrary& library, const Parameters& params) {
+  return params.is_default("data") || library.operator_of(params).takes_any_input ? kCheckedElements
+                                                                                  : 0;
+}
+
 // Rethrows a GPU fault, which concerns more than one case. Call it while handling the error.
 void pass_on_fault(const std::exception& error) {
   if (dynamic_cast<const GpuFault*>(&error) != nullptr) throw;
@@ -48,17 +55,22 @@ class JobRunner::Session {
         job_(job),
         params_(job.cases[0].id.params.with("mode", "")),
         gpu_(gpu_for(params_, runner.gpu_)),
-        operands_(
-            runner.workspace_.bind(runner.library_.layout_or_skip(params_), params_["alignment"])),
+        operands_(runner.workspace_.bind(runner.library_.layout_or_skip(params_),
+                                         params_["alignment"], params_["data"])),
         executor_(make_executor(operands_, gpu_)),
-        check_(runner.library_, params_, operands_, kCheckedElements),
+        check_(runner.library_, params_, operands_, checked_elements(runner.library_, params_)),
+        has_pool_(runner.library_.operator_of(params_).has_pool),
         outcomes_(job.cases.size()) {}
 
   std::vector<Outcome> run() {
     if (gpu_ != nullptr && !params_.is_default("metric"))
       throw Refusal(OPBENCH_SKIPPED, "only time is measured on a GPU");
-    if (gpu_ == nullptr && (job_.cases.size() > 1 || job_.cases[0].id.params["mode"] != "never"))
+    if (has_pool_) {
+      runner_.cores_.disband();
+    } else if (gpu_ == nullptr &&
+               (job_.cases.size() > 1 || job_.cases[0].id.params["mode"] != "never")) {
       runner_.cores_.warm(std::stoi(params_["threads"]));
+    }
     prepare_all();
     // An entry that throws while it is timed is dropped, and the others start again.
     while (!time_all()) {
@@ -152,6 +164,8 @@ class JobRunner::Session {
             }};
   }
 
+  int granted(int threads) const { return has_pool_ ? threads : runner_.cores_.granted(threads); }
+
   bool time_all() {
     std::vector<Entry*> timed;
     std::vector<ModePair> pairs;
@@ -166,7 +180,7 @@ class JobRunner::Session {
       asked = std::max({asked, pairs.back().candidate.threads, pairs.back().baseline.threads});
     }
     if (timed.empty()) return true;
-    const int team = runner_.cores_.granted(asked);
+    const int team = granted(asked);
     for (ModePair& pair : pairs) {
       for (Arm* arm : {&pair.candidate, &pair.baseline})
         arm->threads = std::min(arm->threads, team);
@@ -181,7 +195,7 @@ class JobRunner::Session {
       return false;
     }
     std::string doubt = gpu_ == nullptr ? distrust(runner_.cores_.finish_watching(team)) : "";
-    if (runner_.cores_.granted(asked) != team) doubt = "the OpenMP runtime changed the team's size";
+    if (granted(asked) != team) doubt = "the OpenMP runtime changed the team's size";
     runner_.announce_({});
     const std::optional<double> copy_ns = executor_->time_copy(params_["cache"] == "cold");
     for (std::size_t i = 0; i < timed.size(); ++i) {
@@ -196,6 +210,8 @@ class JobRunner::Session {
       outcome.trial.distrust = doubt;
       outcome.route = timed[i]->kernel->route();
       outcome.bytes = bytes_moved(operands_.tensors());
+      outcome.roofline = runner_.ceilings_.place(params_, operands_.tensors().layout.flops,
+                                                 outcome.bytes, pairs[i].candidate.threads);
       if (pairs[i].mode == "auto" && team > 1) outcome.tuner_view = tuner_view(*timed[i]->kernel);
     }
     return true;
@@ -208,6 +224,7 @@ class JobRunner::Session {
   Operands operands_;
   std::unique_ptr<Executor> executor_;
   OutputCheck check_;
+  bool has_pool_;
   std::vector<Outcome> outcomes_;
   std::vector<Entry> entries_;
   Entry* running_ = nullptr;

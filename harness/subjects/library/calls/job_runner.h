@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/subjects/library/calls/ceilings.h"
 #include "harness/subjects/library/calls/cores.h"
 #include "harness/subjects/library/gpu/gpu.h"
 #include "harness/subjects/library/load/library.h"
@@ -38,6 +39,7 @@ class JobRunner {
   LazyGpu& gpu_;
   std::function<void(Culprit)> announce_;
   Cores cores_;
+  Ceilings ceilings_{cores_};
   Workspace workspace_;
   std::map<std::string, LoadedLibrary> baselines_;
 };

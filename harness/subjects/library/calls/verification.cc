@@ -12,16 +12,18 @@ Verified verify(const LoadedLibrary& library, LazyGpu& gpu, const Verification& 
     Gpu* const device = gpu_for(params, gpu);
     Workspace workspace;
     const Layout layout = library.layout_or_skip(params);
-    const Operands operands = workspace.bind(layout, params["alignment"], verification.seed);
+    const Operands operands =
+        workspace.bind(layout, params["alignment"], params["data"], verification.seed);
     const auto executor = make_executor(operands, device);
     Kernel kernel = library.prepare(params, executor->tensors());
+    // The reference of a kernel with dimensions may go through a whole sum for each element.
     const std::int64_t budget =
-        std::min<std::int64_t>(params.elements(), 1 << 16) * (layout.outputs.size() > 1 ? 2 : 1);
+        (params.dimensions.empty() ? std::min<std::int64_t>(params.elements(), 1 << 16) : 1 << 13) *
+        (layout.outputs.size() > 1 ? 2 : 1);
     const CheckReport typical =
         OutputCheck(library, params, operands, budget).run(kernel, *executor);
-    const auto op =
-        std::ranges::find(library.description().operators, params["op"], &OperatorInfo::name);
-    if (!typical.mismatch.empty() || !op->takes_any_input) return {"", typical};
+    if (!typical.mismatch.empty() || !library.operator_of(params).takes_any_input)
+      return {"", typical};
 
     const std::size_t last = layout.inputs.size() - 1;
     const bool is_unary = last <= (params["pass"] == "forward" ? 0U : 1U);

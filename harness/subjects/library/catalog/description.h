@@ -5,6 +5,7 @@
 
 #include "harness/names.h"
 #include "opbench/attribute.h"
+#include "opbench/layout.h"
 
 namespace opbench::harness {
 
@@ -24,6 +25,15 @@ struct OperatorInfo {
   Attributes attributes = {};  // Their values are the defaults.
   bool takes_any_input = false;
   Values storages = {};
+  std::vector<Dimension> dimensions = {};
+  bool takes_strides = false;
+  bool has_pool = false;
+
+  Values dimension_names() const {
+    Values names;
+    for (const Dimension& dimension : dimensions) names.push_back(dimension.name);
+    return names;
+  }
 };
 
 struct Description {

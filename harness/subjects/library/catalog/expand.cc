@@ -4,8 +4,9 @@
 #include <set>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "harness/subjects/library/catalog/dimensions.h"
 #include "harness/subjects/library/catalog/matching.h"
 #include "results/cases/shapes.h"
 
@@ -21,6 +22,7 @@ void check_size(std::size_t groups) {
 // Returns the operator's cases without their modes.
 std::vector<Parameters> points_of(const Selection& selection, const OperatorInfo& op) {
   std::vector<Parameters> points{{{"op", op.name}}};
+  points[0].dimensions = op.dimension_names();
   // This replaces each point with one for each value, which `assign` puts into it.
   const auto vary = [&](const Values& values, const auto& assign) {
     check_size(points.size() * values.size());
@@ -62,16 +64,15 @@ void check_attributes(const Selection& selection,
                       const std::vector<const OperatorInfo*>& operators) {
   std::vector<std::string_view> known;
   for (const OperatorInfo* op : operators) {
-    for (const Attribute& attribute : op->attributes) {
-      if (std::ranges::find(known, attribute.name) == known.end())
-        known.emplace_back(attribute.name);
-    }
+    const auto learn = [&](const auto& item) {
+      if (std::ranges::find(known, item.name) == known.end()) known.emplace_back(item.name);
+    };
+    std::ranges::for_each(op->dimensions, learn);
+    std::ranges::for_each(op->attributes, learn);
   }
   for (const auto& entry : selection.attributes()) {
     const std::string& name = entry.first;
-    const auto takes_it = [&](const OperatorInfo* op) {
-      return find_attribute(*op, name) != nullptr;
-    };
+    const auto takes_it = [&](const OperatorInfo* op) { return takes(*op, name); };
     if (std::ranges::any_of(operators, takes_it)) continue;
     throw InputError("attribute " +
                      unknown(name, known, known.empty() ? "the selected operators take none" : ""));
@@ -104,6 +105,13 @@ bool fits_storage(const Parameters& params) {
          results::extents_of(params["shape"]).size() == 2;
 }
 
+// Says that no shape of the selectors has an extent for each of an operator's dimensions.
+std::string describe_misfit(const OperatorInfo& op, const Selection& selectors) {
+  const Values names = op.dimension_names();
+  return fmt::format("{} takes shapes of {}, which {} is not; give one, or use --set {}=...",
+                     op.name, fmt::join(names, " x "), selectors.values("shape")[0], names[0]);
+}
+
 }  // namespace
 
 std::vector<const OperatorInfo*> select_operators(const Description& library,
@@ -123,6 +131,7 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
   std::vector<Case> cases;
   std::size_t points = 0;
   std::vector<const OperatorInfo*> selected;
+  std::string misfit;
   for (const Selection& block : suite.blocks) {
     const Selection selection = block.overridden_by(selectors);
     const auto operators = at(replaces_ops ? "--op" : "suite " + suite.name, [&] {
@@ -135,7 +144,13 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
       selected.push_back(op);
       // A block with attributes is about the operators that take them, even when --op names others.
       if (replaces_ops && suite.blocks.size() > 1 && !takes_attributes(block, *op)) continue;
-      for (const Parameters& params : points_of(selection, *op)) {
+      const std::optional<Selection> own = selection_for(*op, suite, block, selectors);
+      if (!own) {
+        misfit = describe_misfit(*op, selectors);
+        if (replaces_ops && contains(selectors.values("op"), op->name)) throw InputError(misfit);
+        continue;
+      }
+      for (const Parameters& params : points_of(*own, *op)) {
         if (block.is_optional() && !(has_route(*op, params) && fits_storage(params))) continue;
         if (!fits_storage(params)) {
           throw InputError(fmt::format(
@@ -158,6 +173,7 @@ std::vector<Group> expand(const Suite& suite, const Selection& selectors,
         "`opbench list` shows the names",
         suite.name));
   }
+  if (cases.empty() && !misfit.empty()) throw InputError(misfit);
   if (cases.empty()) {
     throw InputError(fmt::format(
         "the selection matches no case: {} has no kernel for these operators with this pass, dtype "

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/subjects/library/catalog/dimensions.h"
+
 namespace opbench::harness {
 
 bool is_glob(const std::string& pattern) {
@@ -38,10 +40,13 @@ std::map<std::string, Values> settings_for(const Selection& selection, const Ope
   return settings;
 }
 
+bool takes(const OperatorInfo& op, const std::string& name) {
+  return find_attribute(op, name) != nullptr || find_dimension(op, name) != nullptr;
+}
+
 bool takes_attributes(const Selection& selection, const OperatorInfo& op) {
-  return std::ranges::all_of(selection.attributes(), [&](const auto& entry) {
-    return find_attribute(op, entry.first) != nullptr;
-  });
+  return std::ranges::all_of(selection.attributes(),
+                             [&](const auto& entry) { return takes(op, entry.first); });
 }
 
 Values values_for(const Selection& selection, const OperatorInfo& op, const std::string& axis) {

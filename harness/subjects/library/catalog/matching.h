@@ -23,7 +23,10 @@ const Attribute* find_attribute(const OperatorInfo& op, const std::string& name)
 // Returns the values that a selection gives the operator's attributes, under its own spelling.
 std::map<std::string, Values> settings_for(const Selection& selection, const OperatorInfo& op);
 
-// Returns whether the operator has every attribute that the selection sets.
+// Returns whether the operator has an attribute or a dimension of that name.
+bool takes(const OperatorInfo& op, const std::string& name);
+
+// Returns whether the operator takes everything that the selection sets.
 bool takes_attributes(const Selection& selection, const OperatorInfo& op);
 
 // Returns an axis's values. A GPU-only operator gets the GPU unless the selection names a device.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/subjects/library/catalog/dimensions.h"
 #include "harness/subjects/library/catalog/matching.h"
 
 namespace opbench::harness {
@@ -21,6 +22,7 @@ class Member {
               .parallel = params["mode"] != "auto" || !params.is_default("policy"),
               .devices = {params["device"]}};
     for (const auto& entry : params.attributes) guess_.attributes.push_back({entry.first, ""});
+    for (const auto& [name, extent] : params.sizes()) guess_.dimensions.push_back({name, {extent}});
   }
 
   bool is_known() const { return op_ != nullptr; }
@@ -58,6 +60,15 @@ class Member {
     });
   }
 
+  bool has_sizes(const Selection& selection) const {
+    return std::ranges::all_of(params_.sizes(), [&](const auto& size) {
+      const Dimension* dimension = find_dimension(op(), size.first);
+      if (dimension == nullptr) return true;
+      const std::vector<std::int64_t> set = extents_for(selection, op(), *dimension);
+      return set.empty() || std::ranges::count(set, size.second) > 0;
+    });
+  }
+
  private:
   const Parameters& params_;
   const Description& library_;
@@ -78,7 +89,7 @@ bool admits(const Selection& selection, const Parameters& params, const Descript
   const Member member(params, library);
   // Here an attribute narrows the cases, so it leaves out the operators that lack it.
   return takes_attributes(selection, member.op()) && member.has_attributes(selection, false) &&
-         std::ranges::all_of(all_axes(), [&](const Axis& axis) {
+         member.has_sizes(selection) && std::ranges::all_of(all_axes(), [&](const Axis& axis) {
            return !selection.has(axis.key) || member.lies_on(selection, axis.key);
          });
 }
@@ -91,10 +102,10 @@ bool would_select(const Suite& suite, const Selection& selectors, const Paramete
         selectors.has("op") ? suite.blocks.size() > 1 : block.is_optional();
     if (needs_attributes && member.is_known() && !takes_attributes(block, member.op()))
       return false;
-    const Selection selection = block.overridden_by(selectors);
-    return block.passes(case_name(params)) && member.has_attributes(selection, true) &&
-           std::ranges::all_of(
-               all_axes(), [&](const Axis& axis) { return member.lies_on(selection, axis.key); });
+    const std::optional<Selection> own = selection_for(member.op(), suite, block, selectors);
+    return own && block.passes(case_name(params)) && member.has_attributes(*own, true) &&
+           std::ranges::all_of(all_axes(),
+                               [&](const Axis& axis) { return member.lies_on(*own, axis.key); });
   });
 }
 
@@ -102,7 +113,8 @@ bool is_asked_for(const Suite& suite, const Selection& selectors, const Paramete
                   const Description& library) {
   const Member member(params, library);
   const auto names_it = [&](const Selection& selection) {
-    return !settings_for(selection, member.op()).empty() ||
+    const auto sets_it = [&](const auto& entry) { return takes(member.op(), entry.first); };
+    return std::ranges::any_of(selection.attributes(), sets_it) ||
            std::ranges::any_of(selection.values("op"), [&](const std::string& pattern) {
              return !is_glob(pattern) && member.is_named_by(pattern);
            });
@@ -114,7 +126,7 @@ bool is_asked_for(const Suite& suite, const Selection& selectors, const Paramete
 bool offers(const Description& library, const Parameters& params) {
   const auto op = std::ranges::find(library.operators, params["op"], &OperatorInfo::name);
   return op != library.operators.end() && has_kernel(*op, params) &&
-         (op->parallel || params["mode"] == "auto") &&
+         op->dimension_names() == params.dimensions && (op->parallel || params["mode"] == "auto") &&
          std::ranges::all_of(params.attributes, [&](const auto& attribute) {
            return std::ranges::count(op->attributes, attribute.first, &Attribute::name) > 0;
          });

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "harness/subjects/library/catalog/dimensions.h"
 #include "harness/subjects/library/load/abi_case.h"
 #include "harness/subjects/library/load/shared_object.h"
 #include "opbench/sized.h"
@@ -28,17 +29,25 @@ Values members(std::uint32_t set, std::span<const std::string_view> names) {
 }
 
 OperatorInfo read_operator(const opbench_operator& op) {
-  return {.name = text_of(op.name),
-          .aliases = Values(op.aliases, op.aliases + op.alias_count),
-          .parallel = op.parallel != 0,
-          .forward_dtypes = members(op.forward_dtypes, ops::kDTypeNames),
-          .backward_dtypes = members(op.backward_dtypes, ops::kDTypeNames),
-          .requests = members(op.requests, ops::kRequestNames),
-          .devices = members(op.devices, kDeviceNames),
-          .backends = Values(op.backends, op.backends + op.backend_count),
-          .attributes = from_abi(op.attributes, op.attribute_count),
-          .takes_any_input = op.takes_any_input != 0,
-          .storages = members(op.storages, ops::kStorageNames)};
+  OperatorInfo info{.name = text_of(op.name),
+                    .aliases = Values(op.aliases, op.aliases + op.alias_count),
+                    .parallel = op.parallel != 0,
+                    .forward_dtypes = members(op.forward_dtypes, ops::kDTypeNames),
+                    .backward_dtypes = members(op.backward_dtypes, ops::kDTypeNames),
+                    .requests = members(op.requests, ops::kRequestNames),
+                    .devices = members(op.devices, kDeviceNames),
+                    .backends = Values(op.backends, op.backends + op.backend_count),
+                    .attributes = from_abi(op.attributes, op.attribute_count),
+                    .takes_any_input = op.takes_any_input != 0,
+                    .storages = members(op.storages, ops::kStorageNames),
+                    .takes_strides = op.takes_strides != 0,
+                    .has_pool = op.has_pool != 0};
+  for (std::uint32_t i = 0; i < op.dimension_count; ++i) {
+    const opbench_dimension raw = read_sized(op.dimensions[i]);
+    info.dimensions.push_back({text_of(raw.name), {raw.extents, raw.extents + raw.extent_count}});
+  }
+  check_dimensions(info);
+  return info;
 }
 
 Description read_description(const opbench_library& calls) {
@@ -81,6 +90,39 @@ void count_entries(Layout& layout, double density) {
     output.entries =
         std::ranges::any_of(layout.inputs, is_alike) ? std::min(output.entries, most) : most;
   }
+}
+
+// A strided input is every second element of a wider one, and a transposed one has its last two
+// axes the other way round in memory.
+void set_strides(Layout& layout, const std::string& kind, const OperatorInfo& op) {
+  const auto require = [](bool condition, const char* reason) {
+    if (!condition) throw Refusal(OPBENCH_SKIPPED, reason);
+  };
+  require(op.takes_strides, "the library takes no strides; build it with this version of opbench");
+  require(std::ranges::count(layout.outputs, Request::kInplace, &Operand::request) == 0,
+          "an output is contiguous, so it cannot replace an input of another layout");
+  require(std::ranges::none_of(layout.inputs, &Operand::is_sparse),
+          "a sparse input has no strides");
+  require(!layout.inputs.empty(), "the operator has no inputs to lay out");
+  for (Operand& input : layout.inputs) {
+    const std::size_t rank = input.shape.rank();
+    if (kind == "strided") {
+      std::ranges::transform(row_major(input.shape), input.strides.begin(),
+                             [](std::int64_t stride) { return 2 * stride; });
+    } else if (rank >= 2) {
+      input.strides = row_major(input.shape);
+      input.strides[rank - 2] = 1;
+      input.strides[rank - 1] = input.shape[rank - 2];
+    }
+  }
+  require(kind == "strided" || std::ranges::any_of(layout.inputs, &Operand::is_strided),
+          "only an input with two axes or more can be transposed; give a shape like 512x512");
+}
+
+void check_data(const Layout& layout, const std::string& kind) {
+  if (layout.inputs.empty()) throw Refusal(OPBENCH_SKIPPED, "the operator has no inputs to fill");
+  if (kind == "denormal" && std::ranges::none_of(layout.inputs, ops::is_float, &Operand::dtype))
+    throw Refusal(OPBENCH_SKIPPED, "integers have no denormals");
 }
 
 void check_in_place(const Layout& layout) {
@@ -137,12 +179,18 @@ std::string LoadedLibrary::profile() const {
 
 void* LoadedLibrary::symbol(const char* name) const { return dlsym(handle_, name); }
 
+const OperatorInfo& LoadedLibrary::operator_of(const Parameters& params) const {
+  const auto op = std::ranges::find(description_.operators, params["op"], &OperatorInfo::name);
+  if (op != description_.operators.end()) return *op;
+  throw Refusal(OPBENCH_SKIPPED, "the library has no such operator");
+}
+
 Layout LoadedLibrary::layout(const Parameters& params) const {
   auto outcome = make_sized<opbench_outcome>();
   const opbench_layout* theirs = calls_.layout(AbiCase(params).get(), &outcome);
   check(outcome);
   const opbench_layout raw = read_sized(theirs);
-  Layout layout{{}, {}, raw.bytes_moved};
+  Layout layout{{}, {}, raw.bytes_moved, raw.flops};
   for (std::uint32_t k = 0; k < raw.input_count; ++k) {
     layout.inputs.push_back(from_abi(read_sized(raw.inputs[k])));
   }
@@ -151,6 +199,8 @@ Layout LoadedLibrary::layout(const Parameters& params) const {
   }
   check_in_place(layout);
   count_entries(layout, density_of(params));
+  if (!params.is_default("layout")) set_strides(layout, params["layout"], operator_of(params));
+  if (!params.is_default("data")) check_data(layout, params["data"]);
   return layout;
 }
 

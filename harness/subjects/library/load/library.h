@@ -60,7 +60,8 @@ class LoadedLibrary {
 
   const Description& description() const { return description_; }
 
-  // These four throw Refusal.
+  // These five throw Refusal.
+  const OperatorInfo& operator_of(const Parameters& params) const;
   Layout layout(const Parameters& params) const;
   // Turns an invalid case into a skip. A plan may hold one, such as split on a flat shape.
   Layout layout_or_skip(const Parameters& params) const;

@@ -55,14 +55,34 @@ std::vector<Exact> special_values(DType dtype) {
   return values;
 }
 
+// Returns what a uniform value becomes under another kind of data.
+Exact recast(Exact uniform, const Operand& operand, const std::string& kind,
+             std::mt19937_64& random) {
+  const DType dtype = operand.dtype;
+  if (kind == "zeros") return 0;
+  const Exact sign = uniform < 0 || (uniform == 0 && operand.range.high <= 0) ? -1 : 1;
+  const Exact position = static_cast<Exact>(random() >> 11) * 0x1p-53L;
+  const Exact most = highest(dtype);
+  if (kind == "large") return sign * std::pow(most, (1 + position) / 2);
+  const Exact least = is_float(dtype) ? ulp(dtype, 0) : 1;
+  if (kind == "denormal")
+    return sign * least * std::floor(std::lerp(1.0L, 1 / ulp(dtype, 1) - 1, position));
+  if (random() % 4 != 0) return uniform;
+  const std::array specials{0.0L, least, most, Exact{INFINITY}, Exact{NAN}};
+  return (random() % 2 == 0 ? 1 : -1) * specials[random() % (is_float(dtype) ? 5 : 4)];
+}
+
 }  // namespace
 
-void fill_typical(void* data, const Operand& operand, std::uint64_t seed) {
+void fill_input(void* data, const Operand& operand, const std::string& kind, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   ops::with_dtype(operand.dtype, [&]<class T>() {
     auto* values = static_cast<T*>(data);
     const std::int64_t count = operand.shape.elements();
     draw(values, std::min(count, kPeriod), operand, random);
+    random.seed(~seed);
+    for (std::int64_t i = 0; kind != "uniform" && i < std::min(count, kPeriod); ++i)
+      store(operand.dtype, data, i, recast(load(operand.dtype, data, i), operand, kind, random));
     for (std::int64_t done = kPeriod; done < count; done += kPeriod) {
       std::copy_n(values, std::min(kPeriod, count - done), values + done);
     }

@@ -1,15 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "opbench/layout.h"
 
 namespace opbench::harness {
 
-// Fills a tensor with values from the operand's range. The same seed gives the same values, and a
-// shorter tensor gets the start of a longer one's. An integer dtype gets the integers in the range,
-// or those around it if it holds none.
-void fill_typical(void* data, const Operand& operand, std::uint64_t seed);
+// Fills a tensor with one kind of `--data`. The same seed gives the same values, and a shorter
+// tensor gets the start of a longer one's.
+//
+//   uniform   from the operand's range; an integer dtype gets those around it if it holds none
+//   zeros     all zero
+//   denormal  all denormal, with the signs of the range
+//   special   uniform, but one in four is NaN, infinite, zero, the least or the greatest value
+//   large     from the square root of the greatest value up to that value, with the range's signs
+void fill_input(void* data, const Operand& operand, const std::string& kind, std::uint64_t seed);
 
 // Fills the `position`-th input of an operator with values from its dtype's whole range. The inputs
 // start with all combinations of special values, as far as they have room. If `exhaustive`, and

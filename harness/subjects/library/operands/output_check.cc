@@ -56,9 +56,11 @@ OutputCheck::OutputCheck(const LoadedLibrary& referee, const Parameters& params,
     const Operand& output = tensors.layout.outputs[k];
     // The outputs share the budget.
     const std::int64_t share =
-        std::max<std::int64_t>(16, 2 * budget / (std::ssize(tensors.outputs) + 1));
+        budget == 0 ? 0
+                    : std::max<std::int64_t>(16, 2 * budget / (std::ssize(tensors.outputs) + 1));
     Sample& sample =
         samples_.emplace_back(Sample{pick_indices(output.shape.elements(), share), {}});
+    if (share == 0) continue;
     if (std::ssize(sample.indices) < output.shape.elements())
       std::ranges::copy(stored_samples(tensors, output.shape, share / 2),
                         std::back_inserter(sample.indices));
@@ -144,7 +146,7 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   std::vector<std::string> inputs;
   for (std::size_t k = 0; k < tensors.inputs.size(); ++k) {
     const Operand& input = tensors.layout.inputs[k];
-    if (input.shape != operand.shape) return text;
+    if (input.shape != operand.shape || input.is_strided()) return text;
     inputs.push_back(show_value(
         input.dtype,
         element_of(input, tensors.input_pattern(k), tensors.inputs[k], index).value_or(0)));

@@ -28,6 +28,7 @@ struct CheckReport {
 class OutputCheck {
  public:
   // An output longer than `budget` is checked at both ends, around its middle, and at random.
+  // With a budget of 0, no reference is asked.
   OutputCheck(const LoadedLibrary& referee, const Parameters& params, const Operands& operands,
               std::int64_t budget);
 

@@ -23,6 +23,11 @@ bool reads_old_values(const Operand& output) {
   return output.request == Request::kAdd || output.request == Request::kNull;
 }
 
+// This leaves out the gaps of a strided operand.
+std::int64_t own_bytes(const Operand& operand) {
+  return operand.is_strided() ? operand.shape.elements() * size_of(operand.dtype) : operand.bytes();
+}
+
 std::int64_t shift_of(const std::string& alignment, std::size_t position) {
   if (alignment == "mixed") return static_cast<std::int64_t>((position + 1) % 4);
   return alignment == "shifted" ? 1 : 0;
@@ -84,23 +89,28 @@ void* Workspace::Slot::place(const Operand& operand, std::int64_t shift) {
   return memory.get() + kMarginBytes + shift * size_of(operand.dtype);
 }
 
-void* Workspace::Slot::fill(const Operand& operand, std::int64_t shift, std::uint64_t values) {
-  void* data = place(operand, shift);
+void* Workspace::Slot::fill(const Operand& operand, std::int64_t shift, const std::string& data,
+                            std::uint64_t values) {
+  void* start = place(operand, shift);
   if (!content || content->dtype != operand.dtype || content->bytes() < operand.bytes() ||
       content->range.low != operand.range.low || content->range.high != operand.range.high ||
-      offset != shift || seed != values) {
-    fill_typical(data, operand.values(), values);
+      offset != shift || seed != values || kind != data) {
+    fill_input(start, operand.values(), data, values);
     content = operand;
     offset = shift;
     seed = values;
+    kind = data;
   }
-  return data;
+  return start;
 }
 
 double Workspace::bytes_for(const Layout& layout) {
   double bytes = 0;
-  for (const Operand& input : layout.inputs)
-    bytes += static_cast<double>(input.bytes() + pattern_bytes(input, input.entries));
+  // A kernel may need a contiguous copy of a strided input.
+  for (const Operand& input : layout.inputs) {
+    bytes += static_cast<double>(input.bytes() + pattern_bytes(input, input.entries) +
+                                 (input.is_strided() ? own_bytes(input) : 0));
+  }
   for (const Operand& output : layout.outputs) {
     bytes += static_cast<double>(output.bytes() + pattern_bytes(output, output.entries)) *
              (reads_old_values(output) ? 2 : 1);
@@ -108,7 +118,8 @@ double Workspace::bytes_for(const Layout& layout) {
   return bytes;
 }
 
-Operands Workspace::bind(const Layout& layout, const std::string& alignment, std::uint64_t seed) {
+Operands Workspace::bind(const Layout& layout, const std::string& alignment,
+                         const std::string& data, std::uint64_t seed) {
   const std::size_t input_count = layout.inputs.size();
   const auto seed_of = [&](std::size_t position) { return seed * 1'000'003 + position; };
   const auto fit = [](std::deque<Slot>& slots, std::size_t count) {
@@ -124,22 +135,26 @@ Operands Workspace::bind(const Layout& layout, const std::string& alignment, std
 
   Operands operands;
   Tensors& tensors = operands.tensors_ = {layout};
+  const bool has_floats = std::ranges::any_of(layout.inputs, ops::is_float, &Operand::dtype);
   for (std::size_t k = 0; k < input_count; ++k) {
-    tensors.inputs.push_back(inputs_[k].fill(layout.inputs[k], shift_of(alignment, k), seed_of(k)));
+    const Operand& input = layout.inputs[k];
+    tensors.inputs.push_back(
+        inputs_[k].fill(input, shift_of(alignment, k),
+                        has_floats && !is_float(input.dtype) ? "uniform" : data, seed_of(k)));
   }
   for (std::size_t k = 0; k < layout.outputs.size(); ++k) {
     const Operand& output = layout.outputs[k];
-    void* data = outputs_[k].place(output, shift_of(alignment, input_count + k));
+    void* start = outputs_[k].place(output, shift_of(alignment, input_count + k));
     void* first_values = nullptr;
     if (output.request == Request::kInplace) {
-      first_values = std::exchange(tensors.inputs[static_cast<std::size_t>(output.input)], data);
+      first_values = std::exchange(tensors.inputs[static_cast<std::size_t>(output.input)], start);
     } else if (reads_old_values(output)) {
-      first_values =
-          first_values_[k].fill({output.dtype, output.shape}, 0, seed_of(input_count + k));
+      first_values = first_values_[k].fill({output.dtype, output.shape}, 0, "uniform",
+                                           seed_of(input_count + k));
     } else {
-      std::memset(data, 0, static_cast<std::size_t>(output.bytes()));
+      std::memset(start, 0, static_cast<std::size_t>(output.bytes()));
     }
-    tensors.outputs.push_back(data);
+    tensors.outputs.push_back(start);
     operands.first_values_.push_back(first_values);
     operands.set_guards(k);
   }
@@ -163,7 +178,7 @@ std::int64_t bytes_moved(const Tensors& tensors) {
   }
   // A sparse result needs no more of an input than its own entries.
   for (const Operand& input : layout.inputs)
-    bytes += std::min(input.bytes(), sparse_bytes.value_or(input.bytes())) +
+    bytes += std::min(own_bytes(input), sparse_bytes.value_or(input.bytes())) +
              pattern_bytes(input, input.entries);
   return bytes;
 }

@@ -48,7 +48,9 @@ class Workspace {
   static double bytes_for(const Layout& layout);
 
   // "aligned" tensors start a page, "shifted" ones start an element later, and "mixed" ones vary.
-  Operands bind(const Layout& layout, const std::string& alignment, std::uint64_t seed = 0);
+  // Integer inputs beside float ones are usually indices, so they stay uniform whatever the data.
+  Operands bind(const Layout& layout, const std::string& alignment,
+                const std::string& data = "uniform", std::uint64_t seed = 0);
 
   // Call this when a kernel may have written where it should not.
   void discard() { *this = {}; }
@@ -64,9 +66,11 @@ class Workspace {
     std::optional<Operand> content;
     std::int64_t offset = 0;
     std::uint64_t seed = 0;
+    std::string kind;
 
     void* place(const Operand& operand, std::int64_t shift);
-    void* fill(const Operand& operand, std::int64_t shift, std::uint64_t values);
+    void* fill(const Operand& operand, std::int64_t shift, const std::string& data,
+               std::uint64_t values);
   };
 
   std::deque<Slot> inputs_;

@@ -16,6 +16,7 @@
 namespace opbench {
 
 void serialize(auto& archive, Attribute& x) { archive(x.name, x.value); }
+void serialize(auto& archive, Dimension& x) { archive(x.name, x.extents); }
 
 }  // namespace opbench
 
@@ -33,7 +34,7 @@ void serialize(auto& archive, JobCase& x) {
 }
 void serialize(auto& archive, Outcome& x) {
   archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view,
-          x.copy_ns);
+          x.copy_ns, x.roofline.flops, x.roofline.peak_gflop_per_s, x.roofline.peak_gb_per_s);
 }
 
 }  // namespace opbench::results
@@ -42,7 +43,8 @@ namespace opbench::harness {
 
 void serialize(auto& archive, OperatorInfo& x) {
   archive(x.name, x.aliases, x.parallel, x.forward_dtypes, x.backward_dtypes, x.requests, x.devices,
-          x.backends, x.attributes, x.takes_any_input, x.storages);
+          x.backends, x.attributes, x.takes_any_input, x.storages, x.dimensions, x.takes_strides,
+          x.has_pool);
 }
 void serialize(auto& archive, Description& x) {
   archive(x.name, x.operators, x.compiler, x.flags, x.isa, x.openmp_runtime, x.openmp_threads,
