@@ -40,6 +40,9 @@ include(onednn/find.cmake)
 # No formula in these files depends on how its products are rounded, so they may use fused multiply-adds.
 set_source_files_properties(cpu/lines.cc families/exponential.cc families/trigonometric.cc PROPERTIES
   COMPILE_OPTIONS -ffp-contract=fast)
+# GCC would make short loops into calls of memcpy, or into half-wide moves that stall the next load.
+set_property(SOURCE cpu/gather.cc cpu/lines.cc APPEND PROPERTY COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns;-fno-loop-unroll-and-jam;-falign-loops=16>")
 add_library(opbench::ops ALIAS opbench_ops)
 target_link_libraries(opbench_ops PUBLIC opbench_ops_core)
 

@@ -64,7 +64,7 @@ endforeach()
 install(DIRECTORY example DESTINATION share/opbench)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/opbench/suites")
-set(suites accuracy alignment backends nightly policies quick sparse tuning)
+set(suites accuracy alignment axes backends nightly policies quick sparse tuning)
 list(TRANSFORM suites APPEND .toml)
 foreach(suite IN LISTS suites ITEMS python/mxnet_suite.py python/numpy_suite.py python/pytorch_suite.py)
   configure_file(${suite} "${PROJECT_BINARY_DIR}/share/opbench/suites/" COPYONLY)
@@ -73,8 +73,11 @@ endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   opbench_add_library(example example/ops.cc)
-  target_link_libraries(example PRIVATE opbench_internal)
-  set_target_properties(example PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+  opbench_add_library(example_shapes example/shapes.cc)
+  foreach(library example example_shapes)
+    target_link_libraries(${library} PRIVATE opbench_internal)
+    set_target_properties(${library} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${BUILD_TESTING}>>)
+  endforeach()
 
   include(peers/peers.cmake)
 

@@ -33,6 +33,15 @@ struct Transposer {
   typedef Word Side __attribute__((vector_size(16)));              // NOLINT(modernize-use-using)
   typedef Word Vector __attribute__((vector_size(16 * Squares)));  // NOLINT(modernize-use-using)
 
+  template <std::size_t... Lane>
+  OPBENCH_INLINE static void repeat(Vector& all, const Word* one,
+                                    std::index_sequence<Lane...> /*lanes*/) {
+    Word value;
+    std::memcpy(&value, one, sizeof value);
+    const Side side = Side{} + value;
+    all = __builtin_shufflevector(side, side, (Lane % kSide)...);
+  }
+
   template <std::size_t... Lane, std::size_t... K>
   OPBENCH_INLINE static void run(Word* to, std::int64_t to_row, const Word* from,
                                  std::int64_t from_column, std::index_sequence<Lane...> /*lanes*/,
@@ -66,42 +75,85 @@ struct Transposer {
   }
 };
 
+// The last block in each direction may overlap the one before it. Going down a few blocks first
+// uses up the input's cache lines, which evict each other if their stride is a power of two.
 template <class Word, std::size_t Squares>
-OPBENCH_INLINE void copy_patch(const Patch& patch) {
+OPBENCH_INLINE void transpose_patch(const Patch patch) {
   using Blocks = Transposer<Word, Squares>;
-  // The tensors' own types may be others of the same size.
-  using Any [[gnu::may_alias]] = Word;
-  auto* to = static_cast<Word*>(patch.to);
-  const auto* from = static_cast<const Word*>(patch.from);
-  const std::int64_t rows = patch.rows;
-  const std::int64_t columns = patch.columns;
-  const std::int64_t to_row = patch.to_row;
-  const std::int64_t from_row = patch.from_row;
-  const std::int64_t from_column = patch.from_column;
-  if (from_row == 1 && rows >= Blocks::kRows && columns >= Blocks::kColumns) {
-    // The last block in each direction may overlap the one before it.
-    for (std::int64_t next_row = 0; next_row < rows; next_row += Blocks::kRows) {
-      const std::int64_t row = std::min(next_row, rows - Blocks::kRows);
-      for (std::int64_t next = 0; next < columns; next += Blocks::kColumns) {
-        const std::int64_t column = std::min(next, columns - Blocks::kColumns);
-        Blocks::run(to + row * to_row + column, to_row, from + row + column * from_column,
-                    from_column, std::make_index_sequence<Blocks::kSide * Squares>(),
+  constexpr std::int64_t kDepth = sizeof(Word) >= 4 ? 4 * Blocks::kRows : Blocks::kRows;
+  for (std::int64_t top = 0; top < patch.rows; top += kDepth) {
+    for (std::int64_t next = 0; next < patch.columns; next += Blocks::kColumns) {
+      const std::int64_t column = std::min(next, patch.columns - Blocks::kColumns);
+      for (std::int64_t down = 0; down < kDepth; down += Blocks::kRows) {
+        const std::int64_t row = std::min(top + down, patch.rows - Blocks::kRows);
+        Blocks::run(static_cast<Word*>(patch.to) + row * patch.to_row + column, patch.to_row,
+                    static_cast<const Word*>(patch.from) + row + column * patch.from_column,
+                    patch.from_column, std::make_index_sequence<Blocks::kSide * Squares>(),
                     std::make_index_sequence<Blocks::kSide>());
       }
     }
-    return;
   }
-  const auto copy_rows = [&](auto stride) __attribute__((always_inline)) {
-    for (std::int64_t row = 0; row < rows; ++row) {
-      Any* out = to + row * to_row;
-      const Any* in = from + row * from_row;
-#pragma omp simd
-      for (std::int64_t column = 0; column < columns; ++column) out[column] = in[column * stride];
+}
+
+// Each row is a run of the input, or one element of it repeated. The last vector may overlap.
+template <class Word, std::size_t Squares, bool Repeats>
+OPBENCH_INLINE void copy_runs(const Patch patch) {
+  using Vector = typename Transposer<Word, Squares>::Vector;
+  constexpr std::int64_t kLanes = Transposer<Word, Squares>::kColumns;
+  const std::int64_t last = patch.columns - kLanes;
+  const auto for_rows = [&](const auto& cover) __attribute__((always_inline)) {
+    for (std::int64_t row = 0; row < patch.rows; ++row) {
+      Word* to = static_cast<Word*>(patch.to) + row * patch.to_row;
+      const Word* from = static_cast<const Word*>(patch.from) + row * patch.from_row;
+      Vector values;
+      if constexpr (Repeats)
+        Transposer<Word, Squares>::repeat(values, from, std::make_index_sequence<kLanes>());
+      cover(
+          to, [&](auto... columns) __attribute__((always_inline)) {
+            for (const std::int64_t column : {std::int64_t{columns}...}) {
+              if constexpr (!Repeats) std::memcpy(&values, from + column, sizeof values);
+              std::memcpy(to + column, &values, sizeof values);
+            }
+          });
     }
   };
-  if (from_column == 1) return copy_rows(std::integral_constant<std::int64_t, 1>());
-  if (from_column == 2) return copy_rows(std::integral_constant<std::int64_t, 2>());
-  copy_rows(from_column);
+  if (last <= kLanes) return for_rows([&](Word* /*to*/, const auto& copy) { copy(0, last); });
+  if (last <= 3 * kLanes)
+    return for_rows([&](Word* /*to*/, const auto& copy) { copy(0, kLanes, last - kLanes, last); });
+  for_rows([&](Word* to, const auto& copy) {
+    for (std::int64_t column = 0; column < last - kLanes; column += 2 * kLanes) {
+      if constexpr (!Repeats) __builtin_prefetch(to + column + 16 * kLanes, 1);
+      copy(column, column + kLanes);
+    }
+    copy(last - kLanes, last);
+  });
+}
+
+template <class Word>
+OPBENCH_INLINE void copy_elements(const Patch patch, auto stride) {
+  // The tensors' own types may be others of the same size.
+  using Any [[gnu::may_alias]] = Word;
+  for (std::int64_t row = 0; row < patch.rows; ++row) {
+    Any* to = static_cast<Word*>(patch.to) + row * patch.to_row;
+    const Any* from = static_cast<const Word*>(patch.from) + row * patch.from_row;
+#pragma omp simd
+    for (std::int64_t column = 0; column < patch.columns; ++column)
+      to[column] = from[column * stride];
+  }
+}
+
+template <class Word, std::size_t Squares>
+OPBENCH_INLINE void copy_patch(const Patch& patch) {
+  using Blocks = Transposer<Word, Squares>;
+  if (patch.columns >= Blocks::kColumns) {
+    if (patch.from_column == 0) return copy_runs<Word, Squares, true>(patch);
+    if (patch.from_column == 1) return copy_runs<Word, Squares, false>(patch);
+    if (patch.from_row == 1 && patch.rows >= Blocks::kRows)
+      return transpose_patch<Word, Squares>(patch);
+  }
+  if (patch.from_column == 2)
+    return copy_elements<Word>(patch, std::integral_constant<std::int64_t, 2>());
+  copy_elements<Word>(patch, patch.from_column);
 }
 
 using PatchLoop = void (*)(const Patch& patch);
@@ -161,7 +213,7 @@ class GatherTask : public Task {
   Workload workload() const override {
     const auto traits = static_cast<std::uint32_t>(std::min<std::int64_t>(columns().from, 3) * 2 +
                                                    (to_.request == Request::kAdd ? 1 : 0));
-    return {&copier_, patches_ == 0 ? 0 : to_.shape.elements(), columns().from == 1 ? 1.0 : 2.0,
+    return {&copier_, patches_ == 0 ? 0 : to_.shape.elements(), columns().from <= 1 ? 1.0 : 2.0,
             traits << 16 | length_class(rows().extent) << 8 | length_class(columns().extent),
             std::max<std::int64_t>(patches_, 1)};
   }
@@ -199,7 +251,7 @@ class GatherTask : public Task {
   // A patch's rows are along the axis on which the input is dense, if there is one.
   void cut_into_patches() {
     const auto dense = std::ranges::find(axes_, 1, &Axis::from);
-    const bool transposes = dense < axes_.end() - 1;
+    const bool transposes = dense < axes_.end() - 1 && columns().from != 0;
     if (transposes) std::rotate(dense, dense + 1, axes_.end() - 1);
     const auto fit = [](Axis& axis, std::int64_t most) {
       axis.step = std::max<std::int64_t>(std::min(axis.extent, most), 1);

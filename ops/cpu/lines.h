@@ -27,6 +27,9 @@ using BlockLoop = void (*)(const Block& block);
 // Returns the loop of a stage, for rows or for columns as its cut has them.
 BlockLoop find_block_loop(const Stage& stage, Isa isa);
 
+// Returns a loop that reads its float16 input as it is stored, or null if the stage has none.
+BlockLoop find_loop_for_halves(const Stage& stage, Isa isa);
+
 // This is what rows and columns share: one slab of a block.
 template <class T>
 class Slab {
@@ -62,37 +65,30 @@ OPBENCH_INLINE void for_lanes(const Body& body) {
   for (std::int64_t lane = 0; lane < Count; ++lane) body(lane);
 }
 
+// Left to itself, GCC ends with a horizontal addition, which is slow.
+OPBENCH_INLINE float sum_of_eight(const float* terms) {
+  using Four [[gnu::vector_size(16)]] = float;
+  Four sums;
+  Four rest;
+  std::memcpy(&sums, terms, sizeof sums);
+  std::memcpy(&rest, terms + 4, sizeof rest);
+  sums += rest;
+  sums += __builtin_shufflevector(sums, sums, 2, 3, 0, 1);
+  return (sums + __builtin_shufflevector(sums, sums, 1, 0, 3, 2))[0];
+}
+
 template <class T>
 class Row : public Slab<T> {
  public:
   using Slab<T>::Slab;
 
-  template <class Op>
-  OPBENCH_INLINE T fold(Op op, const auto& f) const {
-    constexpr T kIdentity = Op::template kIdentity<T>;
-    const std::int64_t n = length();
-    if (n < kLanes) {
-      T result = kIdentity;
-      for (std::int64_t i = 0; i < n; ++i) result = op(result, value(f, i));
-      return result;
-    }
-    alignas(kBlockBytes) T part[kLanes];  // NOLINT(*-avoid-c-arrays): lanes are signed.
-    std::int64_t i = n / (4 * kLanes) * (4 * kLanes);
-    for_lanes<kLanes>([&](std::int64_t lane) { part[lane] = kIdentity; });
-    fold_wide(op, f, i, part);
-    for (; i + kLanes <= n; i += kLanes)
-      for_lanes<kLanes>(
-          [&](std::int64_t lane) { part[lane] = op(part[lane], value(f, i + lane)); });
-    if (i < n) {
-      // The last vector overlaps the one before it, and a mask leaves out what has been counted.
-      const Bits* is_new = kMasks.data() + (n - i);
-      for_lanes<kLanes>([&](std::int64_t lane) {
-        const Bits term = (bit_cast<Bits>(value(f, n - kLanes + lane)) & is_new[lane]) |
-                          (bit_cast<Bits>(kIdentity) & static_cast<Bits>(~is_new[lane]));
-        part[lane] = op(part[lane], bit_cast<T>(term));
-      });
-    }
-    return halve<kLanes / 2>(op, part);
+  static constexpr bool is_short(std::int64_t n) { return n >= kLanes && n <= 4 * kLanes; }
+
+  OPBENCH_INLINE T fold(auto op, const auto& f) const { return folds(op, f)[0]; }
+
+  template <class Op, class... F>
+  OPBENCH_INLINE std::array<T, sizeof...(F)> folds(Op op, const F&... f) const {
+    return fold_each(op, std::index_sequence_for<F...>(), f...);
   }
 
   OPBENCH_INLINE T given(std::size_t k) const { return this->input(k)[this->slab_]; }
@@ -114,17 +110,24 @@ class Row : public Slab<T> {
     this->block_.positions[this->slab_] = this->meaning_of(first, start() + first);
   }
 
-  OPBENCH_INLINE void map(const auto& f) const { write(this->output(0) + start(), f); }
+  OPBENCH_INLINE void map(const auto& f) const {
+    write({this->output(0) + start()}, std::index_sequence<0>(), f);
+  }
+
+  OPBENCH_INLINE void map(const auto& f, const auto& second, const auto& third) const {
+    const std::array to{this->output(0) + start(), this->output(1), this->output(2)};
+    if (this->slab_ == 0) {
+      for (T* sums : {to[1], to[2]}) std::fill_n(sums, length(), T{0});
+    }
+    write(
+        to, std::make_index_sequence<3>(), f,
+        [&](const At& at) { return to[1][at.i] + second(at); },
+        [&](const At& at) { return to[2][at.i] + third(at); });
+  }
 
   OPBENCH_INLINE auto keep(const auto& f) const {
     map(f);
     return [kept = this->output(0) + start()](const At& at) { return kept[at.i]; };
-  }
-
-  OPBENCH_INLINE void accumulate(std::size_t k, const auto& f) const {
-    T* sums = this->output(k);
-    if (this->slab_ == 0) return write(sums, f);
-    write(sums, [&](const At& at) { return sums[at.i] + f(at); });
   }
 
  private:
@@ -156,6 +159,42 @@ class Row : public Slab<T> {
 
   OPBENCH_INLINE Bits holds(const auto& f, std::int64_t i) const { return f(At{*this, i}) ? 1 : 0; }
 
+  template <class Op, std::size_t... K>
+  OPBENCH_INLINE std::array<T, sizeof...(K)> fold_each(Op op, std::index_sequence<K...> /*each*/,
+                                                       const auto&... f) const {
+    constexpr T kIdentity = Op::template kIdentity<T>;
+    const std::int64_t n = length();
+    if (n < kLanes) {
+      std::array results{(static_cast<void>(K), kIdentity)...};
+      for (std::int64_t i = 0; i < n; ++i) ((results[K] = op(results[K], value(f, i))), ...);
+      return results;
+    }
+    // NOLINTNEXTLINE(*-avoid-c-arrays): lanes are signed.
+    alignas(kBlockBytes) T part[sizeof...(K)][kLanes];
+    for_lanes<kLanes>([&](std::int64_t lane) { ((part[K][lane] = kIdentity), ...); });
+    // Several folds at once keep the processor busy without it, so they go wide only if long.
+    constexpr std::int64_t kLeastWide = (sizeof...(K) == 1 ? 8 : kMostSteps) * kLanes;
+    std::int64_t i = n < kLeastWide ? 0 : n / (4 * kLanes) * (4 * kLanes);
+    if (i > 0) (fold_wide(op, f, i, part[K]), ...);
+    for (; i + kLanes <= n; i += kLanes) {
+      for_lanes<kLanes>([&](std::int64_t lane) {
+        ((part[K][lane] = op(part[K][lane], value(f, i + lane))), ...);
+      });
+    }
+    if (i < n) {
+      // The last vector overlaps the one before it, and a mask leaves out what has been counted.
+      const Bits* is_new = kMasks.data() + (n - i);
+      const auto if_new = [&](T term, std::int64_t lane) {
+        return bit_cast<T>(static_cast<Bits>((bit_cast<Bits>(term) & is_new[lane]) |
+                                             (bit_cast<Bits>(kIdentity) & ~is_new[lane])));
+      };
+      for_lanes<kLanes>([&](std::int64_t lane) {
+        ((part[K][lane] = op(part[K][lane], if_new(value(f, n - kLanes + lane), lane))), ...);
+      });
+    }
+    return {halve<kLanes / 2>(op, part[K])...};
+  }
+
   // Four vectors at a time hide the latency of `op`.
   OPBENCH_INLINE void fold_wide(auto op, const auto& f, std::int64_t count, T* part) const {
     constexpr std::int64_t kStep = 4 * kLanes;
@@ -175,7 +214,9 @@ class Row : public Slab<T> {
 
   template <std::int64_t Half>
   OPBENCH_INLINE static T halve(auto op, const T* part) {
-    if constexpr (Half == 1) {
+    if constexpr (std::is_same_v<decltype(op), Plus> && std::is_same_v<T, float>) {
+      return sum_of_eight(part);
+    } else if constexpr (Half == 1) {
       return op(part[0], part[1]);
     } else {
       T fewer[Half];  // NOLINT(*-avoid-c-arrays): lanes are signed.
@@ -184,21 +225,30 @@ class Row : public Slab<T> {
     }
   }
 
-  OPBENCH_INLINE void write(T* to, const auto& f) const {
+  template <std::size_t... K>
+  OPBENCH_INLINE void write(const std::array<T*, sizeof...(K)>& to,
+                            std::index_sequence<K...> /*each*/, const auto&... f) const {
+    // All values of a position come before its stores, as an output may be an input too.
+    const auto put_all = [&](std::int64_t i) {
+      [&](auto... values) { ((to[K][i] = values), ...); }(value(f, i)...);
+    };
     const std::int64_t n = length();
     if (n < kLanes) {
-      for (std::int64_t i = 0; i < n; ++i) to[i] = value(f, i);
+      for (std::int64_t i = 0; i < n; ++i) put_all(i);
       return;
     }
     // The last vector may overlap the one before it. It is computed first, as `f` may read `to`.
-    alignas(kBlockBytes) T last[kLanes];  // NOLINT(*-avoid-c-arrays): lanes are signed.
-    for_lanes<kLanes>([&](std::int64_t lane) { last[lane] = value(f, n - kLanes + lane); });
+    // NOLINTNEXTLINE(*-avoid-c-arrays): lanes are signed.
+    alignas(kBlockBytes) T last[sizeof...(K)][kLanes];
+    for_lanes<kLanes>(
+        [&](std::int64_t lane) { ((last[K][lane] = value(f, n - kLanes + lane)), ...); });
     std::int64_t i = 0;
-    for (; i + 4 * kLanes < n; i += 4 * kLanes)
-      for_lanes<4 * kLanes>([&](std::int64_t lane) { to[i + lane] = value(f, i + lane); });
+    for (; sizeof...(K) == 1 && i + 4 * kLanes < n; i += 4 * kLanes)
+      for_lanes<4 * kLanes>([&](std::int64_t lane) { put_all(i + lane); });
     for (; i + kLanes < n; i += kLanes)
-      for_lanes<kLanes>([&](std::int64_t lane) { to[i + lane] = value(f, i + lane); });
-    for_lanes<kLanes>([&](std::int64_t lane) { to[n - kLanes + lane] = last[lane]; });
+      for_lanes<kLanes>([&](std::int64_t lane) { put_all(i + lane); });
+    for_lanes<kLanes>(
+        [&](std::int64_t lane) { ((to[K][n - kLanes + lane] = last[K][lane]), ...); });
   }
 };
 
@@ -223,12 +273,10 @@ class Columns : public Slab<T> {
       T* part = i == 0 ? result.of : later.of;
       const std::int64_t end = std::min(length(), i + 4 * kMostSteps);
       for_columns([&](std::int64_t j) { part[j] = Op::template kIdentity<T>; });
-      for (; i + 4 <= end; i += 4) {
-        for_columns([&](std::int64_t j) {
-          part[j] = op(part[j], op(op(value(f, i, j), value(f, i + 1, j)),
-                                   op(value(f, i + 2, j), value(f, i + 3, j))));
-        });
-      }
+      // A plain read is so cheap that the loop's own cost would show.
+      constexpr int kRows = std::is_same_v<decltype(f), const FirstInput&> ? 8 : 4;
+      for (; i + kRows <= end; i += kRows)
+        for_columns([&](std::int64_t j) { part[j] = op(part[j], tree<kRows>(op, f, i, j)); });
       for (; i < end; ++i)
         for_columns([&](std::int64_t j) { part[j] = op(part[j], value(f, i, j)); });
       if (part == later.of)
@@ -302,6 +350,15 @@ class Columns : public Slab<T> {
 
   OPBENCH_INLINE T value(const auto& f, std::int64_t i, std::int64_t j) const {
     return static_cast<T>(f(At{*this, i, j}));
+  }
+
+  template <int Rows>
+  OPBENCH_INLINE T tree(auto op, const auto& f, std::int64_t i, std::int64_t j) const {
+    if constexpr (Rows == 1) {
+      return value(f, i, j);
+    } else {
+      return op(tree<Rows / 2>(op, f, i, j), tree<Rows / 2>(op, f, i + Rows / 2, j));
+    }
   }
 
   OPBENCH_INLINE void for_columns(const auto& body) const {

@@ -5,7 +5,6 @@
 
 #include "opbench/ops/call.h"
 #include "opbench/ops/cuda/stream.h"
-#include "opbench/ops/families/stages.h"
 #include "opbench/ops/functors/body.h"
 
 // Kernels are launched with these arguments. Requests, offsets and shapes are all run-time values,
@@ -139,26 +138,6 @@ struct DealArguments {
   std::int64_t run = 0;
   std::int64_t run_stride = 0;
   std::int64_t sink_stride = 0;
-};
-
-// An item is a thread. A team of threads takes one segment of a line in each of `slabs` slabs.
-struct LineArguments {
-  lines::Stage stage = {};
-  std::int64_t slabs = 1;
-  std::int64_t teams = 0;
-  int team = 1;
-};
-
-// A block copies a square of `rows` by `columns`, and `others` steps through the remaining axes. In
-// all three, the first strides are the input's.
-struct TransposeArguments {
-  static constexpr std::int64_t kSide = 32;
-
-  const void* input = nullptr;
-  Sink sink = {};
-  Walk::Axis rows = {};
-  Walk::Axis columns = {};
-  Walk others = {};
 };
 
 }  // namespace opbench::ops::cuda

@@ -49,9 +49,4 @@ struct MoveKernels {
 
 MoveKernels move_kernels(DType dtype);
 
-// A team of this many threads shares a row.
-int row_team();
-Launch<LineArguments> line_kernel(const lines::Stage& stage);
-Launch<TransposeArguments> transpose_kernel(DType dtype);
-
 }  // namespace opbench::ops::cuda

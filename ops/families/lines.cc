@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "opbench/ops/cpu/gather.h"
 #include "opbench/ops/cpu/parallel.h"
 #include "opbench/ops/families/composite.h"
 
@@ -12,6 +13,8 @@ namespace lines {
 namespace {
 
 constexpr std::int64_t kMostWorkers = 64;
+constexpr std::int64_t kRunsAhead = 4;
+constexpr std::int64_t kPageBytes = 4096;
 
 // A region is the part of an operand that a tile has: runs of elements that lie `step` apart.
 struct Region {
@@ -46,11 +49,21 @@ struct Port {
 
 class StageRunner {
  public:
-  StageRunner(const Stage& stage, Isa isa) : stage_(stage), loop_(find_block_loop(stage, isa)) {
+  StageRunner(const Stage& stage, Isa isa)
+      : stage_(stage), loop_(find_loop_for_halves(stage, isa)) {
+    const bool reads_halves = loop_ != nullptr;
+    if (!reads_halves) loop_ = find_block_loop(stage, isa);
     const Signature& signature = signature_of(stage);
     for (std::size_t k = 0; k < kMostOperands; ++k) {
-      inputs_[k] = open(stage.inputs[k], signature.inputs[k], false, stage.compute, isa);
+      inputs_[k] = open(stage.inputs[k], signature.inputs[k], false,
+                        reads_halves ? DType::kFloat16 : stage.compute, isa);
       outputs_[k] = open(stage.outputs[k], signature.outputs[k], true, stage.compute, isa);
+    }
+    // Every pass can work in place, which spares the cache.
+    for (const Port& input : inputs_) {
+      if (input.role == outputs_[0].role && input.role == Role::kElement && input.place >= 0 &&
+          outputs_[0].place >= 0)
+        outputs_[0].place = input.place;
     }
     positions_ = open(stage.positions, signature.gives_position ? Role::kLine : Role::kAbsent, true,
                       DType::kInt64, isa);
@@ -63,7 +76,11 @@ class StageRunner {
 
   void run(std::int64_t begin, std::int64_t end, void* scratch) const {
     const Cut& cut = stage_.cut;
-    if (joins_tiles_ && begin < end) {
+    if (begin == end) return;
+    for (const Port& input : inputs_) {
+      if (input.role == Role::kPosition) exchange(input, {}, scratch);
+    }
+    if (joins_tiles_) {
       const std::int64_t slab = begin * cut.tile_slabs;
       return run({.slab = slab,
                   .slabs = std::min(end * cut.tile_slabs, cut.slabs) - slab,
@@ -84,7 +101,7 @@ class StageRunner {
                               : find_conversion(compute, array.dtype, isa);
     const Region most = region_of(stage_.cut, stage_.cut.tile(0), role, is_output);
     port.place = scratch_bytes_;
-    scratch_bytes_ += (most.runs * most.run * port.compute_size + kBlockBytes) & -kBlockBytes;
+    scratch_bytes_ += (most.runs * most.run * port.compute_size + kPageBytes - 1) & -kPageBytes;
     return port;
   }
 
@@ -98,8 +115,12 @@ class StageRunner {
   void exchange(const Port& port, const Tile& tile, void* scratch) const {
     if (port.transfer == nullptr) return;
     const auto [start, runs, run, step] = region_of(stage_.cut, tile, port.role, port.is_output);
+    const std::int64_t size = size_of(port.array.dtype);
     for (std::int64_t k = 0; k < runs && run > 0; ++k) {
-      void* stored = advance(port.array.data, (start + k * step) * size_of(port.array.dtype));
+      void* stored = advance(port.array.data, (start + k * step) * size);
+      // Runs are too short, and too far apart, for the processor to fetch ahead by itself.
+      for (std::int64_t byte = 0; k + kRunsAhead < runs && byte < run * size; byte += kBlockBytes)
+        __builtin_prefetch(advance(stored, kRunsAhead * step * size + byte));
       void* staged = advance(scratch, port.place + k * run * port.compute_size);
       port.is_output ? port.transfer(stored, staged, run) : port.transfer(staged, stored, run);
     }
@@ -120,7 +141,7 @@ class StageRunner {
           stage_.earlier_positions + region_of(stage_.cut, tile, Role::kElement, false).start;
     }
     for (std::size_t k = 0; k < kMostOperands; ++k) {
-      exchange(inputs_[k], tile, scratch);
+      if (inputs_[k].role != Role::kPosition) exchange(inputs_[k], tile, scratch);
       block.inputs[k] = address(inputs_[k], tile, scratch);
       block.outputs[k] = address(outputs_[k], tile, scratch);
     }
@@ -141,10 +162,11 @@ class StageRunner {
 class LineTask : public Task {
  public:
   LineTask(const Operator& op, const Call& call, Isa isa) {
-    for (const Stage& stage : stages_of(op, call, kMostWorkers, [&](std::size_t bytes) {
+    for (Stage stage : stages_of(op, call, kMostWorkers, [&](std::size_t bytes) {
            return allocate(static_cast<std::int64_t>(bytes));
          })) {
       if (stages_.empty()) weight_ = signature_of(stage).weight;
+      if (!plan_copies(stage, isa)) continue;
       scratch_bytes_ = std::max(scratch_bytes_, stages_.emplace_back(stage, isa).scratch_bytes());
     }
     const DType dtype = call.inputs[0].dtype;
@@ -153,11 +175,55 @@ class LineTask : public Task {
   }
 
   void run(int threads) override {
-    if (stages_.empty()) return;
+    if (!stages_.empty()) run_stages(copies_ ? 1 : threads);
+    if (!copies_) return;
+    copies_->set_team(team());
+    copies_->run(threads);
+  }
+
+  // A line costs about as much to start and finish as 32 more elements would.
+  Workload workload() const override {
+    if (copies_) return copies_->workload();
+    const Cut cut = stages_.empty() ? Cut{} : stages_[0].cut();
+    const auto run =
+        static_cast<double>(std::max<std::int64_t>(cut.width == 1 ? cut.length : cut.width, 1));
+    return {&*copier_, cut.slabs * cut.length * cut.width, weight_ * (1 + 32 / run),
+            length_class(cut.length) << 8 | length_class(cut.width),
+            std::max<std::int64_t>(cut.tiles, 1)};
+  }
+
+ private:
+  // If a pass gives one value all along a line, that is converted once and then copied. Returns
+  // whether the stage, which this may change, is still needed.
+  bool plan_copies(Stage& stage, Isa isa) {
+    constexpr std::int64_t kLeastLength = 8;
+    static constexpr std::int64_t kZero = 0;
+    const Signature& signature = signature_of(stage);
+    const auto [data, dtype, request] = stage.outputs[0];
+    const Cut cut = stage.cut;
+    if (signature.inputs != kSpreads.inputs || request != Request::kWrite ||
+        cut.length < kLeastLength)
+      return true;
+    const Output result{{data, dtype, {cut.slabs, cut.length, cut.width}}, request};
+    if (signature.gives_zeros) {
+      copies_ = gather_task(&kZero, {}, result, isa);
+      return false;
+    }
+    const Strides strides{cut.width, 0, 1};
+    if (stage.functor == functor_named(Sum::info.name)) {
+      copies_ = gather_task(stage.inputs[0].data, strides, result, isa);
+      return false;
+    }
+    stage = once_per_line(stage, allocate_like(data, cut.slabs * cut.width * size_of(dtype)));
+    copies_ = gather_task(stage.outputs[0].data, strides, result, isa);
+    return true;
+  }
+
+  void run_stages(int threads) {
     const std::int64_t tiles = stages_[0].cut().tiles;
     const std::int64_t workers = std::clamp<std::int64_t>(tiles, 1, threads);
     while (std::ssize(scratch_) < workers)
-      scratch_.push_back(scratch_bytes_ == 0 ? nullptr : allocate(scratch_bytes_));
+      scratch_.push_back(scratch_bytes_ == 0 ? nullptr : allocate_like(nullptr, scratch_bytes_));
     parallel_for(
         threads, tiles, 1,
         [this, threads](std::int64_t begin, std::int64_t end) {
@@ -168,19 +234,16 @@ class LineTask : public Task {
       stage.run(0, stage.cut().tiles, scratch_[0]);
   }
 
-  // A line costs about as much to start and finish as 32 more elements would.
-  Workload workload() const override {
-    const Cut cut = stages_.empty() ? Cut{} : stages_[0].cut();
-    const auto run =
-        static_cast<double>(std::max<std::int64_t>(cut.width == 1 ? cut.length : cut.width, 1));
-    return {&*copier_, cut.slabs * cut.length * cut.width, weight_ * (1 + 32 / run),
-            length_class(cut.length) << 8 | length_class(cut.width),
-            std::max<std::int64_t>(cut.tiles, 1)};
-  }
-
- private:
   void* allocate(std::int64_t bytes) {
     return View(memory_.emplace_back(DType::kUInt8, Shape{bytes})).data;
+  }
+
+  // Returns memory at the same place within a page as `other`. A loop is slow if it reads just
+  // behind where it writes within a page.
+  void* allocate_like(const void* other, std::int64_t bytes) {
+    void* memory = allocate(bytes + kPageBytes);
+    return advance(memory, (bit_cast<std::intptr_t>(other) - bit_cast<std::intptr_t>(memory)) &
+                               (kPageBytes - 1));
   }
 
   std::deque<Tensor> memory_;
@@ -189,6 +252,7 @@ class LineTask : public Task {
   std::vector<void*> scratch_;  // Each thread that has work has its own.
   double weight_ = 1;
   std::optional<Runner> copier_;
+  std::unique_ptr<Task> copies_;
 };
 
 }  // namespace

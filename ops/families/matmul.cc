@@ -2,12 +2,27 @@
 #include <deque>
 
 #include "opbench/ops/checks.h"
+#include "opbench/ops/cpu/parallel.h"
 #include "opbench/ops/families/composite.h"
 #include "opbench/ops/families/rules.h"
 #include "opbench/ops/onednn/library.h"
 
 namespace opbench::ops {
 namespace {
+
+// Computes some rows of a product whose sums have one term.
+OPBENCH_INLINE void multiply_rows(const Product& p, std::int64_t begin, std::int64_t end) {
+  const auto* b = static_cast<const float*>(p.b);
+  for (std::int64_t i = begin, n = p.n; i < end; ++i) {
+    const float a = static_cast<const float*>(p.a)[i];
+    float* c = static_cast<float*>(p.c) + i * n;
+    if (p.adds) {
+      for (std::int64_t j = 0; j < n; ++j) c[j] += a * b[j];
+    } else {
+      for (std::int64_t j = 0; j < n; ++j) c[j] = a * b[j];
+    }
+  }
+}
 
 // oneDNN multiplies in float32, so 16-bit matrices are widened first and rounded once at the end.
 class MatmulTask : public Task {
@@ -33,20 +48,24 @@ class MatmulTask : public Task {
         after_.push_back({find_store(dtype, DType::kFloat32, request, isa),
                           std::exchange(product.c, wide), wide, count});
       }
-      products_.push_back(onednn::bind_product(product));
+      products_.push_back(product.k == 1 ? outer_product(product, isa)
+                                         : onednn::bind_product(product));
     }
   }
 
   void run(int threads) override {
-    for (const Conversion& c : before_) c.transfer(c.to, c.from, c.count);
+    for (const Conversion& c : before_) convert(c, threads, sizeof(float), sizeof(Float16));
     for (const auto& multiply : products_) multiply(threads);
-    for (const Conversion& c : after_) c.transfer(c.to, c.from, c.count);
+    for (const Conversion& c : after_) convert(c, threads, sizeof(Float16), sizeof(float));
   }
 
-  // A core multiplies about six terms in the time that it copies one element.
+  // A core multiplies about six terms in the time that it copies one element. Threads hand each
+  // other packed or widened factors, so each needs many terms to be worth having.
   Workload workload() const override {
+    const double terms_in_a_piece = before_.empty() ? 200e3 : 400e3;
     return {&copier_, elements_,
-            1 + terms_ / 6 / static_cast<double>(std::max<std::int64_t>(elements_, 1)), form_};
+            1 + terms_ / 6 / static_cast<double>(std::max<std::int64_t>(elements_, 1)), form_,
+            static_cast<std::int64_t>(std::clamp(terms_ / terms_in_a_piece, 1.0, 1e9))};
   }
 
  private:
@@ -56,6 +75,24 @@ class MatmulTask : public Task {
     const void* from;
     std::int64_t count;
   };
+
+  void convert(const Conversion& c, int threads, std::int64_t to_size,
+               std::int64_t from_size) const {
+    const auto part = [&](std::int64_t begin, std::int64_t end) {
+      c.transfer(advance(c.to, begin * to_size), advance(c.from, begin * from_size), end - begin);
+    };
+    parallel_for(threads, c.count, kGrain, part, team());
+  }
+
+  // oneDNN would pass over the result twice.
+  std::function<void(int)> outer_product(const Product& p, Isa isa) {
+    return
+        [this, p, loop = kForEachIsa<&multiply_rows>[static_cast<std::size_t>(isa)]](int threads) {
+          parallel_for(
+              threads, p.m, 1, [&](std::int64_t begin, std::int64_t end) { loop(p, begin, end); },
+              team());
+        };
+  }
 
   void* allocate(std::int64_t count) {
     return View(memory_.emplace_back(DType::kFloat32, Shape{count})).data;

@@ -38,11 +38,6 @@ constexpr auto describe(List<F...> /*functors*/) {
 
 constexpr std::array kDescribed = describe(Functors());
 
-std::size_t functor_named(std::string_view name) {
-  return static_cast<std::size_t>(std::ranges::find(kDescribed, name, &Described::name) -
-                                  kDescribed.begin());
-}
-
 std::optional<Scalar> parameter(const Info& info, std::span<const Scalar> scalars,
                                 std::string_view name) {
   const auto* found = std::ranges::find(info.parameters, name, &Parameter::name);
@@ -147,8 +142,19 @@ Stage first_stage(const Operator& op, const Call& call, const Shape& whole, std:
 
 }  // namespace
 
+std::size_t functor_named(std::string_view name) {
+  return static_cast<std::size_t>(std::ranges::find(kDescribed, name, &Described::name) -
+                                  kDescribed.begin());
+}
+
 const Signature& signature_of(const Stage& stage) {
   return kDescribed[stage.functor].signatures[static_cast<std::size_t>(stage.pass)];
+}
+
+Stage once_per_line(Stage stage, void* values) {
+  stage.cut = cut_of(1, 1, stage.cut.slabs * stage.cut.width, Mixing::kNone);
+  stage.outputs[0].data = values;
+  return stage;
 }
 
 Shapes shapes_of(const Operator& op, Pass pass, const Shape& whole,

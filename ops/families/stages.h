@@ -80,6 +80,7 @@ struct Stage {
   double scalar = 0;
 };
 
+std::size_t functor_named(std::string_view name);
 const Signature& signature_of(const Stage& stage);
 
 // Checks a call, and returns its stages. The first has nearly all the work, and any others combine
@@ -87,6 +88,9 @@ const Signature& signature_of(const Stage& stage);
 // of device, and bounds the partial sums of an output for positions. Throws Error.
 std::vector<Stage> stages_of(const Operator& op, const Call& call, std::int64_t workers,
                              const std::function<void*(std::size_t bytes)>& allocate);
+
+// Takes a stage that gives the same value all along a line, and makes it give each value once.
+Stage once_per_line(Stage stage, void* values);
 
 // These give the operands of a pass whose forward input has the shape `whole`.
 struct Shapes {
@@ -117,12 +121,15 @@ constexpr auto tabulate(List<F...> /*functors*/, const auto& make) {
 }
 
 template <class F, Pass Way>
-OPBENCH_INLINE void run_pass(auto& line) {
+OPBENCH_INLINE auto start_pass(auto& line) {
   if constexpr (Way == Pass::kForward) {
-    F::forward(line);
+    return F::forward(line);
   } else {
-    F::backward(line);
+    return F::backward(line);
   }
 }
+
+template <class F, Pass Way, class Line>
+using Unfinished = decltype(start_pass<F, Way>(std::declval<Line&>()));
 
 }  // namespace opbench::ops::lines

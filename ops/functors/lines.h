@@ -18,10 +18,15 @@
 //   put_first(f)     makes the first position at which f(at) holds the result
 //   map(f)           makes f(at) the result at each position
 //   keep(f)          returns a function like f, which may have saved its values in the result
-//   accumulate(k, f) adds f(at) to output k, which has one element for each position
+//
+// A row has two more:
+//
+//   folds(op, f...)  returns an array of several folds, made in one pass
+//   map(f, g, h)     also adds g(at) and h(at) to outputs 1 and 2, which all lines share
 //
 // `at.element(k)` is input k at a position, `at.weight(k)` is an input that all lines share, and
-// `at(s)` is the value of a statistic.
+// `at(s)` is the value of a statistic. If a pass returns something, `finish` takes it and ends the
+// pass.
 namespace opbench::ops::lines {
 
 inline constexpr std::size_t kMostOperands = 3;
@@ -43,6 +48,7 @@ struct Signature {
   bool gives_position = false;  // The result is an int64.
   bool needs_elements = false;  // An empty line has no result.
   double weight = 1;            // An element costs about as much as this many copies of one.
+  bool gives_zeros = false;
 };
 
 struct Plus {
@@ -159,7 +165,8 @@ struct Max : Exactly {
 struct Argmax : Exactly {
   static constexpr Info info{.name = "argmax", .takes = Takes::kNothing, .parameters = kOverAxes};
   static constexpr std::array kSignatures{
-      Signature{{Role::kElement}, {Role::kLine}, Mixing::kFold, true, true, 2}, kSpreads};
+      Signature{{Role::kElement}, {Role::kLine}, Mixing::kFold, true, true, 2},
+      Signature{kSpreads.inputs, kSpreads.outputs, Mixing::kNone, false, false, 1, true}};
 
   OPBENCH_INLINE static void forward(auto& line) {
     const auto top = line.fold(LargerOrNan(), FirstInput());
@@ -244,41 +251,47 @@ struct LayerNorm : OnFloats {
                 false,
                 7}};
 
+  // The lines are rows, whose statistics are plain numbers. A pass of its own for the mean keeps a
+  // large one from swamping the variance.
   OPBENCH_INLINE static void forward(auto& line) {
-    const auto [centre, scale] = moments(line, 0);
-    line.map([mean = centre, inverse = scale](const auto& at) {
-      return (at.element(0) - mean) * inverse * at.weight(1) + at.weight(2);
-    });
+    const auto mean = line.fold(Plus(), FirstInput()) / line.count();
+    const auto deviation = [&](const auto& at) { return at.element(0) - mean; };
+    const auto squares =
+        line.fold(Plus(), [&](const auto& at) { return deviation(at) * deviation(at); });
+    const auto inverse = 1 / math::sqrt(squares / line.count() + line.scalar());
+    line.map([&](const auto& at) { return deviation(at) * inverse * at.weight(1) + at.weight(2); });
   }
 
-  OPBENCH_INLINE static void backward(auto& line) {
-    const auto found = moments(line, 1);
-    const auto normal = [&](const auto& at) {
-      return (at.element(1) - found.first) * found.second;
-    };
-    const auto weighted = [](const auto& at) { return at.element(0) * at.weight(2); };
-    const auto drift = line.fold(Plus(), weighted) / line.count();
-    const auto stretch =
-        line.fold(Plus(), [&](const auto& at) { return weighted(at) * normal(at); }) / line.count();
-    line.accumulate(1, [&](const auto& at) { return at.element(0) * normal(at); });
-    line.accumulate(2, FirstInput());
-    line.map([&](const auto& at) {
-      return (weighted(at) - drift - normal(at) * stretch) * found.second;
-    });
-  }
+  template <class T>
+  struct Statistics {
+    T mean;
+    T inverse;  // This is the reciprocal of the standard deviation.
+    T drift;
+    T stretch;
+  };
 
- private:
-  // Returns the mean and the reciprocal of the standard deviation. The lines are rows, whose
-  // statistics are plain numbers. A second pass keeps a large mean from swamping the variance.
   template <class Line>
-  OPBENCH_INLINE static Pair<typename Line::Number> moments(Line& line, std::size_t input) {
+  OPBENCH_INLINE static Statistics<typename Line::Number> backward(Line& line) {
     const auto mean =
-        line.fold(Plus(), [&](const auto& at) { return at.element(input); }) / line.count();
-    const auto squares = line.fold(Plus(), [&](const auto& at) {
-      const auto distance = at.element(input) - mean;
-      return distance * distance;
-    });
-    return {mean, 1 / math::sqrt(squares / line.count() + line.scalar())};
+        line.fold(Plus(), [](const auto& at) { return at.element(1); }) / line.count();
+    const auto deviation = [&](const auto& at) { return at.element(1) - mean; };
+    const auto weighted = [](const auto& at) { return at.element(0) * at.weight(2); };
+    const auto sums = line.folds(
+        Plus(), [&](const auto& at) { return deviation(at) * deviation(at); }, weighted,
+        [&](const auto& at) { return weighted(at) * deviation(at); });
+    const auto share = 1 / line.count();
+    const auto inverse = 1 / math::sqrt(sums[0] * share + line.scalar());
+    return {mean, inverse, sums[1] * share, sums[2] * share * inverse};
+  }
+
+  template <class T>
+  OPBENCH_INLINE static void finish(auto& line, const Statistics<T> of) {
+    const auto normal = [&](const auto& at) { return (at.element(1) - of.mean) * of.inverse; };
+    const auto gradient = [&](const auto& at) {
+      return (at.element(0) * at.weight(2) - of.drift - normal(at) * of.stretch) * of.inverse;
+    };
+    line.map(
+        gradient, [&](const auto& at) { return at.element(0) * normal(at); }, FirstInput());
   }
 };
 

@@ -13,6 +13,7 @@ else()
 endif()
 
 opbench_add_library(example ops.cc)
+opbench_add_library(example_shapes shapes.cc)
 
 option(EXAMPLE_CUDA "Build the CUDA kernel too; it needs CUDA 12 or later" OFF)
 if(EXAMPLE_CUDA)

@@ -27,7 +27,7 @@ Prepared prepare(const Peer& peer, const Case& request, const ops::Engine& engin
   with_threads([&] {
     calls = peer.bind({request.dtype, request.inputs[0].data,
                        request.inputs.size() > 1 ? request.inputs[1].data : nullptr,
-                       request.outputs[0].data, size, threads});
+                       request.outputs[0].data, size, threads, request});
   });
   return {[=](std::int64_t iterations) {
     with_threads([&] { calls(iterations); });
@@ -41,11 +41,14 @@ void offer(Library& lib, const Peer& peer) {
   const ops::Operator& op = ops::find_operator(peer.op);
   Definition definition{
       .name = std::string(peer.op),
-      .forward_dtypes = {peer.dtype},
       .parallel = true,
+      .attributes = builtin::attributes_of(op),
       .layout = [&op](const Case& request) { return builtin::layout_of(op, request); },
       .prepare = [peer](const Case& request,
-                        const ops::Engine& engine) { return prepare(peer, request, engine); }};
+                        const ops::Engine& engine) { return prepare(peer, request, engine); },
+      .dimensions = builtin::dimensions_of(op)};
+  (peer.pass == Pass::kForward ? definition.forward_dtypes : definition.backward_dtypes)
+      .push_back(peer.dtype);
   ops::Info lenient = op.info;
   lenient.max_ulp = kGrossUlp;
   if (peer.is_checked)

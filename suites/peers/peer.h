@@ -15,7 +15,8 @@ struct Operands {
   const void* b;  // It is null for a unary operator.
   void* out;
   std::int64_t size;
-  int threads;  // The kernel may use this many, which is also OpenMP's default.
+  int threads;          // The kernel may use this many, which is also OpenMP's default.
+  const Case& request;  // This has every operand with its shape. It lasts only while binding.
 };
 
 // Makes `iterations` calls.
@@ -29,6 +30,7 @@ struct Peer {
   std::int64_t parallel_from = 0;
   // A checked peer computes the operator. A gross error fails it; `verify` shows the small ones.
   bool is_checked = true;
+  Pass pass = Pass::kForward;
 };
 
 void offer(Library& lib, const Peer& peer);

@@ -5,8 +5,8 @@
 #include <cub/warp/warp_reduce.cuh>
 #endif
 
-#include "opbench/ops/cuda/catalog.h"
 #include "opbench/ops/cuda/kernels/access.h"
+#include "opbench/ops/cuda/lines.h"
 
 namespace opbench::ops::cuda {
 namespace {
@@ -92,6 +92,8 @@ class TeamLine {
     return team_ == 1 ? result : across_row(result, op);
   }
 
+  OPBENCH_DEVICE auto folds(auto op, const auto&... f) const { return std::array{fold(op, f)...}; }
+
   OPBENCH_DEVICE T given(std::size_t k) const {
     return load(k, slab_ * stage_.cut.width + column_);
   }
@@ -118,14 +120,17 @@ class TeamLine {
       store(stage_.outputs[0], index_of(i), value(f, i));
   }
 
+  OPBENCH_DEVICE void map(const auto& f, const auto& second, const auto& third) const {
+    const Request request = is_first_ ? Request::kWrite : Request::kAdd;
+    for (std::int64_t i = member_; i < length_; i += team_) {
+      deliver_element<T>({stage_.outputs[1].data, request}, group_ * length_ + i, value(second, i));
+      deliver_element<T>({stage_.outputs[2].data, request}, group_ * length_ + i, value(third, i));
+      store(stage_.outputs[0], index_of(i), value(f, i));
+    }
+  }
+
   // Computing a value again costs less than writing it and reading it back.
   OPBENCH_DEVICE auto keep(const auto& f) const { return f; }
-
-  OPBENCH_DEVICE void accumulate(std::size_t k, const auto& f) const {
-    const Sink sums{stage_.outputs[k].data, is_first_ ? Request::kWrite : Request::kAdd};
-    for (std::int64_t i = member_; i < length_; i += team_)
-      deliver_element<T>(sums, group_ * length_ + i, value(f, i));
-  }
 
  private:
   struct At {
@@ -189,7 +194,11 @@ struct OverLines {
     const std::int64_t end = std::min(first + arguments.slabs, arguments.stage.cut.slabs);
     for (std::int64_t slab = first; slab < end; ++slab) {
       line.move_to(slab, slab == first);
-      lines::run_pass<F, Way>(line);
+      if constexpr (std::is_void_v<lines::Unfinished<F, Way, TeamLine<T>>>) {
+        lines::start_pass<F, Way>(line);
+      } else {
+        F::finish(line, lines::start_pass<F, Way>(line));
+      }
     }
   }
 };

@@ -1,5 +1,7 @@
 // These plan the operators that work along axes: those over lines, transpose and matmul.
 
+#include "opbench/ops/cuda/lines.h"
+
 #include "opbench/ops/cuda/blas.h"
 #include "opbench/ops/cuda/plans/plans.h"
 #include "opbench/ops/cuda/runtime.h"

@@ -27,6 +27,6 @@ Definition::Reference split_reference(const Case& request);
 Definition::Reference add_n_reference(const Case& request);
 Definition::Reference transpose_reference(const Case& request);
 Definition::Reference line_reference(const ops::Info& info, const Case& request);
-Definition::Reference matmul_reference(const Case& request);
+Definition::Reference matmul_reference(const ops::Info& info, const Case& request);
 
 }  // namespace opbench::builtin

@@ -128,7 +128,7 @@ Reference reference_of(const ops::Info& info, const Case& request) {
   if (name == "add_n") return add_n_reference(request);
   if (name == "split") return split_reference(request);
   if (name == "transpose") return transpose_reference(request);
-  if (name == "matmul") return matmul_reference(request);
+  if (name == "matmul") return matmul_reference(info, request);
   if (std::ranges::count(info.parameters, "axes", &ops::Parameter::name) > 0)
     return line_reference(info, request);
   if (name.starts_with("broadcast_")) return broadcast_reference(info, request);

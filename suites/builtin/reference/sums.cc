@@ -50,15 +50,17 @@ Tracked total_of(std::int64_t count, const auto& term) {
 }
 
 // The errors of a sum's steps mostly cancel, so they grow with the root of its length.
-double ulps_of_sum(std::int64_t terms) { return 4 + std::sqrt(static_cast<double>(terms)); }
+double sum_bound(const ops::Info& info, std::int64_t terms) {
+  return std::max(info.max_ulp, 4.0) + std::sqrt(static_cast<double>(terms));
+}
 
 // This sees a case's tensors as lines: the elements that differ only along the operator's axes.
 class LineReference {
  public:
-  LineReference(std::string_view name, const Case& request)
-      : name_(name), request_(request), working_(working_dtype(request.dtype)) {
+  LineReference(const ops::Info& info, const Case& request)
+      : info_(info), name_(info.name), request_(request), working_(working_dtype(request.dtype)) {
     const auto extents = request.shape.extents();
-    const std::int64_t axis = name == "layer_norm" ? -1 : request.integer("axis");
+    const std::int64_t axis = name_ == "layer_norm" ? -1 : request.integer("axis");
     const auto end = extents.begin() + (axis + std::ssize(extents)) % std::ssize(extents) + 1;
     length_ = std::reduce(end - request.integer("axes"), end, length_, std::multiplies());
     width_ = std::reduce(end, extents.end(), width_, std::multiplies());
@@ -77,6 +79,7 @@ class LineReference {
   }
 
  private:
+  double ulps_of_sum(std::int64_t terms) const { return sum_bound(info_, terms); }
   Tracked tracked(Exact value) const { return Tracked::of(working_, value); }
 
   Tracked at(std::size_t input, std::int64_t line, std::int64_t position) const {
@@ -188,14 +191,17 @@ class LineReference {
     }
     const auto weighted = [&](std::int64_t j) { return at(0, line, j) * at(2, 0, j); };
     const Tracked drift = total("drift", line, weighted) / length_;
-    const Tracked stretch =
-        total("stretch", line, [&](std::int64_t j) { return weighted(j) * normal(line, j); });
-    const Tracked result =
-        (weighted(i) - drift - normal(line, i) * (stretch / length_)) * moments(1, line).inverse;
+    const auto [mean, inverse] = moments(1, line);
+    const auto term = [&, centre = mean](std::int64_t j) {
+      return weighted(j) * (at(1, line, j) - centre);
+    };
+    const Tracked stretch = total("slope", line, term) / length_ * inverse;
+    const Tracked result = (weighted(i) - drift - normal(line, i) * stretch) * inverse;
     // An infinite gradient times a deviation that rounds to zero is NaN.
     return std::isinf(result.value) ? unspecified() : result.within(working_, 2 * ulps);
   }
 
+  const ops::Info& info_;
   std::string_view name_;
   const Case& request_;
   DType working_;
@@ -207,11 +213,11 @@ class LineReference {
 }  // namespace
 
 Definition::Reference line_reference(const ops::Info& info, const Case& request) {
-  return LineReference(info.name, request);
+  return LineReference(info, request);
 }
 
-Definition::Reference matmul_reference(const Case& request) {
-  return [&request](std::size_t which, std::int64_t index) {
+Definition::Reference matmul_reference(const ops::Info& info, const Case& request) {
+  return [&info, &request](std::size_t which, std::int64_t index) {
     const ops::Output& output = request.outputs[which];
     const std::int64_t row = index / output.shape[1];
     const std::int64_t column = index % output.shape[1];
@@ -228,7 +234,7 @@ Definition::Reference matmul_reference(const Case& request) {
     // A BLAS may add each part of the sum to the old value.
     if (output.request == Request::kAdd)
       sum.size += std::fabs(load(output.dtype, output.data, index));
-    return stored(output, index, sum.within(DType::kFloat32, ulps_of_sum(terms)));
+    return stored(output, index, sum.within(DType::kFloat32, sum_bound(info, terms)));
   };
 }
 
