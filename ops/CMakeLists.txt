@@ -60,13 +60,25 @@ opbench_batch(opbench_ops
 
 if(BUILD_TESTING)
   opbench_add_tests(ops_tests LABEL unit
-    SOURCES convert_test.cc cpu/parallel_test.cc cpu/runner_test.cc families/composite_test.cc
+    SOURCES convert_test.cc cpu/gather_test.cc cpu/parallel_test.cc cpu/runner_test.cc
+      families/composite_test.cc families/lines_test.cc
       engine_test.cc functors/gradient_test.cc graph/graph_test.cc half_test.cc
       onednn/dispatch_test.cc ops_test.cc quota_test.cc sparse/inference_test.cc sparse/ops_test.cc
       sparse/tensor_test.cc tensor_test.cc
       tuner_test.cc tuning/model_test.cc tuning/profile_test.cc
     LIBRARIES opbench::ops)
   target_compile_definitions(ops_tests PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
+
+  # The tests need NumPy, which the system's package gives to the system's interpreter.
+  find_program(OPBENCH_PYTHON python3 HINTS /usr/bin)
+  if(OPBENCH_PYTHON AND NOT CMAKE_CROSSCOMPILING)
+    add_library(from_python MODULE testing/from_python.cc)
+    target_link_libraries(from_python PRIVATE opbench::ops opbench_internal)
+    add_test(NAME Python.OperatorsAgreeWithNumPy
+      COMMAND "${OPBENCH_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/testing/numpy_test.py")
+    set_tests_properties(Python.OperatorsAgreeWithNumPy PROPERTIES
+      ENVIRONMENT "OPS_LIBRARY=$<TARGET_FILE:from_python>;HAS_ONEDNN=$<BOOL:${threading}>")
+  endif()
 
   # The example in the manual, as it stands there.
   set(manual "${PROJECT_SOURCE_DIR}/docs/ops-library.md")

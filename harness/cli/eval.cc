@@ -112,6 +112,10 @@ Parameters the_case(const Arguments& arguments) {
            {"op", arguments.operands[0]}, {"pass", "forward"}, {"shape", "1"}, {"mode", "never"}})
     one.set_axis(axis, {value});
   const Worker worker({library_of(arguments)}, {});
+  const auto named = select_operators(worker.description(), one);
+  if (named.size() == 1 && !named[0]->dimensions.empty())
+    one.set_axis("shape",
+                 {fmt::to_string(fmt::join(Values(named[0]->dimensions.size(), "1"), "x"))});
   const std::vector<Case> cases = cases_of(
       expand({"", {{}}}, one.overridden_by(selectors_of(arguments)), worker.description()));
   if (cases.size() > 1)

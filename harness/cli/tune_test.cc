@@ -17,7 +17,9 @@ TEST_F(TuneCommand, EveryKernelOfTheCatalogHasACost) {
       shell("opbench tune --dtype float32 --threads 2 --format json").json();
   const rapidjson::Document cases =
       shell("opbench list --shape 8 --mode auto --format json").json();
-  EXPECT_EQ(costs["kernels"].Size(), cases["cases"].Size());
+  // matmul has no flat shape, and needs oneDNN.
+  const auto is_flat = [](const auto& kernel) { return kernel["op"] != "matmul"; };
+  EXPECT_EQ(std::ranges::count_if(costs["kernels"].GetArray(), is_flat), cases["cases"].Size());
   for (const auto& kernel : costs["kernels"].GetArray()) {
     EXPECT_GT(kernel["element_ns"].GetDouble(), 0);
     EXPECT_GT(kernel["crossover"].GetInt64(), 64);

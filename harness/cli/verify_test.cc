@@ -34,6 +34,10 @@ TEST_F(VerifyCommand, OtherAttributesAgreeToo) {
       {"sgd_mom_update", "--set clip_gradient=0,0.5 --set rescale_grad=0.25 --shape 1155"},
       {"add_n", "--set inputs=1,2,9 --shape 1155 --request inplace,add"},
       {"'broadcast_*'", "--set stretch=MKL+MK1,1KL+M1L,1KL+M11,111+MKL --shape 9x31x35"},
+      {"'sum,mean,max,argmax,*softmax'",
+       "--set axis=2 --set axes=1,2 --shape 3x4x9x5 --request write,add"},
+      {"layer_norm", "--set axes=2 --set eps=0,0.5 --shape 70x5x9 --request write,add"},
+      {"transpose", "--set axis=0,1 --set other_axis=1,2 --shape 3x17x35"},
       {"split", "--set axis=0,1 --set slices=1,3 --shape 6x9x4 --request write,add"}};
   for (const auto& [op, selection] : selections) {
     const Ending verified =

@@ -21,6 +21,7 @@ Expected expect(const Reference& reference, const ops::Output& output, std::int6
     // A sum that cancels keeps the error of its larger term.
     if (adds) slack += (reference.max_ulp + 1) * std::max(ulp(dtype, value), ulp(dtype, old));
     expected = within(dtype, old + value, reference.max_ulp);
+    expected.unit = std::max(expected.unit, ulp(dtype, answer.sum.magnitude()));
   } else {
     if (!(std::fabs(value) < 0x1p126L)) return anything();
     expected = exactly(

@@ -36,6 +36,9 @@ class Sum {
 
   operator Exact() const { return value_; }
 
+  // Returns the size that the result would have if no terms cancelled.
+  Exact magnitude() const { return magnitude_; }
+
   // Returns the most that rounding can change the result by, if a kernel adds in `working`.
   Exact error(ops::DType working) const {
     const auto roundings = static_cast<Exact>(terms_ == 0 ? 0 : terms_ + 1);

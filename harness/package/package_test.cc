@@ -53,6 +53,11 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   EXPECT_EQ(verify.status, 0);
   EXPECT_THAT(verify.out, AllOf(ContainsRegex("polar +forward +[0-9]"),
                                 ContainsRegex("window +forward +[0-9]")));
+  const std::string shapes = " --lib out/libexample_shapes.so";
+  EXPECT_THAT(user(program + "verify --op matmul,softmax,quantize" + shapes).out,
+              HasSubstr("PASS  16 cases: 16 passed."));
+  EXPECT_THAT(user(program + "run" + shapes).out,
+              AllOf(HasSubstr("14 cases: 14 new"), HasSubstr("GFLOP/s")));
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
   EXPECT_THAT(user(program + "run --program out/own").out, HasSubstr("1 case: 1 new"));
 }

@@ -5,6 +5,7 @@
 
 #include "opbench/ops/cuda/blas.h"
 #include "opbench/ops/cuda/ops.h"
+#include "opbench/ops/families/stages.h"
 #include "suites/builtin/layouts.h"
 #include "suites/builtin/reference/reference.h"
 #include "suites/builtin/routes.h"
@@ -45,7 +46,11 @@ Definition define(const ops::Operator& op) {
   const bool is_a_fill =
       op.family == ops::Family::kArange || op.kernel(Pass::kForward, DType::kFloat32).inputs == 0;
   const bool rearranges = op.family == ops::Family::kTranspose || op.family == ops::Family::kMatmul;
-  if (is_a_fill || rearranges || op.family == ops::Family::kSplit)
+  const bool reduces =
+      op.family == ops::Family::kLines &&
+      ops::lines::signature_of({ops::lines::functor_named(op.info.name)}).outputs[0] ==
+          ops::lines::Role::kLine;
+  if (is_a_fill || rearranges || reduces || op.family == ops::Family::kSplit)
     std::erase(definition.requests, Request::kInplace);
   if (is_a_fill || rearranges || op.family == ops::Family::kLines)
     definition.storages = {Storage::kDense};

@@ -139,6 +139,18 @@ TEST_F(FakeGpu, TheWholeCatalogPassesItsReferencesOnTheEmulator) {
   EXPECT_THAT(verify.by_case("verdict"), AllOf(SizeIs(testing::Gt(1200)), Each(Pair(_, "passed"))));
 }
 
+TEST_F(FakeGpu, ColumnsSeveralRowsAndMatricesPassTheirReferencesOnTheEmulator) {
+  for (const std::string selection :
+       {"--op 'mean,*softmax' --shape 2x70x3 --set axis=1", "--op layer_norm --shape 35x5",
+        "--op matmul --shape 3x5x7"}) {
+    const Ending verify = on_gpu(
+        "opbench verify quick --lib $EMULATED --device cuda --dtype float16,float32 --request "
+        "write,add --format json " +
+        selection);
+    EXPECT_THAT(verify.by_case("verdict"), AllOf(SizeIs(testing::Ge(8)), Each(Pair(_, "passed"))));
+  }
+}
+
 TEST_F(FakeGpu, EveryRequestIsTimedAndTheRouteIsTheAlignmentClass) {
   const Ending run = on_gpu(
       "opbench run --lib $EMULATED --device cuda --op sub --pass forward --shape 4 --request "
