@@ -111,7 +111,8 @@ void declare_selectors(Options& options) {
   Options group("Selectors (comma lists; each replaces that axis of the suite)");
   for (const Axis& axis : all_axes())
     group.add_options()(axis.key.c_str(), value("LIST"), axis.help.c_str());
-  group.add_options()("set", value("NAME=LIST"), "an attribute of the operators that have it");
+  group.add_options()("set", value("NAME=LIST"),
+                      "a dimension or an attribute of the operators that have it");
   group.add_options()("filter", value("GLOB"),
                       "only the cases whose names match; it may be repeated");
   options.add(group);

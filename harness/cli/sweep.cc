@@ -50,6 +50,8 @@ with more sizes around the crossover. A sweep is stored, but is no baseline and 
 Examples:
   opbench sweep relu sigmoid --plot sweep.svg
   opbench sweep add --threads 2,4,8 --cache warm,cold
+  opbench sweep matmul --set m=64 --set k=2^4..2^12
+  opbench sweep softmax --shape 64x2^4..2^14 --data uniform,large
   opbench sweep tanh --program pytorch --python env/bin/python
   opbench sweep exp --policy ours,linear,grain:32768
 )text"};

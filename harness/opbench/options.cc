@@ -16,6 +16,8 @@ Expected expect(const Reference& reference, const ops::Output& output, std::int6
   Exact slack = reference.max_error;
   Expected expected;
   if (is_float(dtype)) {
+    // Whether a sum overflows on its way depends on the order of its terms.
+    if (answer.sum.magnitude() > highest(native_of(dtype))) return anything();
     if (std::isnan(value) || std::isinf(value)) return exactly(dtype, value);
     slack += answer.sum.error(native_of(dtype));
     // A sum that cancels keeps the error of its larger term.

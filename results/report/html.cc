@@ -10,6 +10,7 @@
 
 #include "results/judge/bandwidth.h"
 #include "results/judge/crossover.h"
+#include "results/judge/roofline.h"
 #include "results/report/digest.h"
 #include "results/report/headline.h"
 #include "results/report/history_report.h"
@@ -136,15 +137,16 @@ Table finding_rows(const Run& run, const Invocation& invocation) {
 }
 
 Table mode_rows(const Run& run) {
-  Table table{{"kernel", "elements", "never", "always", "auto", "threads", "crossover"}};
+  Table table{
+      {"kernel", "elements", "never", "always", "auto", "threads", "crossover", "dimension"}};
   for (const Curve& curve : run.decisions.empty() ? std::vector<Curve>() : curves_of(run)) {
     const auto has_modes = [](const CurvePoint& p) { return p.never_ns && p.team_ns(); };
     if (std::ranges::count_if(curve.points, has_modes) < 2) continue;
     const Crossover crossover = find_crossover(curve);
     for (std::size_t i = 0; const CurvePoint& p : curve.points) {
-      table.rows.push_back({kernel_name(curve.params), p.elements, cell(p.never_ns),
-                            cell(p.always_ns), cell(p.auto_ns), std::int64_t{p.auto_threads},
-                            i++ == crossover.certain()});
+      table.rows.push_back({curve.name(), p.elements, cell(p.never_ns), cell(p.always_ns),
+                            cell(p.auto_ns), std::int64_t{p.auto_threads},
+                            i++ == crossover.certain(), cell(curve.dimension)});
     }
   }
   return table;
@@ -174,6 +176,16 @@ Table regret_rows(const Run& run) {
   return table;
 }
 
+Table roofline_rows(const Run& run) {
+  Table table{{"kernel", "name", "intensity", "rate", "roof"}};
+  for (const CaseResult& c : run.cases) {
+    if (roof_share(c) && c.params["mode"] != "always")
+      table.rows.push_back({kernel_name(c.params), c.name, flops_per_byte(c), cell(gflop_per_s(c)),
+                            cell(roof_of(c))});
+  }
+  return table;
+}
+
 Table gpu_rows(const Run& run) {
   Table table{{"dtype", "cache", "elements", "gbs", "share", "shifted", "mixed"}};
   for (const Bandwidth& b : bandwidths(run.cases))
@@ -194,6 +206,7 @@ std::string to_html(const Run& run, const Timeline& timeline, const Invocation& 
   members.emplace_back("remarks", lines_of(remarks(run)));
   members.emplace_back("modes", mode_rows(run));
   members.emplace_back("regret", regret_rows(run));
+  members.emplace_back("roofline", roofline_rows(run));
   members.emplace_back("gpu", gpu_rows(run));
 
   const auto [word, sentence] = headline(run, summarise(run));

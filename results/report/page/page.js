@@ -156,14 +156,15 @@ function showCases() {
   draw();
 }
 
-// This part draws the charts for OpenMP and the GPU.
+// This part draws the charts for OpenMP, the roofline and the GPU.
 
 function modeCard([kernel, points]) {
+  const extent = p => p.dimension ? `${p.dimension}=${p.elements}` : `${count(p.elements)} elements`;
   const line = (mode, style) => ({name: mode, ...style, points: points.filter(p => p[mode] !== null).map(p =>
-    ({x: p.elements, y: p[mode], tip: `${mode}, ${count(p.elements)} elements: ${time(p[mode])}` + (mode === 'auto' ? ` on ${p.threads}` : '')}))});
+    ({x: p.elements, y: p[mode], tip: `${mode}, ${extent(p)}: ${time(p[mode])}` + (mode === 'auto' ? ` on ${p.threads}` : '')}))});
   const crossover = points.find(p => p.crossover);
   return html('div', {}, html('h3', {}, kernel),
-    html('p', {class: 'faint'}, crossover ? `Parallel wins from ${count(crossover.elements)} elements` : 'Parallel is not seen to win'),
+    html('p', {class: 'faint'}, crossover ? `Parallel wins from ${extent(crossover)}` : 'Parallel is not seen to win'),
     sizeChart([line('never', {dots: 2}), line('always', {dots: 2}), line('auto', {dots: 4.5, joined: points.every(p => p.always === null)})],
       crossover ? [{x: crossover.elements, name: 'faint', label: 'crossover'}] : [], time));
 }
@@ -199,6 +200,23 @@ function showRegret() {
         html('tr', {}, html('th', {}, dtype), sizes.map(n => draw(cells.find(cell => cell.elements === n)))))));
 }
 
+function rooflineCard([kernel, rows]) {
+  const rounded = value => count(Number(value.toPrecision(3)));
+  const dots = (name, field, radius) => ({name, dots: radius, joined: false, points: rows.map(row =>
+    ({x: row.intensity, y: row[field], tip: `${row.name}: ${rounded(row.rate)} of ${rounded(row.roof)} GFLOP/s`}))});
+  const across = logScale(rows.map(row => row.intensity), 0, 1, 1);
+  return html('div', {}, html('h3', {}, kernel),
+    chart({lines: [dots('never', 'roof', 2), dots('auto', 'rate', 4.5)], marks: [], across, format: rounded,
+      ticks: across.ticks.map(x => ({x, label: rounded(x)}))}));
+}
+
+function showRoofline() {
+  if (!data.roofline.length) return;
+  const cards = html('div', {class: 'cards'});
+  show('roofline', html('div', {class: 'controls'}, html('span', {class: 'faint'}, 'GFLOP/s by FLOP/byte'), legend({never: '● roof', auto: '○ measured'})),
+    cards, paged(cards, [...groupBy(data.roofline, row => row.kernel)], 6, rooflineCard));
+}
+
 function gpuCard([title, rows]) {
   const line = (name, penaltyOf) => ({name, dots: 2.5, points: rows.filter(row => penaltyOf(row) !== null).map(row => {
     const y = row.gbs / (1 + penaltyOf(row));
@@ -222,5 +240,6 @@ showChanges();
 showCases();
 showModes();
 showRegret();
+showRoofline();
 showGpu();
 if (data.remarks.length) show('remarks', html('ul', {}, data.remarks.map(line => html('li', {}, line.text))));

@@ -65,7 +65,8 @@ Exact recast(Exact uniform, const Operand& operand, const std::string& kind,
   const Exact most = highest(dtype);
   if (kind == "large") return sign * std::pow(most, (1 + position) / 2);
   const Exact least = is_float(dtype) ? ulp(dtype, 0) : 1;
-  if (kind == "denormal")
+  if (kind == kHalfDenormal && random() % 2 == 0) return uniform;
+  if (kind == "denormal" || kind == kHalfDenormal)
     return sign * least * std::floor(std::lerp(1.0L, 1 / ulp(dtype, 1) - 1, position));
   if (random() % 4 != 0) return uniform;
   const std::array specials{0.0L, least, most, Exact{INFINITY}, Exact{NAN}};

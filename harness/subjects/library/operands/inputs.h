@@ -7,6 +7,11 @@
 
 namespace opbench::harness {
 
+// The product of two denormals is plain zero, which some processors find quickly. So under
+// `--data denormal`, float inputs after the first get this kind, where half of the values are
+// uniform.
+inline constexpr const char* kHalfDenormal = "half denormal";
+
 // Fills a tensor with one kind of `--data`. The same seed gives the same values, and a shorter
 // tensor gets the start of a longer one's.
 //

@@ -135,12 +135,14 @@ Operands Workspace::bind(const Layout& layout, const std::string& alignment,
 
   Operands operands;
   Tensors& tensors = operands.tensors_ = {layout};
-  const bool has_floats = std::ranges::any_of(layout.inputs, ops::is_float, &Operand::dtype);
+  const auto first_float = static_cast<std::size_t>(
+      std::ranges::find_if(layout.inputs, ops::is_float, &Operand::dtype) - layout.inputs.begin());
   for (std::size_t k = 0; k < input_count; ++k) {
     const Operand& input = layout.inputs[k];
-    tensors.inputs.push_back(
-        inputs_[k].fill(input, shift_of(alignment, k),
-                        has_floats && !is_float(input.dtype) ? "uniform" : data, seed_of(k)));
+    const std::string kind = first_float < input_count && !is_float(input.dtype) ? "uniform"
+                             : data == "denormal" && k > first_float             ? kHalfDenormal
+                                                                                 : data;
+    tensors.inputs.push_back(inputs_[k].fill(input, shift_of(alignment, k), kind, seed_of(k)));
   }
   for (std::size_t k = 0; k < layout.outputs.size(); ++k) {
     const Operand& output = layout.outputs[k];
