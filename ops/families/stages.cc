@@ -12,7 +12,7 @@ namespace {
 
 // Small slabs share a tile of about this many elements.
 constexpr std::int64_t kTileElements = 1024;
-// A segment is at least this large and this long, so that its partial results cost little.
+// A segment is about this large and this long, at least, so that its partial results cost little.
 constexpr std::int64_t kSegmentElements = 4096;
 constexpr std::int64_t kLeastSegment = 64;
 // A tile that is read several times should stay in the level-2 cache.
@@ -64,6 +64,13 @@ Axes axes_of(const Info& info, const Shape& whole, std::span<const Scalar> scala
 
 std::int64_t parts_of(std::int64_t count, std::int64_t each) { return (count + each - 1) / each; }
 
+// Returns the size of about `count` equal parts, as a multiple of `step`. The parts are made an
+// even number, so that threads get equal shares.
+std::int64_t equal_part(std::int64_t whole, std::int64_t count, std::int64_t step) {
+  if (count <= 1) return whole;
+  return parts_of(parts_of(whole, count + count % 2), step) * step;
+}
+
 // `partial_rows` is not 0 if each tile sums its rows, and then bounds the number of tiles.
 Cut cut_of(std::int64_t slabs, std::int64_t length, std::int64_t width, Mixing mixing,
            std::int64_t partial_rows = 0) {
@@ -73,13 +80,13 @@ Cut cut_of(std::int64_t slabs, std::int64_t length, std::int64_t width, Mixing m
       mixing == Mixing::kWhole
           ? std::clamp<std::int64_t>(kCachedElements / some_length & -64, 64, kMostColumns)
           : kMostColumns;
-  // Equal bands share out evenly, and whole vectors fill them.
   const std::int64_t some_width = std::max<std::int64_t>(width, 1);
-  cut.tile_width =
-      std::min(some_width, parts_of(parts_of(some_width, parts_of(some_width, widest)), 16) * 16);
+  cut.tile_width = equal_part(some_width, parts_of(some_width, widest), 16);
   cut.bands = parts_of(some_width, cut.tile_width);
   const std::int64_t segment = std::max(kLeastSegment, kSegmentElements / cut.tile_width);
-  cut.tile_length = mixing == Mixing::kWhole || length < 2 * segment ? some_length : segment;
+  cut.tile_length = mixing == Mixing::kWhole
+                        ? some_length
+                        : equal_part(some_length, length / segment, width == 1 ? 32 : 8);
   cut.segments = parts_of(some_length, cut.tile_length);
   if (cut.segments * cut.bands == 1)
     cut.tile_slabs = std::max<std::int64_t>(kTileElements / (some_length * some_width), 1);

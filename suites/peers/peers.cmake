@@ -30,8 +30,10 @@ endif()
 
 set(OPBENCH_TORCH "" CACHE PATH "A folder with libtorch's include and lib, for ci/peers")
 if(OPBENCH_TORCH)
-  add_peer(pytorch "${OPBENCH_TORCH}/lib/libtorch_cpu.so" "${OPBENCH_TORCH}/lib/libc10.so")
-  # Its folder has runtimes of its own, which ci/peers picks from.
-  set_target_properties(peer_pytorch PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${OPBENCH_TORCH}/lib")
-  target_include_directories(peer_pytorch SYSTEM PRIVATE "${OPBENCH_TORCH}/include")
+  foreach(name pytorch axes)
+    add_peer(${name} "${OPBENCH_TORCH}/lib/libtorch_cpu.so" "${OPBENCH_TORCH}/lib/libc10.so")
+    # Its folder has runtimes of its own, which ci/peers picks from.
+    set_target_properties(peer_${name} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${OPBENCH_TORCH}/lib")
+    target_include_directories(peer_${name} SYSTEM PRIVATE "${OPBENCH_TORCH}/include")
+  endforeach()
 endif()
