@@ -61,9 +61,11 @@ class KernelBuilder {
   }
 
   // These state what one call does. By default the bytes count every operand once.
-  KernelBuilder& flops(std::function<double(const Sizes&)> count) { return set(flops_, count); }
+  KernelBuilder& flops(std::function<double(const Sizes&)> count) {
+    return set(flops_, std::move(count));
+  }
   KernelBuilder& bytes(std::function<std::int64_t(const Sizes&)> count) {
-    return set(bytes_, count);
+    return set(bytes_, std::move(count));
   }
 
   KernelBuilder& reference(std::function<Answer(const Element&)> value, Tolerance tolerance = {}) {

@@ -120,7 +120,7 @@ OPBENCH_INLINE void copy_runs(const Patch patch) {
   if (last <= kLanes) return for_rows([&](Word* /*to*/, const auto& copy) { copy(0, last); });
   if (last <= 3 * kLanes)
     return for_rows([&](Word* /*to*/, const auto& copy) { copy(0, kLanes, last - kLanes, last); });
-  for_rows([&](Word* to, const auto& copy) {
+  for_rows([&]([[maybe_unused]] Word* to, const auto& copy) {
     for (std::int64_t column = 0; column < last - kLanes; column += 2 * kLanes) {
       if constexpr (!Repeats) __builtin_prefetch(to + column + 16 * kLanes, 1);
       copy(column, column + kLanes);

@@ -98,7 +98,13 @@ class AgreesWithNumPy(unittest.TestCase):
             [actual] = call(op, inputs, [expected.astype(dtype)], scalars)
             # A sum may cancel, and keeps the errors of its terms.
             scale = np.sqrt(inputs[0].size) if op in ("sum", "matmul") else np.abs(expected).max()
-            np.testing.assert_allclose(actual, expected, tolerance, tolerance * scale + 1e-7 * (dtype == "float16"), err_msg=op)
+            np.testing.assert_allclose(
+                actual,
+                expected,
+                tolerance,
+                tolerance * scale + 1e-7 * (dtype == "float16"),
+                err_msg=op,
+            )
 
     def check_gradients(
         self, function: Function, inputs: list[Tensor], g: Tensor, gradients: list[Tensor]
