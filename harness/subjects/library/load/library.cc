@@ -103,7 +103,6 @@ void set_strides(Layout& layout, const std::string& kind, const OperatorInfo& op
           "an output is contiguous, so it cannot replace an input of another layout");
   require(std::ranges::none_of(layout.inputs, &Operand::is_sparse),
           "a sparse input has no strides");
-  require(!layout.inputs.empty(), "the operator has no inputs to lay out");
   for (Operand& input : layout.inputs) {
     const std::size_t rank = input.shape.rank();
     if (kind == "strided") {
@@ -120,7 +119,6 @@ void set_strides(Layout& layout, const std::string& kind, const OperatorInfo& op
 }
 
 void check_data(const Layout& layout, const std::string& kind) {
-  if (layout.inputs.empty()) throw Refusal(OPBENCH_SKIPPED, "the operator has no inputs to fill");
   if (kind == "denormal" && std::ranges::none_of(layout.inputs, ops::is_float, &Operand::dtype))
     throw Refusal(OPBENCH_SKIPPED, "integers have no denormals");
 }
@@ -199,6 +197,7 @@ Layout LoadedLibrary::layout(const Parameters& params) const {
   }
   check_in_place(layout);
   count_entries(layout, density_of(params));
+  if (layout.inputs.empty()) return layout;
   if (!params.is_default("layout")) set_strides(layout, params["layout"], operator_of(params));
   if (!params.is_default("data")) check_data(layout, params["data"]);
   return layout;
