@@ -22,14 +22,14 @@ include(package/add_library.cmake)
 
 set(library_subject
   calls/ceilings.cc calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc
-  calls/job_runner.cc calls/verification.cc catalog/dimensions.cc
+  calls/job_runner.cc calls/probed_calls.cc calls/verification.cc catalog/dimensions.cc
   catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
   gpu/throttle.cc load/abi_case.cc load/library.cc load/shared_object.cc operands/drift.cc
   operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
-  operands/workspace.cc subject.cc worker/messages.cc worker/process.cc worker/serve.cc
+  operands/workspace.cc subject.cc worker/caller.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/worker.cc)
 list(TRANSFORM library_subject PREPEND subjects/library/)
-set(program_subject fresh.cc layout.cc listing.cc process.cc relinked.cc subject.cc)
+set(program_subject caller.cc fresh.cc layout.cc listing.cc process.cc relinked.cc subject.cc)
 if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   find_package(zydis 4 CONFIG QUIET)
 elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)
@@ -44,15 +44,17 @@ list(TRANSFORM program_subject PREPEND subjects/program/)
 set(python_subject artifact.cc build.cc cases.cc interpreter.cc process.cc script.cc subject.cc)
 list(TRANSFORM python_subject PREPEND subjects/python/)
 add_library(opbench_harness STATIC
-  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/export.cc
+  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/explain.cc cli/export.cc
   cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
   cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
-  cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc bisect/worktree.cc cases/group.cc
-  cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc measure/schedule.cc
-  measure/sweep.cc plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
+  cli/terminal.cc cli/tune.cc cli/verify.cc bisect/recipe.cc bisect/search.cc bisect/worktree.cc cases/group.cc
+  cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc
+  explain/binary.cc explain/explain.cc explain/profiler.cc measure/counting.cc
+  measure/observed_build.cc measure/schedule.cc measure/sweep.cc probe/callgrind.cc probe/probe.cc
+  plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
   run/locked_database.cc run/recorder.cc run/run.cc system/cpus.cc system/elf.cc system/git.cc
   system/interrupt.cc system/machine.cc system/memory_file.cc system/subprocess.cc
-  system/temporary_folder.cc timing/meter.cc timing/sampler.cc timing/slices.cc
+  system/temporary_folder.cc system/tools.cc timing/sampler.cc timing/slices.cc
   subjects/launch/launch.cc subjects/launch/live.cc subjects/launch/turns.cc
   subjects/loader/artifact.cc subjects/loader/loader.cc subjects/subject.cc
   ${library_subject} ${program_subject} ${python_subject})
@@ -76,6 +78,17 @@ target_compile_options(opbench_audit PRIVATE -fno-exceptions -fno-sanitize=all -
 target_link_options(opbench_audit PRIVATE -fno-sanitize=all LINKER:--as-needed)
 set_target_properties(opbench_audit PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
 add_dependencies(opbench_harness opbench_audit)
+
+# This is preloaded into processes that are counted or profiled, which may have another C++ runtime.
+add_library(opbench_probe MODULE
+  probe/preload/heap.cc probe/preload/intervals.cc probe/preload/sampling.cc)
+target_link_libraries(opbench_probe PRIVATE opbench_internal ${CMAKE_DL_LIBS})
+target_compile_options(opbench_probe PRIVATE
+  -O2 -fno-builtin -fno-sanitize=all -ftls-model=initial-exec -fvisibility=hidden)
+target_link_options(opbench_probe PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/probe/preload/exports.map")
+set_target_properties(opbench_probe PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+add_dependencies(opbench_harness opbench_probe)
 
 # What Google Benchmark programs link. It is a source, so that it fits their version of that library.
 add_library(opbench_benchmark_main INTERFACE)

@@ -24,6 +24,7 @@ using results::Gap;
 using results::GroupRecord;
 using results::GroupVerdicts;
 using results::InputError;
+using results::is_count;
 using results::JobCase;
 using results::lower;
 using results::matches;

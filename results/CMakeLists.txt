@@ -8,13 +8,14 @@ find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 add_library(opbench_results STATIC
   cases/axes.cc cases/case.cc cases/shapes.cc cases/words.cc exchange/benchmark_csv.cc
   exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/export.cc exchange/imported.cc
-  exchange/json_tree.cc exchange/nvbench.cc gate/check.cc gate/imports.cc gate/merge.cc
+  exchange/json_tree.cc exchange/nvbench.cc explain/build_changes.cc explain/causes.cc
+  explain/machine_code.cc gate/check.cc gate/imports.cc gate/merge.cc
   gate/waivers.cc gate/writer.cc history/changes.cc history/shared_noise.cc history/steps.cc
-  history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/coverage.cc
+  history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
   judge/history.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
-  report/csv.cc report/diagnosis.cc report/digest.cc report/findings.cc report/headline.cc
+  report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
   report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
   report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc run.cc uuid.cc
@@ -23,7 +24,8 @@ add_library(opbench_results STATIC
   store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
   store/writer.cc)
 opbench_embed(opbench_results
-  report/page/charts.js report/page/page.css report/page/page.html report/page/page.js)
+  report/page/charts.js report/page/explanations.js
+  report/page/page.css report/page/page.html report/page/page.js)
 target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal
@@ -32,6 +34,8 @@ target_link_libraries(opbench_results
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 set_source_files_properties(history/shared_noise.cc history/steps.cc judge/estimate.cc PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# With long double, Boost.Math overflows at start-up under Valgrind, which computes it as double.
+target_compile_definitions(opbench_results PRIVATE BOOST_MATH_PROMOTE_DOUBLE_POLICY=false)
 # RapidJSON 1.1 adds to a null pointer, to find that its stack has no room yet.
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Fuzz>:-fno-sanitize=pointer-overflow>)
 opbench_batch(opbench_results)

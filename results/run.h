@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/cases/case.h"
+#include "results/explanation.h"
 #include "results/trial.h"
 #include "results/verdict.h"
 
@@ -173,12 +174,12 @@ struct CaseResult {
   Gap gap = Gap::kNone;
   Counters counters = {};
   Roofline roofline = {};
+  std::optional<double> baseline_value = {};  // Only a count has one.
+  std::string baseline_commit = {};           // Only a run that was read has it.
 
   bool is_provisional = false;  // Its group awaits another process. A run is read without this.
 
-  std::optional<double> time_ns() const {
-    return params.is_default("metric") ? value : std::nullopt;
-  }
+  std::optional<double> time_ns() const { return is_count(params) ? std::nullopt : value; }
 };
 
 // A decision is the choice that auto made in one case, judged against always and never.
@@ -217,6 +218,7 @@ struct Run {
   std::vector<CaseResult> left_out = {};  // The budget left no time for these cases.
   std::optional<Strictness> strictness = {};
   std::vector<OtherRun> others = {};
+  std::vector<Explanation> explanations = {};  // They are made on request, and are not stored.
   bool is_excerpt = false;  // It holds only what no later run has measured again.
 };
 

@@ -29,7 +29,7 @@ jobs:
         run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --strict
       - name: Summarise
         if: ${{ !cancelled() }}
-        run: build/bin/opbench report --strict --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
+        run: build/bin/opbench report --strict --explain 3 --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -111,8 +111,10 @@ void generate(const std::string& file, int count, bool imported) {
         for (std::size_t i = 0; i < kCases; ++i) {
           const double ratio = nights.slowdown(i, night) + 0.001;
           database.run(
-              "INSERT INTO result VALUES (?1, ?2, ?3, 'paired', NULL, ?4, 1, 'dense', 6272, ?5, "
-              "?5, ?5, 1, NULL, NULL, NULL, NULL, NULL)",
+              "INSERT INTO result (run_id, case_id, verdict, evidence, time_ns, threads_used, "
+              "route,"
+              " bytes, ratio, ratio_low, ratio_high, baseline_id)"
+              " VALUES (?1, ?2, ?3, 'paired', ?4, 1, 'dense', 6272, ?5, ?5, ?5, 1)",
               writer.number(), i + 1, ratio > 1.1 ? Verdict::kSlower : Verdict::kSame,
               nights.time_ns(i, night), ratio);
         }

@@ -8,7 +8,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/system/subprocess.h"
-#include "harness/timing/meter.h"
+#include "harness/timing/clock.h"
 #include "opbench/ops/host.h"
 #include "opbench/ops/ops.h"
 #include "results/judge/estimate.h"

@@ -5,10 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/bisect/worktree.h"
 #include "harness/measure/schedule.h"
 #include "harness/system/interrupt.h"
-#include "results/store/manifest.h"
 
 namespace opbench::harness {
 namespace {
@@ -20,40 +18,6 @@ using results::BisectStep;
 // One wrong answer sends the whole search astray, so an inconclusive commit is tried again.
 constexpr int kAttempts = 3;
 
-// A path into the user's checkout means the same place in the worktree.
-fs::path library_in(const Worktree& tree, const Checkout& checkout, const fs::path& library) {
-  const fs::path plain = fs::absolute(library).lexically_normal();
-  const fs::path inner = (library.is_absolute() ? fs::weakly_canonical(plain) : plain)
-                             .lexically_relative(checkout.root);
-  if (*inner.begin() != "..") return tree.path() / inner;
-  if (library.is_absolute()) return library;
-  throw InputError(fmt::format(
-      "{} lies outside the checkout; build inside it, or give absolute paths", library.string()));
-}
-
-// Throws InputError if the commit does not build.
-std::unique_ptr<Subject> build(const Worktree& tree, const Checkout& checkout,
-                               const BisectRequest& request) {
-  const fs::path library = library_in(tree, checkout, request.library);
-  if (const std::string failure = tree.run(request.build); !failure.empty())
-    throw InputError("the build " + failure);
-  if (!fs::exists(library)) throw InputError("the build made no " + request.library.string());
-  SubjectOptions options = request.options;
-  for (std::string& word : options.with) {
-    // A bare word that names a folder here may still mean the package that is installed from it.
-    const fs::path own = library_in(tree, checkout, word);
-    if (fs::is_regular_file(own) || (fs::exists(own) && word.find('/') != std::string::npos))
-      word = own;
-  }
-  if (const fs::path own = tree.path() / checkout.prefix / options.python;
-      options.python.find('/') != std::string::npos && fs::exists(own))
-    options.python = own;
-  auto subject = open_subject({library}, request.workers, options);
-  // The next build may write to the same places.
-  add_build(results::Archive(tree.beside("builds")), subject->artifact.file);
-  return subject;
-}
-
 class Search {
  public:
   Search(const BisectRequest& request, const Checkout& checkout, const Subject& good, Group group)
@@ -62,11 +26,11 @@ class Search {
   BisectStep try_commit(const Worktree& tree, const std::string& commit) const {
     BisectStep step{commit, checkout_.subject_of(commit), "skip"};
     // The previous commit's library must not pass for this one's. Git restores a tracked library.
-    const fs::path library = library_in(tree, checkout_, request_.library);
-    if (library != request_.library) fs::remove(library);
+    const fs::path library = place_in(tree, checkout_, request_.recipe.file);
+    if (library != request_.recipe.file) fs::remove(library);
     tree.git({"checkout", "--force", "--detach", commit});
     try {
-      judge(*build(tree, checkout_, request_), step);
+      judge(*build_subject(tree, checkout_, request_.recipe, request_.workers), step);
     } catch (const InputError& error) {
       step.note = error.what();
     }
@@ -135,8 +99,9 @@ results::Bisection find_first_slow_commit(const BisectRequest& request) {
   // The good commit keeps a tree of its own, and with it the shared libraries that it builds.
   const Worktree good_tree(checkout, good);
   request.say(fmt::format("building the good commit, {:.8}", good));
-  const auto base =
-      at("--good " + request.good, [&] { return build(good_tree, checkout, request); });
+  const auto base = at("--good " + request.good, [&] {
+    return build_subject(good_tree, checkout, request.recipe, request.workers);
+  });
   const Group group{base->find(request.name)};
   const Search search(request, checkout, *base, group);
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/subjects/subject.h"
+#include "harness/bisect/recipe.h"
 #include "results/report/bisection.h"
 
 namespace opbench::harness {
@@ -13,9 +13,7 @@ struct BisectRequest {
   std::string name;  // It names the case.
   std::string good;
   std::string bad;
-  std::string build;              // It is a shell command.
-  std::filesystem::path library;  // The build command makes this file.
-  SubjectOptions options;
+  Recipe recipe;
   results::Limits limits;
   ProcessOptions workers;
   std::function<void(const std::string&)> say;

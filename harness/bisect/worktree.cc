@@ -46,7 +46,7 @@ std::string telling_line(const fs::path& log) {
 
 Checkout Checkout::find() {
   const Output root = capture({"git", "rev-parse", "--show-toplevel"}, true);
-  if (root.status != 0) throw InputError("run bisect inside your git checkout: " + root.text);
+  if (root.status != 0) throw InputError("run this inside your git checkout: " + root.text);
   // A git hook sets these, and they would aim every command in a worktree at the user's checkout.
   for (const char* variable : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) unsetenv(variable);
   return {root.text, fs::relative(fs::current_path(), root.text)};

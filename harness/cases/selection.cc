@@ -56,9 +56,13 @@ void Selection::set_filter(const Values& globs) {
 }
 
 bool Selection::passes(const std::string& case_name) const {
-  return filter_.empty() || std::ranges::any_of(filter_, [&](const std::string& glob) {
-           return matches(glob, case_name);
-         });
+  if (filter_.empty()) return true;
+  std::string timed = case_name;
+  if (const std::size_t begin = timed.rfind("/metric="); begin != std::string::npos)
+    timed.erase(begin, timed.find('/', begin + 1) - begin);
+  return std::ranges::any_of(filter_, [&](const std::string& glob) {
+    return matches(glob, case_name) || matches(glob, timed);
+  });
 }
 
 Selection Selection::overridden_by(const Selection& other) const {

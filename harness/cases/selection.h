@@ -16,8 +16,8 @@ class Selection {
   void set_axis(std::string_view axis, const Values& texts);
   void set_attribute(const std::string& name, const Values& texts);
 
-  // A case passes if its name matches one of the globs, or if there are none. A name may hold
-  // commas, so these are not comma lists.
+  // A case passes if its name matches one of the globs, with or without its metric, or if there are
+  // none. A name may hold commas, so these are not comma lists.
   void set_filter(const Values& globs);
   bool passes(const std::string& case_name) const;
 
@@ -28,8 +28,11 @@ class Selection {
   void set_optional(bool optional) { optional_ = optional; }
   bool is_optional() const { return optional_; }
 
-  bool empty() const { return !has_parameters() && filter_.empty(); }
-  bool has_parameters() const { return !axes_.empty() || !attributes_.empty(); }
+  bool empty() const { return axes_.empty() && attributes_.empty() && filter_.empty(); }
+  // The metric is none, since a program's cases have one too.
+  bool has_parameters() const {
+    return axes_.size() > axes_.count("metric") || !attributes_.empty();
+  }
   bool has(std::string_view axis) const { return axes_.contains(axis); }
   // Returns the selection's values for an axis, or else the axis's fallback.
   Values values(std::string_view axis) const;

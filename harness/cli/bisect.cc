@@ -24,11 +24,11 @@ Status execute_bisect(const Arguments& arguments) {
       .name = trim(arguments.operands[0]),
       .good = arguments.required("good", "a commit at which the case is fast"),
       .bad = arguments.required("bad", "a commit at which the case is slower, such as HEAD"),
-      .build = arguments.required("build", "the shell command that builds the subject"),
-      .library = arguments.required(
-          options.option.empty() ? "lib" : options.option,
-          "the library that the build makes, unless --program names its program"),
-      .options = options,
+      .recipe = {arguments.required("build", "the shell command that builds the subject"),
+                 arguments.required(
+                     options.option.empty() ? "lib" : options.option,
+                     "the library that the build makes, unless --program names its program"),
+                 options},
       .limits = limits_of(arguments),
       .workers = workers_of(arguments),
       .say = [&](const std::string& text) { display.say(text); },

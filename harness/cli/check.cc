@@ -1,5 +1,6 @@
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/explain/explain.h"
 #include "results/gate/imports.h"
 #include "results/judge/summary.h"
 #include "results/report/sweep_report.h"
@@ -10,13 +11,15 @@ namespace {
 void declare_check_options(Options& options) {
   declare_stored_run(options);
   declare_report(options);
+  declare_trust(options);
 }
 
 Status execute_check(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   run_number_of(arguments);  // It reports a bad number even if there is no database.
   auto database = open_database(database_of(arguments), Database::Access::kRead);
-  const results::Run stored = stored_run_of(arguments, database);
+  results::Run stored = stored_run_of(arguments, database);
+  explain_findings(archive_request_of(arguments), explained_of(arguments), stored);
   print(stored.info.command == "sweep" ? render_sweep(stored, report) : render(stored, report));
   return summarise(stored).status;
 }
@@ -30,7 +33,7 @@ Command check_command() {
           R"text(
 RUN is a number from `opbench runs`. Without one, the worst of these is shown: the latest run,
 each library's latest night, and any earlier finding that has not been measured again.
-Nothing is measured. Findings that are accepted or muted by now do not count.
+Only --explain measures anything. Findings that are accepted or muted by now do not count.
 
 Examples:
   opbench check

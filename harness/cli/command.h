@@ -74,6 +74,7 @@ Command eval_command();
 Command check_command();
 Command accept_command();
 Command mute_command();
+Command explain_command();
 Command bisect_command();
 Command runs_command();
 Command history_command();

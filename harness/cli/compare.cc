@@ -1,5 +1,6 @@
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/explain/explain.h"
 #include "harness/run/run.h"
 #include "results/judge/summary.h"
 
@@ -19,10 +20,11 @@ Status execute_compare(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.operands;
   const bool has_suite = words.size() > 2;
   ProgressDisplay display("comparing");
-  const results::Run made =
+  results::Run made =
       run_comparison(request_of(arguments, suite_of(arguments, 2, "quick"), display),
                      {words[0], words[1]}, has_suite);
   display.clear();
+  explain_findings(archive_request_of(arguments), explained_of(arguments), made);
   print(render(made, report));
   return summarise(made).status;
 }
@@ -36,13 +38,15 @@ Command compare_command() {
           execute_compare,
           R"text(
 A side is an operator library, a Google Benchmark program, a Python script, the number or label of
-a run, or `builtin`. With --program SCRIPT.py, each side is an interpreter. A run's archived build
+a run, or `builtin`. BASE may be git:REV, a commit, which is built first.
+With --program SCRIPT.py, each side is an interpreter. A run's archived build
 is timed again, on that run's cases unless SUITE is given; for two libraries the default is quick.
 Two result files or imported runs are compared unpaired.
 Ratios are the candidate's time over the base's. The result is stored, but moves no baseline.
 
 Examples:
   opbench compare main/libmine.so build/libmine.so --format markdown
+  opbench compare git:main build/libmine.so --explain 3
   opbench compare old/my_bench new/my_bench
   opbench compare old/bin/python new/bin/python --program bench.py
   opbench compare 7 12 --op 'sig*'

@@ -8,6 +8,7 @@
 #include "harness/cli/output.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
+#include "opbench/ops/cpu/isa.h"
 #include "opbench/ops/quota.h"
 #include "results/report/diagnosis.h"
 
@@ -87,20 +88,21 @@ Status execute_doctor(const Arguments& arguments) {
   const auto base = open_subject({control_library(false)}, {});
   const auto slower = open_subject({control_library(true)}, {});
   ProgressDisplay display("measuring");
-  const results::Diagnosis diagnosis{.machine = this_machine(),
-                                     .online_cpus = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
-                                     .cpu_quota = ops::read_quota().cpus,
-                                     .memory_bytes = available_memory_bytes(),
-                                     .governor = cpu_governors(),
-                                     .isa = library.isa,
-                                     .openmp_runtime = library.build.openmp_runtime,
-                                     .openmp_threads = library.max_threads,
-                                     .openmp_environment = openmp_environment(),
-                                     .distrust = try_decisions(*base),
-                                     .steps = try_controls(*base, *slower, display),
-                                     .gpu = gpu.name,
-                                     .gpu_problem = gpu.problem,
-                                     .sees_throttling = gpu.sees_throttling};
+  const results::Diagnosis diagnosis{
+      .machine = this_machine(),
+      .online_cpus = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)),
+      .cpu_quota = ops::read_quota().cpus,
+      .memory_bytes = available_memory_bytes(),
+      .governor = cpu_governors(),
+      .isa = library.isa.empty() ? std::string(name_of(ops::best_isa())) : library.isa,
+      .openmp_runtime = library.build.openmp_runtime,
+      .openmp_threads = library.max_threads,
+      .openmp_environment = openmp_environment(),
+      .distrust = try_decisions(*base),
+      .steps = try_controls(*base, *slower, display),
+      .gpu = gpu.name,
+      .gpu_problem = gpu.problem,
+      .sees_throttling = gpu.sees_throttling};
   display.clear();
   print(render(diagnosis, format));
   return Status::kClean;

@@ -21,11 +21,11 @@ namespace po = boost::program_options;
 constexpr unsigned kHelpColumns = 100;
 
 std::vector<Command> all_commands() {
-  return {run_command(),    sweep_command(),  compare_command(), list_command(),
-          verify_command(), eval_command(),   check_command(),   accept_command(),
-          mute_command(),   bisect_command(), runs_command(),    history_command(),
-          query_command(),  report_command(), import_command(),  export_command(),
-          merge_command(),  prune_command(),  tune_command(),    doctor_command()};
+  return {run_command(),    sweep_command(),  compare_command(), list_command(),  verify_command(),
+          eval_command(),   check_command(),  accept_command(),  mute_command(),  explain_command(),
+          bisect_command(), runs_command(),   history_command(), query_command(), report_command(),
+          import_command(), export_command(), merge_command(),   prune_command(), tune_command(),
+          doctor_command()};
 }
 
 std::string overview() {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "harness/cases/quantities.h"
+#include "harness/cli/output.h"
 #include "harness/cli/terminal.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
@@ -64,7 +65,10 @@ std::filesystem::path database_of(const Arguments& arguments) {
   const char* variable = std::getenv("OPBENCH_DB");
   const std::string fallback =
       variable != nullptr && *variable != '\0' ? variable : kDefaultDatabase;
-  return parse_option(arguments, "db", fallback, file_name);
+  const std::filesystem::path file = parse_option(arguments, "db", fallback, file_name);
+  // A finding's command names CI's database, whose folder a desk may lack.
+  const bool is_elsewhere = arguments.has("baseline") && !exists(absolute(file).parent_path());
+  return is_elsewhere ? kDefaultDatabase : file;
 }
 
 std::filesystem::path subject_of(const Arguments& arguments) {
@@ -198,7 +202,9 @@ void declare_run(Options& options) {
                       "the greatest regret that passes (default: 1.25)");
   group.add_options()("omp-audit", "time a program on one thread too, and judge its use of more");
   declare_with(group);
-  group.add_options()("trust-archive", "load builds that someone else archived; they are code");
+  declare_trust(group);
+  group.add_options()("build", value("CMD"),
+                      "how to build a commit (default: as CMake built the subject)");
   declare_require_gpu(group);
   options.add(group);
   declare_strictness(options);
@@ -215,7 +221,8 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
           .trust_archive = arguments.has("trust-archive"),
           .require_gpu = arguments.has("require-gpu"),
           .say = [&display](const std::string& text) { display.say(text); },
-          .strictness = strictness_of(arguments)};
+          .strictness = strictness_of(arguments),
+          .build_command = arguments.last("build").value_or("")};
 }
 
 void declare_strictness(Options& options) {
@@ -232,13 +239,39 @@ std::optional<results::Strictness> strictness_of(const Arguments& arguments) {
                                           results::Strictness().max_inconclusive, parse_share)};
 }
 
+void declare_trust(Options& options) {
+  options.add_options()("trust-archive", "load builds that someone else archived; they are code");
+}
+
+RunRequest archive_request_of(const Arguments& arguments) {
+  return {.target = {},
+          .database = database_of(arguments),
+          .label = "",
+          .schedule = {.processes = workers_of(arguments)},
+          .trust_archive = arguments.has("trust-archive"),
+          .say = say};
+}
+
+void declare_explain(Options& options) {
+  options.add_options()("explain", value("N"),
+                        "diagnose the N worst slowdowns, and join those that share their causes");
+}
+
+std::size_t explained_of(const Arguments& arguments) {
+  return parse_option(arguments, "explain", std::size_t{0}, [](const std::string& text) {
+    return trim(text) == "0" ? 0 : parse_positive(text, "a number of findings");
+  });
+}
+
 void declare_report(Options& options) {
   Options group("Report");
   group.add_options()("all", "show every finding and every case");
+  declare_explain(group);
   options.add(group);
 }
 
 results::ReportOptions report_options_of(const Arguments& arguments) {
+  explained_of(arguments);  // A bad number is refused before anything is measured.
   const std::string database = database_of(arguments);
   return {.format = format_of(arguments),
           .colour = terminal_of(STDOUT_FILENO).colour,

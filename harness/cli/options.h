@@ -49,7 +49,15 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
 void declare_strictness(Options& options);
 std::optional<results::Strictness> strictness_of(const Arguments& arguments);
 
-// Declares --all.
+void declare_trust(Options& options);
+// Returns the request of a command that only runs archived builds again.
+RunRequest archive_request_of(const Arguments& arguments);
+
+// Declares --explain, and returns its number, or 0.
+void declare_explain(Options& options);
+std::size_t explained_of(const Arguments& arguments);
+
+// Declares --all and --explain.
 void declare_report(Options& options);
 results::ReportOptions report_options_of(const Arguments& arguments);
 

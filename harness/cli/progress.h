@@ -13,7 +13,7 @@ class ProgressDisplay {
  public:
   // This one writes to standard error.
   explicit ProgressDisplay(std::string activity);
-  ProgressDisplay(std::string activity, std::ostream& out, Terminal terminal, Meter clock)
+  ProgressDisplay(std::string activity, std::ostream& out, Terminal terminal, Clock clock)
       : activity_(std::move(activity)), out_(out), terminal_(terminal), clock_(std::move(clock)) {}
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
@@ -30,7 +30,7 @@ class ProgressDisplay {
   std::string activity_;  // It is a word like "measuring".
   std::ostream& out_;
   Terminal terminal_;
-  Meter clock_;
+  Clock clock_;
   double pass_started_ = 0;  // This and shown_at_ are in seconds.
   double shown_at_ = 0;
   int drawn_columns_ = 0;

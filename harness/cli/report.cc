@@ -3,6 +3,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/explain/explain.h"
 #include "results/gate/imports.h"
 #include "results/report/html.h"
 #include "results/report/junit.h"
@@ -22,6 +23,8 @@ void declare_report_options(Options& options) {
                         "a summary that fits a comment on a pull request");
   options.add_options()("junit", value("FILE"),
                         "JUnit XML, with a test for each case and decision");
+  declare_explain(options);
+  declare_trust(options);
 }
 
 Status execute_report(const Arguments& arguments) {
@@ -40,7 +43,8 @@ Status execute_report(const Arguments& arguments) {
     throw InputError("name a file with --html, --markdown or --junit; - is standard output");
 
   auto database = open_database(database_of(arguments), Database::Access::kRead);
-  const results::Run stored = stored_run_of(arguments, database);
+  results::Run stored = stored_run_of(arguments, database);
+  explain_findings(archive_request_of(arguments), explained_of(arguments), stored);
   options.format = Format::kMarkdown;
   for (const auto& [kind, file] : files) {
     const std::string text =
@@ -64,7 +68,7 @@ RUN is by default the one that `check` shows. A FILE of - is standard output.
 It exits with 0 once the files are written; `opbench check` gives the verdict.
 
 Examples:
-  opbench report --html report.html
+  opbench report --html report.html --explain 3
   opbench report 41 --markdown comment.md --junit results.xml
 )text"};
 }

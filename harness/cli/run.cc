@@ -2,6 +2,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/explain/explain.h"
 #include "results/judge/summary.h"
 
 namespace opbench::harness {
@@ -9,6 +10,8 @@ namespace {
 
 void declare_run_options(Options& options) {
   declare_run(options);
+  options.add_options()("baseline", value("COMMIT"),
+                        "unless the database has this baseline, build it and compare with it");
   Options group("Long runs");
   group.add_options()("resume", "finish the latest run, if it was cut short");
   group.add_options()("budget", value("TIME"),
@@ -24,11 +27,16 @@ Status execute_run(const Arguments& arguments) {
   if (arguments.has("shard") && trim(request.label).empty())
     throw InputError(
         "--shard needs a --label that is unique to this night; shards are merged by it");
+  if (arguments.has("baseline") && (arguments.has("shard") || arguments.has("resume")))
+    throw InputError("--baseline may make a comparison, which can be neither sharded nor resumed");
   const Stated stated{!arguments.operands.empty() || !request.target.selectors.empty(),
                       request.target.options != SubjectOptions()};
-  const results::Run made =
-      arguments.has("resume") ? resume_run(request, stated) : run_against_baselines(request);
+  results::Run made = arguments.has("resume") ? resume_run(request, stated)
+                      : arguments.has("baseline")
+                          ? run_against(request, arguments.required("baseline", "a commit"))
+                          : run_against_baselines(request);
   display.clear();
+  explain_findings(archive_request_of(arguments), explained_of(arguments), made);
   print(render(made, report));
   return summarise(made).status;
 }

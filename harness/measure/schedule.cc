@@ -3,6 +3,8 @@
 #include <memory>
 #include <random>
 
+#include "harness/measure/counting.h"
+
 namespace opbench::harness {
 namespace {
 
@@ -57,7 +59,7 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
     }
     schedule.progress(progress);
 
-    const std::unique_ptr<Process> process = subject.open(schedule.processes);
+    const std::unique_ptr<Process> process = open_process(subject, schedule.processes);
     for (OpenGroup& waiting : std::exchange(open, {})) {
       if (pass == 0 && progress.done > 0 && timer.seconds() > deadline) break;
       OpenGroup group = std::move(waiting);

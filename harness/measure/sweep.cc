@@ -3,6 +3,7 @@
 #include <memory>
 #include <random>
 
+#include "harness/measure/counting.h"
 #include "results/judge/crossover.h"
 
 namespace opbench::harness {
@@ -49,7 +50,7 @@ std::vector<std::vector<Group>> by_kernel(const std::vector<Group>& groups) {
 
 void sweep(const Subject& subject, const std::vector<Group>& groups, const Schedule& schedule,
            const std::function<void(const results::Run&)>& report) {
-  const std::unique_ptr<Process> process = subject.open(schedule.processes);
+  const std::unique_ptr<Process> process = open_process(subject, schedule.processes);
   Progress progress{.total = std::ssize(cases_of(groups))};
   schedule.progress(progress);
   for (const std::vector<Group>& sizes : by_kernel(groups)) {

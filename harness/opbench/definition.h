@@ -118,7 +118,8 @@ struct Definition {
   std::vector<Dimension> dimensions = {};  // If there are any, a case's shape holds their extents.
   // It follows Case::strides. Otherwise each call first copies the inputs that are not row-major.
   bool takes_strides = false;
-  bool has_pool = false;  // Its threads are not OpenMP's.
+  bool has_pool = false;       // Its threads are not OpenMP's.
+  bool has_own_loops = false;  // It takes no part in the engine's choice of an instruction set.
 };
 
 // Gives every output the case's request. Under `inplace`, the first output that can be an input

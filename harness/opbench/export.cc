@@ -164,6 +164,8 @@ void define_operators(Exported& state) {
     described->include(definition);
   }
   state.isa = name_of(state.engine.emplace().isa());
+  if (std::ranges::all_of(state.library.definitions(), &Definition::has_own_loops))
+    state.isa.clear();
   state.description = {.size = sizeof(opbench_description),
                        .operator_count = static_cast<std::uint32_t>(state.operator_list.size()),
                        .operators = state.operator_list.data(),

@@ -148,6 +148,7 @@ void Library::add_kernel(Definition definition, const KernelOptions& options) {
   definition.devices = {options.device};
   definition.takes_strides = options.strided;
   definition.has_pool = options.pool;
+  definition.has_own_loops = true;
   add(std::move(definition));
 }
 

@@ -22,6 +22,7 @@ _opbench() {
       --alignment) choices='aligned shifted mixed' ;;
       --layout) choices='contiguous strided transposed' ;;
       --data) choices='uniform zeros denormal special large' ;;
+      --metric) choices='time allocations peak_memory instructions' ;;
       --storage) choices='dense row_sparse csr dense+csr' ;;
       --backend) choices='native onednn auto unfused' ;;
       --format) choices='table json csv markdown' ;;

@@ -7,7 +7,7 @@ foreach(target IN LISTS targets)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 install(TARGETS ${targets} EXPORT opbench RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/opbench)
-install(TARGETS opbench_audit LIBRARY DESTINATION lib/opbench)
+install(TARGETS opbench_audit opbench_probe LIBRARY DESTINATION lib/opbench)
 install(FILES package/benchmark_main.cc DESTINATION share/opbench)
 
 # These are the headers that users include. Each brings along those that it includes.
@@ -53,7 +53,7 @@ in SQLite, and flags slowdowns and wrong OpenMP decisions.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # oneDNN is loaded at run time, where no tool sees the dependency.
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdnnl-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, libdnnl-dev, valgrind")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, git")
   include(CPack)
 endif()

@@ -10,6 +10,7 @@
 #include "results/judge/open_findings.h"
 #include "results/judge/waivers.h"
 #include "results/store/baselines.h"
+#include "results/store/builds.h"
 #include "results/store/entries.h"
 #include "results/store/reader.h"
 #include "results/store/shards.h"
@@ -145,6 +146,15 @@ Plan plan_rest(Database& database, const RunRequest& request, Subject& subject,
       database, request, subject, read_baselines(database, run.build.library, run.machine),
       groups_of(cases), [&](const std::string& name) { return thresholds[name]; }, plan);
   return plan;
+}
+
+bool has_baselines(Database& database, const RunInfo& run, const std::vector<Group>& groups,
+                   const std::string& baseline) {
+  const Baselines known = read_baselines(database, run.build.library, run.machine);
+  const Values hashes = builds_named(database, baseline);
+  return std::ranges::all_of(cases_of(groups), [&](const Case& c) {
+    return known.contains(c.name) && contains(hashes, known.at(c.name).build.hash);
+  });
 }
 
 std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/measure/counting.h"
 #include "harness/plan/archive.h"
 #include "harness/system/machine.h"
 #include "results/judge/coverage.h"
@@ -136,6 +137,7 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
   std::erase_if(measured, [&](const Case& c) { return !candidate.subject || !candidate.has(c); });
   const std::vector<Group> groups = groups_of(measured);
   if (candidate.subject) candidate.subject->check(target, groups, available_memory_bytes());
+  check_counting_tools(groups);
 
   Database& database = open();
   for (Side* side : {&base, &candidate}) {

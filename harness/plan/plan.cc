@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/measure/counting.h"
 #include "harness/system/git.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
@@ -12,6 +13,7 @@ Workload workload_of(const Subject& subject, const Target& target, double memory
   std::vector<Group> whole = subject.list(target, nullptr);
   Workload workload{shard_of(whole, target.split), std::move(whole)};
   subject.check(target, workload.groups, memory_bytes);
+  check_counting_tools(workload.groups);
   return workload;
 }
 

@@ -16,6 +16,8 @@ struct RunRequest {
   bool require_gpu = false;
   Say say;
   std::optional<results::Strictness> strictness = {};
+  std::string build_command =
+      {};  // It builds a commit that is compared with. CMake's is the default.
 };
 
 // A plan holds all that a run needs from the database, so that measuring reads nothing.

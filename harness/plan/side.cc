@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/bisect/recipe.h"
 #include "harness/plan/archive.h"
 #include "harness/system/install.h"
 #include "results/exchange/imported.h"
@@ -16,14 +17,6 @@ namespace opbench::harness {
 namespace {
 
 namespace fs = std::filesystem;
-
-Side side_of_file(const fs::path& file, const RunRequest& request, const std::string& python = "") {
-  SubjectOptions stated = request.target.options;
-  if (!python.empty()) stated.python = python;
-  auto subject = open_subject({file}, request.schedule.processes, stated);
-  const results::Build build = subject->artifact.build;
-  return {python.empty() ? file.string() : python, file, build, std::move(subject)};
-}
 
 Side side_of_results(const std::string& name, const RunInfo& info,
                      const std::vector<CaseResult>& cases) {
@@ -158,6 +151,32 @@ results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunR
 }
 
 bool Side::has(const Case& c) const { return subject ? subject->has(c) : timed.contains(c.name); }
+
+Side side_of_file(const fs::path& file, const RunRequest& request, const std::string& python) {
+  SubjectOptions stated = request.target.options;
+  if (!python.empty()) stated.python = python;
+  auto subject = open_subject({file}, request.schedule.processes, stated);
+  const results::Build build = subject->artifact.build;
+  return {python.empty() ? file.string() : python, file, build, std::move(subject)};
+}
+
+Side side_of_commit(const std::string& word, const Side& candidate, const RunRequest& request,
+                    std::optional<Worktree>& tree) {
+  if (candidate.file.empty())
+    throw InputError("a commit can be compared only with a file that is built from this checkout");
+  const Checkout checkout = Checkout::find();
+  const std::string commit = checkout.commit_of(word.substr(kCommitPrefix.size()));
+  tree.emplace(checkout, commit);
+  const SubjectOptions& options = candidate.subject->stated_options;
+  const Recipe recipe = request.build_command.empty()
+                            ? recipe_from_cmake(*tree, checkout, candidate.file, options)
+                            : Recipe{request.build_command, candidate.file, options};
+  request.say(fmt::format("building commit {:.8}", commit));
+  auto subject = build_subject(*tree, checkout, recipe, request.schedule.processes);
+  const results::Build build = subject->artifact.build;
+  return {fmt::format("{}{:.12}", kCommitPrefix, commit), place_in(*tree, checkout, recipe.file),
+          build, std::move(subject)};
+}
 
 Side find_side(const std::string& word, const RunRequest& request) {
   if (!request.target.options.option.empty())

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "harness/bisect/worktree.h"
 #include "harness/plan/plan.h"
 
 namespace opbench::harness {
@@ -30,6 +31,16 @@ struct Side {
 // `word` is a run's number, a subject's file, a result file, a run's label, or "builtin". If the
 // request names a script, it is an interpreter. It writes nothing, and throws InputError.
 Side find_side(const std::string& word, const RunRequest& request);
+
+Side side_of_file(const std::filesystem::path& file, const RunRequest& request,
+                  const std::string& python = "");
+
+// A base that begins with this is a commit, which is built as the candidate's file was.
+inline constexpr std::string_view kCommitPrefix = "git:";
+
+// The side needs the worktree for as long as it lives. Throws InputError.
+Side side_of_commit(const std::string& word, const Side& candidate, const RunRequest& request,
+                    std::optional<Worktree>& tree);
 
 // Two builds may find the same shared library, as when a build was copied but its RUNPATH
 // still points into the build tree. A side that has a copy beside its file gets that copy. Returns

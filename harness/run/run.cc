@@ -8,6 +8,7 @@
 #include "harness/plan/comparison.h"
 #include "harness/run/recorder.h"
 #include "harness/system/install.h"
+#include "harness/system/interrupt.h"
 #include "harness/system/machine.h"
 #include "results/gate/check.h"
 #include "results/gate/writer.h"
@@ -51,6 +52,21 @@ class Session {
     return carry_out(subject.get(), plan_run(database(), request_, *subject, workload, info));
   }
 
+  // `place` names the base in an error.
+  results::Run compare(const std::string& word, Side candidate, bool has_suite,
+                       const std::string& place) {
+    // Ctrl-C must not leave a worktree behind.
+    std::optional<DeferredInterrupts> deferred;
+    std::optional<Worktree> tree;
+    if (word.starts_with(kCommitPrefix)) deferred.emplace();
+    Side base = at(place, [&] {
+      return deferred ? side_of_commit(word, candidate, request_, tree) : find_side(word, request_);
+    });
+    Plan plan = plan_comparison(request_, base, candidate, has_suite,
+                                [&]() -> Database& { return database(); });
+    return carry_out(candidate.subject.get(), std::move(plan));
+  }
+
  private:
   const RunRequest& request_;
   std::optional<LockedDatabase> locked_;
@@ -59,6 +75,24 @@ class Session {
 }  // namespace
 
 results::Run run_against_baselines(const RunRequest& request) { return Session(request).start(); }
+
+results::Run run_against(const RunRequest& request, const std::string& baseline) {
+  Session session(request);
+  Side candidate = side_of_file(request.target.subject, request);
+  const std::vector<Group> groups = candidate.subject->list(request.target, nullptr);
+  if (exists(request.database) &&
+      has_baselines(session.database(),
+                    describe_run(request, *candidate.subject, candidate.file, groups), groups,
+                    baseline))
+    return session.start();
+  if (candidate.file == builtin_library()) candidate.name = "builtin";
+  return session.compare(
+      std::string(kCommitPrefix) + baseline, std::move(candidate), true,
+      fmt::format(
+          "--baseline: {} lacks {}, so it must be built from its commit, or else the database"
+          " and its archive must be copied here",
+          request.database.string(), baseline));
+}
 
 results::Run resume_run(const RunRequest& request, Stated stated) {
   Session session(request);
@@ -97,11 +131,9 @@ results::Run resume_run(const RunRequest& request, Stated stated) {
 results::Run run_comparison(const RunRequest& request, const results::Compared& sides,
                             bool has_suite) {
   Session session(request);
-  Side base = at("BASE", [&] { return find_side(sides.base, request); });
-  Side candidate = at("CANDIDATE", [&] { return find_side(sides.candidate, request); });
-  Plan plan = plan_comparison(request, base, candidate, has_suite,
-                              [&]() -> Database& { return session.database(); });
-  return session.carry_out(candidate.subject.get(), std::move(plan));
+  return session.compare(sides.base,
+                         at("CANDIDATE", [&] { return find_side(sides.candidate, request); }),
+                         has_suite, "BASE");
 }
 
 results::Run run_sweep(const RunRequest& request) {

@@ -8,6 +8,10 @@ namespace opbench::harness {
 
 results::Run run_against_baselines(const RunRequest& request);
 
+// `baseline` is a commit, or a build's hash. If the database's baselines are that, this is an
+// ordinary run. Otherwise the commit is built, and the subject is compared with it.
+results::Run run_against(const RunRequest& request, const std::string& baseline);
+
 // This says what a command line states of the run to resume. The run itself supplies the rest.
 struct Stated {
   bool cases = false;
@@ -18,7 +22,8 @@ struct Stated {
 // is, if it had the request's cases and build. If not, or if no run exists, a new one starts.
 results::Run resume_run(const RunRequest& request, Stated stated);
 
-// A side is a run's number or label, a file, or "builtin". The target's subject is not used.
+// A side is a run's number or label, a file, or "builtin"; the base may be "git:REV". The target's
+// subject is not used.
 results::Run run_comparison(const RunRequest& request, const results::Compared& sides,
                             bool has_suite);
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "harness/cases/target.h"
+#include "harness/probe/probe.h"
 #include "harness/timing/sampler.h"
 
 // This is all that planning, pairing, confirming and triage know of the code that is measured.
@@ -24,13 +25,28 @@ class Process {
   virtual std::vector<Outcome> measure(const Job& job) = 0;
 };
 
+// A caller makes one build's calls under a probe. If its process crashes or hangs, it is replaced.
+class Caller {
+ public:
+  virtual ~Caller() = default;
+
+  // The sampler gets calls for about `seconds`. Any other instrument gets as few as it needs.
+  virtual Calls call(const Case& c, double seconds) = 0;
+};
+
 struct ProcessOptions {
   std::string program = "/proc/self/exe";  // This path stays the same build after a rebuild.
   double timeout_seconds = 60;             // No step of a case may take longer.
   bool has_gpu = false;                    // A GPU was found, so a case that cannot start it fails.
   // It is called before each job, and about once a second while one takes longer than that.
   std::function<void()> heartbeat = [] {};
+  Probe* probe = nullptr;  // If there is one, the process runs under it.
 };
+
+// These words come before those of a process.
+inline Values wrapper_of(const ProcessOptions& options) {
+  return options.probe == nullptr ? Values() : options.probe->wrapper();
+}
 
 struct GpuReport {
   std::string name = {};
@@ -66,6 +82,13 @@ class Subject {
 
   // Returns a fresh process, which runs the artifact's file.
   virtual std::unique_ptr<Process> open(const ProcessOptions& options) const = 0;
+
+  // Returns a caller of this build or of another, under the probe that the options have. Throws
+  // InputError if this kind of subject can only be timed.
+  virtual std::unique_ptr<Caller> open_caller(const BuildFile& /*file*/,
+                                              const ProcessOptions& /*options*/) const {
+    throw InputError("only libraries and Google Benchmark programs can be counted or explained");
+  }
 
   results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.
   SubjectOptions stated_options;  // These open it again.

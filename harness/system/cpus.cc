@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "harness/names.h"
-#include "harness/timing/meter.h"
+#include "harness/timing/clock.h"
 #include "opbench/ops/quota.h"
 
 namespace opbench::harness {

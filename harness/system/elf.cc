@@ -51,12 +51,40 @@ ElfFile read_elf(const std::filesystem::path& file) {
       std::getline(stream.seekg(static_cast<std::streamoff>(segment.p_offset)), elf.interpreter,
                    '\0');
   }
+  const auto names = read_entry<ElfW(Shdr)>(stream, header.e_shoff, header.e_shstrndx);
   for (std::uint64_t i = 0; i < header.e_shnum; ++i) {
     const auto section = read_entry<ElfW(Shdr)>(stream, header.e_shoff, i);
     if ((section.sh_flags & SHF_EXECINSTR) != 0)
       elf.code.push_back({section.sh_offset, section.sh_size});
+    std::string name;
+    std::getline(stream.seekg(static_cast<std::streamoff>(names.sh_offset + section.sh_name)), name,
+                 '\0');
+    if ((section.sh_flags & SHF_COMPRESSED) == 0)
+      elf.sections.emplace(name, ElfFile::Section{section.sh_offset, section.sh_size});
   }
   return elf;
+}
+
+// GCC writes "GNU C++20 12.2.0 -O3 ...", and Clang writes the command that started it.
+CompilerNotes read_compiler_notes(const std::filesystem::path& file) {
+  CompilerNotes notes;
+  std::ifstream stream(file, std::ios::binary);
+  for (const auto& [name, section] : read_elf(file).sections) {
+    if (name != ".comment" && name != ".GCC.command.line" && name != ".debug_str") continue;
+    stream.clear();
+    stream.seekg(static_cast<std::streamoff>(section.offset));
+    std::string text;
+    for (std::uint64_t done = 0; done < section.size && std::getline(stream, text, '\0');
+         done += text.size() + 1) {
+      const std::size_t flags = text.find(" -");
+      if (name == ".comment") {
+        if (!text.empty()) notes.compilers.insert(text);
+      } else if (flags != std::string::npos && (name != ".debug_str" || text.starts_with("GNU "))) {
+        notes.command_lines.insert(text.substr(flags + 1));
+      }
+    }
+  }
+  return notes;
 }
 
 }  // namespace opbench::harness

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,8 +22,18 @@ struct ElfFile {
   std::string architecture = {};  // It is "x86-64", "aarch64" and so on.
   std::string interpreter = {};   // A static program has none.
   std::vector<Section> code = {};
+  std::multimap<std::string, Section> sections = {};  // Compressed ones are left out.
 };
 
 ElfFile read_elf(const std::filesystem::path& file);
+
+// This is what compilers have noted in a file. They note their command lines only under -g or
+// -frecord-gcc-switches.
+struct CompilerNotes {
+  std::set<std::string> compilers;
+  std::set<std::string> command_lines;
+};
+
+CompilerNotes read_compiler_notes(const std::filesystem::path& file);
 
 }  // namespace opbench::harness

@@ -23,12 +23,12 @@ constexpr std::int64_t kMaxIterations = 1 << 20;
 class Sampler {
  public:
   Sampler(const std::vector<ModePair>& pairs, const Drift& drift, const Effort& effort,
-          const Meter& meter, const Meter& clock)
+          const Clock& clock)
       : pairs_(pairs),
         drift_(drift),
         effort_(effort),
-        meter_(meter),
-        clock_(clock),
+        clock_(clock ? clock : steady_ns),
+        is_scripted_(clock),
         random_(effort.seed) {}
 
   std::vector<Trial> run() {
@@ -49,16 +49,15 @@ class Sampler {
   }
 
  private:
-  static double read(const Arm& arm, std::int64_t iterations, const Meter& meter) {
+  double read(const Arm& arm, std::int64_t iterations) const {
     if (arm.time_ns) return arm.time_ns(iterations);
-    const double start = meter();
+    const double start = clock_();
     arm.run(iterations);
-    return meter() - start;
+    return clock_() - start;
   }
 
   // One untimed call first brings the code and data into the caches, and wakes the team.
-  double measure_calls(const Arm& arm, std::int64_t iterations, bool warm,
-                       const Meter& meter) const {
+  double measure_calls(const Arm& arm, std::int64_t iterations, bool warm) const {
     arm.announce();
     const std::int64_t untimed = warm && steady_calls_ > 1 ? 1 : 0;
     double total = 0;
@@ -66,7 +65,7 @@ class Sampler {
       const std::int64_t batch = std::min(left, steady_calls_ - untimed);
       if (drift_.restore) drift_.restore();
       if (untimed > 0) arm.run(untimed);
-      total += read(arm, batch, meter);
+      total += read(arm, batch);
       left -= batch;
     }
     return std::max(total, 1.0);
@@ -79,8 +78,7 @@ class Sampler {
     std::vector<double> per_call(static_cast<std::size_t>(parts));
     for (std::int64_t part = 0; double& value : per_call) {
       const std::int64_t calls = (iterations + part++) / parts;
-      value =
-          measure_calls(arm, calls, warm, meter_ ? meter_ : clock_) / static_cast<double>(calls);
+      value = measure_calls(arm, calls, warm) / static_cast<double>(calls);
       // Restoring draws every tensor to this core, so other threads must fetch their shares again.
       warm = warm && drift_.restore;
     }
@@ -89,15 +87,15 @@ class Sampler {
 
   double call_ns(const Arm& arm) const {
     std::int64_t iterations = 1;
-    double ns = measure_calls(arm, iterations, false, clock_);
+    double ns = measure_calls(arm, iterations, false);
     if (ns > 20 * kLongCallNs) return ns;
     // The lesser of two timings counts, since one may have been preempted.
     for (;;) {
-      ns = std::min(ns, measure_calls(arm, iterations, false, clock_));
+      ns = std::min(ns, measure_calls(arm, iterations, false));
       if (ns >= kSliceNs / 8 || iterations >= kMaxIterations)
         return ns / static_cast<double>(iterations);
       iterations *= 4;
-      ns = measure_calls(arm, iterations, false, clock_);
+      ns = measure_calls(arm, iterations, false);
     }
   }
 
@@ -137,7 +135,7 @@ class Sampler {
       const bool warm = !is_long_[i] || threads_before != arm.threads;
       const std::int64_t iterations = trials_[i].iterations;
       const std::size_t pair = is_spoilt.size() - 1;
-      if (is_long_[i] && !meter_ && !arm.time_ns && !drift_.restore) {
+      if (is_long_[i] && !is_scripted_ && !arm.time_ns && !drift_.restore) {
         // Google Benchmark's timer makes a system call, which is negligible only for long calls.
         slices.push_back({iterations, [=, &arm] { return arm.run(iterations), 0.0; }, false,
                           [=, &arm] {
@@ -193,8 +191,8 @@ class Sampler {
   const std::vector<ModePair>& pairs_;
   const Drift& drift_;
   const Effort& effort_;
-  const Meter& meter_;
-  const Meter& clock_;
+  Clock clock_;
+  bool is_scripted_;
   std::mt19937_64 random_;
   std::int64_t steady_calls_ = 8 * kMaxIterations;
   std::vector<Trial> trials_;
@@ -204,8 +202,8 @@ class Sampler {
 }  // namespace
 
 std::vector<Trial> sample(const std::vector<ModePair>& pairs, const Drift& drift,
-                          const Effort& effort, const Meter& meter, const Meter& clock) {
-  return Sampler(pairs, drift, effort, meter, clock).run();
+                          const Effort& effort, const Clock& clock) {
+  return Sampler(pairs, drift, effort, clock).run();
 }
 
 }  // namespace opbench::harness

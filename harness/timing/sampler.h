@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/timing/meter.h"
+#include "harness/timing/clock.h"
 #include "results/judge/estimate.h"
 #include "results/run.h"
 
@@ -53,9 +53,8 @@ struct Effort {
 // Times the modes of a case, each against its baseline. A round gives every arm a slice of about
 // 100 µs, in random order, with a mode's two builds side by side. A mode stops once its ratio and
 // the OpenMP decision are clear. A throttled slice is dropped along with its partner. Returns a
-// trial for each mode. Its samples come from `meter` if there is one, and are times otherwise.
+// trial for each mode. A `clock` replaces every timer.
 std::vector<results::Trial> sample(const std::vector<ModePair>& pairs, const Drift& drift,
-                                   const Effort& effort, const Meter& meter = {},
-                                   const Meter& clock = steady_ns);
+                                   const Effort& effort, const Clock& clock = {});
 
 }  // namespace opbench::harness

@@ -24,8 +24,7 @@ class ScriptedSampler : public testing::Test {
   }
 
   std::vector<results::Trial> run(const std::vector<ModePair>& pairs, const Drift& drift = {}) {
-    const Meter clock = [this] { return now; };
-    return sample(pairs, drift, {.seed = 5}, clock, clock);
+    return sample(pairs, drift, {.seed = 5}, [this] { return now; });
   }
 
   static results::Interval ratio(const results::Trial& trial) {
@@ -132,18 +131,6 @@ TEST_F(ScriptedSampler, TheCallAfterARestoreIsNeverTimed) {
                  2};
   const Drift drift{[&] { restored = true; }, [](std::int64_t wanted) { return wanted; }};
   EXPECT_NEAR(run({{"always", team}}, drift)[0].candidate.values[0], 5e3, 1e-6);
-}
-
-TEST_F(ScriptedSampler, AnotherMetricIsSampledInSlicesThatTheClockSizes) {
-  double count = 0;
-  const Arm counting{[&](std::int64_t n) {
-    now += 50.0 * static_cast<double>(n);
-    count += 3.0 * static_cast<double>(n);
-  }};
-  const results::Trial trial = sample(
-      {{"never", counting}}, {}, {}, [&] { return count; }, [this] { return now; })[0];
-  EXPECT_EQ(trial.iterations, 2000);
-  EXPECT_NEAR(trial.candidate.values[0], 3, 1e-9);
 }
 
 TEST(Sampler, GoogleBenchmarkTimesLongCallsAndPassesOnTheirErrors) {

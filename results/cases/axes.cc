@@ -19,6 +19,9 @@ constexpr int kMaxThreads = 1024;
 // Returns each metric with its unit.
 constexpr auto kMetrics = std::to_array<std::pair<const char*, const char*>>({
     {"time", "ns"},
+    {"allocations", "allocations"},
+    {"peak_memory", "bytes"},
+    {"instructions", "instructions"},
 });
 
 std::string metric_names() {

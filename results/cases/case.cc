@@ -75,6 +75,13 @@ std::vector<std::pair<std::string, std::int64_t>> Parameters::sizes() const {
 
 std::string case_name(const Parameters& params) { return name_without(params, {}); }
 
+Case with_metric(const Case& c, const std::string& metric) {
+  const Parameters params = c.params.with("metric", metric);
+  if (!params.empty()) return case_of(params);
+  const auto suffix = [](const Parameters& of) { return is_count(of) ? '/' + case_name(of) : ""; };
+  return {c.name.substr(0, c.name.size() - suffix(c.params).size()) + suffix(params), params};
+}
+
 std::string kernel_name(const Parameters& params) {
   return name_without(params, {"shape", "mode"});
 }

@@ -23,7 +23,8 @@ class Parameters {
   Parameters with(std::string_view axis, const std::string& value) const;
 
   bool is_default(std::string_view axis) const { return !values_.contains(axis); }
-  bool empty() const { return values_.empty(); }
+  // A program's case is empty, whatever its metric.
+  bool empty() const { return values_.size() == values_.count("metric"); }
   std::int64_t elements() const;
   // Returns each dimension with its extent.
   std::vector<std::pair<std::string, std::int64_t>> sizes() const;
@@ -48,9 +49,17 @@ struct Case {
 
 inline bool is_on_gpu(const Parameters& params) { return params["device"] == "cuda"; }
 
-inline std::string unit_of(const Parameters& params) {
-  return unit_of_metric(params.empty() ? "time" : params["metric"]);
+// Every metric but time is a count.
+inline bool is_count(const Parameters& params) { return !params.is_default("metric"); }
+
+inline std::string metric_of(const Parameters& params) {
+  return is_count(params) ? params["metric"] : "time";
 }
+
+inline std::string unit_of(const Parameters& params) { return unit_of_metric(metric_of(params)); }
+
+// Returns the same case with another metric.
+Case with_metric(const Case& c, const std::string& metric);
 
 // Returns "relu/forward/float32/1x3x28x28/auto", then "/key=value" for each dimension and for all
 // that is off its default.

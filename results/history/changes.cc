@@ -85,7 +85,9 @@ Cause ChangeFinder::cause_of(const Track& track, const Change& change) const {
 CaseChanges ChangeFinder::changes_of(const Track& track) const {
   CaseChanges found{.changes = confirmed_changes(track)};
   const auto confirmed = std::ssize(found.changes);
-  const Trend trend = trend_of(track.times, shared_noise_, sensitivity_);
+  // A count has no noise to search in, so only pairs say where it changed.
+  const Trend trend =
+      is_count(track.params) ? Trend() : trend_of(track.times, shared_noise_, sensitivity_);
   for (std::size_t i = 1; i < trend.levels.size(); ++i) {
     const Level& level = trend.levels[i];
     Change step{trend.denoised.runs[level.begin - 1], trend.denoised.runs[level.begin],

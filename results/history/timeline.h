@@ -31,6 +31,10 @@ struct Track {
   std::string name;
   Times times = {};
   std::vector<Paired> pairs = {};  // It has an element for each run, or is empty.
+  // It holds the metric, if that is a count. A count may be 0, so `times` then has one more.
+  Parameters params = {};
+
+  double value_of(double time) const { return is_count(params) ? time - 1 : time; }
 };
 
 // A timeline holds the runs of one library on one kind of machine, in the order of their dates.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "results/judge/counts.h"
 #include "results/judge/history.h"
 
 namespace opbench::results {
@@ -24,6 +25,7 @@ Judgement without_evidence(Verdict verdict, std::string note, Gap gap) {
 
 std::vector<double> history_of(const CaseRecord& record, bool with_any_threads) {
   std::vector<double> times;
+  if (is_count(record.id.params)) return times;
   for (const PastValue& past : record.pairing.past) {
     if (with_any_threads || past.threads == record.trials.back().candidate.threads)
       times.push_back(past.value);
@@ -41,9 +43,10 @@ Judgement by_history(const CaseRecord& record, double threshold, Judgement fallb
           : Judgement{judge_history(history, record.trials, threshold), Evidence::kHistory};
   std::string& note = judgement.comparison.note;
   note = fmt::format("{}; {}", record.pairing.blind_spot.cause,
-                     history.empty() ? "it has no history on this kind of machine"
-                     : note.empty()  ? "judged by history"
-                                     : note);
+                     is_count(record.id.params) ? "a count is not judged by history"
+                     : history.empty()          ? "it has no history on this kind of machine"
+                     : note.empty()             ? "judged by history"
+                                                : note);
   judgement.gap = record.pairing.blind_spot.gap;
   return judgement;
 }
@@ -64,14 +67,18 @@ Comparison allow_for_layout(Comparison timed, const CodeComparison& code, double
 }
 
 Judgement by_pairs(const CaseRecord& record, double threshold) {
-  const Evidence evidence = record.pairing.apart ? Evidence::kProcesses : Evidence::kPaired;
+  const Evidence evidence =
+      record.pairing.apart || is_count(record.id.params) ? Evidence::kProcesses : Evidence::kPaired;
+  const bool is_counted = is_count(record.id.params);
   if (!record.pairing.identical) {
+    if (is_counted) return {judge_counts(record.trials, record.id.params, threshold), evidence};
     return {allow_for_layout(judge_across_teams(record.trials, threshold),
                              record.code.value_or(CodeComparison{}), threshold),
             evidence};
   }
   // Whatever the clock says, the same bytes cannot be slower than themselves.
-  const Comparison timed = judge_slowdown(record.trials, threshold);
+  const Comparison timed = is_counted ? judge_counts(record.trials, record.id.params, threshold)
+                                      : judge_slowdown(record.trials, threshold);
   return {timed.ratio ? Comparison{Verdict::kSame, timed.ratio} : timed, evidence};
 }
 
@@ -119,7 +126,8 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
 CaseResult judge_stored(CaseResult result, const Pairing& pairing, double threshold) {
   Comparison found{.verdict = Verdict::kNew, .note = pairing.blind_spot.cause};
   if (!pairing.hash.empty()) {
-    found = pairing.past.empty()
+    found = is_count(result.params) ? Comparison{.note = "a count is not judged by history"}
+            : pairing.past.empty()
                 ? Comparison{.note = "the base has no time from that kind of machine"}
                 : compare_with_history({{pairing.past[0].value}}, *result.value,
                                        pairing.threshold.value_or(threshold));
@@ -155,6 +163,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.note = comparison.note;
   result.ratio = comparison.ratio;
   result.value = typical_value(record.trials);
+  if (is_count(result.params)) result.baseline_value = baseline_count(record.trials);
   result.threads_used = record.trials.back().candidate.threads;
   result.route = record.latest.route;
   result.bytes = record.latest.bytes;

@@ -20,7 +20,7 @@ constexpr std::int64_t kMultiple = 64;
 std::map<std::string, std::size_t> swept_dimensions(const Run& run) {
   std::map<std::string, std::set<std::vector<std::int64_t>>> shapes;
   for (const CaseResult& c : run.cases) {
-    if (c.time_ns() && !c.params.dimensions.empty())
+    if (c.value && !c.params.dimensions.empty())
       shapes[kernel_name(c.params)].insert(extents_of(c.params["shape"]));
   }
   std::map<std::string, std::size_t> swept;
@@ -68,14 +68,15 @@ std::vector<Curve> curves_of(const Run& run) {
     return found == points.end() ? points.emplace_back(CurvePoint{params["shape"], size}) : *found;
   };
   for (const CaseResult& c : run.cases) {
-    if (!c.time_ns()) continue;
+    if (!c.value) continue;
     CurvePoint& point = point_of(c.params);
+    if (is_count(c.params)) point.doubt = "counts do not say which is faster";
     point.bytes = c.bytes;
     point.flops = c.roofline.flops;
     if (!point.auto_ns) point.roof = roof_of(c);
     (c.params["mode"] == "auto"     ? point.auto_ns
      : c.params["mode"] == "always" ? point.always_ns
-                                    : point.never_ns) = c.time_ns();
+                                    : point.never_ns) = c.value;
     if (c.params["mode"] == "auto") point.auto_threads = c.threads_used;
     if (c.params["mode"] == "always") point.always_threads = c.threads_used;
   }

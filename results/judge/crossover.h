@@ -8,7 +8,8 @@
 
 #include "results/run.h"
 
-// A curve holds one kernel's times by size. Its crossover is where threads begin to pay.
+// A curve holds one kernel's times by size, or its counts in their place. Its crossover is where
+// threads begin to pay.
 namespace opbench::results {
 
 struct CurvePoint {

@@ -16,8 +16,7 @@ std::vector<ModeTrials> line_up_modes(const GroupRecord& group) {
   std::size_t count = SIZE_MAX;
   for (const CaseRecord& record : group.cases) {
     by_mode[record.id.params["mode"]] = &record;
-    const bool is_timed = record.id.params.is_default("metric");
-    count = std::min(count, is_timed ? record.trials.size() : 0);
+    count = std::min(count, is_count(record.id.params) ? 0 : record.trials.size());
   }
   // While the decision is open every process times all three, so their trials line up.
   std::vector<ModeTrials> processes;

@@ -88,6 +88,17 @@ std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar)
       fmt::format("seemed {}, but not clearly beyond the threshold", name_of(change))};
 }
 
+std::vector<double> trusted_samples(std::span<const Trial> trials) {
+  const auto is_trusted = [](const Trial& trial) { return trial.distrust.empty(); };
+  const bool any_trusted = std::ranges::any_of(trials, is_trusted);
+  std::vector<double> samples;
+  for (const Trial& trial : trials) {
+    if (any_trusted && !is_trusted(trial)) continue;
+    samples.insert(samples.end(), trial.candidate.values.begin(), trial.candidate.values.end());
+  }
+  return samples;
+}
+
 }  // namespace
 
 bool is_clear(const Interval& ratio, double threshold) {
@@ -156,15 +167,15 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
   return comparison;
 }
 
-double typical_value(std::span<const Trial> trials) {
-  const auto is_trusted = [](const Trial& trial) { return trial.distrust.empty(); };
-  const bool any_trusted = std::ranges::any_of(trials, is_trusted);
-  std::vector<double> samples;
-  for (const Trial& trial : trials) {
-    if (any_trusted && !is_trusted(trial)) continue;
-    samples.insert(samples.end(), trial.candidate.values.begin(), trial.candidate.values.end());
-  }
-  return median(samples);
+double typical_value(std::span<const Trial> trials) { return median(trusted_samples(trials)); }
+
+std::optional<double> spread_of(std::span<const Trial> trials) {
+  std::vector<double> samples = trusted_samples(trials);
+  if (samples.size() < 2) return std::nullopt;
+  std::ranges::sort(samples);
+  const auto half = std::ssize(samples) / 2;
+  return median({samples.end() - half, samples.end()}) -
+         median({samples.begin(), samples.begin() + half});
 }
 
 }  // namespace opbench::results

@@ -30,5 +30,7 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold);
 
 // Returns the median sample, which is for one call. Only trusted trials count, if there are any.
 double typical_value(std::span<const Trial> trials);
+// Returns the distance between the quartiles of those samples. One sample has none.
+std::optional<double> spread_of(std::span<const Trial> trials);
 
 }  // namespace opbench::results

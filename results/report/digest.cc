@@ -57,8 +57,7 @@ void add_speedups(std::vector<std::string>& lines, const Run& run) {
   }
   if (best == nullptr) return;
   lines.push_back(fmt::format("{} faster; the most: {}  {}  {}", count_of(count, "case"),
-                              best->name, format_ratio(best->ratio.value()),
-                              describe_change(*best)));
+                              best->name, describe_size(*best), describe_change(*best)));
 }
 
 template <class Item>
@@ -117,7 +116,9 @@ std::vector<std::string> context_lines(const RunInfo& info) {
   if (const std::string& python = info.subject.python;
       !python.empty() && !(info.compared && info.compared->candidate == python))
     run += " in " + python;
-  if (!info.isa.empty()) run += fmt::format(" ({})", info.isa);
+  if (!info.isa.empty())
+    run +=
+        fmt::format(" ({}{})", info.library_path.empty() ? "" : "opbench's loops use ", info.isa);
   if (!info.git_commit.empty()) {
     run += fmt::format(", commit {:.8}{}", info.git_commit, info.git_dirty ? " with changes" : "");
   }
@@ -268,6 +269,7 @@ Table readable_cases(const Run& run, bool all) {
     choices[d.name] = fmt::format("{}, regret {:.2f}", name_of(d.verdict), d.regret.estimate);
   }
   Table table{{"case", "time", "GB/s", "threads", "change", "verdict", "decision", "note"}};
+  if (std::ranges::any_of(run.cases, is_count, &CaseResult::params)) table.columns[1] = "value";
   const bool has_copies =
       std::ranges::any_of(run.cases, [](const CaseResult& c) { return c.copy_ns.has_value(); });
   const bool has_routes = std::ranges::any_of(
@@ -293,7 +295,7 @@ Table readable_cases(const Run& run, bool all) {
         row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns());
       if (!is_on_gpu(c.params)) row[3] = std::int64_t{c.threads_used};
     }
-    if (c.ratio) row[4] = format_ratio(*c.ratio);
+    if (c.ratio) row[4] = describe_size(c);
     if (has_routes) row.insert(row.begin() + 4, c.route);
     if (const std::optional<double> rate = gflop_per_s(c); has_flops)
       row.insert(row.begin() + 3, rate ? fmt::format("{:.1f}", *rate) : "");

@@ -5,7 +5,7 @@
 #include <limits>
 #include <map>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "results/judge/coverage.h"
 #include "results/report/units.h"
@@ -13,8 +13,9 @@
 namespace opbench::results {
 namespace {
 
-std::string reproduce(const Case& c, double threshold, const RunInfo& info,
-                      const Invocation& invocation) {
+// `baseline` lets the command work on a database that lacks it.
+std::string reproduce(const Case& c, double threshold, const std::string& baseline,
+                      const RunInfo& info, const Invocation& invocation) {
   const SubjectOptions& subject = info.subject;
   const Limits defaults;
   std::string command = shell_word(invocation.program);
@@ -23,7 +24,8 @@ std::string reproduce(const Case& c, double threshold, const RunInfo& info,
                                          shell_word(info.compared->candidate),
                                          c.params.empty() ? "" : " quick")
                            : " run";
-  command += c.params.empty() ? option("filter", c.name) : selectors_for(c.params);
+  if (c.params.empty()) command += option("filter", with_metric(c, "time").name);
+  command += selectors_for(c.params);
   if (threshold != defaults.threshold) {
     command += option("threshold", fmt::format("{:g}%", 100 * threshold));
   }
@@ -38,6 +40,7 @@ std::string reproduce(const Case& c, double threshold, const RunInfo& info,
   if (!subject.name.empty()) command += option("name", subject.name);
   for (const std::string& file : subject.with) command += option("with", file);
   if (subject.omp_audit) command += " --omp-audit";
+  if (!info.compared && !baseline.empty()) command += option("baseline", baseline.substr(0, 12));
   if (!invocation.database.empty()) command += option("db", invocation.database);
   if (invocation.trust_archive) command += " --trust-archive";
   if (!subject.arguments.empty()) command += " --";
@@ -136,19 +139,44 @@ std::string describe_gap(const CaseResult& result, const RunInfo& info) {
 
 std::string describe_change(const CaseResult& result) {
   const double value = result.value.value();
-  return format_value(value / result.ratio.value().estimate, result.params) + " → " +
-         format_value(value, result.params);
+  return format_value(result.baseline_value.value_or(value / result.ratio.value().estimate),
+                      result.params) +
+         " → " + format_value(value, result.params);
+}
+
+std::string describe_size(const CaseResult& result) {
+  if (!result.baseline_value || !result.value) return format_ratio(result.ratio.value());
+  const double gain = *result.value - *result.baseline_value;
+  if (*result.value > 0 && *result.baseline_value > 0 && result.params["metric"] != "allocations")
+    return format_change(result.ratio.value().estimate);
+  return (gain < 0 ? "-" : "+") + format_value(std::abs(gain), result.params);
 }
 
 std::string group_of(const std::string& name, const Parameters& params) {
   return params.empty() ? name.substr(0, name.find('/')) : params["op"];
 }
 
-std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation) {
+std::string describe_company(const Explanation& explanation) {
+  constexpr std::size_t kMostNames = 5;
+  if (explanation.same_cause.empty()) return "";
+  Values groups;
+  for (const std::string& name : explanation.same_cause) {
+    if (!contains(groups, group_of(name, {}))) groups.push_back(group_of(name, {}));
+  }
+  const std::size_t shown = std::min(groups.size(), kMostNames);
+  return fmt::format(
+      "{} of {}{}", count_of(std::ssize(explanation.same_cause), "other case"),
+      fmt::join(std::span(groups).first(shown), ", "),
+      shown < groups.size() ? fmt::format(" and {} more", groups.size() - shown) : "");
+}
+
+std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation,
+                                            bool joins) {
   std::vector<OperatorFindings> groups;
   std::map<std::string, std::size_t> places;
   const auto add = [&](const Parameters& params, Finding finding,
-                       const std::optional<Waiver>& waiver, std::optional<double> threshold = {}) {
+                       const std::optional<Waiver>& waiver, std::optional<double> threshold = {},
+                       const std::string& baseline = "") {
     if (holds(waiver)) return;
     if (waiver) finding.detail += "; " + describe(*waiver);
     const auto [place, is_new] = places.emplace(group_of(finding.name, params), groups.size());
@@ -158,20 +186,30 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
         run.info.is_imported()
             ? show_history(finding.name, invocation)
             : reproduce({finding.name, params}, threshold.value_or(run.info.limits.threshold),
-                        run.info, invocation);
+                        baseline, run.info, invocation);
     group->findings.push_back(std::move(finding));
   };
+  std::map<std::string, const Explanation*> explained;
+  std::set<std::string> joined;
+  for (const Explanation& explanation : run.explanations) {
+    explained[explanation.id.name] = &explanation;
+    joined.insert(explanation.same_cause.begin(), explanation.same_cause.end());
+  }
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed) {
       add(c.params, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()},
           {});
     } else if (c.verdict == Verdict::kSlower) {
-      const std::string detail = coverage_of(c) == Coverage::kCompared
-                                     ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
-                                     : "red until it is measured as mended; " + c.note;
+      if (joins && joined.contains(c.name)) continue;
+      std::string detail = coverage_of(c) == Coverage::kCompared
+                               ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
+                               : "red until it is measured as mended; " + c.note;
+      if (!c.baseline_commit.empty())
+        detail += fmt::format("; its baseline is commit {:.8}", c.baseline_commit);
       add(c.params,
-          {"slower", c.name, format_ratio(c.ratio.value()), detail, "", c.ratio->estimate},
-          c.waiver, c.threshold);
+          {"slower", c.name, describe_size(c), detail, "", c.ratio.value().estimate,
+           explained[c.name]},
+          c.waiver, c.threshold, c.baseline_commit.empty() ? c.baseline : c.baseline_commit);
     }
   }
   for (const Decision& d : run.decisions) {

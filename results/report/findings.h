@@ -22,6 +22,7 @@ struct Finding {
   std::string detail;
   std::string command;  // This command reproduces the finding.
   double severity = 0;
+  const Explanation* explanation = nullptr;  // The finding then stands for all with its cause.
 };
 
 struct OperatorFindings {
@@ -32,8 +33,13 @@ struct OperatorFindings {
 // Returns a case's operator, or an imported case's name up to the first slash.
 std::string group_of(const std::string& name, const Parameters& params);
 
+// Returns text like "300 other cases of add, exp and 41 more". It is empty if the case is alone.
+std::string describe_company(const Explanation& explanation);
+
 // Groups the findings by operator. The worst group comes first, as does the worst finding in each.
-std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation);
+// With `joins`, an explained slowdown stands for all that have its cause.
+std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation,
+                                            bool joins = true);
 
 // Returns " --name value", as shell words.
 std::string option(const std::string& name, const std::string& value);
@@ -49,6 +55,9 @@ std::string mend_of(Gap gap, const RunInfo& info);
 
 // Returns the cause of a case's gap, and how to mend it. The case must have a gap.
 std::string describe_gap(const CaseResult& result, const RunInfo& info);
+
+// Returns text like "+11.7% ±0.8" or "+1 allocation". The case must have a ratio.
+std::string describe_size(const CaseResult& result);
 
 // Returns text like "41.2 µs → 46.0 µs". The case must have a value and a ratio.
 std::string describe_change(const CaseResult& result);

@@ -70,7 +70,7 @@ void write_for_people(const View& view, Format format, const Write& write) {
     table.rows.push_back({track.name,
                           sparkline(view.times_of(track), kSparkWidth),
                           view.runs_of(track),
-                          format_time(found.level_ns),
+                          format_value(track.value_of(found.level_ns), track.params),
                           {}});
     for (const Change& change : view.shown(found.changes)) {
       if (table.rows.back().back() != Cell()) table.rows.emplace_back(table.columns.size());
@@ -95,18 +95,22 @@ Table change_table(const View& view, const std::vector<Change>& changes) {
 
 std::string series_json(const View& view, const Track& track) {
   const CaseChanges found = view.finder.changes_of(track);
+  const bool is_counted = is_count(track.params);
   std::string text = to_json({{"case", track.name},
                               {"library", view.timeline.library},
                               {"machine", view.timeline.machine},
-                              {"level_ns", found.level_ns},
+                              {"level_ns", is_counted ? Cell() : found.level_ns},
+                              {"metric", metric_of(track.params)},
+                              {"level", track.value_of(found.level_ns)},
                               {"changes", change_table(view, found.changes)}});
   text.resize(text.rfind('}'));
   text += ",\n \"points\": [";
   for (std::size_t i = view.first; i < track.times.size(); ++i) {
     if (track.times[i] == 0) continue;
     if (text.back() != '[') text += ", ";
-    fmt::format_to(std::back_inserter(text), FMT_COMPILE("{{\"run\": {}, \"time_ns\": {}}}"),
-                   view.timeline.runs[i].run, track.times[i]);
+    fmt::format_to(std::back_inserter(text), FMT_COMPILE("{{\"run\": {}, \"{}\": {}}}"),
+                   view.timeline.runs[i].run, is_counted ? "value" : "time_ns",
+                   static_cast<float>(track.value_of(track.times[i])));
   }
   return text + "]}";
 }
@@ -132,7 +136,7 @@ void write_json(const std::vector<View>& views, const Write& write) {
 // Writes a row for each point, with any change that starts there.
 void write_csv(const std::vector<View>& views, const Write& write) {
   Table table{{"case", "library", "machine", "run", "started", "git_commit", "time_ns",
-               "change_ratio", "cause", "shift_ratio"}};
+               "change_ratio", "cause", "shift_ratio", "metric", "value"}};
   write(to_csv(table));
   for (const View& view : views) {
     const std::vector<Change>& shifts = view.finder.shifts();
@@ -146,10 +150,12 @@ void write_csv(const std::vector<View>& views, const Write& write) {
         const auto shift = std::ranges::find(shifts, i, &Change::first);
         const bool changed = change != changes.end();
         table.rows.push_back({track.name, view.timeline.library, view.timeline.machine, run.run,
-                              run.started, cell(run.commit), double{track.times[i]},
+                              run.started, cell(run.commit),
+                              is_count(track.params) ? Cell() : double{track.times[i]},
                               changed ? Cell(change->ratio) : Cell(),
                               changed ? Cell(std::string(name_of(change->cause))) : Cell(),
-                              shift == shifts.end() ? Cell() : shift->ratio});
+                              shift == shifts.end() ? Cell() : shift->ratio,
+                              metric_of(track.params), track.value_of(track.times[i])});
       }
       write(csv_rows(table));
     }

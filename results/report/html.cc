@@ -6,12 +6,13 @@
 #include <unordered_map>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "results/judge/bandwidth.h"
 #include "results/judge/crossover.h"
 #include "results/judge/roofline.h"
 #include "results/report/digest.h"
+#include "results/report/explanation_report.h"
 #include "results/report/headline.h"
 #include "results/report/history_report.h"
 #include "results/report/json.h"
@@ -29,6 +30,7 @@ constexpr const char* kStyle =
     ;
 constexpr const char* kScript =
 #include "charts.js.inc"
+#include "explanations.js.inc"
 #include "page.js.inc"
     ;
 
@@ -65,12 +67,14 @@ class Charts {
     add_changes({}, finder_.shifts());
   }
 
-  // Records the changes of the case in this row, and returns its cells `low` and `times`.
+  // Records the changes of the case in this row, and returns its cells `low` and `times`. Counts
+  // are a plain list.
   std::vector<Cell> add_case(std::int64_t row, const std::string& name) {
     const auto found = tracks_.find(name);
     if (found == tracks_.end()) return {{}, {}};
     add_changes(row, finder_.changes_of(*found->second).changes);
     const auto times = std::span(found->second->times).subspan(first_);
+    if (is_count(found->second->params)) return {{}, fmt::to_string(fmt::join(times, ","))};
     float low = HUGE_VALF;
     for (const float ns : times) low = ns > 0 ? std::min(low, ns) : low;
     return {double{low}, pack(times, low)};
@@ -105,22 +109,23 @@ class Charts {
 Table case_rows(const Run& run, Charts& charts) {
   std::unordered_map<std::string_view, const Decision*> decisions;
   for (const Decision& d : run.decisions) decisions[d.name] = &d;
-  Table table{{"name", "verdict", "ns", "gbs", "ratio", "change", "regret", "wrong", "note", "low",
-               "times"}};
+  Table table{{"name", "verdict", "value", "gbs", "ratio", "change", "regret", "wrong", "note",
+               "unit", "low", "times"}};
   for (const CaseResult& c : run.cases) {
     const Decision* d = decisions[c.name];
     std::vector<Cell> row{
         c.name,
         std::string(name_of(c.verdict)),
-        cell(c.time_ns()),
+        cell(c.value),
         c.time_ns() && c.bytes > 0 ? Cell(static_cast<double>(c.bytes) / *c.time_ns()) : Cell(),
         c.ratio ? Cell(c.ratio->estimate) : Cell(),
-        c.ratio ? Cell(format_ratio(*c.ratio)) : Cell(),
+        c.ratio ? Cell(describe_size(c)) : Cell(),
         d == nullptr ? Cell() : d->regret.estimate,
         d != nullptr && d->verdict == Ruling::kWrong,
         holds(c.waiver)                           ? describe(*c.waiver)
         : c.route == "fallback" && c.note.empty() ? "fallback"
-                                                  : c.note};
+                                                  : c.note,
+        unit_of(c.params)};
     std::ranges::move(charts.add_case(std::ssize(table.rows), c.name), std::back_inserter(row));
     table.rows.push_back(std::move(row));
   }
@@ -136,12 +141,35 @@ Table finding_rows(const Run& run, const Invocation& invocation) {
   return table;
 }
 
+// The page gets the rows of all explanations in one table, in which each names its case and part.
+void add_explanations(const Run& run, std::vector<Member>& members) {
+  Table texts{{"name", "part", "text"}};
+  Table frames;
+  for (const Explanation& one : run.explanations) {
+    const auto add = [&](const char* part, const Values& lines) {
+      for (const std::string& line : lines) texts.rows.push_back({one.id.name, part, line});
+    };
+    add("diagnosis", diagnosis_of(one));
+    add("caveat", one.caveats);
+    add("company", {describe_company(one)});
+    add("case", one.same_cause);
+    add("evidence",
+        {to_text(measure_table(one)), to_text(function_table(one)), to_text(loop_table(one))});
+    Table own = flame_table(one);
+    own.columns.emplace_back("of");
+    frames.columns = own.columns;
+    for (auto& row : own.rows) frames.rows.emplace_back(std::move(row)).emplace_back(one.id.name);
+  }
+  members.emplace_back("explanations", texts);
+  members.emplace_back("frames", frames);
+}
+
 Table mode_rows(const Run& run) {
   Table table{
       {"kernel", "elements", "never", "always", "auto", "threads", "crossover", "dimension"}};
   for (const Curve& curve : run.decisions.empty() ? std::vector<Curve>() : curves_of(run)) {
     const auto has_modes = [](const CurvePoint& p) { return p.never_ns && p.team_ns(); };
-    if (std::ranges::count_if(curve.points, has_modes) < 2) continue;
+    if (is_count(curve.params) || std::ranges::count_if(curve.points, has_modes) < 2) continue;
     const Crossover crossover = find_crossover(curve);
     for (std::size_t i = 0; const CurvePoint& p : curve.points) {
       table.rows.push_back({curve.name(), p.elements, cell(p.never_ns), cell(p.always_ns),
@@ -203,6 +231,7 @@ std::string to_html(const Run& run, const Timeline& timeline, const Invocation& 
   members.emplace_back("changes", charts.changes());
   members.emplace_back("runs", charts.runs());
   members.emplace_back("findings", finding_rows(run, invocation));
+  add_explanations(run, members);
   members.emplace_back("remarks", lines_of(remarks(run)));
   members.emplace_back("modes", mode_rows(run));
   members.emplace_back("regret", regret_rows(run));

@@ -65,7 +65,7 @@ std::string escape_xml(const std::string& text) {
 
 std::string to_junit(const Run& run, const Invocation& invocation) {
   std::map<std::pair<std::string, bool>, Finding> findings;
-  for (const OperatorFindings& group : find_findings(run, invocation)) {
+  for (const OperatorFindings& group : find_findings(run, invocation, false)) {
     for (const Finding& finding : group.findings)
       findings[{finding.name, finding.verdict == "wrong"}] = finding;
   }

@@ -42,15 +42,22 @@ Plot plot_of(const Curve& curve) {
   const bool has_flops = curve.points[0].flops > 0;
   if (!has_bytes) plot.unit = "Mel/s";
   if (has_flops) plot.unit = "GFLOP/s";
+  const std::string metric = metric_of(curve.params);
+  if (metric != "time")
+    plot.unit = metric == "allocations" ? "allocs" : metric == "instructions" ? "ins/el" : "B/el";
   if (!curve.dimension.empty()) plot.size = curve.dimension;
-  double peak = 1e-9;
+  double peak = metric == "allocations" ? kDivisions : metric == "time" ? 1e-9 : 1e-3;
   for (const CurvePoint& point : curve.points) {
     const double work = has_flops
                             ? point.flops
                             : static_cast<double>(has_bytes ? point.bytes : 1000 * point.elements);
+    const auto height = [&](double value) {
+      if (metric == "time") return work / value;
+      return metric == "allocations" ? value : value / static_cast<double>(point.elements);
+    };
     for (auto line = plot.lines.begin();
          const auto& ns : {point.never_ns, point.always_ns, point.auto_ns}) {
-      if (ns) peak = std::max(peak, line->emplace_back(Spot{x_of(point), work / *ns}).y);
+      if (ns) peak = std::max(peak, line->emplace_back(Spot{x_of(point), height(*ns)}).y);
       ++line;
     }
   }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "results/report/digest.h"
+#include "results/report/explanation_report.h"
 #include "results/report/headline.h"
 #include "results/report/run_tables.h"
 #include "results/report/units.h"
@@ -23,7 +24,7 @@ struct Shortlist {
 };
 
 Shortlist shortlist(const Run& run, const ReportOptions& options) {
-  Shortlist list{find_findings(run, options.invocation), ""};
+  Shortlist list{find_findings(run, options.invocation, !options.all), ""};
   if (options.all) return list;
   // The more operators there are, the fewer findings each one shows.
   const std::size_t each =
@@ -41,6 +42,14 @@ Shortlist shortlist(const Run& run, const ReportOptions& options) {
                                count_of(static_cast<std::int64_t>(omitted), "smaller finding"));
   }
   return list;
+}
+
+Values reasons_of(const Explanation& explanation) {
+  Values lines = diagnosis_of(explanation);
+  if (const std::string company = describe_company(explanation); !company.empty())
+    lines.push_back("The same signs show in " + company + '.');
+  lines.insert(lines.end(), explanation.caveats.begin(), explanation.caveats.end());
+  return lines;
 }
 
 std::string text_report(const Run& run, const Summary& summary, const ReportOptions& options) {
@@ -71,6 +80,9 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
       const bool is_new = shown.insert(finding.detail).second;
       for (std::size_t i = 1; is_new && i < lines.size(); ++i)
         out += "      " + printable(lines[i]) + '\n';
+      for (const std::string& line :
+           finding.explanation != nullptr ? reasons_of(*finding.explanation) : Values())
+        out += "      " + printable(line) + '\n';
       out += "      " + paint(fmt::emphasis::faint, finding.command) + '\n';
     }
   }
@@ -110,6 +122,11 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   }
   if (!table.rows.empty()) out += '\n' + to_markdown(table);
   if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';
+  for (const Explanation& explanation : run.explanations) {
+    out += fmt::format("\n**Why {} is slower**\n\n", escape_markdown(explanation.id.name));
+    for (const std::string& line : reasons_of(explanation))
+      out += "- " + escape_markdown(line) + '\n';
+  }
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_markdown(cases);
   if (!summary.omp.empty()) out += '\n' + to_markdown(readable_scores(summary.omp));

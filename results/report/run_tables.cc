@@ -49,9 +49,8 @@ void add_row(Table& table, const std::string& name, const Parameters& params, Ro
 }
 
 Table result_table(Table table, const std::vector<CaseResult>& cases, const Run& run) {
-  if (std::ranges::any_of(cases,
-                          [](const CaseResult& c) { return !c.params.is_default("metric"); }))
-    table.columns.insert(table.columns.end(), {"metric", "value", "unit"});
+  if (std::ranges::any_of(cases, [](const CaseResult& c) { return is_count(c.params); }))
+    table.columns.insert(table.columns.end(), {"metric", "value", "unit", "baseline_value"});
   std::unordered_map<std::string_view, const Decision*> decisions;
   for (const Decision& d : run.decisions) decisions[d.name] = &d;
   const auto penalties = alignment_penalties(cases);
@@ -63,7 +62,10 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
             {{"run", run.info.number},
              {"time_ns", cell(c.time_ns())},
              {"value", cell(c.value)},
+             {"metric", metric_of(c.params)},
              {"unit", unit_of(c.params)},
+             {"baseline_value", cell(c.baseline_value)},
+             {"baseline_commit", cell(c.baseline_commit)},
              {"ratio", only_if(c.ratio.has_value(), ratio.estimate)},
              {"ratio_low", only_if(c.ratio.has_value(), ratio.low)},
              {"ratio_high", only_if(c.ratio.has_value(), ratio.high)},
@@ -146,6 +148,20 @@ Table counter_table(const std::vector<CaseResult>& cases) {
   Table table{{"case", "counter", "value"}};
   for (const CaseResult& c : cases) {
     for (const auto& [name, value] : c.counters) table.rows.push_back({c.name, name, value});
+  }
+  return table;
+}
+
+// A case that was joined to an explained one has that one's causes.
+Table cause_rows(const std::vector<Explanation>& explanations) {
+  Table table{{"case", "kind", "evidence", "explained_case"}};
+  for (const Explanation& one : explanations) {
+    Values names = one.same_cause;
+    names.insert(names.begin(), one.id.name);
+    for (const std::string& name : names) {
+      for (const auto& [kind, evidence] : one.causes)
+        table.rows.push_back({name, word(kind), evidence, one.id.name});
+    }
   }
   return table;
 }
@@ -235,13 +251,15 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
   }
   members.emplace_back("dependencies", dependency_table(run.info.dependencies));
-  members.emplace_back("cases", result_table(table_with({kAxisColumns, kResultColumns,
-                                                         "threshold,waiver,mend", kLastColumns}),
-                                             run.cases, run));
+  members.emplace_back(
+      "cases", result_table(table_with({kAxisColumns, kResultColumns, "threshold,waiver,mend",
+                                        kLastColumns, "baseline_commit"}),
+                            run.cases, run));
   members.emplace_back("omp", decision_table(run.decisions));
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));
   members.emplace_back("counters", counter_table(run.cases));
+  if (!run.explanations.empty()) members.emplace_back("causes", cause_rows(run.explanations));
   return members;
 }
 

@@ -32,7 +32,20 @@ std::string size_text(const Curve& curve, const CurvePoint& point) {
                                  : fmt::format("{}={}", curve.dimension, point.elements);
 }
 
+Table counts_by_size(const Curve& curve) {
+  Table table{{curve.dimension.empty() ? "shape" : curve.dimension, "never", "always", "auto"}};
+  const auto count = [&](const std::optional<double>& value) {
+    return value ? format_value(*value, curve.params) : "";
+  };
+  for (const CurvePoint& p : curve.points) {
+    table.rows.push_back({curve.dimension.empty() ? p.shape : format_count(p.elements),
+                          count(p.never_ns), count(p.always_ns), count(p.auto_ns)});
+  }
+  return table;
+}
+
 Table by_size(const Curve& curve) {
+  if (is_count(curve.params)) return counts_by_size(curve);
   Table table{{curve.dimension.empty() ? "size" : curve.dimension, "never", "always", "auto",
                "threads", "GB/s", "loss", ""}};
   const auto time = [](const std::optional<double>& ns) { return ns ? format_time(*ns) : ""; };
@@ -110,6 +123,11 @@ std::vector<std::string> gaps_of(const Run& run) {
 std::string describe(const Curve& curve) {
   const auto [parallel_wins, is_doubtful, auto_switches, worst] = find_crossover(curve);
   const std::vector<CurvePoint>& points = curve.points;
+  if (is_count(curve.params)) {
+    const CurvePoint& most = *std::ranges::max_element(points, {}, time_of);
+    return fmt::format("at most {}, at {}", format_value(time_of(most), curve.params),
+                       size_text(curve, most));
+  }
   if (!worst) {
     const auto rate = [](const CurvePoint& p) {
       return p.flops > 0 ? gflop_per_s(p)

@@ -23,13 +23,15 @@ std::string scaled(double value, double step, std::initializer_list<const char*>
 std::string format_time(double ns) { return scaled(ns, 1000, {"ns", "µs", "ms", "s"}); }
 
 std::string format_bytes(double bytes) {
+  if (bytes < 100) return fmt::format("{:.0f} B", bytes);
   return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"});
 }
 
 std::string format_value(double value, const Parameters& params) {
   const std::string unit = unit_of(params);
   if (unit == "ns") return format_time(value);
-  return unit == "B" ? format_bytes(value) : fmt::format("{:.6g} {}", value, unit);
+  if (unit == "bytes") return format_bytes(value);
+  return count_of(std::llround(value), unit.substr(0, unit.size() - 1));
 }
 
 std::string format_duration(double seconds) {

@@ -24,6 +24,20 @@ std::int64_t find_build(Database& database, const std::string& hash) {
   return database.value<std::int64_t>("SELECT id FROM build WHERE hash = ?", hash).value_or(0);
 }
 
+Values builds_named(Database& database, const std::string& start) {
+  return database.column<std::string>(
+      "SELECT hash FROM builds WHERE length(?1) >= 7 AND 1 IN (instr(hash, ?1), instr(git_commit, "
+      "?1))",
+      lower(start));
+}
+
+Build read_build(Database& database, const std::string& hash) {
+  Build build{"", hash};
+  database.query("SELECT library, compiler, flags, openmp_runtime FROM build WHERE hash = ?", hash)
+      .next(build.library, build.compiler, build.flags, build.openmp_runtime);
+  return build;
+}
+
 bool is_own_build(Database& database, const std::string& hash, const std::string& account) {
   return database.exists(
       "SELECT 1 FROM keeper JOIN build ON build.id = build_id"

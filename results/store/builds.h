@@ -19,6 +19,13 @@ void claim_build(Database& database, const Build& build, const std::string& acco
 std::string hash_of_build(Database& database, std::int64_t build_id);
 std::int64_t find_build(Database& database, const std::string& hash);
 
+// Returns the hashes of the builds whose hash or commit begins with this text, of seven digits or
+// more.
+Values builds_named(Database& database, const std::string& start);
+
+// The database must know the build.
+Build read_build(Database& database, const std::string& hash);
+
 // Returns whether the account archived the build, or the build predates the recording of accounts.
 bool is_own_build(Database& database, const std::string& hash, const std::string& account);
 

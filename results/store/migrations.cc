@@ -227,6 +227,8 @@ ALTER TABLE bench_case ADD dimensions TEXT;  -- A JSON object of the shape's ext
 ALTER TABLE result ADD flops REAL;  -- Of one call.
 ALTER TABLE result ADD peak_gflop_per_s REAL;  -- The machine's, for the case's dtype and threads.
 ALTER TABLE result ADD peak_gb_per_s REAL;  -- The machine's, for as many bytes and threads.
+ALTER TABLE result ADD spread REAL;  -- The distance between the quartiles of its samples.
+ALTER TABLE result ADD baseline_value REAL;  -- Of a metric other than time.
 ALTER TABLE decision ADD shared INTEGER;  -- The base of a comparison makes it too.
 ALTER TABLE run ADD shift_since TEXT;  -- The UUID of the imported run from which all cases moved.
 ALTER TABLE run ADD shift_ratio REAL;

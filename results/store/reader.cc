@@ -17,9 +17,10 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
       fmt::format("SELECT {}, verdict, evidence, note, coalesce(time_ns, value), threads_used,"
                   " route, bytes, hash,"
                   " threshold, copy_ns, flops, peak_gflop_per_s, peak_gb_per_s,"
-                  " gap, ratio, ratio_low, ratio_high FROM result"
+                  " gap, ratio, ratio_low, ratio_high, baseline_value, git_commit FROM result"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " LEFT JOIN build ON build.id = baseline_id"
+                  " LEFT JOIN (SELECT hash, git_commit FROM builds) USING (hash)"
                   " WHERE run_id = ? AND {} ORDER BY case_id",
                   case_columns(), condition),
       run);
@@ -29,7 +30,8 @@ std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
     rows.read(result.verdict, result.evidence, result.note, result.value, result.threads_used,
               result.route, result.bytes, result.baseline, result.threshold, result.copy_ns,
               result.roofline.flops, result.roofline.peak_gflop_per_s,
-              result.roofline.peak_gb_per_s, result.gap, result.ratio);
+              result.roofline.peak_gb_per_s, result.gap, result.ratio, result.baseline_value,
+              result.baseline_commit);
   }
   std::map<std::string, Counters> counters;
   Rows counted =
@@ -169,6 +171,30 @@ std::vector<RunHeading> read_headings(Database& database, const std::string& lab
   for (RunHeading run; rows.next(run.number, run.command, run.library, run.machine, run.day);)
     runs.push_back(run);
   return runs;
+}
+
+std::pair<std::int64_t, std::string> find_paired_case(Database& database,
+                                                      const std::string& pattern,
+                                                      const std::string& library,
+                                                      std::optional<std::int64_t> run) {
+  std::set<std::string> names;
+  for (const KnownCase& known : matching_cases(database, pattern, library))
+    names.insert(known.name);
+  const std::string& name = *names.begin();
+  if (names.size() > 1) {
+    throw InputError(
+        fmt::format("\"{}\" matches {} cases; give one, like {}", pattern, names.size(), name));
+  }
+  if (run) read_run_info(database, run);
+  const auto number = database.value<std::int64_t>(
+      "SELECT run.id FROM run CROSS JOIN bench_case JOIN result ON (run_id, case_id) ="
+      " (run.id, bench_case.id) WHERE name = ?1 AND ?2 IN ('', library) AND ?3 IN (0, run.id)"
+      " AND (baseline_id NOT NULL OR build_id IS NULL) ORDER BY started DESC, run.id DESC",
+      name, library, run.value_or(0));
+  if (number) return {*number, name};
+  throw InputError(fmt::format(
+      "{} was not compared with a baseline in {}; `opbench run` or `opbench compare` does that",
+      name, run ? fmt::format("run {}", *run) : "any run"));
 }
 
 std::optional<std::int64_t> find_run_to_resume(Database& database, const std::string& library,

@@ -20,6 +20,13 @@ std::vector<RunHeading> read_headings(Database& database, const std::string& lab
 // Returns the latest run with this label.
 std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label);
 
+// Returns the latest run in which the case had a baseline, unless `run` is given, and the case's
+// name. The pattern must match one name. Throws InputError.
+std::pair<std::int64_t, std::string> find_paired_case(Database& database,
+                                                      const std::string& pattern,
+                                                      const std::string& library,
+                                                      std::optional<std::int64_t> run);
+
 // Returns the latest `run` that is not merged. An empty or zero argument matches every run.
 std::optional<std::int64_t> find_run_to_resume(Database& database, const std::string& library,
                                                const std::string& label, Shard shard);

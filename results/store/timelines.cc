@@ -78,7 +78,7 @@ void read_noise_sample(Database& database, Timeline& timeline) {
   for (auto& entry : noise_sample) timeline.noise_sample.push_back(std::move(entry.second));
 }
 
-// Reads a row's time_ns. With `has_pairs`, it reads the ratio, baseline and verdict too.
+// Reads a row's level. With `has_pairs`, it reads the ratio, baseline and verdict too.
 void read_point(Rows& rows, Track& track, std::size_t run, std::size_t runs, bool has_pairs) {
   track.times.resize(runs);
   track.times[run] = static_cast<float>(rows.get<double>());
@@ -97,15 +97,20 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
     ids.push_back(known.id);
     tracks.push_back({known.name});
   }
+  Rows counted = database.query("SELECT id, metric FROM bench_case WHERE metric != 'time'");
+  for (std::int64_t id = 0; counted.next(id);) {
+    if (const auto found = std::ranges::lower_bound(ids, id); found != ids.end() && *found == id)
+      tracks.begin()[found - ids.begin()].params.set("metric", counted.get<std::string>());
+  }
   const std::size_t runs = timeline.runs.size();
   for (std::size_t i = 0; i < runs && !ids.empty(); ++i) {
     const bool has_pairs = !timeline.runs[i].build.empty();
     const std::string select =
-        std::string("SELECT case_id, time_ns") +
+        std::string("SELECT case_id, coalesce(time_ns, value + 1) AS level") +
         (has_pairs ? ", iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive'"
                      " AND coalesce(gap, 'system') = 'system', ratio, 0), baseline_id, verdict"
                    : "") +
-        " FROM result WHERE run_id = ?1 AND case_id BETWEEN ?3 AND ?4 AND time_ns > 0 AND " +
+        " FROM result WHERE run_id = ?1 AND case_id BETWEEN ?3 AND ?4 AND level > 0 AND " +
         on_machine(timeline.runs[i]);
     // Cases whose numbers are close are read in one go.
     for (std::size_t first = 0, last = 0; first < ids.size(); first = ++last) {

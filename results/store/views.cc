@@ -15,13 +15,19 @@ SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finis
        openmp_settings, processor, caches, cores, gpu, threshold,
        omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards
 FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id)sql"},
+    // A build's commit is that of its first run from a checkout without changes, if it has one.
+    {"builds", R"sql(
+SELECT hash, library, compiler, flags, openmp_runtime, run, git_commit, git_dirty
+FROM build LEFT JOIN (
+  SELECT build_id, id AS run, git_commit, git_dirty, min(coalesce(git_dirty, 2) || started)
+  FROM run GROUP BY build_id) ON build_id = build.id)sql"},
     {"timings", R"sql(
 SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, mode, threads, request,
        device, alignment, storage, density, backend, attributes, time_ns, threads_used, route,
        bytes, bytes / time_ns AS gb_per_s, library, policy, cache, copy_ns / time_ns AS copy_share,
        shard AS from_shard, dimensions, flops, flops / time_ns AS gflop_per_s, peak_gflop_per_s,
-       peak_gb_per_s, max(flops / peak_gflop_per_s, bytes / peak_gb_per_s) / time_ns AS roof_share
-       {axes}
+       peak_gb_per_s, max(flops / peak_gflop_per_s, bytes / peak_gb_per_s) / time_ns AS roof_share,
+       time_ns AS median_ns, spread AS spread_ns{axes}
 FROM result JOIN bench_case ON bench_case.id = case_id WHERE time_ns IS NOT NULL)sql"},
     {"verdicts", R"sql(
 SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ratio_high, time_ns,
@@ -33,9 +39,9 @@ SELECT run_id AS run, name AS case_name, verdict, evidence, ratio, ratio_low, ra
             WHEN verdict IN ('new', 'skipped', 'inconclusive') THEN verdict
             ELSE 'compared' END AS coverage,
        gap, coalesce(metric, 'time') AS metric, coalesce(time_ns, value) AS value, unit,
-       dimensions{axes}
+       dimensions, spread, baseline_value, origin.git_commit AS baseline_commit{axes}
 FROM result JOIN bench_case ON bench_case.id = case_id
-LEFT JOIN build ON build.id = baseline_id)sql"},
+LEFT JOIN build ON build.id = baseline_id LEFT JOIN builds origin USING (hash))sql"},
     {"omp_decisions", R"sql(
 SELECT run_id AS run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto_ns,
        never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,

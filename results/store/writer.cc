@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "results/judge/slowdown.h"
 #include "results/store/builds.h"
 #include "results/store/cases.h"
 #include "results/uuid.h"
@@ -83,12 +84,13 @@ std::int64_t store_result(Database& database, std::int64_t run, const std::strin
   database.run(
       "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
       " (SELECT id FROM build WHERE hash = ?), ?, ?, NULL, ?, ?, nullif(?, 0), nullif(?, 0),"
-      " nullif(?, 0))",
+      " nullif(?, 0), ?, ?)",
       run, id, c.verdict, c.evidence, or_null(c.note), c.time_ns(),
       when(c.value.has_value(), c.threads_used), or_null(c.route),
       when(c.value && (c.bytes > 0 || !c.params.empty()), c.bytes), c.ratio, c.baseline,
       c.threshold, c.copy_ns, or_null(name_of(c.gap)), c.time_ns() ? std::nullopt : c.value,
-      c.roofline.flops, c.roofline.peak_gflop_per_s, c.roofline.peak_gb_per_s);
+      c.roofline.flops, c.roofline.peak_gflop_per_s, c.roofline.peak_gb_per_s, spread_of(c.trials),
+      c.baseline_value);
   for (const Trial& trial :
        std::span(c.trials).first(std::min(c.trials.size(), processes_kept(c.verdict)))) {
     database.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run, id, trial.process,

@@ -27,7 +27,9 @@ constexpr int kMillisecondsToStartThreads = 500;
 
 // A static program has no loader to keep it from starting argv[0] again, so that must be itself.
 Values words_of(const Executable& executable, const Values& flags) {
-  Values words{executable.is_static ? executable.file.path : executable.called};
+  Values words = wrapper_of(executable.options);
+  words.push_back(executable.is_static || !words.empty() ? executable.file.path
+                                                         : executable.called);
   words.insert(words.end(), executable.arguments.begin(), executable.arguments.end());
   words.insert(words.end(), flags.begin(), flags.end());
   return words;
@@ -38,6 +40,7 @@ std::map<std::string, std::string> variables_for(const Executable& executable,
                                                  const Loader& loader) {
   auto variables = options.variables;
   variables.merge(loader.variables(options.heap_offset, executable.folders));
+  if (executable.options.probe != nullptr) variables.merge(executable.options.probe->variables());
   if (options.library_gap > 0) {
     variables[kGapVariable] = std::to_string(options.library_gap);
     // The stack begins below the environment, whose size would otherwise favour one build for good.
@@ -75,7 +78,7 @@ Launch::Launch(const Executable& executable, const Options& options,
                 .without_variables = "BENCHMARK_",
                 .own_group = true,
                 .variables = variables_for(executable, options, loader_),
-                .file = executable.file.path,
+                .file = wrapper_of(executable.options).empty() ? executable.file.path : "",
                 .dies_with_us = true,
                 .is_traced = options.is_traced,
                 .has_fixed_addresses = options.library_gap > 0}),

@@ -4,6 +4,7 @@
 
 #include "harness/subjects/library/catalog/expand.h"
 #include "harness/subjects/library/catalog/membership.h"
+#include "harness/subjects/library/worker/caller.h"
 #include "harness/subjects/library/worker/process.h"
 #include "harness/subjects/library/worker/worker.h"
 #include "harness/subjects/loader/artifact.h"
@@ -75,6 +76,11 @@ class LibrarySubject : public Subject {
 
   std::unique_ptr<Process> open(const ProcessOptions& options) const override {
     return open_worker_process(artifact.file, options);
+  }
+
+  std::unique_ptr<Caller> open_caller(const BuildFile& file,
+                                      const ProcessOptions& options) const override {
+    return open_worker_caller(file, options);
   }
 
  private:

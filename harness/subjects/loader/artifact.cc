@@ -1,6 +1,6 @@
 #include "harness/subjects/loader/artifact.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/system/elf.h"
 #include "results/store/manifest.h"
@@ -9,6 +9,21 @@ namespace opbench::harness {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t kMostFlagBytes = 16384;
+
+// What a library says of itself is of the file that registers its kernels, and a program says
+// nothing. So each other command line that the build's files have noted follows, after " | ".
+void add_compiler_notes(const BuildFile& file, results::Build& build) {
+  CompilerNotes notes = read_compiler_notes(file.path);
+  if (build.compiler.empty()) build.compiler = fmt::to_string(fmt::join(notes.compilers, " | "));
+  for (const Dependency& library : file.libraries)
+    notes.command_lines.merge(read_compiler_notes(library.path).command_lines);
+  for (const std::string& line : notes.command_lines) {
+    if (build.flags.size() + line.size() <= kMostFlagBytes)
+      build.flags += (build.flags.empty() ? "" : " | ") + line;
+  }
+}
 
 }  // namespace
 
@@ -58,6 +73,7 @@ results::Artifact artifact_of(const BuildFile& origin, const std::vector<Depende
   }
   all.insert(all.end(), own.begin(), own.end());
   artifact.build.hash = hash_build(artifact.file);
+  add_compiler_notes(artifact.file, artifact.build);
   if (!options.name.empty()) artifact.build.library = options.name;
   return artifact;
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "harness/subjects/loader/artifact.h"
+#include "harness/subjects/program/caller.h"
 #include "harness/subjects/program/listing.h"
 #include "harness/subjects/program/process.h"
 #include "harness/system/cpus.h"
@@ -26,6 +27,13 @@ std::string objection_to(const fs::path& file, const ElfFile& elf) {
   if (elf.architecture != read_elf("/proc/self/exe").architecture)
     return "it is for another architecture, " + elf.architecture;
   return "";
+}
+
+std::vector<Case> in_every_metric(const Benchmark& benchmark) {
+  std::vector<Case> cases;
+  for (const std::string& metric : split(find_axis("metric")->help, ","))
+    cases.push_back(results::with_metric({benchmark.case_name}, metric));
+  return cases;
 }
 
 class ProgramSubject : public Subject {
@@ -72,7 +80,9 @@ class ProgramSubject : public Subject {
     for (const auto* subject : {this, dynamic_cast<const ProgramSubject*>(other)}) {
       if (subject == nullptr) continue;
       for (const Benchmark& benchmark : subject->listing_.benchmarks) {
-        if (selects(target, {benchmark.case_name})) cases.push_back({benchmark.case_name});
+        for (const Case& c : in_every_metric(benchmark)) {
+          if (selects(target, c)) cases.push_back(c);
+        }
       }
     }
     if (!cases.empty()) return groups_of(cases);
@@ -83,14 +93,20 @@ class ProgramSubject : public Subject {
   }
 
   Case find(const std::string& name) const override {
-    if (has({name})) return {name};
     std::vector<std::string_view> names;
-    for (const Benchmark& benchmark : listing_.benchmarks) names.emplace_back(benchmark.case_name);
+    for (const Benchmark& benchmark : listing_.benchmarks) {
+      for (const Case& c : in_every_metric(benchmark)) {
+        if (c.name == name) return c;
+      }
+      names.emplace_back(benchmark.case_name);
+    }
     throw InputError("benchmark " + unknown(name, names, "`opbench list --program` shows them"));
   }
 
   std::string default_suite() const override { return "all"; }
-  bool has(const Case& known) const override { return listing_.find(known.name) != nullptr; }
+  bool has(const Case& known) const override {
+    return listing_.find(results::with_metric(known, "time").name) != nullptr;
+  }
 
   bool selects(const Target& target, const Case& known) const override {
     return known.params.empty() && selects_benchmark(target, known);
@@ -108,6 +124,15 @@ class ProgramSubject : public Subject {
     program.file = artifact.file;
     program.options = options;
     return open_program_process(program, audits_);
+  }
+
+  std::unique_ptr<Caller> open_caller(const BuildFile& file,
+                                      const ProcessOptions& options) const override {
+    Executable program = program_;
+    program.file = file;
+    program.options = options;
+    program.is_static = read_elf(file.path).interpreter.empty();
+    return open_program_caller(program);
   }
 
  private:
@@ -132,8 +157,16 @@ std::unique_ptr<Subject> open_program(const BuildFile& file, const ProcessOption
 
 bool selects_benchmark(const Target& target, const Case& known) {
   const std::vector<Selection>& blocks = target.suite.blocks;
-  const auto passes = [&](const Selection& selection) { return selection.passes(known.name); };
-  return passes(target.selectors) && (blocks.empty() || std::ranges::any_of(blocks, passes));
+  const Selection& selectors = target.selectors;
+  const auto has_metric = [&](const Selection& selection) {
+    return contains(selection.values("metric"), metric_of(known.params));
+  };
+  const auto takes_it = [&](const Selection& block) {
+    return block.passes(known.name) && has_metric(selectors.has("metric") ? selectors : block);
+  };
+  return selectors.passes(known.name) &&
+         (blocks.empty() ? !selectors.has("metric") || has_metric(selectors)
+                         : std::ranges::any_of(blocks, takes_it));
 }
 
 }  // namespace opbench::harness

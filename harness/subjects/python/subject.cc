@@ -74,6 +74,11 @@ class ScriptSubject : public Subject {
   }
 
   std::vector<Group> list(const Target& target, const Subject* other) const override {
+    const auto counts = [&](const Selection& block) {
+      return block.overridden_by(target.selectors).values("metric") != Values{"time"};
+    };
+    if (counts({}) || std::ranges::any_of(target.suite.blocks, counts))
+      throw InputError("a script's only metric is time; libraries and programs can be counted");
     std::vector<Case> cases;
     std::vector<Case> declared;
     for (const auto* subject : {this, dynamic_cast<const ScriptSubject*>(other)}) {

@@ -21,6 +21,8 @@ function scaled(value, step, units) {
 const time = ns => scaled(ns, 1000, [' ns', ' µs', ' ms', ' s']);
 const size = elements => scaled(elements, 1024, ['', 'K', 'M', 'G']);
 const count = number => number.toLocaleString('en-US');
+const quantity = (value, unit) => unit === 'ns' ? time(value)
+  : unit === 'bytes' ? scaled(value, 1024, [' B', ' KiB', ' MiB', ' GiB']) : count(Number(value.toFixed(1)));
 const change = ratio =>
   ratio >= 2 ? ratio.toFixed(2) + '×' : (ratio >= 1 ? '+' : '−') + Math.abs(100 * (ratio - 1)).toFixed(1) + '%';
 

@@ -35,7 +35,9 @@ const changesOf = groupBy(data.changes, c => c.row);
 const shifts = changesOf.get(null) ?? [];
 data.cases.forEach((c, row) => c.changes = changesOf.get(row) ?? []);
 
+// A count may be 0, so its point lies at one more.
 function pointsOf(c) {
+  if (c.unit !== 'ns') return (c.times ?? '').split(',').map((y, x) => ({x, y: Number(y)})).filter(p => p.y > 0);
   const points = [];
   for (let x = 0; c.times !== null && x < data.runs.length; ++x) {
     const digit = i => c.times.charCodeAt(2 * x + i) - 48;
@@ -51,14 +53,15 @@ const tint = c => c.cause === 'environment' ? 'environment' : c.ratio > 1 ? 'slo
 
 function historyChart(c, width) {
   const last = data.runs.length - 1;
+  const format = y => quantity(c.unit === 'ns' ? y : Math.max(y - 1, 0), c.unit);
   const points = pointsOf(c).map(p =>
-    ({...p, tip: `run ${data.runs[p.x].run}, ${day(p.x)} ${data.runs[p.x].commit.slice(0, 8)}: ${time(p.y)}`}));
+    ({...p, tip: `run ${data.runs[p.x].run}, ${day(p.x)} ${data.runs[p.x].commit.slice(0, 8)}: ${format(p.y)}`}));
   return chart({
     lines: [{name: 'times', points, dots: points.length > 60 && width < 500 ? 1 : 2}],
     marks: [...shifts.map(s => ({x: s.at - 0.5, name: 'faint', label: c.changes.length ? '' : 'whole run'})),
             ...c.changes.map(one => ({x: one.at - 0.5, name: tint(one), label: change(one.ratio)}))],
     ticks: [0, last].map(x => ({x, label: day(x)})),
-    across: x => x / Math.max(last, 1), format: time, width});
+    across: x => x / Math.max(last, 1), format, width});
 }
 
 function showChanges() {
@@ -84,13 +87,20 @@ function showFindings() {
     html('td', {class: 'detail'}, f.detail))));
 }
 
+function showExplanations() {
+  const cards = [...groupBy(data.explanations, row => row.name)].map(([name, rows]) =>
+    explanationCard(name, rows, data.frames.filter(frame => frame.of === name)));
+  if (cards.length) show('explanations', ...cards);
+}
+
 const verdicts = ['failed', 'slower', 'wrong', 'faster', 'environment', 'layout', 'inconclusive', 'missing', 'same', 'new', 'skipped'];
 const rank = c => Math.min(verdicts.indexOf(c.verdict), c.wrong ? verdicts.indexOf('wrong') : verdicts.length);
 const orBlank = (value, format) => value === null ? '' : format(value);
 const columns = [
   {title: 'Case', name: 'name', key: c => c.name, cell: c => c.name},
   {title: 'Verdict', key: rank, cell: c => html('span', {class: c.verdict}, c.verdict)},
-  {title: 'Time', name: 'number', key: c => -c.ns, cell: c => orBlank(c.ns, time)},
+  {title: data.cases.every(c => c.unit === 'ns') ? 'Time' : 'Value', name: 'number', key: c => -c.value,
+   cell: c => orBlank(c.value, value => quantity(value, c.unit))},
   {title: 'Change', name: 'number', key: c => -(c.ratio ?? 0), needs: 'ratio',
    cell: c => (c.change ?? '').split(/(?= ±)/).map((part, i) => i ? html('span', {class: 'faint'}, part) : part)},
   {title: 'GB/s', name: 'number', key: c => -c.gbs, needs: 'gbs', cell: c => orBlank(c.gbs, v => v.toFixed(1))},
@@ -236,6 +246,7 @@ function showGpu() {
 }
 
 showFindings();
+showExplanations();
 showChanges();
 showCases();
 showModes();

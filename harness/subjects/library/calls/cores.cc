@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/timing/meter.h"
+#include "harness/timing/clock.h"
 
 namespace opbench::harness {
 namespace {

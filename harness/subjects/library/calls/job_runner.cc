@@ -13,25 +13,9 @@
 namespace opbench::harness {
 namespace {
 
-constexpr std::int64_t kCheckedElements = 256;
-
-// A reference need hold only inside the input ranges. Outside them, a sum may overflow, and
-// flushing denormals to zero is a fair way to be fast.
-std::int64_t checked_elements(const LoadedLibrary& library, const Parameters& params) {
-  return params.is_default("data") || library.operator_of(params).takes_any_input ? kCheckedElements
-                                                                                  : 0;
-}
-
 // Rethrows a GPU fault, which concerns more than one case. Call it while handling the error.
 void pass_on_fault(const std::exception& error) {
   if (dynamic_cast<const GpuFault*>(&error) != nullptr) throw;
-}
-
-void refuse(Outcome& outcome, const std::exception& error) {
-  const auto* refusal = dynamic_cast<const Refusal*>(&error);
-  const bool skipped = refusal != nullptr && refusal->status() == OPBENCH_SKIPPED;
-  outcome.status = skipped ? Outcome::Status::kSkipped : Outcome::Status::kFailed;
-  outcome.reason = error.what();
 }
 
 std::string tuner_view(const Kernel& kernel) {
@@ -63,8 +47,6 @@ class JobRunner::Session {
         outcomes_(job.cases.size()) {}
 
   std::vector<Outcome> run() {
-    if (gpu_ != nullptr && !params_.is_default("metric"))
-      throw Refusal(OPBENCH_SKIPPED, "only time is measured on a GPU");
     if (has_pool_) {
       runner_.cores_.disband();
     } else if (gpu_ == nullptr &&
@@ -189,7 +171,7 @@ class JobRunner::Session {
     std::vector<results::Trial> trials;
     try {
       runner_.cores_.start_watching();
-      trials = sample(pairs, drift_of(*timed[0]), job_.effort, meter_of(params_["metric"]));
+      trials = sample(pairs, drift_of(*timed[0]), job_.effort);
     } catch (const Refusal& error) {
       drop(*running_, error);
       return false;

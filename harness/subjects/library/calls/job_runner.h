@@ -19,6 +19,16 @@ struct alignas(8) Culprit {
   bool baseline = false;
 };
 
+// This asks a worker that runs under the probe for calls of one case.
+struct ProbedCalls {
+  // Unless it is sampled, a case gets intervals of so many calls. The first only warms the caches.
+  static constexpr std::array<std::int64_t, 3> kIntervals{1, 1, 2};
+
+  Parameters params;
+  Instrument instrument = Instrument::kHeap;
+  double seconds = 0;
+};
+
 // This carries out jobs for one library, in this process.
 class JobRunner {
  public:
@@ -29,6 +39,9 @@ class JobRunner {
   // Checks each case's output, and then times the cases that pass. Returns an outcome for each case
   // of the job. Throws GpuFault.
   std::vector<Outcome> measure(const Job& job);
+
+  // The outcome's trial has no samples. Its iterations are the calls in all intervals.
+  Outcome call_under_probe(const ProbedCalls& order);
 
  private:
   class Session;

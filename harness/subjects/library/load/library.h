@@ -28,6 +28,14 @@ class Refusal : public std::runtime_error {
   std::int32_t status_;
 };
 
+// Makes the outcome a skip if the error is one, and a failure otherwise.
+inline void refuse(Outcome& outcome, const std::exception& error) {
+  const auto* refusal = dynamic_cast<const Refusal*>(&error);
+  const bool skipped = refusal != nullptr && refusal->status() == OPBENCH_SKIPPED;
+  outcome.status = skipped ? Outcome::Status::kSkipped : Outcome::Status::kFailed;
+  outcome.reason = error.what();
+}
+
 // A kernel is a case that a library has prepared to run.
 class Kernel {
  public:

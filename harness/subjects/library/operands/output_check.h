@@ -23,6 +23,12 @@ struct CheckReport {
   double worst_ulp = 0;
 };
 
+// Returns the budget of the check before a case is measured. A reference need hold only inside the
+// input ranges. Outside them, a sum may overflow, and flushing denormals is a fair way to be fast.
+inline std::int64_t checked_elements(const LoadedLibrary& library, const Parameters& params) {
+  return params.is_default("data") || library.operator_of(params).takes_any_input ? 256 : 0;
+}
+
 // This checks one call of a kernel. It compares the outputs with a library's reference, if there is
 // one. It always checks that the call left its inputs and the bytes around its outputs alone.
 class OutputCheck {

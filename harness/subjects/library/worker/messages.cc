@@ -55,6 +55,7 @@ void serialize(auto& archive, Effort& x) {
   archive(x.omp_tolerance, x.min_rounds, x.max_rounds, x.budget_ns, x.seed);
 }
 void serialize(auto& archive, Job& x) { archive(x.cases, x.process, x.effort); }
+void serialize(auto& archive, ProbedCalls& x) { archive(x.params, x.instrument, x.seconds); }
 void serialize(auto& archive, GpuReport& x) { archive(x.name, x.problem, x.sees_throttling); }
 void serialize(auto& archive, Fault& x) { archive(x.reason); }
 void serialize(auto& archive, Survey& x) { archive(x.cases); }

@@ -48,7 +48,7 @@ struct Start {
   bool has_gpu = false;
 };
 
-using Order = std::variant<Start, Survey, Job, Verification, EstimateQuery, GpuQuery>;
+using Order = std::variant<Start, Survey, Job, ProbedCalls, Verification, EstimateQuery, GpuQuery>;
 
 // A worker answers Start with a Description or a Rejection, and every later order with one reply.
 using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>,

@@ -68,6 +68,8 @@ int serve() {
   const auto answer = [&]() -> Reply {
     announce({});
     if (const auto* job = std::get_if<Job>(&order)) return runner.measure(*job);
+    if (const auto* calls = std::get_if<ProbedCalls>(&order))
+      return std::vector{runner.call_under_probe(*calls)};
     if (const auto* verification = std::get_if<Verification>(&order))
       return verify(*loaded, gpu, *verification);
     if (const auto* query = std::get_if<EstimateQuery>(&order))

@@ -42,6 +42,22 @@ ActivitySnapshot read_activity(const Descriptor& memory) {
   return snapshot;
 }
 
+// To a wrapper, /proc/self is the wrapper.
+Values worker_words(const ProcessOptions& options) {
+  Values words = wrapper_of(options);
+  words.push_back(words.empty() ? options.program : fmt::format("/proc/{}/exe", getpid()));
+  words.emplace_back(kWorkerCommand);
+  return words;
+}
+
+std::map<std::string, std::string> worker_variables(const std::optional<Loader>& loader,
+                                                    const ProcessOptions& options) {
+  std::map<std::string, std::string> variables;
+  if (loader) variables = loader->variables();
+  if (options.probe != nullptr) variables.merge(options.probe->variables());
+  return variables;
+}
+
 }  // namespace
 
 Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool copies)
@@ -57,13 +73,12 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
       activity_(make_activity()),
       loader_(library.libraries.empty() ? std::nullopt
                                         : std::make_optional<Loader>(library.libraries)),
-      process_(
-          {options.program, kWorkerCommand},
-          {.descriptors = {{STDOUT_FILENO, STDERR_FILENO},
-                           {kSocketDescriptor, Descriptor(std::move(sockets.second)).get()},
-                           {kActivityDescriptor, activity_.get()}},
-           .without_variables = "BENCHMARK_",
-           .variables = loader_ ? loader_->variables() : std::map<std::string, std::string>()}) {
+      process_(worker_words(options),
+               {.descriptors = {{STDOUT_FILENO, STDERR_FILENO},
+                                {kSocketDescriptor, Descriptor(std::move(sockets.second)).get()},
+                                {kActivityDescriptor, activity_.get()}},
+                .without_variables = "BENCHMARK_",
+                .variables = worker_variables(loader_, options)}) {
   Reply greeting;
   try {
     send(socket_.get(), Order(Start{library, copies, options.has_gpu}));
@@ -71,8 +86,9 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
   } catch (const WorkerLost& lost) {
     greeting = Rejection{fmt::format("on loading it, {}", lost.what())};
   }
-  if (loader_ && std::holds_alternative<Description>(greeting) && !loader_->problem().empty())
-    greeting = Rejection{loader_->problem()};
+  const std::string problem = loader_ ? loader_->problem(!wrapper_of(options).empty()) : "";
+  if (std::holds_alternative<Description>(greeting) && !problem.empty())
+    greeting = Rejection{problem};
   if (const auto* rejection = std::get_if<Rejection>(&greeting)) {
     throw InputError(
         fmt::format("{} is not a usable operator library: {}", library.path, rejection->reason));
@@ -88,6 +104,10 @@ std::vector<Outcome> Worker::measure(const Job& job) {
   auto outcomes = std::get<std::vector<Outcome>>(ask(job));
   if (loader_ && !loader_->problem().empty()) throw WorkerLost(loader_->problem(), {});
   return outcomes;
+}
+
+Outcome Worker::call(const ProbedCalls& calls) {
+  return std::get<std::vector<Outcome>>(ask(calls))[0];
 }
 
 Verified Worker::verify(const Verification& verification) {

@@ -34,6 +34,7 @@ class Worker {
   // These throw WorkerLost, or Interrupted.
   std::vector<Need> survey(const std::vector<Parameters>& cases);
   std::vector<Outcome> measure(const Job& job);
+  Outcome call(const ProbedCalls& calls);
   Verified verify(const Verification& verification);
   Estimates estimate_costs(const EstimateQuery& query);
   GpuReport find_gpu();

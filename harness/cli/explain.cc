@@ -1,0 +1,46 @@
+#include "harness/explain/explain.h"
+
+#include "harness/cli/options.h"
+#include "harness/cli/output.h"
+#include "results/report/explanation_report.h"
+
+namespace opbench::harness {
+namespace {
+
+void declare_explain_options(Options& options) {
+  options.add_options()("run", value("N"), "the run (default: the latest that compared the case)");
+  options.add_options()("timeout", value("TIME"),
+                        "give up on a step that stalls this long (default: 60s)");
+  declare_trust(options);
+}
+
+Status execute_explain(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  std::optional<std::int64_t> run;
+  if (const auto text = arguments.last("run"))
+    run = at("--run", [&] { return parse_positive(*text, "a run's number"); });
+  print(render(explain_case(archive_request_of(arguments), trim(arguments.operands[0]),
+                            library_name_of(arguments), run),
+               format));
+  return Status::kClean;
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {
+      {"explain", "CASE", 1, 1, "run a case's build beside its baseline, and say why it is slower"},
+      declare_explain_options,
+      execute_explain,
+      R"text(
+Both builds come from the archive. They are timed, profiled, counted and disassembled, and the
+output ends in a diagnosis. It works for libraries and Google Benchmark programs, and is at its best
+with the packages valgrind and binutils. Nothing is stored, and the exit status is 0 for any diagnosis.
+
+Examples:
+  opbench explain scale/forward/float32/28800/never
+  opbench explain BM_sort/1024 --run 41 --format json
+)text"};
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "harness/explain/binary.h"
+#include "harness/measure/observed_build.h"
+
+namespace opbench::harness {
+
+// A profiler gathers the evidence on one build, for any number of its cases.
+class Profiler {
+ public:
+  Profiler(const Subject& subject, const results::Build& build, const BuildFile& file,
+           const ProcessOptions& options);
+
+  // The profile has no time yet. What cannot be had is added to `caveats`.
+  results::Profile profile(const Case& c, double seconds, bool simulates, Values& caveats);
+
+ private:
+  results::Function& function_at(const Address& address, results::Profile& profile);
+  std::string name_at(const Address& address);
+  Binary& binary_of(const std::string& file);
+
+  void add_stacks(const Observation& sampled, results::Profile& profile);
+  void add_counts(const Execution& execution, results::Profile& profile);
+  // Returns false if the simulator did not run the code in which the samples lie.
+  bool add_code(const Observation& sampled, const Execution& execution, results::Profile& profile);
+
+  ObservedBuild build_;
+  results::Profile made_;  // This has only what tells how the build was made.
+  std::string kernel_;
+  std::map<std::string, Binary> binaries_;
+  std::map<std::string, std::string> names_;  // The keys are mangled.
+};
+
+}  // namespace opbench::harness

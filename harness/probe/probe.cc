@@ -1,0 +1,173 @@
+#include "harness/probe/probe.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <fstream>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include "harness/system/install.h"
+
+namespace opbench::harness {
+namespace {
+
+// A thread has work if it was found in the case's code so often, as a share of the calling
+// thread's samples. In a very short parallel region it may only ever be found spinning.
+constexpr double kWorkingShare = 0.02;
+constexpr double kSpinningShare = 0.7;
+
+Descriptor open_probe_library() {
+  const int descriptor = open(probe_library().c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    throw std::system_error(errno, std::generic_category(), probe_library().string());
+  return Descriptor(descriptor);
+}
+
+ProbeRecord* map_record(const MemoryFile& memory) {
+  void* shared =
+      ftruncate(memory.get(), sizeof(ProbeRecord)) != 0
+          ? MAP_FAILED
+          : mmap(nullptr, sizeof(ProbeRecord), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
+  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "the probe");
+  return static_cast<ProbeRecord*>(shared);
+}
+
+}  // namespace
+
+void Probe::Unmap::operator()(ProbeRecord* record) const { munmap(record, sizeof(ProbeRecord)); }
+
+Probe::Probe(Instrument instrument)
+    : instrument_(instrument), library_(open_probe_library()), record_(map_record(memory_)) {
+  record_->instrument = instrument;
+  if (instrument == Instrument::kCallgrind || instrument == Instrument::kSimulator)
+    dumps_.emplace("opbench-callgrind");
+}
+
+Values Probe::wrapper() const {
+  if (!dumps_) return {};
+  const std::string file = boost::replace_all_copy((dumps_->path() / "dump").string(), "%", "%%");
+  Values words = split(
+      "valgrind --command-line-only=yes --tool=callgrind --quiet --vgdb=no --read-inline-info=no "
+      "--dump-instr=yes --dump-line=no --compress-strings=no --compress-pos=no "
+      "--zero-before=opbench_probe_clear --dump-before=opbench_probe_dump",
+      " ");
+  words.insert(words.end(), {"--callgrind-out-file=" + file, "--log-file=" + file + "-log"});
+  if (instrument_ == Instrument::kSimulator)
+    words.insert(words.end(), {"--cache-sim=yes", "--branch-sim=yes"});
+  return words;
+}
+
+// LD_PRELOAD is a list, so the library is named by a path that holds no colon or space.
+std::map<std::string, std::string> Probe::variables() const {
+  const char* others = std::getenv("LD_PRELOAD");
+  std::map<std::string, std::string> variables{
+      {"LD_PRELOAD", trim(MemoryFile::path_of(library_) + ' ' + (others != nullptr ? others : ""))},
+      {kRecordVariable, memory_.path()},
+      {kProbeParentVariable, std::to_string(getpid())}};
+  // A team that has been counted must not spin on the cores while another is timed.
+  if (instrument_ != Instrument::kSampler) variables["OMP_WAIT_POLICY"] = "passive";
+  // Valgrind would otherwise ask a server for the system's debugging information.
+  if (dumps_) variables["DEBUGINFOD_URLS"] = "";
+  return variables;
+}
+
+void Probe::follow_timer(const MemoryFile& results) {
+  record_->results = {};
+  results.path().copy(record_->results.data(), record_->results.size() - 1);
+}
+
+void Probe::clear() {
+  std::construct_at(&record_->totals);
+  if (!dumps_) return;
+  for (const auto& entry : std::filesystem::directory_iterator(dumps_->path()))
+    std::filesystem::remove(entry.path());
+}
+
+Observation Probe::read(const Calls& calls) const {
+  Observation seen{calls.outcome};
+  if (seen.outcome.status != Outcome::Status::kTimed) return seen;
+  if (instrument_ == Instrument::kHeap) read_heap(calls, seen);
+  if (instrument_ == Instrument::kSampler) read_samples(calls, seen);
+  if (dumps_) read_dumps(calls, seen);
+  return seen;
+}
+
+void Probe::read_heap(const Calls& calls, Observation& seen) const {
+  if (record_->misses_allocations) {
+    seen.outcome = {Outcome::Status::kSkipped,
+                    "it has its own malloc or operator new, whose allocations cannot be counted"};
+    return;
+  }
+  for (const auto& [interval, weight] : calls.weights) {
+    const ProbeRecord::Heap& heap = record_->heap[interval % record_->heap.size()];
+    seen.allocations += weight * static_cast<double>(heap.allocations);
+    seen.allocated_bytes += weight * static_cast<double>(heap.bytes);
+    if (weight > 0)
+      seen.peak_bytes = std::max(seen.peak_bytes, static_cast<double>(heap.peak_bytes));
+  }
+  // A container that grows allocates in some calls only.
+  seen.allocations = std::max(0.0, std::round(seen.allocations - 0.01));
+  seen.allocated_bytes = std::max(0.0, seen.allocated_bytes);
+}
+
+void Probe::read_dumps(const Calls& calls, Observation& seen) const {
+  std::map<std::uint32_t, std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(dumps_.value().path())) {
+    const Values parts = split(entry.path().filename().string(), ".");
+    if (const auto number = parse_number<std::uint32_t>(parts.back())) files[*number] = entry;
+  }
+  if (files.size() != totals().intervals) {
+    seen.outcome = {Outcome::Status::kFailed, "Callgrind did not write all of its counts"};
+    return;
+  }
+  for (const auto& [interval, weight] : calls.weights) {
+    std::ifstream dump(files.at(files.begin()->first + interval));
+    add_dump(dump, weight, seen.execution);
+  }
+}
+
+Address Probe::address_of(std::uint64_t pointer) const {
+  for (const auto& object : std::span(record_->objects).first(record_->object_count)) {
+    if (object.begin <= pointer && pointer < object.end)
+      return {object.path.data(), pointer - object.bias};
+  }
+  return {};
+}
+
+void Probe::read_samples(const Calls& calls, Observation& seen) const {
+  const auto samples = std::span(record_->stacks).first(totals().stacks);
+  const auto calling =
+      static_cast<double>(std::ranges::count_if(samples, &ProbeRecord::Stack::is_calling_thread));
+  std::map<std::int32_t, double> work;
+  for (const ProbeRecord::Stack& sample : samples) {
+    const bool spins = is_openmp_runtime(address_of(sample.addresses[0]).file);
+    if (!sample.is_calling_thread)
+      work[sample.thread] += 1 / (spins ? kSpinningShare : kWorkingShare);
+  }
+  std::erase_if(work, [&](const auto& entry) { return entry.second < calling; });
+  for (const ProbeRecord::Stack& sample : samples) {
+    if (sample.depth == 0 || !(sample.is_calling_thread || work.contains(sample.thread))) continue;
+    Stack stack;
+    // An outer frame's address is where its call returns to, which may lie past the function.
+    for (const std::uint64_t pointer : std::span(sample.addresses).first(sample.depth))
+      stack.push_back(address_of(pointer - (stack.empty() ? 0 : 1)));
+    ++seen.stacks[stack];
+    if (sample.met_denormals) seen.denormal_share += 1 / static_cast<double>(samples.size());
+  }
+  const auto per_call = [&](std::int64_t total) {
+    return static_cast<double>(total) / calls.count;
+  };
+  seen.threads = 1 + static_cast<int>(work.size()) +
+                 static_cast<int>(per_call(totals().threads_started) + 0.1);
+  seen.page_faults = per_call(totals().page_faults);
+  for (std::size_t i = 0; i < kHardwareEvents.size(); ++i) {
+    if (totals().hardware[i] > 0)
+      seen.hardware[kHardwareEvents[i]] = per_call(totals().hardware[i]);
+  }
+}
+
+}  // namespace opbench::harness

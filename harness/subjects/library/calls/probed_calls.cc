@@ -1,0 +1,73 @@
+#include <dlfcn.h>
+
+#include "harness/subjects/library/calls/job_runner.h"
+#include "harness/subjects/library/operands/output_check.h"
+
+namespace opbench::harness {
+namespace {
+
+// Teams, caches and tuners are set up within so many calls.
+constexpr int kWarmingCalls = 2;
+constexpr double kSampledIntervalNs = 2e6;
+
+using ProbeFunction = void (*)();
+
+ProbeFunction probe_function(const char* name) {
+  void* found = dlsym(RTLD_DEFAULT, name);
+  if (found == nullptr) throw Refusal(OPBENCH_SKIPPED, "the probe could not be preloaded");
+  return reinterpret_cast<ProbeFunction>(found);
+}
+
+}  // namespace
+
+Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
+  const Parameters& params = order.params;
+  if (is_on_gpu(params)) throw Refusal(OPBENCH_SKIPPED, "only time is measured on a GPU");
+  const ProbeFunction begin = probe_function("opbench_probe_begin");
+  const ProbeFunction end = probe_function("opbench_probe_end");
+  const Operands operands =
+      workspace_.bind(library_.layout_or_skip(params), params["alignment"], params["data"]);
+  const std::unique_ptr<Executor> executor = host_executor(operands);
+  const bool samples = order.instrument == Instrument::kSampler;
+  if (samples && params["mode"] != "never" && library_.operator_of(params).parallel &&
+      !library_.operator_of(params).has_pool)
+    cores_.warm(std::stoi(params["threads"]));
+  Kernel kernel = library_.prepare(params, operands.tensors());
+  if (order.instrument == Instrument::kHeap) {
+    const OutputCheck check(library_, params, operands, checked_elements(library_, params));
+    const std::string mismatch = check.run(kernel, *executor).mismatch;
+    if (!mismatch.empty()) throw std::runtime_error("wrong output: " + mismatch);
+  }
+  kernel.run(kWarmingCalls);
+
+  const bool is_cold = params["cache"] == "cold";
+  std::int64_t calls = 0;
+  const auto interval = [&](std::int64_t count) {
+    announce_({});
+    if (operands.carries_state()) executor->restore();
+    if (is_cold) executor->evict();
+    begin();
+    kernel.run(count);
+    end();
+    calls += count;
+  };
+  const double deadline = steady_ns() + 1e9 * order.seconds;
+  for (std::int64_t count = 1; samples && (calls == 0 || steady_ns() < deadline);) {
+    const double start = steady_ns();
+    interval(count);
+    if (!operands.carries_state() && !is_cold && steady_ns() - start < kSampledIntervalNs)
+      count *= 2;
+  }
+  if (samples) probe_function("opbench_probe_rest")();
+  if (!samples) std::ranges::for_each(ProbedCalls::kIntervals, interval);
+  return {.trial = {.iterations = calls, .candidate = {std::max(kernel.threads_used(), 1)}},
+          .route = kernel.route(),
+          .bytes = bytes_moved(operands.tensors())};
+} catch (const std::exception& error) {
+  workspace_.discard();
+  Outcome outcome;
+  refuse(outcome, error);
+  return outcome;
+}
+
+}  // namespace opbench::harness

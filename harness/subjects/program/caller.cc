@@ -1,0 +1,116 @@
+// While a program is counted, the probe gives Google Benchmark its CPU times. An ordinary benchmark
+// is thereby run for 1, 2 and 4 iterations, and the difference of the last two is exact. For any
+// other, the CPU time that it reports says how many intervals its last repetition had.
+
+#include "harness/subjects/program/caller.h"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "harness/subjects/program/fresh.h"
+#include "harness/subjects/program/listing.h"
+#include "results/exchange/formats.h"
+
+namespace opbench::harness {
+namespace {
+
+using results::BenchmarkRow;
+
+// Returns the row of the last repetition, or else the median of them all.
+std::optional<BenchmarkRow> last_row(const std::string& json) {
+  std::optional<BenchmarkRow> last;
+  try {
+    for (const BenchmarkRow& row : benchmark_rows(results::parse_json(json))) {
+      if (row.aggregate.empty() || (!last && row.aggregate == "median")) last = row;
+    }
+  } catch (const results::Malformed&) {
+    return std::nullopt;
+  }
+  return last;
+}
+
+double cpu_ns_of(const BenchmarkRow& row) {
+  static const std::map<std::string, double> units{{"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  return row.cpu_time.value_or(0) * (units.contains(row.unit) ? units.at(row.unit) : 1);
+}
+
+std::map<std::uint32_t, double> weights_for(const BenchmarkRow& row, const std::string& name,
+                                            std::uint32_t intervals) {
+  const double per_iteration = cpu_ns_of(row) / 1e9 / kSeemingSeconds;
+  const double iterations =
+      row.aggregate.empty() ? row.iterations : std::max(1.0, std::round(1 / per_iteration));
+  const double threads = row.threads;
+  const double last = threads * std::ceil(per_iteration * iterations / threads - 0.01);
+  if (!(last >= 1 && last <= intervals)) return {};
+  if (last == 1 && iterations == 4 && intervals >= 3 && results::uses_cpu_time(name) &&
+      name.find("/iterations:") == std::string::npos)
+    return {{1, -0.5}, {2, 0.5}};
+  std::map<std::uint32_t, double> weights;
+  for (std::uint32_t i = intervals - static_cast<std::uint32_t>(last); i < intervals; ++i)
+    weights[i] = 1 / iterations;
+  return weights;
+}
+
+class ProgramCaller : public Caller {
+ public:
+  explicit ProgramCaller(Executable program)
+      : program_(std::move(program)), probe_(*program_.options.probe) {}
+
+  Calls call(const Case& c, double seconds) override {
+    if (program_.is_static)
+      return {{Outcome::Status::kSkipped, "a statically linked program cannot load the probe"}};
+    try {
+      if (!listing_) {
+        Executable plain = program_;
+        plain.options.probe = nullptr;
+        listing_ = list_benchmarks(plain);
+      }
+      const Benchmark* benchmark = listing_->find(c.name);
+      if (benchmark == nullptr) throw ProgramFault("it does not list it");
+      if (std::ranges::count(listing_->benchmarks, benchmark->name, &Benchmark::name) > 1)
+        return {{Outcome::Status::kSkipped, "another benchmark has its name, and runs with it"}};
+      return run(benchmark->name, seconds);
+    } catch (const ProgramFault& fault) {
+      return {{Outcome::Status::kFailed, fault.what()}};
+    }
+  }
+
+ private:
+  Calls run(const std::string& name, double seconds) {
+    const bool samples = probe_.instrument() == Instrument::kSampler;
+    if (!samples) seconds = results::uses_cpu_time(name) ? kSeemingSeconds : 1e-9;
+    const MemoryFile json("opbench-results");
+    probe_.follow_timer(json);
+    // These two flags come last, and so replace the user's.
+    Values flags = flags_to_run(program_, name, json, seconds, 1);
+    flags.insert(flags.end(), {fmt::format("--benchmark_min_time={}", seconds),
+                               fmt::format("--benchmark_repetitions={}", samples ? 1 : 2)});
+    Launch launch(program_, {flags});
+    const int status = launch.finish();
+    const std::optional<BenchmarkRow> row = last_row(json.text());
+    if (row && row->verdict == Verdict::kFailed) throw ProgramFault(row->message);
+    if (status != 0) throw ProgramFault(launch.describe_end());
+    if (!row) throw ProgramFault("the program lists it, but wrote no result for it");
+    if (row->verdict == Verdict::kSkipped) return {{Outcome::Status::kSkipped, row->message}};
+
+    Calls calls{{.trial = {.candidate = {row->threads}}},
+                weights_for(*row, name, probe_.totals().intervals),
+                static_cast<double>(probe_.totals().cpu_ns) / cpu_ns_of(*row)};
+    if (!probe_.uses_valgrind()) calls.outcome.unarchived = launch.unarchived();
+    if (samples ? calls.count > 0 : !calls.weights.empty()) return calls;
+    return {{Outcome::Status::kSkipped, "the probe could not follow its timer"}};
+  }
+
+  Executable program_;
+  Probe& probe_;
+  std::optional<Listing> listing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Caller> open_program_caller(const Executable& program) {
+  return std::make_unique<ProgramCaller>(program);
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "results/explain/machine_code.h"
+
+namespace opbench::results {
+
+// A suspect is the function that gained the most time, with what the baseline ran in its place.
+struct Suspect {
+  std::string name;
+  std::string baseline_name;
+  Code loop;
+  Code baseline_loop;
+};
+
+Suspect suspect_of(const Explanation& evidence);
+
+// Returns whether measuring again showed a loss. It need not have been confirmed.
+bool shows_a_loss(const Explanation& evidence);
+
+// A cause is named only if the evidence shows it, and it is large enough to account for the loss.
+std::vector<Explanation::Cause> find_causes(const Explanation& evidence);
+
+// Returns whether two slowdowns look alike. It uses only what was seen without a simulator.
+bool share_a_cause(const Explanation& first, const Explanation& second);
+
+}  // namespace opbench::results

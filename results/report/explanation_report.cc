@@ -1,0 +1,258 @@
+#include "results/report/explanation_report.h"
+
+#include <cmath>
+
+#include <fmt/ranges.h>
+
+#include "results/explain/causes.h"
+#include "results/report/json.h"
+#include "results/report/units.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr std::size_t kMostFunctions = 8;
+constexpr std::size_t kMostLoopLines = 40;
+constexpr std::size_t kLoopColumns = 56;
+// A function or a frame with less of the time than this is left out.
+constexpr double kLeastShown = 0.005;
+
+struct Measure {
+  std::string name;
+  double before = 0;
+  double now = 0;
+  std::string (*format)(double) = [](double n) {
+    return n < 10 ? fmt::format("{:.2g}", std::round(10 * std::max(n, 0.0)) / 10)
+                  : format_count(std::llround(n));
+  };
+};
+
+std::vector<Measure> measures_of(const Explanation& explanation) {
+  const Profile& a = explanation.baseline;
+  const Profile& b = explanation.candidate;
+  std::vector<Measure> all{{"time", a.time_ns, b.time_ns, format_time},
+                           {"threads", 1.0 * a.threads, 1.0 * b.threads}};
+  if (a.counts && b.counts) {
+    all.insert(all.end(),
+               {{"instructions", a.counts->instructions, b.counts->instructions},
+                {"loads and stores", a.counts->accesses, b.counts->accesses},
+                {"simulated L1 misses", a.counts->cache_misses, b.counts->cache_misses},
+                {"simulated mispredictions", a.counts->mispredictions, b.counts->mispredictions}});
+  }
+  for (const auto& [name, value] : a.hardware) {
+    if (b.hardware.contains(name)) all.push_back({name, value, b.hardware.at(name)});
+  }
+  if (a.allocations && b.allocations) {
+    all.insert(all.end(), {{"allocations", *a.allocations, *b.allocations},
+                           {"peak memory", a.peak_bytes, b.peak_bytes, format_bytes}});
+  }
+  all.push_back({"page faults", a.page_faults, b.page_faults});
+  return all;
+}
+
+// The greatest difference in time comes first.
+Values functions_shown(const Explanation& explanation) {
+  const Profile& a = explanation.baseline;
+  const Profile& b = explanation.candidate;
+  Values names;
+  for (const Profile* profile : {&b, &a}) {
+    for (const auto& [name, function] : profile->functions) {
+      if (function.share >= kLeastShown && !contains(names, name)) names.push_back(name);
+    }
+  }
+  std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
+    return std::abs(b.ns_of(b.function(name).share) - a.ns_of(a.function(name).share));
+  });
+  names.resize(std::min(names.size(), kMostFunctions));
+  return names;
+}
+
+// Of a long loop, the stretch with the most samples is shown.
+Values loop_lines(Code loop) {
+  const Values text = without_addresses(loop);
+  std::size_t first = 0;
+  double most = 0;
+  double share = 0;
+  for (std::size_t end = 0; end < loop.size(); ++end) {
+    share += loop[end].share - (end >= kMostLoopLines ? loop[end - kMostLoopLines].share : 0);
+    if (share <= most + 1e-9) continue;
+    most = share;
+    first = end + 1 - std::min(end + 1, kMostLoopLines);
+  }
+  Values lines;
+  for (std::size_t i = first; i < std::min(loop.size(), first + kMostLoopLines); ++i) {
+    const double percent = 100 * loop[i].share;
+    lines.push_back(fmt::format("{:>4} {:.{}}",
+                                percent < 0.5 ? "" : fmt::format("{:.0f}%", percent), text[i],
+                                kLoopColumns));
+  }
+  if (lines.size() < loop.size())
+    lines.push_back(fmt::format("     … and {} more", loop.size() - lines.size()));
+  return lines;
+}
+
+void add_frames(const Explanation& explanation, Values& path, double start, Table& table) {
+  const auto shares_below = [&](const Profile& profile) {
+    std::map<std::string, double> shares;
+    for (const auto& [stack, share] : profile.stacks) {
+      if (stack.size() > path.size() && std::equal(path.begin(), path.end(), stack.begin()))
+        shares[stack[path.size()]] += share;
+    }
+    return shares;
+  };
+  auto before = shares_below(explanation.baseline);
+  for (const auto& [name, share] : shares_below(explanation.candidate)) {
+    if (share < kLeastShown) continue;
+    table.rows.push_back({std::ssize(path), start, share, name,
+                          explanation.baseline.ns_of(before[name]),
+                          explanation.candidate.ns_of(share)});
+    path.push_back(name);
+    add_frames(explanation, path, start, table);
+    path.pop_back();
+    start += share;
+  }
+}
+
+Table cause_table(const Explanation& explanation) {
+  Table table{{"kind", "evidence"}};
+  for (const auto& [kind, evidence] : explanation.causes)
+    table.rows.push_back({std::string(name_of(kind)), evidence});
+  return table;
+}
+
+std::string explanation_json(const Explanation& explanation) {
+  const Profile& a = explanation.baseline;
+  const Profile& b = explanation.candidate;
+  Table measures{{"measure", "baseline", "candidate"}};
+  for (const Measure& m : measures_of(explanation))
+    measures.rows.push_back({m.name, m.before, m.now});
+  Table functions{{"function", "baseline_ns", "candidate_ns", "baseline_instructions",
+                   "candidate_instructions"}};
+  for (const std::string& name : functions_shown(explanation)) {
+    functions.rows.push_back({name, a.ns_of(a.function(name).share),
+                              b.ns_of(b.function(name).share),
+                              a.counts ? Cell(a.function(name).instructions) : Cell(),
+                              b.counts ? Cell(b.function(name).instructions) : Cell()});
+  }
+  const Suspect suspect = suspect_of(explanation);
+  Table loops{{"build", "function", "vector_bits", "disassembly"}};
+  const auto add_loop = [&](const char* build, const std::string& name, Code loop) {
+    loops.rows.push_back({build, name, std::int64_t{vector_bits(loop)},
+                          fmt::to_string(fmt::join(without_addresses(loop), "\n"))});
+  };
+  add_loop("baseline", suspect.baseline_name, suspect.baseline_loop);
+  add_loop("candidate", suspect.name, suspect.loop);
+  Table caveats{{"text"}};
+  for (const std::string& text : explanation.caveats) caveats.rows.push_back({text});
+  return to_json({{"case", explanation.id.name},
+                  {"ratio", explanation.ratio.estimate},
+                  {"causes", cause_table(explanation)},
+                  {"diagnosis", fmt::to_string(fmt::join(diagnosis_of(explanation), "\n"))},
+                  {"ratio_low", explanation.ratio.low},
+                  {"ratio_high", explanation.ratio.high},
+                  {"verdict", std::string(name_of(explanation.verdict))},
+                  {"run", explanation.run},
+                  {"baseline_hash", a.hash},
+                  {"baseline_commit", cell(a.commit)},
+                  {"measures", measures},
+                  {"functions", functions},
+                  {"hot_loops", loops},
+                  {"caveats", caveats}});
+}
+
+std::string describe_build(const Profile& profile) {
+  return fmt::format("{:.8}", profile.hash) +
+         (profile.commit.empty() ? "" : fmt::format(" (commit {:.8})", profile.commit));
+}
+
+}  // namespace
+
+Values diagnosis_of(const Explanation& explanation) {
+  Values lines;
+  for (const auto& [kind, evidence] : explanation.causes)
+    lines.push_back(fmt::format("{}: {}", name_of(kind), evidence));
+  if (!lines.empty()) return lines;
+  if (!shows_a_loss(explanation)) {
+    return {fmt::format("There is no slowdown to explain: measured again here, the change is {}.",
+                        format_ratio(explanation.ratio))};
+  }
+  const std::string name = suspect_of(explanation).name;
+  return {"The evidence names no cause." +
+          (name.empty() ? "" : fmt::format(" Most of the time is lost in {}.", name))};
+}
+
+Table measure_table(const Explanation& explanation) {
+  Table table{{"for one call", "baseline", "candidate", "change"}};
+  for (const Measure& m : measures_of(explanation)) {
+    const std::string before = m.format(m.before);
+    const std::string now = m.format(m.now);
+    const bool has_ratio = m.before >= 1 && m.now >= 1 && std::abs(m.now / m.before - 1) > 0.001;
+    table.rows.push_back({m.name, before, now, has_ratio ? format_change(m.now / m.before) : ""});
+  }
+  return table;
+}
+
+Table function_table(const Explanation& explanation) {
+  const Profile& a = explanation.baseline;
+  const Profile& b = explanation.candidate;
+  Table table{{"function", "baseline", "candidate", "difference"}};
+  if (a.counts && b.counts) table.columns.emplace_back("instructions");
+  const auto time = [](double ns) { return ns > 0 ? format_time(ns) : ""; };
+  for (const std::string& name : functions_shown(explanation)) {
+    const double before = a.ns_of(a.function(name).share);
+    const double now = b.ns_of(b.function(name).share);
+    table.rows.push_back({name, time(before), time(now),
+                          (now < before ? "-" : "+") + format_time(std::abs(now - before))});
+    if (!a.counts || !b.counts) continue;
+    table.rows.back().emplace_back(format_count(std::llround(a.function(name).instructions)) +
+                                   " → " +
+                                   format_count(std::llround(b.function(name).instructions)));
+  }
+  return table;
+}
+
+Table loop_table(const Explanation& explanation) {
+  const Suspect suspect = suspect_of(explanation);
+  Values before = loop_lines(suspect.baseline_loop);
+  Values now = loop_lines(suspect.loop);
+  Table table{{fmt::format("baseline: {:.{}}", suspect.baseline_name, kLoopColumns - 5),
+               fmt::format("candidate: {:.{}}", suspect.name, kLoopColumns - 6)}};
+  before.resize(std::max(before.size(), now.size()));
+  now.resize(before.size());
+  for (std::size_t i = 0; i < now.size(); ++i) table.rows.push_back({before[i], now[i]});
+  return table;
+}
+
+Table flame_table(const Explanation& explanation) {
+  Table table{{"depth", "start", "width", "name", "before", "now"}};
+  Values path;
+  add_frames(explanation, path, 0, table);
+  return table;
+}
+
+std::string render(const Explanation& explanation, Format format) {
+  if (format == Format::kJson) return explanation_json(explanation);
+  if (format == Format::kCsv) return to_csv(cause_table(explanation));
+  const bool markdown = format == Format::kMarkdown;
+  const auto line = [&](const std::string& text, const char* indent = "") {
+    return markdown ? "- " + escape_markdown(text) + '\n' : indent + printable(text) + '\n';
+  };
+  std::string out =
+      line(fmt::format("{}  {}  {}", explanation.id.name, name_of(explanation.verdict),
+                       format_ratio(explanation.ratio)));
+  out += line(fmt::format("Run {}: build {} against its baseline {}", explanation.run,
+                          describe_build(explanation.candidate),
+                          describe_build(explanation.baseline)));
+  for (const Table& table : {measure_table(explanation), function_table(explanation)}) {
+    if (!table.rows.empty()) out += '\n' + render(table, "", format);
+  }
+  if (const Table loops = loop_table(explanation); !loops.rows.empty())
+    out += markdown ? "\n    " + trim(to_text(loops, "    ")) + '\n' : '\n' + to_text(loops);
+  if (!explanation.caveats.empty()) out += '\n';
+  for (const std::string& caveat : explanation.caveats) out += line(caveat);
+  out += markdown ? "\n**Diagnosis**\n\n" : "\nDiagnosis\n";
+  for (const std::string& text : diagnosis_of(explanation)) out += line(text, "  ");
+  return out;
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "results/explanation.h"
+#include "results/report/table.h"
+
+namespace opbench::results {
+
+// Returns a line for each cause, or one that says why none is named.
+Values diagnosis_of(const Explanation& explanation);
+
+// These tables set the two builds side by side.
+Table measure_table(const Explanation& explanation);
+Table function_table(const Explanation& explanation);
+Table loop_table(const Explanation& explanation);
+
+// Returns the candidate's flame graph. A frame has its depth, its start and width as shares, and
+// its time in each build.
+Table flame_table(const Explanation& explanation);
+
+// People get the evidence, and then the diagnosis.
+std::string render(const Explanation& explanation, Format format);
+
+}  // namespace opbench::results
