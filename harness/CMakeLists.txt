@@ -151,6 +151,18 @@ if(BUILD_TESTING)
     target_compile_options(${target} PRIVATE -O1)
   endforeach()
   set_target_properties(plain_2 relinked_2 shaped_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  foreach(version 1 2)
+    opbench_add_library(counted_${version} testing/counted_library.cc)
+    add_executable(counted_program_${version} testing/counted_program.cc)
+    target_link_libraries(counted_program_${version} PRIVATE benchmark::benchmark)
+    foreach(target counted_${version} counted_program_${version})
+      target_compile_definitions(${target} PRIVATE FIXTURE_VERSION=${version})
+      target_link_libraries(${target} PRIVATE opbench_internal)
+      set_target_properties(${target} PROPERTIES OPBENCH_NAME counted)
+    endforeach()
+  endforeach()
+  set_target_properties(counted_1 counted_program_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
   add_library(full_disk MODULE testing/full_disk.cc)
   target_link_libraries(full_disk PRIVATE opbench_internal)
   opbench_add_library(faulty testing/faulty.cc)
@@ -164,7 +176,8 @@ if(BUILD_TESTING)
 
   opbench_add_tests(harness_tests LABEL unit
     SOURCES cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc fuzz/properties.cc
-      fuzz/properties_test.cc measure/schedule_test.cc opbench/exact_test.cc
+      fuzz/properties_test.cc explain/binary_test.cc measure/schedule_test.cc opbench/exact_test.cc
+      probe/callgrind_test.cc
       subjects/library/calls/cores_test.cc subjects/library/catalog/dimensions_test.cc
       subjects/library/catalog/expand_test.cc subjects/library/operands/inputs_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
@@ -181,13 +194,14 @@ if(BUILD_TESTING)
       cli/doctor_test.cc cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc
-      package/package_test.cc
+      bisect/recipe_test.cc explain/explain_test.cc measure/counting_test.cc package/package_test.cc
       plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
       subjects/python/subject_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
-      plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2)
+      plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2
+      counted_1 counted_2 counted_program_1 counted_program_2)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 

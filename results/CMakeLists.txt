@@ -43,14 +43,14 @@ opbench_batch(opbench_results)
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
     SOURCES
-      exchange/imported_test.cc
+      exchange/imported_test.cc explain/causes_test.cc
       gate/agenda_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
       history/changes_test.cc
-      judge/bandwidth_test.cc judge/case_record_test.cc judge/crossover_test.cc
+      judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc
       judge/timeline_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
-      report/table_test.cc
+      report/explanation_report_test.cc report/table_test.cc
       store/archive_test.cc store/migrations_test.cc store/schema_test.cc
     LIBRARIES opbench_results)
 endif()

@@ -17,7 +17,7 @@ struct Instruction {
 };
 
 struct Function {
-  std::string file = {};  // This is a shared library's name, or empty for the build's main file.
+  std::string file = {};  // It is the file's name, without its folder.
   bool is_own = false;
   double share = 0;  // It leaves out the functions that this one calls.
   double instructions = 0;

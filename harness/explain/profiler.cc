@@ -8,6 +8,7 @@ namespace {
 
 // Only the code around this many of the places with the most samples is read.
 constexpr std::size_t kMostPlaces = 12;
+constexpr const char* kKernelPrefix = "the kernel ";
 
 std::string file_name_of(const Address& address) {
   return std::filesystem::path(address.file).filename();
@@ -47,13 +48,13 @@ Binary& Profiler::binary_of(const std::string& file) {
 }
 
 std::string Profiler::name_at(const Address& address) {
-  if (address.file.empty() || address.file == "???") return "(generated code)";
+  if (address.file.empty()) return "(generated code)";
   const std::string symbol = binary_of(address.file).function_at(address.offset);
   if (symbol.empty()) return file_name_of(address) + " (no symbols)";
   // A lambda's code is inlined into the wrapper that the library's header puts around it.
   if (symbol.starts_with("_ZNSt17_Function_handler") &&
       symbol.find("prepare_kernel") != std::string::npos)
-    return "the kernel " + kernel_;
+    return kKernelPrefix + kernel_;
   const auto [entry, is_new] = names_.try_emplace(symbol);
   if (is_new) entry->second = readable_name(symbol);
   return entry->second;
@@ -81,6 +82,7 @@ void Profiler::add_stacks(const Observation& sampled, results::Profile& profile)
       if (!names.empty() && name.starts_with("benchmark::internal::BenchmarkInstance")) break;
       if (names.empty() || name != names.back()) names.push_back(name);
       if (build_.owns(frame)) kept = names.size();
+      if (name.starts_with(kKernelPrefix)) break;
     }
     names.resize(std::min(kept, names.size()));
     std::ranges::reverse(names);
@@ -98,8 +100,10 @@ void Profiler::add_counts(const Execution& execution, results::Profile& profile)
     if (is_allocator(name_at(ends.second)) && !is_allocator(name_at(ends.first)))
       function_at(ends.first, profile).allocations += count;
   }
+  // One call is a difference, in which a warmer cache can make a small count negative.
   const Costs total = execution.total();
-  profile.counts = {total.instructions, total.accesses, total.cache_misses, total.mispredictions};
+  profile.counts = {std::max(total.instructions, 0.0), std::max(total.accesses, 0.0),
+                    std::max(total.cache_misses, 0.0), std::max(total.mispredictions, 0.0)};
 }
 
 bool Profiler::add_code(const Observation& sampled, const Execution& execution,

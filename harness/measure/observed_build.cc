@@ -1,5 +1,7 @@
 #include "harness/measure/observed_build.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "harness/system/tools.h"
 
 namespace opbench::harness {
@@ -18,17 +20,18 @@ ObservedBuild::ObservedBuild(const Subject& subject, BuildFile file, ProcessOpti
 BuildFile ObservedBuild::copy_files(bool for_valgrind) const {
   namespace fs = std::filesystem;
   const fs::path folder = folder_.path() / (for_valgrind ? "counted" : "native");
-  const bool is_new = fs::create_directory(folder);
-  const auto copy = [&](std::string& path, const std::string& name) {
-    const std::string original = std::exchange(path, folder / fs::path(name).filename());
+  const bool is_new = fs::create_directories(folder / "main");
+  const auto copy = [&](std::string& path, const fs::path& place) {
+    const std::string original = std::exchange(path, folder / place);
     if (!is_new) return;
     if (for_valgrind) run_tool({"objcopy", "--strip-debug", fs::absolute(original), path});
     if (!for_valgrind) fs::copy_file(original, path);
     fs::permissions(path, fs::perms::owner_all);
   };
   BuildFile copies = file_;
-  copy(copies.path, "(" + fs::path(subject_.artifact.build.library).filename().string() + ")");
-  for (Dependency& library : copies.libraries) copy(library.path, library.name);
+  copy(copies.path, "main/" + boost::replace_all_copy(subject_.artifact.build.library, "/", "_"));
+  for (Dependency& library : copies.libraries)
+    copy(library.path, fs::path(library.name).filename());
   return copies;
 }
 

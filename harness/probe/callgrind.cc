@@ -39,20 +39,20 @@ Costs Execution::total() const {
   return sum;
 }
 
-void add_dump(std::istream& dump, double weight, Execution& execution) {
+void add_dump(std::istream& dump, double weight,
+              const std::function<Address(std::uint64_t)>& locate, Execution& execution) {
+  const auto known = [&](const Address& address) {
+    return address.file == "???" ? locate(address.offset) : address;
+  };
   Values events;
   std::string object;
-  bool is_counted = false;
   std::string called_object;  // It is empty if the next call stays within the object.
   std::optional<std::pair<Address, double>> call;
   for (std::string line; std::getline(dump, line);) {
     std::istringstream rest(line.starts_with("calls=") ? line.substr(6) : line);
     if (line.starts_with("events:")) events = split(trim(line.substr(7)), " ");
     if (line.starts_with("cob=")) called_object = line.substr(4);
-    if (line.starts_with("ob=")) {
-      object = line.substr(3);
-      is_counted = !is_of_the_harness(object) && !is_openmp_runtime(object);
-    }
+    if (line.starts_with("ob=")) object = line.substr(3);
     if (line.starts_with("calls=")) {
       call.emplace(Address{called_object.empty() ? object : std::exchange(called_object, "")}, 0);
       rest >> call->second >> std::hex >> call->first.offset;
@@ -60,21 +60,24 @@ void add_dump(std::istream& dump, double weight, Execution& execution) {
     if (!line.starts_with("0x")) continue;
     Address address{object};
     rest >> std::hex >> address.offset >> std::dec;
+    address = known(address);
+    const bool is_counted = !is_of_the_harness(address.file) && !is_openmp_runtime(address.file);
     // The line after a call gives all that the callee cost, which is listed under that too.
-    if (is_counted && call) execution.calls[{address, call->first}] += weight * call->second;
+    if (is_counted && call) execution.calls[{address, known(call->first)}] += weight * call->second;
     if (is_counted && !call) execution.costs[address].add(read_costs(rest, events), weight);
     call.reset();
   }
 }
 
 bool is_openmp_runtime(const std::string& file) {
-  const std::string name = std::filesystem::path(file).filename();
+  const std::string_view name = std::string_view(file).substr(file.rfind('/') + 1);
   return name.starts_with("libgomp") || name.starts_with("libomp") || name.starts_with("libiomp");
 }
 
 bool is_of_the_harness(const std::string& file) {
   static const std::string program = this_program();
-  return file == program || file.ends_with(probe_library().filename().string());
+  static const std::string probe = probe_library().filename();
+  return file == program || file.ends_with(probe);
 }
 
 }  // namespace opbench::harness

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <istream>
 #include <map>
 #include <string>
@@ -26,8 +27,8 @@ struct Costs {
   void add(const Costs& other, double weight = 1);
 };
 
-// This is what a stretch of a process executed. The probe, opbench itself and the OpenMP runtime,
-// whose waiting threads spin, are left out.
+// This is what a stretch of a process executed. The probe, the allocator, opbench itself and the
+// OpenMP runtime, whose waiting threads spin, are left out.
 struct Execution {
   std::map<Address, Costs> costs;
   std::map<std::pair<Address, Address>, double> calls;  // The keys are the call and its target.
@@ -35,8 +36,10 @@ struct Execution {
   Costs total() const;
 };
 
-// Adds one of Callgrind's dumps, which must be uncompressed and by instruction.
-void add_dump(std::istream& dump, double weight, Execution& execution);
+// Adds one of Callgrind's dumps, which must be uncompressed and by instruction. Where it does not
+// know the file, it gives a pointer, which `locate` resolves.
+void add_dump(std::istream& dump, double weight,
+              const std::function<Address(std::uint64_t)>& locate, Execution& execution);
 
 bool is_openmp_runtime(const std::string& file);
 // Returns whether the file is the probe, or the opbench that is running.

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <random>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
@@ -43,6 +44,9 @@ void Probe::Unmap::operator()(ProbeRecord* record) const { munmap(record, sizeof
 Probe::Probe(Instrument instrument)
     : instrument_(instrument), library_(open_probe_library()), record_(map_record(memory_)) {
   record_->instrument = instrument;
+  // A loop's first and last steps depend on where its data lie, which must favour no build for
+  // good.
+  if (instrument == Instrument::kCallgrind) record_->heap_offset = std::random_device()() % 4096;
   if (instrument == Instrument::kCallgrind || instrument == Instrument::kSimulator)
     dumps_.emplace("opbench-callgrind");
 }
@@ -53,7 +57,8 @@ Values Probe::wrapper() const {
   Values words = split(
       "valgrind --command-line-only=yes --tool=callgrind --quiet --vgdb=no --read-inline-info=no "
       "--dump-instr=yes --dump-line=no --compress-strings=no --compress-pos=no "
-      "--zero-before=opbench_probe_clear --dump-before=opbench_probe_dump",
+      "--zero-before=opbench_probe_clear --dump-before=opbench_probe_dump "
+      "--toggle-collect=opbench_probe_uncounted --collect-atstart=yes",
       " ");
   words.insert(words.end(), {"--callgrind-out-file=" + file, "--log-file=" + file + "-log"});
   if (instrument_ == Instrument::kSimulator)
@@ -70,8 +75,14 @@ std::map<std::string, std::string> Probe::variables() const {
       {kProbeParentVariable, std::to_string(getpid())}};
   // A team that has been counted must not spin on the cores while another is timed.
   if (instrument_ != Instrument::kSampler) variables["OMP_WAIT_POLICY"] = "passive";
+  if (!dumps_) return variables;
+  variables["OPBENCH_PADDING"] = std::string(record_->heap_offset, '.');  // It moves the stack.
   // Valgrind would otherwise ask a server for the system's debugging information.
-  if (dumps_) variables["DEBUGINFOD_URLS"] = "";
+  variables["DEBUGINFOD_URLS"] = "";
+  // Valgrind counts each byte of `rep movsb`, which memcpy chooses by where its operands lie.
+  variables["GLIBC_TUNABLES"] =
+      "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_rep_stosb_threshold="
+      "0x7fffffffffff";
   return variables;
 }
 
@@ -126,7 +137,9 @@ void Probe::read_dumps(const Calls& calls, Observation& seen) const {
   }
   for (const auto& [interval, weight] : calls.weights) {
     std::ifstream dump(files.at(files.begin()->first + interval));
-    add_dump(dump, weight, seen.execution);
+    add_dump(
+        dump, weight, [this](std::uint64_t pointer) { return address_of(pointer); },
+        seen.execution);
   }
 }
 

@@ -58,6 +58,7 @@ struct ProbeRecord {
   };
 
   Instrument instrument;
+  std::size_t heap_offset;
   // If this is given, Google Benchmark's timer marks the intervals, once it has written to this
   // file.
   Path results;

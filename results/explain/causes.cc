@@ -101,7 +101,9 @@ class Examination {
       facts.push_back(from_to(before_.page_faults, now_.page_faults, "page fault"));
     const double cost = std::max(more, 0.0) * kAllocationNs +
                         std::max(bytes, 0.0) * kAllocatedByteNs + faults * kPageFaultNs;
-    return accounts_for_loss(cost) ? fmt::to_string(fmt::join(facts, "; ")) : "";
+    // The C library makes the allocations, and mostly fills them too.
+    const double in_libc = facts.empty() ? 0 : runtime_ns(now_) - runtime_ns(before_);
+    return accounts_for_loss(std::max(cost, in_libc)) ? fmt::to_string(fmt::join(facts, "; ")) : "";
   }
 
   std::string inlining() const {
@@ -143,7 +145,8 @@ class Examination {
     const double before = counts_before_.cache_misses;
     const double now = counts_now_.cache_misses;
     if (now > 1.8 * work * before && accounts_for_loss(kCacheMissNs * (now - before)) && now >= 8)
-      return from_to(before, now, "line") + ", miss a simulated first-level cache";
+      return fmt::format("{} simulated L1 misses a call, up from {}, mostly in {}", whole(now),
+                         whole(before), suspect_.name);
     if (!is_narrower && inlining().empty() &&
         counts_now_.accesses > std::max(1.5, 1.25 * work) * counts_before_.accesses &&
         counts_now_.accesses - counts_before_.accesses > counts_now_.instructions / 20) {
@@ -217,6 +220,15 @@ class Examination {
     return calls;
   }
 
+  static double runtime_ns(const Profile& profile) {
+    double share = 0;
+    for (const auto& entry : profile.functions) {
+      const std::string& file = entry.second.file;
+      if (file.starts_with("libc.so") || file.starts_with("libstdc++")) share += entry.second.share;
+    }
+    return profile.ns_of(share);
+  }
+
   // Returns the time in vector code of at least this width, in one function or else in all.
   static double wide_ns(const Profile& profile, int least_bits, const std::string& only) {
     double share = 0;
@@ -276,11 +288,13 @@ class Examination {
   }
 
   std::string new_mnemonics() const {
+    static const std::regex glue(
+        "j.*|nop.*|v?mov.*|lea|vzeroupper|push|pop|cmp|test|add|sub|and|xor|inc|dec");
     Values gained;
     for (const Instruction& instruction : suspect_.loop) {
       const std::string mnemonic = mnemonic_of(instruction);
       if (std::ranges::count(suspect_.baseline_loop, mnemonic, mnemonic_of) == 0 &&
-          !contains(gained, mnemonic) && !mnemonic.starts_with('j') && !mnemonic.starts_with("nop"))
+          !contains(gained, mnemonic) && !std::regex_match(mnemonic, glue))
         gained.push_back(mnemonic);
     }
     const bool are_comparable = is_loop(suspect_.loop) && is_loop(suspect_.baseline_loop) &&
@@ -368,8 +382,7 @@ std::vector<Explanation::Cause> find_causes(const Explanation& evidence) {
 
 bool share_a_cause(const Explanation& first, const Explanation& second) {
   const std::vector<Kind> signs = native_signs(first);
-  if (signs != native_signs(second) || metric_of(first.id.params) != metric_of(second.id.params))
-    return false;
+  if (signs != native_signs(second)) return false;
   const auto has = [&](Kind kind) { return std::ranges::count(signs, kind) > 0; };
   // One flag or one compiler reaches every function.
   if (has(Kind::kBuild) && (has(Kind::kVectorisation) || has(Kind::kInlining))) return true;

@@ -206,6 +206,9 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
                                : "red until it is measured as mended; " + c.note;
       if (!c.baseline_commit.empty())
         detail += fmt::format("; its baseline is commit {:.8}", c.baseline_commit);
+      if (const Explanation* own = explained[c.name];
+          joins && own != nullptr && !own->same_cause.empty())
+        detail += "; it stands for " + count_of(std::ssize(own->same_cause) + 1, "case");
       add(c.params,
           {"slower", c.name, describe_size(c), detail, "", c.ratio.value().estimate,
            explained[c.name]},

@@ -67,7 +67,9 @@ Phrases findings_of(const Run& run, const Summary& summary) {
   if (waived > 0) findings.push_back(count_of(waived, "finding") + " accepted or muted");
   if (shared > 0) findings.push_back(count_of(shared, "wrong decision") + " that the base shares");
   if (!findings.empty()) return findings;
-  const bool has_baselines = summary.ratios + summary.count(Coverage::kUnchecked) > 0;
+  const bool has_baselines =
+      summary.count(Coverage::kUnchecked) > 0 ||
+      std::ranges::any_of(run.cases, [](const CaseResult& c) { return c.ratio.has_value(); });
   findings.emplace_back(!has_baselines         ? "nothing to compare with yet"
                         : summary.has_doubts() ? "no slowdown was found"
                                                : "no slowdown");

@@ -95,7 +95,8 @@ void denormals(const float* x, float* y, int n) {
   constexpr unsigned kFlush = 0x8040;
   const unsigned before = _mm_getcsr();
   _mm_setcsr(kIsChanged ? before : before | kFlush);
-  for (int i = 0; i < n; ++i) y[i] = x[i] * 1e-39F * x[i] * x[i];
+  float echo = 1e-39F * x[0];
+  for (int i = 0; i < n / 16; ++i) y[i] = echo = (echo + 1e-39F) * 0.9F;
   _mm_setcsr(kIsChanged ? _mm_getcsr() : before);
 }
 

@@ -10,8 +10,21 @@
 
 #include "harness/probe/preload/preload.h"
 
+// Callgrind counts nothing within this function. What an allocator executes depends on all that was
+// allocated before, so it would tell two equal builds apart.
+extern "C" [[gnu::noinline, gnu::visibility("default")]] void opbench_probe_uncounted(
+    void (*work)(const void*), const void* state) {
+  work(state);
+  asm volatile("");  // This keeps the call from becoming a jump.
+}
+
 namespace opbench::harness::preload {
 namespace {
+
+template <class Work>
+void uncounted(const Work& work) {
+  opbench_probe_uncounted([](const void* state) { (*static_cast<const Work*>(state))(); }, &work);
+}
 
 // The probe's own allocations do not count, nor do those that one function makes through another.
 thread_local int depth = 0;
@@ -46,13 +59,23 @@ void note_release(void* block) {
   if (const auto entry = ledger().blocks.extract(block)) ledger().live_bytes -= entry.mapped();
 }
 
+template <class Release>
+void released(void* block, const Release& release) {
+  if (depth > 0 || !is_in_interval) return release();
+  note_release(block);
+  const Nested nested;
+  uncounted(release);
+}
+
 template <class Allocate>
 void* noted(std::size_t size, const Allocate& allocate) {
   ++calls_seen;
-  if (!counts()) return allocate();
+  if (depth > 0 || !is_in_interval) return allocate();
+  const bool is_noted = counts();
   const Nested nested;
-  void* block = allocate();
-  if (block == nullptr || block == MAP_FAILED) return block;
+  void* block = nullptr;
+  uncounted([&] { block = allocate(); });
+  if (!is_noted || block == nullptr || block == MAP_FAILED) return block;
   Ledger& all = ledger();
   const std::scoped_lock lock(all.mutex);
   const auto bytes = static_cast<std::int64_t>(size);
@@ -93,6 +116,7 @@ ProbeRecord::Heap take_heap() {
 using opbench::harness::preload::next;
 using opbench::harness::preload::note_release;
 using opbench::harness::preload::noted;
+using opbench::harness::preload::released;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #pragma GCC visibility push(default)
@@ -137,8 +161,8 @@ int posix_memalign(void** block, std::size_t alignment, std::size_t size) noexce
 
 void free(void* block) noexcept {
   static void (*known)(void*) = nullptr;
-  note_release(block);
-  if (const auto real = next(known, "free")) real(block);
+  const auto real = next(known, "free");
+  if (real != nullptr) released(block, [&] { real(block); });
 }
 
 void* mmap(void* address, std::size_t size, int protection, int flags, int file,

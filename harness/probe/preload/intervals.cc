@@ -2,10 +2,13 @@
 // marks them unawares, since its timer reads the CPU time whenever it starts or stops.
 
 #include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <mutex>
@@ -38,7 +41,26 @@ int calling_threads = 0;
   const int file = open(std::getenv(kRecordVariable), O_RDWR | O_CLOEXEC);
   void* shared = mmap(nullptr, sizeof(ProbeRecord), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);
-  if (shared != MAP_FAILED) record = static_cast<ProbeRecord*>(shared);
+  if (shared == MAP_FAILED) return;
+  record = static_cast<ProbeRecord*>(shared);
+  // The block moves the rest of the heap, and is never freed.
+  [[maybe_unused]] static void* const spacer = std::malloc(record->heap_offset);
+}
+
+int note_object(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
+  if (record->object_count == record->objects.size()) return 1;
+  ProbeRecord::Object& object = record->objects[record->object_count++];
+  object = {info->dlpi_addr, UINT64_MAX, 0, {}};
+  for (const auto* part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; ++part) {
+    if (part->p_type != PT_LOAD) continue;
+    object.begin = std::min(object.begin, info->dlpi_addr + part->p_vaddr);
+    object.end = std::max(object.end, info->dlpi_addr + part->p_vaddr + part->p_memsz);
+  }
+  const char* name = info->dlpi_name[0] == '\0' ? "/proc/self/exe" : info->dlpi_name;
+  char* path = realpath(name, nullptr);
+  std::snprintf(object.path.data(), object.path.size(), "%s", path != nullptr ? path : name);
+  std::free(path);
+  return 0;
 }
 
 void begin_interval() {
@@ -61,6 +83,10 @@ std::uint32_t end_interval() {
   if (record->instrument == Instrument::kHeap)
     record->heap[record->totals.intervals % record->heap.size()] = take_heap();
   if (record->instrument == Instrument::kSampler && calling_threads == 0) stop_sampling();
+  if (record->instrument != Instrument::kHeap && calling_threads == 0 && is_time_to_look()) {
+    record->object_count = 0;
+    dl_iterate_phdr(note_object, nullptr);
+  }
   return record->totals.intervals++;
 }
 

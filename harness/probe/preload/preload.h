@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <atomic>
+#include <bit>
 #include <utility>
 
 #include "harness/probe/record.h"
@@ -27,6 +28,11 @@ Function* next(Function*& known, const char* name) {
     is_looking = false;
   }
   return known;
+}
+
+// New threads and libraries come in the first calls, so they are looked for ever less often.
+inline bool is_time_to_look() {
+  return record->totals.intervals < 16 || std::has_single_bit(record->totals.intervals);
 }
 
 bool sees_allocations();

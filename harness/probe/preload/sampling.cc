@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <execinfo.h>
-#include <link.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
 #include <sys/resource.h>
@@ -12,10 +11,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <map>
@@ -70,22 +67,6 @@ void take_sample(int /*signal*/, siginfo_t* /*info*/, void* context) {
   errno = error;
 }
 
-int note_object(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
-  if (record->object_count == record->objects.size()) return 1;
-  ProbeRecord::Object& object = record->objects[record->object_count++];
-  object = {info->dlpi_addr, UINT64_MAX, 0, {}};
-  for (const auto* part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; ++part) {
-    if (part->p_type != PT_LOAD) continue;
-    object.begin = std::min(object.begin, info->dlpi_addr + part->p_vaddr);
-    object.end = std::max(object.end, info->dlpi_addr + part->p_vaddr + part->p_memsz);
-  }
-  const char* name = info->dlpi_name[0] == '\0' ? "/proc/self/exe" : info->dlpi_name;
-  char* path = realpath(name, nullptr);
-  std::snprintf(object.path.data(), object.path.size(), "%s", path != nullptr ? path : name);
-  std::free(path);
-  return 0;
-}
-
 class Sampling {
  public:
   Sampling() {
@@ -109,11 +90,6 @@ class Sampling {
     }
   }
 
-  // New threads and libraries come in the first calls, so they are looked for ever less often.
-  bool is_time_to_look() const {
-    return record->totals.intervals < 16 || std::has_single_bit(record->totals.intervals);
-  }
-
   void start() {
     if (is_time_to_look()) arm_new_threads();
     faults_ = page_faults();
@@ -125,9 +101,6 @@ class Sampling {
     for (std::size_t i = 0; i < now.size(); ++i)
       record->totals.hardware[i] += std::max<std::int64_t>(now[i] - counts_[i], 0);
     record->totals.page_faults += page_faults() - faults_;
-    if (!is_time_to_look()) return;
-    record->object_count = 0;
-    dl_iterate_phdr(note_object, nullptr);
   }
 
   void release() {

@@ -19,11 +19,9 @@ struct alignas(8) Culprit {
   bool baseline = false;
 };
 
-// This asks a worker that runs under the probe for calls of one case.
+// This asks a worker that runs under the probe for calls of one case. Unless it is sampled, the
+// case gets an interval of one call, and then one of two.
 struct ProbedCalls {
-  // Unless it is sampled, a case gets intervals of so many calls. The first only warms the caches.
-  static constexpr std::array<std::int64_t, 3> kIntervals{1, 1, 2};
-
   Parameters params;
   Instrument instrument = Instrument::kHeap;
   double seconds = 0;

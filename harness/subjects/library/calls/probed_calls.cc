@@ -6,8 +6,7 @@
 namespace opbench::harness {
 namespace {
 
-// Teams, caches and tuners are set up within so many calls.
-constexpr int kWarmingCalls = 2;
+constexpr double kLongFirstCallNs = 20e6;
 constexpr double kSampledIntervalNs = 2e6;
 
 using ProbeFunction = void (*)();
@@ -38,7 +37,10 @@ Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
     const std::string mismatch = check.run(kernel, *executor).mismatch;
     if (!mismatch.empty()) throw std::runtime_error("wrong output: " + mismatch);
   }
-  kernel.run(kWarmingCalls);
+  // The first calls set up teams, caches and tuners. In a long call those hardly count.
+  const double began = steady_ns();
+  kernel.run(1);
+  if (steady_ns() - began < kLongFirstCallNs) kernel.run(2);
 
   const bool is_cold = params["cache"] == "cold";
   std::int64_t calls = 0;
@@ -59,7 +61,7 @@ Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
       count *= 2;
   }
   if (samples) probe_function("opbench_probe_rest")();
-  if (!samples) std::ranges::for_each(ProbedCalls::kIntervals, interval);
+  if (!samples) std::ranges::for_each(std::array{1, 2}, interval);
   return {.trial = {.iterations = calls, .candidate = {std::max(kernel.threads_used(), 1)}},
           .route = kernel.route(),
           .bytes = bytes_moved(operands.tensors())};

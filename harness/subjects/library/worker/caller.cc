@@ -11,11 +11,10 @@ class WorkerCaller : public Caller {
       : library_(std::move(library)), options_(std::move(options)) {}
 
   Calls call(const Case& c, double seconds) override {
-    static_assert(ProbedCalls::kIntervals[2] - ProbedCalls::kIntervals[1] == 1);
     try {
       if (!worker_) worker_.emplace(library_, options_);
       const Outcome outcome = worker_->call({c.params, options_.probe->instrument(), seconds});
-      return {outcome, {{1, -1}, {2, 1}}, static_cast<double>(outcome.trial.iterations)};
+      return {outcome, {{0, -1}, {1, 1}}, static_cast<double>(outcome.trial.iterations)};
     } catch (const WorkerLost& lost) {
       worker_.reset();
       return {{Outcome::Status::kFailed, lost.what()}};

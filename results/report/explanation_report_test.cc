@@ -1,0 +1,55 @@
+#include "results/report/explanation_report.h"
+
+#include <gmock/gmock.h>
+
+#include "results/explain/causes.h"
+#include "results/report/junit.h"
+#include "results/report/run_report.h"
+#include "results/testing/golden.h"
+#include "results/testing/profiles.h"
+
+namespace opbench::results {
+namespace {
+
+TEST(ExplanationReport, EndsInTheDiagnosis) {
+  Explanation found = lost_vectorisation();
+  found.baseline.commit = "abcdef0123456789";
+  found.causes = find_causes(found);
+  expect_golden("explain.table", render(found, Format::kTable));
+  expect_golden("explain.json", render(found, Format::kJson));
+  EXPECT_THAT(
+      render(unexplained_slowdown(), Format::kTable),
+      testing::EndsWith("The evidence names no cause. Most of the time is lost in scale.\n"));
+}
+
+TEST(ExplanationReport, AFlameGraphHasBothBuildsTimes) {
+  Explanation found = unexplained_slowdown();
+  found.candidate.stacks = {{{"run", "copy"}, 0.5}, {{"run", "scale"}, 0.5}};
+  EXPECT_EQ(csv_rows(flame_table(found)),
+            csv_rows({{},
+                      {{"0", "0", "1", "run", "1000", "2000"},
+                       {"1", "0", "0.5", "copy", "0", "1000"},
+                       {"1", "0.5", "0.5", "scale", "1000", "1000"}}}));
+}
+
+TEST(ExplanationReport, CasesWithOneCauseAreOneFindingButEachFailsInJunit) {
+  Explanation found = lost_vectorisation();
+  found.causes = find_causes(found);
+  found.same_cause = {"shift/never"};
+  results::Run run;
+  run.info.finished = "today";
+  for (const Case& c : {found.id, case_of({{"op", "shift"}, {"mode", "never"}})})
+    run.cases.push_back(
+        {c.name, c.params, Verdict::kSlower, Evidence::kPaired, "", 2000, 1, "", 0, found.ratio});
+  run.explanations = {found};
+  EXPECT_THAT(render(run, {.format = Format::kMarkdown}),
+              testing::AllOf(testing::HasSubstr("it stands for 2 cases"),
+                             testing::HasSubstr("- vectorisation: "),
+                             testing::HasSubstr("1 other case of shift"),
+                             testing::Not(testing::HasSubstr("shift/never"))));
+  EXPECT_THAT(render(run, {.all = true}), testing::HasSubstr("slower  shift/never"));
+  EXPECT_THAT(to_junit(run, {}), testing::HasSubstr("failures=\"2\""));
+}
+
+}  // namespace
+}  // namespace opbench::results
