@@ -1,10 +1,11 @@
 #include "harness/explain/explain.h"
 
-#include <cmath>
+#include <random>
 
 #include <fmt/format.h>
 
 #include "harness/explain/profiler.h"
+#include "harness/measure/counting.h"
 #include "harness/plan/archive.h"
 #include "harness/plan/side.h"
 #include "results/explain/causes.h"
@@ -19,6 +20,7 @@ namespace {
 
 using results::Explanation;
 
+constexpr double kMeasuringSeconds = 3;
 constexpr double kProfileSeconds = 0.5;
 // A case that may have a cause which is known already gets only a brief look.
 constexpr double kBriefSeconds = 0.03;
@@ -115,16 +117,30 @@ class Explainer {
         .first->second;
   }
 
-  // The gate has spaced its processes out already, so these follow each other at once.
+  // The gate has confirmed its verdict already. So these processes follow each other at once, and
+  // stop when their time is up.
   CaseResult measure_again(const Case& c, const Baseline& baseline,
                            const CaseResult& stored) const {
-    Schedule schedule{run_.limits, request_.schedule.processes};
-    schedule.timer.sleep = [](double /*seconds*/) {};
-    Pairing pairing = baseline.pairing;
-    pairing.threshold = stored.threshold;
-    const CaseResult result = measure(*side_.subject, {{{{c, pairing}}}}, schedule).cases.at(0);
+    GroupRecord record{{{c, baseline.pairing}}};
+    record.cases[0].pairing.threshold = stored.threshold;
+    const double deadline = steady_ns() + 1e9 * kMeasuringSeconds;
+    GroupVerdicts verdicts = judge_group(record, run_.limits);
+    for (int pass = 0; !verdicts.pending.empty() && (pass == 0 || steady_ns() < deadline); ++pass) {
+      const Job job{verdicts.pending, pass, {.seed = std::random_device()()}};
+      record.add(job.cases,
+                 open_process(*side_.subject, request_.schedule.processes)->measure(job));
+      verdicts = judge_group(record, run_.limits);
+    }
+    CaseResult& result = verdicts.cases[0];
+    if (!verdicts.pending.empty() && result.ratio && result.ratio->low > 1 &&
+        (stored.verdict == Verdict::kSlower || stored.verdict == Verdict::kLayout))
+      result.verdict = stored.verdict;
     if (result.value && result.ratio) return result;
-    throw std::runtime_error(fmt::format("{} cannot be measured here: {}", c.name, result.note));
+    throw std::runtime_error(
+        fmt::format("{} cannot be measured here: {}", c.name,
+                    record.cases[0].baseline_problem.empty()
+                        ? result.note
+                        : "its baseline fails: " + record.cases[0].baseline_problem));
   }
 
   void add_profiles(Explanation& found, Baseline& baseline, const CaseResult& stored,

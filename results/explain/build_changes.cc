@@ -82,7 +82,8 @@ Values build_changes(const Profile& baseline, const Profile& candidate,
                  names_in(candidate.libraries), ", ");
   if (baseline.libraries.contains(suspect) && candidate.libraries.contains(suspect) &&
       baseline.libraries.at(suspect) != candidate.libraries.at(suspect))
-    phrases.push_back(fmt::format("the time is lost in {}, which is another build", suspect));
+    phrases.push_back(
+        fmt::format("the time is lost in its shared library {}, which has changed", suspect));
   return phrases;
 }
 

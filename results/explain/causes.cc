@@ -137,7 +137,15 @@ class Examination {
   }
 
   std::string memory_access() const {
-    if (!has_counts_) return "";
+    const std::string stride = wide_stride_of(suspect_.loop);
+    const std::string leaps =
+        !stride.empty() && is_loop(suspect_.baseline_loop) &&
+                wide_stride_of(suspect_.baseline_loop).empty()
+            ? fmt::format(
+                  "the hot loop of {} steps through memory by {}, and its baseline's went in order",
+                  suspect_.name, stride)
+            : "";
+    if (!has_counts_) return leaps;
     // Scalar code makes more accesses than vector code does, but to the same lines.
     const bool is_narrower = !vectorisation().empty();
     const double work =
@@ -145,16 +153,16 @@ class Examination {
     const double before = counts_before_.cache_misses;
     const double now = counts_now_.cache_misses;
     if (now > 1.8 * work * before && accounts_for_loss(kCacheMissNs * (now - before)) && now >= 8)
-      return fmt::format("{} simulated L1 misses a call, up from {}, mostly in {}", whole(now),
-                         whole(before), suspect_.name);
-    if (!is_narrower && inlining().empty() &&
+      return fmt::format("{} simulated L1 misses a call, up from {}{}", whole(now), whole(before),
+                         leaps.empty() ? ", mostly in " + suspect_.name : "; " + leaps);
+    if (leaps.empty() && !is_narrower && inlining().empty() &&
         counts_now_.accesses > std::max(1.5, 1.25 * work) * counts_before_.accesses &&
         counts_now_.accesses - counts_before_.accesses > counts_now_.instructions / 20) {
       return fmt::format("{} loads and stores a call, up from {}, mostly in {}",
                          whole(counts_now_.accesses), whole(counts_before_.accesses),
                          suspect_.name);
     }
-    return "";
+    return leaps;
   }
 
   // The vector code must have gone. Otherwise the narrower code is work that was added to it.
@@ -162,7 +170,10 @@ class Examination {
     const int bits = vector_bits(suspect_.baseline_loop);
     const int narrower = vector_bits(suspect_.loop);
     const std::string only = suspect_.name == suspect_.baseline_name ? suspect_.name : "";
-    if (narrower >= bits || wide_ns(now_, bits, only) > 0.4 * wide_ns(before_, bits, only))
+    const bool is_still_wide =
+        only.empty() && vector_bits(hot_loop(now_.function(suspect_.baseline_name).code)) >= bits;
+    if (narrower >= bits || is_still_wide || (has_counts_ && instruction_ratio() < 1.1) ||
+        wide_ns(now_, bits, only) > 0.4 * wide_ns(before_, bits, only))
       return "";
     return fmt::format(
         "the hot loop of {} {}, and {} had {}-bit vectors{}", suspect_.name,
@@ -174,7 +185,7 @@ class Examination {
   std::string instructions() const {
     const double loss = lost_ns_ > 0 ? evidence_.ratio.estimate : 1;
     const std::string gained = new_mnemonics();
-    static const std::regex slow("div|sqrt|gather|scatter|lock|fence");
+    static const std::regex slow("div|sqrt|gather|scatter|lock|fence|cvtps2pd|cvtss2sd");
     Values facts;
     if (instruction_ratio() > std::max(1.02, std::pow(loss, 0.3))) {
       const std::string name = function_with_most(now_, [&](const auto& key, const Function& f) {
@@ -366,7 +377,7 @@ std::vector<Explanation::Cause> find_causes(const Explanation& evidence) {
   add(Kind::kThreads, examination.threads());
   add(Kind::kRoute, examination.route());
   if (metric == "time") add(Kind::kData, examination.data());
-  add(Kind::kAllocation, examination.allocation());
+  if (is_of_memory || !has(Kind::kThreads)) add(Kind::kAllocation, examination.allocation());
   if (!is_of_memory && !has(Kind::kThreads) && !has(Kind::kRoute)) {
     if (!has(Kind::kAllocation)) add(Kind::kInlining, examination.inlining());
     if (metric == "time" && !has(Kind::kAllocation))

@@ -63,6 +63,32 @@ TEST(Causes, MissesThatTheWorkDoesNotExplainComeFirst) {
   EXPECT_EQ(kinds_in(evidence), "memory_access vectorisation");
 }
 
+TEST(Causes, AWideStrideShowsWithoutTheSimulator) {
+  Explanation evidence = unexplained_slowdown();
+  evidence.baseline.counts = evidence.candidate.counts = std::nullopt;
+  const auto kinds_with = [&](const Values& body) {
+    evidence.candidate.functions["scale"].code = loop_of(body, 1, 1000);
+    return kinds_in(evidence);
+  };
+  EXPECT_EQ(kinds_with({"vaddps ymm0,ymm0,YMMWORD PTR [rax]", "add    rax,0x280"}),
+            "memory_access");
+  EXPECT_EQ(kinds_with({"vaddps ymm0,ymm0,YMMWORD PTR [rdi+rax*4]", "add    rax,r8"}),
+            "memory_access");
+  EXPECT_EQ(kinds_with({"vaddps ymm0,ymm0,YMMWORD PTR [rax]",
+                        "vaddps ymm0,ymm0,YMMWORD PTR [rax+0x20]", "add    rax,0x40"}),
+            "");
+}
+
+TEST(Causes, ASleepBesideTheSameVectorLoopHasNoCause) {
+  Explanation evidence = unexplained_slowdown();
+  evidence.baseline.counts = evidence.candidate.counts = std::nullopt;
+  evidence.candidate.functions["scale"].code = loop_of(vector_body(), 0.1, 1000);
+  evidence.candidate.functions["scale"].share = 0.1;
+  evidence.candidate.functions["sleep"] = {
+      "libc.so.6", false, 0.9, 0, 0, 0, {{0x10, "syscall", 0.9}}};
+  EXPECT_EQ(kinds_in(evidence), "");
+}
+
 TEST(Causes, AnAllocationMustBeAbleToAccountForTheLoss) {
   Explanation evidence = unexplained_slowdown();
   evidence.candidate.allocations = 1;

@@ -106,6 +106,36 @@ Code hot_loop(Code code) {
 
 bool is_loop(Code code) { return !code.empty() && target_of(code.back()) == code.front().address; }
 
+std::string wide_stride_of(Code loop) {
+  static const std::regex step(
+      R"((?:add|sub) +(r\w+),(?:0x([0-9a-f]{2,7})|r\w+|QWORD PTR \[rsp.*))");
+  static const std::map<std::string, std::uint64_t> sizes{
+      {"BYTE", 1},     {"WORD", 2},     {"DWORD", 4},   {"QWORD", 8},
+      {"XMMWORD", 16}, {"YMMWORD", 32}, {"ZMMWORD", 64}};
+  for (const Instruction& adding : is_loop(loop) ? loop : Code()) {
+    std::smatch match;
+    if (!std::regex_match(adding.text, match, step) || match[1] == "rsp") continue;
+    const std::regex use(R"((\w+) PTR \[(?:\w+\+)?)" + match[1].str() + R"(\b(?:\*(\d))?)");
+    // A register that the loop also sets anew holds an index, and no running pointer.
+    const std::regex reset(R"((mov\w*|lea|imul) +[re])" + match[1].str().substr(1) + "d?,.*");
+    std::uint64_t touched = 0;
+    std::uint64_t scale = 1;
+    bool is_reset = false;
+    for (const Instruction& other : loop) {
+      is_reset = is_reset || std::regex_match(other.text, reset);
+      std::smatch access;
+      if (!std::regex_search(other.text, access, use) || !sizes.contains(access[1])) continue;
+      touched += sizes.at(access[1]);
+      if (access[2].matched) scale = std::stoull(access[2]);
+    }
+    if (touched == 0 || is_reset) continue;
+    if (!match[2].matched) return "a variable number of bytes";
+    const std::uint64_t bytes = scale * std::stoull(match[2], nullptr, 16);
+    if (bytes >= 64 && bytes >= 4 * touched) return fmt::format("{} bytes", bytes);
+  }
+  return "";
+}
+
 std::map<int, double> shares_by_width(Code code) {
   std::map<int, double> shares;
   std::vector<bool> is_counted(code.size());

@@ -22,6 +22,10 @@ double arithmetic_of(Code code);
 Code hot_loop(Code code);
 bool is_loop(Code code);
 
+// Returns text like "640 bytes" if an x86-64 loop steps through memory by far more than it touches.
+// Otherwise the text is empty.
+std::string wide_stride_of(Code loop);
+
 // Divides the code's share of the samples by the vector width of the innermost loop around each.
 std::map<int, double> shares_by_width(Code code);
 
