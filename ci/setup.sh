@@ -9,7 +9,7 @@ build=${OPBENCH_BUILD_DIR:-$root/build}
 build_packages=(
   g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
   libdnnl-dev libeigen3-dev libfmt-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libzydis-dev
-  rapidjson-dev
+  rapidjson-dev valgrind
 )
 
 is_installed() {
@@ -52,7 +52,7 @@ install_for_build() {
 
 # Installs what the tests need too.
 install_for_tests() {
-  install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy valgrind
+  install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy
 }
 
 # The option that compiles CUDA only where there is a GPU to run it on.
