@@ -28,8 +28,12 @@ Values parse_lists(const Values& texts, const Parse& parse) {
 // A library may have an attribute with the name of a later axis, such as layout=nhwc.
 bool is_axis(const std::string& key, const std::string& value) {
   const Axis* axis = find_axis(key);
-  return axis != nullptr && (!contains(results::with_later_axes({}), key) ||
-                             contains(split(axis->help, ","), lower(value)));
+  if (axis == nullptr || !contains(results::with_later_axes({}), key)) return axis != nullptr;
+  try {
+    return !axis->parse(value).empty();
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace

@@ -28,7 +28,9 @@ results::Shard parse_shard(const std::string& text) {
 }
 
 double expected_cost(const Parameters& params, std::size_t cases) {
-  return static_cast<double>(cases) * (2.5e5 + static_cast<double>(params.elements()));
+  // A case has some twenty pauses, and an element costs about twenty nanoseconds in all its calls.
+  const double idle = params.is_default("idle") ? 0 : results::idle_ns(params["idle"]);
+  return static_cast<double>(cases) * (2.5e5 + static_cast<double>(params.elements()) + idle);
 }
 
 // The costliest group is placed first. Each goes to the shard with the least load so far.

@@ -293,5 +293,16 @@ TEST_F(RunCommand, ADatabaseThatCannotBeWrittenBreaksTheRun) {
   EXPECT_EQ(shell("opbench run --op relu --db no/such/folder/x.db").status, 3);
 }
 
+TEST_F(RunCommand, IdleTimesHaveOneSpellingAndTheDefaultHasNone) {
+  const std::string run =
+      "opbench run --op relu --pass forward --shape 8 --mode never --format json";
+  EXPECT_THAT(
+      shell(run + " --idle '0ms,0.1 ms,100µs,1000us'").by_case("idle"),
+      testing::ElementsAre(testing::Pair("relu/forward/float32/8/never", "0"),
+                           testing::Pair("relu/forward/float32/8/never/idle=100us", "100us"),
+                           testing::Pair("relu/forward/float32/8/never/idle=1ms", "1ms")));
+  EXPECT_THAT(shell(run + " --idle 10").err, testing::HasSubstr("\"10\" is not an idle time"));
+}
+
 }  // namespace
 }  // namespace opbench::harness

@@ -23,6 +23,7 @@ _opbench() {
       --layout) choices='contiguous strided transposed' ;;
       --data) choices='uniform zeros denormal special large' ;;
       --metric) choices='time allocations peak_memory instructions' ;;
+      --idle) choices='0 100us 10ms' ;;
       --storage) choices='dense row_sparse csr dense+csr' ;;
       --backend) choices='native onednn auto unfused' ;;
       --format) choices='table json csv markdown' ;;

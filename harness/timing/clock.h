@@ -14,4 +14,11 @@ inline double steady_ns() {
   return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
 }
 
+// This thread stays on its core, as it would for other work. Only the other threads can fall
+// asleep.
+inline void keep_busy(double ns) {
+  for (const double end = steady_ns() + ns; ns > 0 && steady_ns() < end;) {
+  }
+}
+
 }  // namespace opbench::harness

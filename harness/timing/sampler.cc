@@ -92,7 +92,8 @@ class Sampler {
     // The lesser of two timings counts, since one may have been preempted.
     for (;;) {
       ns = std::min(ns, measure_calls(arm, iterations, false));
-      if (ns >= kSliceNs / 8 || iterations >= kMaxIterations)
+      if (ns + drift_.pause_ns * static_cast<double>(iterations) >= kSliceNs / 8 ||
+          iterations >= kMaxIterations)
         return ns / static_cast<double>(iterations);
       iterations *= 4;
       ns = measure_calls(arm, iterations, false);
@@ -100,8 +101,9 @@ class Sampler {
   }
 
   void calibrate() {
-    const auto iterations_for = [](double ns) {
-      return std::clamp<std::int64_t>(std::llround(kSliceNs / ns), 1, kMaxIterations);
+    const auto iterations_for = [&](double ns) {
+      return std::clamp<std::int64_t>(std::llround(kSliceNs / (ns + drift_.pause_ns)), 1,
+                                      kMaxIterations);
     };
     if (drift_.restore) {
       steady_calls_ = 1;

@@ -35,6 +35,7 @@ struct Drift {
   std::function<void()> restore = {};  // It is empty if nothing needs a reset.
   // It returns how many calls may follow a restore, up to the number given.
   std::function<std::int64_t(std::int64_t)> steady_calls = {};
+  double pause_ns = 0;  // A restore waits this long, which counts towards the length of a slice.
 };
 
 // Returns a Drift that calls `prepare` before every call, as cold caches require.

@@ -123,6 +123,17 @@ TEST_F(ScriptedSampler, DriftingValuesAreRestoredInTimeAndOffTheClock) {
   EXPECT_EQ(most, 8);
 }
 
+TEST_F(ScriptedSampler, APauseIsUntimedAndFillsTheSlice) {
+  int pauses = 0;
+  Drift drift = one_call_after([&] { ++pauses, now += 1e7; });
+  drift.pause_ns = 1e7;
+  const Arm quick{[&](std::int64_t n) { now += 50.0 * static_cast<double>(n); }};
+  const results::Trial trial = run({{"never", quick}}, drift)[0];
+  EXPECT_EQ(trial.iterations, 1);
+  EXPECT_NEAR(trial.candidate.values[0], 50, 1e-6);
+  EXPECT_LT(pauses, 12);
+}
+
 TEST_F(ScriptedSampler, TheCallAfterARestoreIsNeverTimed) {
   bool restored = false;
   const Arm team{[&](std::int64_t n) {

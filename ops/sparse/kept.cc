@@ -6,7 +6,7 @@
 namespace opbench::ops::sparse {
 namespace {
 
-class KeptTask : public Task {
+class KeptTask : public PartlySerialTask {
  public:
   KeptTask(const Operator& op, const StoredCall& call, Isa isa)
       : loop_(op, call.operands, isa),
@@ -28,12 +28,16 @@ class KeptTask : public Task {
     }
   }
 
-  void run(int threads) override {
+  void run_serial_part() override {
     for (const Room& room : rooms_) {
       *room.stored = pattern_.entries();
       if (pattern_.storage == Storage::kCsr && room.offsets != pattern_.offsets)
         std::copy_n(pattern_.offsets, shape_[0] + 1, room.offsets);
     }
+  }
+
+  void run(int threads) override {
+    run_serial_part();
     if (width_ == 0) return copy_indices(0, pattern_.entries());
     parallel_for(
         threads, workload().elements, kGrain,

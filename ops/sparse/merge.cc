@@ -27,6 +27,26 @@ std::int64_t Merge::input_entries() const {
                                std::mem_fn(&Pattern::entries));
 }
 
+std::int64_t Merge::expected_entries() const {
+  constexpr std::size_t kSampledEntries = 256;
+  const auto most = std::ssize(sources_[0]);
+  if (room_.storage == Storage::kCsr || patterns_.size() != 2 || most == 0) return most;
+  const auto a = patterns_[0].indices;
+  const auto b = patterns_[1].indices;
+  std::size_t i = 0;
+  std::size_t j = 0;
+  std::int64_t shared = 0;
+  while (i < a.size() && j < b.size() && i + j < kSampledEntries) {
+    const auto [x, y] = std::pair(a[i], b[j]);
+    shared += x == y ? 1 : 0;
+    i += x <= y ? 1 : 0;
+    j += y <= x ? 1 : 0;
+  }
+  if (i < a.size() && j < b.size())
+    shared = shared * input_entries() / static_cast<std::int64_t>(i + j);
+  return std::min(intersects_ ? shared : input_entries() - shared, most);
+}
+
 std::int64_t Merge::run(int threads, int team) {
   if (room_.storage == Storage::kCsr) room_.offsets[0] = 0;
   if (threads == 1 || !shares_out()) return *room_.stored = merge_part<true>(0, 1, 0);

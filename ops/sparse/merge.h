@@ -21,6 +21,9 @@ class Merge {
 
   std::int64_t input_entries() const;
 
+  // Returns about how many entries the result has. It looks only at the first rows.
+  std::int64_t expected_entries() const;
+
   // Threads must count before they can write, which pays only for many entries.
   bool shares_out() const { return input_entries() >= 8192; }
 

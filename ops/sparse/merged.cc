@@ -7,14 +7,18 @@
 namespace opbench::ops::sparse {
 namespace {
 
+// A profile may hold a merge's cost for each element of its inputs, under the form without this
+// bit.
+constexpr std::uint32_t kMergedForm = 1U << 30;
+
 // First the patterns are merged. Then each input's entries are picked in the result's order, with
 // zeros where it has none, and go through the operator's loop from left to right.
-class MergedTask : public Task {
+class MergedTask : public PartlySerialTask {
  public:
   MergedTask(const Operator& op, const StoredCall& call, Isa isa)
       : output_(call.operands.outputs[0]),
         width_(entry_width(call.patterns[0].storage, output_.shape)),
-        form_(form_of(call)),
+        form_(form_of(call) ^ kMergedForm),
         merge_(call.patterns, output_.shape, op.info.name == "mul", call.rooms[0]),
         kernel_(op.kernel(Pass::kForward, output_.dtype)),
         runner_(kernel_, &kNoScalars, {output_.dtype, output_.dtype}, isa),
@@ -41,10 +45,17 @@ class MergedTask : public Task {
         team());
   }
 
+  void run_serial_part() override {
+    if (!merge_.shares_out()) merge_.run(1, team());
+  }
+
   // Where entries are narrow the merge is most of the work, and threads help only if they share it.
   Workload workload() const override {
     const bool is_serial = width_ * size_of(output_.dtype) < kBlockBytes && !merge_.shares_out();
-    return {&runner_, merge_.input_entries() * width_, 1, form_, is_serial ? 1 : 0};
+    // The loop runs over the result, which for a product may be far smaller than the inputs.
+    const std::int64_t looped =
+        merge_.expected_entries() * width_ * std::max<std::int64_t>(std::ssize(pickers_) - 1, 1);
+    return {&runner_, looped + merge_.input_entries(), 1, form_, is_serial ? 1 : 0};
   }
 
  private:
@@ -83,7 +94,7 @@ class MergedTask : public Task {
 };
 
 // This runs one task for each output that is wanted.
-class MergedTasks : public Task {
+class MergedTasks : public PartlySerialTask {
  public:
   MergedTasks(const Operator& op, const StoredCall& call, Isa isa)
       : idle_(op.kernel(Pass::kForward, call.operands.inputs[0].dtype), &kNoScalars,
@@ -111,6 +122,10 @@ class MergedTasks : public Task {
     }
   }
 
+  void run_serial_part() override {
+    for (const auto& part : parts_) part->run_serial_part();
+  }
+
   // Each part forks for itself, so one of them stands for all.
   Workload workload() const override {
     return parts_.empty() ? Workload{&idle_} : parts_[0]->workload();
@@ -118,7 +133,7 @@ class MergedTasks : public Task {
 
  private:
   Runner idle_;
-  std::vector<std::unique_ptr<Task>> parts_;
+  std::vector<std::unique_ptr<MergedTask>> parts_;
 };
 
 }  // namespace

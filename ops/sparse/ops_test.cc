@@ -222,5 +222,30 @@ TEST_F(SparseOps, TheTunerCountsStoredEntries) {
   EXPECT_EQ(threads_for({1, 2, 3, 4, 5, 6, 7, 8}), 2);
 }
 
+TEST_F(SparseOps, TheTunerCountsOnlyTheRowsThatAProductShares) {
+  const auto elements_for = [](const char* op, std::int64_t second_step) {
+    const auto every = [](std::int64_t step) {
+      std::vector<std::int64_t> rows;
+      for (std::int64_t row = 0; std::ssize(rows) < 1000; row += step) rows.push_back(row);
+      return StoredTensor::row_sparse({100000, 100}, rows, Tensor(DType::kFloat32, {1000, 100}));
+    };
+    const StoredTensor a = every(10);
+    const StoredTensor b = every(second_step);
+    Draft draft(DType::kFloat32, a.shape(), kR, 2000);
+    const std::array<ConstView, 2> in{a.view(), b.view()};
+    const Output out = draft.view();
+    return static_cast<double>(
+        plan(Engine({.mode = Mode::kNever}), find_operator(op),
+             {{Pass::kForward, in, {&out, 1}}, {a.pattern(), b.pattern()}, {draft.room()}})
+            .workload()
+            .elements);
+  };
+  EXPECT_EQ(elements_for("mul", 10), 100 * 1000 + 2000);
+  EXPECT_EQ(elements_for("add", 10), 100 * 1000 + 2000);
+  // These share 91 rows.
+  EXPECT_NEAR(elements_for("mul", 11), 100 * 91 + 2000, 1500);
+  EXPECT_NEAR(elements_for("add", 11), 100 * 1909 + 2000, 1500);
+}
+
 }  // namespace
 }  // namespace opbench::ops::sparse

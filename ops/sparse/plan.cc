@@ -106,7 +106,7 @@ double time_sparse_twin(const Operator& op, StoredCall call, const Inference& in
   const std::size_t forks = inference.route == Route::kFallback ? 2
                             : merges(op, call)                  ? drafts.size()
                                                                 : 1;
-  return time_task(*bind(op, call, inference, isa)) / static_cast<double>(forks);
+  return time_shared_part(*bind(op, call, inference, isa)) / static_cast<double>(forks);
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "opbench/ops/tuning/probes.h"
+
 namespace opbench::ops::sparse {
 namespace {
 
@@ -33,7 +35,28 @@ void pick_elements(const void* values, const std::int64_t* list, std::int64_t co
   }
 }
 
+class SerialPart : public Task {
+ public:
+  explicit SerialPart(PartlySerialTask& whole) : whole_(whole) {}
+
+  void run(int /*threads*/) override { whole_.run_serial_part(); }
+  Workload workload() const override { return whole_.workload(); }
+
+ private:
+  PartlySerialTask& whole_;
+};
+
 }  // namespace
+
+double time_shared_part(Task& task) {
+  const double whole_ns = time_task(task);
+  auto* partly_serial = dynamic_cast<PartlySerialTask*>(&task);
+  if (partly_serial == nullptr) return whole_ns;
+  SerialPart part(*partly_serial);
+  // What the serial part wrote must travel to the other cores, which takes about as long again.
+  // That undoes the gain from sharing twice as much work. Noise must not make the work seem free.
+  return std::max(whole_ns - 3 * time_task(part), whole_ns / 10);
+}
 
 BoundLoop::BoundLoop(const Operator& op, const Call& call, Isa isa)
     : checked_(check_without_elements(op, call)),

@@ -9,6 +9,15 @@
 // kernels take calls that have been checked.
 namespace opbench::ops::sparse {
 
+// Such a task begins with work that threads do not share, and so cannot shorten.
+class PartlySerialTask : public Task {
+ public:
+  virtual void run_serial_part() = 0;
+};
+
+// Returns how much of a task's time on one thread is worth sharing among threads.
+double time_shared_part(Task& task);
+
 // The outputs have the pattern of the one sparse input.
 std::unique_ptr<Task> kept_task(const Operator& op, const StoredCall& call, Isa isa);
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -82,7 +84,26 @@ Values parse_policy(const std::string& item) {
       fmt::format("\"{}\" is not a policy; use ours, linear, or grain:N with N from 1 up", item));
 }
 
+Values parse_idle(const std::string& item) {
+  const auto whole = std::llround(idle_ns(item) / 1e3);
+  if (whole == 0) return {"0"};
+  return {whole % 1000 == 0 ? fmt::format("{}ms", whole / 1000) : fmt::format("{}us", whole)};
+}
+
 }  // namespace
+
+double idle_ns(const std::string& text) {
+  static const std::map<std::string, double> units{
+      {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+  const double number = parse_number<double>(text.substr(0, end)).value_or(-1);
+  const auto unit = units.find(lower(trim(text.substr(end))));
+  const double ns = unit == units.end() ? -1 : number * unit->second;
+  if (number == 0 && (end == text.size() || unit != units.end())) return 0;
+  if (ns >= 1e3 && ns <= 1e9) return ns;
+  throw InputError(fmt::format(
+      "\"{}\" is not an idle time; use 0, or from 1us to 1s, like 100us or 10ms", text));
+}
 
 std::span<const Axis> all_axes() {
   static const std::vector<Axis> axes{
@@ -113,6 +134,8 @@ std::span<const Axis> all_axes() {
       choice("metric", kUnlessDefault, "time", metric_names()),
       choice("layout", kUnlessDefault, "contiguous", "contiguous, strided, transposed"),
       choice("data", kUnlessDefault, "uniform", "uniform, zeros, denormal, special, large"),
+      {"idle", kUnlessDefault, "0", "an untimed pause before each call: 0, 100us, 10ms",
+       parse_idle},
   };
   return axes;
 }

@@ -33,6 +33,9 @@ const Axis* find_axis(std::string_view key);
 // Returns `columns`, whose order a release has fixed, followed by the axes that were added since.
 Values with_later_axes(Values columns);
 
+// Reads a value of the axis `idle`. Throws InputError.
+double idle_ns(const std::string& text);
+
 // A metric is what a sample measures. The axis `metric` chooses it, and less is better.
 std::string unit_of_metric(const std::string& metric);
 

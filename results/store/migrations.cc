@@ -223,6 +223,7 @@ ALTER TABLE bench_case ADD metric TEXT DEFAULT 'time';
 ALTER TABLE bench_case ADD unit TEXT DEFAULT 'ns';
 ALTER TABLE bench_case ADD layout TEXT DEFAULT 'contiguous';
 ALTER TABLE bench_case ADD data TEXT DEFAULT 'uniform';
+ALTER TABLE bench_case ADD idle TEXT DEFAULT '0';
 ALTER TABLE bench_case ADD dimensions TEXT;  -- A JSON object of the shape's extents, by name.
 ALTER TABLE result ADD flops REAL;  -- Of one call.
 ALTER TABLE result ADD peak_gflop_per_s REAL;  -- The machine's, for the case's dtype and threads.

@@ -10,7 +10,8 @@ constexpr std::size_t kMostScriptCases = 1'000'000;
 bool lies_on_axis(const std::string& key, const std::string& value) {
   try {
     const Axis* axis = find_axis(key);
-    return axis != nullptr && key != "metric" && axis->parse(value) == Values{value};
+    return axis != nullptr && key != "metric" && key != "idle" &&
+           axis->parse(value) == Values{value};
   } catch (const InputError&) {
     return false;
   }

@@ -132,11 +132,15 @@ class JobRunner::Session {
   }
 
   Drift drift_of(Entry& entry) {
-    if (params_["cache"] == "cold") {
-      return one_call_after([this] {
+    const bool is_cold = params_["cache"] == "cold";
+    if (const double idle_ns = results::idle_ns(params_["idle"]); is_cold || idle_ns > 0) {
+      Drift drift = one_call_after([=, this] {
         if (operands_.carries_state()) executor_->restore();
-        executor_->evict();
+        if (is_cold) executor_->evict();
+        keep_busy(idle_ns);
       });
+      drift.pause_ns = idle_ns;
+      return drift;
     }
     if (!operands_.carries_state()) return {};
     return {[this] { executor_->restore(); },

@@ -43,11 +43,14 @@ Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
   if (steady_ns() - began < kLongFirstCallNs) kernel.run(2);
 
   const bool is_cold = params["cache"] == "cold";
+  const double idle_ns = samples ? results::idle_ns(params["idle"]) : 0;
+  const bool goes_alone = operands.carries_state() || is_cold || idle_ns > 0;
   std::int64_t calls = 0;
   const auto interval = [&](std::int64_t count) {
     announce_({});
     if (operands.carries_state()) executor->restore();
     if (is_cold) executor->evict();
+    keep_busy(idle_ns);
     begin();
     kernel.run(count);
     end();
@@ -57,8 +60,7 @@ Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
   for (std::int64_t count = 1; samples && (calls == 0 || steady_ns() < deadline);) {
     const double start = steady_ns();
     interval(count);
-    if (!operands.carries_state() && !is_cold && steady_ns() - start < kSampledIntervalNs)
-      count *= 2;
+    if (!goes_alone && steady_ns() - start < kSampledIntervalNs) count *= 2;
   }
   if (samples) probe_function("opbench_probe_rest")();
   if (!samples) std::ranges::for_each(std::array{1, 2}, interval);
