@@ -26,6 +26,7 @@ TEST_F(Reproduce, AFindingsCommandBuildsItsBaselineAtADeskWithoutTheDatabase) {
       << night.err;
   const std::string command = results::lines_in(night.out.substr(night.out.find("opbench run")))[0];
   EXPECT_THAT(shell(command).out, testing::HasSubstr("Run 3: suite quick"));
+  EXPECT_EQ(shell("opbench accept '*' --reason meant --db ci/night.db && " + command).status, 0);
 
   const Ending desk = shell("rm -r ci; " + command);
   EXPECT_EQ(desk.status, 1) << desk.err;

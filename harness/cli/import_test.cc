@@ -50,7 +50,7 @@ TEST_F(ImportCommand, ANameWithANulByteStaysWhole) {
   folder.write("a.json", R"({"benchmarks": [{"name": "f\u0000g", "real_time": 1}]})");
   EXPECT_EQ(shell("opbench import a.json").status, 0);
   EXPECT_THAT(shell("opbench check --format csv").out,
-              testing::AllOf(HasSubstr(std::string("f\0g", 3)), testing::EndsWith("new,,,,,\n")));
+              testing::AllOf(HasSubstr(std::string("f\0g", 3)), testing::EndsWith("new,,,,,,\n")));
 }
 
 TEST_F(ImportCommand, ExportWritesEveryTimingOrOneRun) {

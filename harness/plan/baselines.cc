@@ -153,7 +153,11 @@ bool has_baselines(Database& database, const RunInfo& run, const std::vector<Gro
   const Baselines known = read_baselines(database, run.build.library, run.machine);
   const Values hashes = builds_named(database, baseline);
   return std::ranges::all_of(cases_of(groups), [&](const Case& c) {
-    return known.contains(c.name) && contains(hashes, known.at(c.name).build.hash);
+    const auto is_it = [&](const results::Move& move) {
+      return contains(hashes, hash_of_build(database, move.build_id));
+    };
+    return known.contains(c.name) &&
+           std::ranges::any_of(read_moves(database, known.at(c.name).move.case_id), is_it);
   });
 }
 

@@ -17,7 +17,8 @@ Plan plan_rest(Database& database, const RunRequest& request, Subject& subject, 
 std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,
                                  const Subject& subject, bool has_cases);
 
-// Returns whether each case's baseline has a hash or a commit that begins with `baseline`.
+// Returns whether each case has or once had a baseline with a hash or a commit that begins with
+// `baseline`.
 bool has_baselines(Database& database, const RunInfo& run, const std::vector<Group>& groups,
                    const std::string& baseline);
 

@@ -8,7 +8,7 @@ namespace opbench::harness {
 
 results::Run run_against_baselines(const RunRequest& request);
 
-// `baseline` is a commit, or a build's hash. If the database's baselines are that, this is an
+// `baseline` is a commit, or a build's hash. If the database has had that baseline, this is an
 // ordinary run. Otherwise the commit is built, and the subject is compared with it.
 results::Run run_against(const RunRequest& request, const std::string& baseline);
 

@@ -86,8 +86,9 @@ TEST_P(BothPrograms, ASlowdownIsFoundAfterTheProgramAndItsLibraryWereOverwritten
   EXPECT_EQ(ending.coverage(), "compared 3, new 1, unchecked 2");
   EXPECT_EQ(ending.by_case("evidence")["delegate"], "processes");
 
-  EXPECT_THAT(shell("opbench check --program bench").out,
-              HasSubstr("opbench run --filter delegate --threshold 100% --program bench\n"));
+  EXPECT_THAT(
+      shell("opbench check --program bench").out,
+      HasSubstr("opbench run --filter delegate --threshold 100% --program bench --baseline "));
   EXPECT_EQ(
       shell("opbench accept '*' --program bench --reason meant && opbench prune --older-than 0")
           .status,

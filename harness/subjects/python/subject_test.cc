@@ -83,9 +83,10 @@ TEST_F(PythonPrograms, AnArchivedPackageIsTheBaselineAfterAnUpgradeInPlace) {
   EXPECT_EQ(slower.coverage(), "compared 1");
   // The new ones are cost.py, its package's list, and the manifest.
   EXPECT_EQ(archived_files(), files + 3);
-  EXPECT_THAT(command("check").out,
-              HasSubstr("opbench run --op work --pass forward --dtype float32 --shape 784 --mode "
-                        "auto --program bench.py --python env/bin/python --with my-kernels\n"));
+  EXPECT_THAT(
+      command("check").out,
+      HasSubstr("opbench run --op work --pass forward --dtype float32 --shape 784 --mode "
+                "auto --program bench.py --python env/bin/python --with my-kernels --baseline "));
   EXPECT_EQ(command("compare 1 2 --threshold 10% --format json").coverage(), "compared 1");
 
   EXPECT_EQ(command("accept 'work/*' --reason intended").status, 0);
