@@ -9,7 +9,7 @@ add_library(opbench_results STATIC
   cases/axes.cc cases/case.cc cases/shapes.cc cases/words.cc exchange/benchmark_csv.cc
   exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/export.cc exchange/imported.cc
   exchange/json_tree.cc exchange/nvbench.cc explain/build_changes.cc explain/causes.cc
-  explain/machine_code.cc gate/check.cc gate/imports.cc gate/merge.cc
+  explain/machine_code.cc explain/suspect.cc gate/check.cc gate/imports.cc gate/merge.cc
   gate/waivers.cc gate/writer.cc history/changes.cc history/shared_noise.cc history/steps.cc
   history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/estimate.cc judge/gate.cc judge/group_record.cc

@@ -31,13 +31,6 @@ std::string from_to(double before, double now, const std::string& noun) {
   return fmt::format("{} a call, up from {}", count_of(std::llround(now), noun), whole(before));
 }
 
-template <class Score>
-std::string function_with_most(const Profile& profile, const Score& score) {
-  const auto found = std::ranges::max_element(
-      profile.functions, {}, [&](const auto& entry) { return score(entry.first, entry.second); });
-  return found == profile.functions.end() ? "" : found->first;
-}
-
 // Each member returns the evidence for one kind of cause, or empty text.
 class Examination {
  public:
@@ -138,7 +131,7 @@ class Examination {
 
   std::string memory_access() const {
     const std::string stride = wide_stride_of(suspect_.loop);
-    const std::string leaps =
+    std::string leaps =
         !stride.empty() && is_loop(suspect_.baseline_loop) &&
                 wide_stride_of(suspect_.baseline_loop).empty()
             ? fmt::format(
@@ -333,29 +326,6 @@ std::vector<Kind> native_signs(Explanation evidence) {
 }
 
 }  // namespace
-
-Suspect suspect_of(const Explanation& evidence) {
-  const Profile& before = evidence.baseline;
-  const Profile& now = evidence.candidate;
-  const bool by_count =
-      evidence.id.params["metric"] == "instructions" && before.counts && now.counts;
-  Suspect suspect;
-  suspect.name = function_with_most(now, [&](const std::string& name, const Function& f) {
-    const Function& old = before.function(name);
-    return by_count ? f.instructions - old.instructions
-                    : now.ns_of(f.share) - before.ns_of(old.share);
-  });
-  const auto lost_time = [&](const std::string& name, const Function& f) {
-    return before.ns_of(f.share) -
-           std::min(now.ns_of(now.function(name).share), before.ns_of(f.share) / 2);
-  };
-  suspect.baseline_name = before.function(suspect.name).share >= 0.05
-                              ? suspect.name
-                              : function_with_most(before, lost_time);
-  suspect.loop = hot_loop(now.function(suspect.name).code);
-  suspect.baseline_loop = hot_loop(before.function(suspect.baseline_name).code);
-  return suspect;
-}
 
 bool shows_a_loss(const Explanation& evidence) {
   return evidence.ratio.low > 1 && evidence.verdict != Verdict::kSame;

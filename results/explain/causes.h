@@ -1,18 +1,8 @@
 #pragma once
 
-#include "results/explain/machine_code.h"
+#include "results/explain/suspect.h"
 
 namespace opbench::results {
-
-// A suspect is the function that gained the most time, with what the baseline ran in its place.
-struct Suspect {
-  std::string name;
-  std::string baseline_name;
-  Code loop;
-  Code baseline_loop;
-};
-
-Suspect suspect_of(const Explanation& evidence);
 
 // Returns whether measuring again showed a loss. It need not have been confirmed.
 bool shows_a_loss(const Explanation& evidence);
