@@ -163,6 +163,8 @@ if(BUILD_TESTING)
   endforeach()
   set_target_properties(counted_1 counted_program_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
+  add_library(thread_cache MODULE testing/thread_cache.cc)
+  target_link_libraries(thread_cache PRIVATE opbench_internal)
   add_library(full_disk MODULE testing/full_disk.cc)
   target_link_libraries(full_disk PRIVATE opbench_internal)
   opbench_add_library(faulty testing/faulty.cc)
@@ -201,7 +203,7 @@ if(BUILD_TESTING)
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2
-      counted_1 counted_2 counted_program_1 counted_program_2)
+      counted_1 counted_2 counted_program_1 counted_program_2 thread_cache)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 

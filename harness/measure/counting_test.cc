@@ -52,6 +52,13 @@ TEST_F(Counting, InstructionsAreExactAndTheSameInLibrariesAndPrograms) {
   }
 }
 
+TEST_F(Counting, AProgramWithAnAllocatorsThreadLocalStorageRuns) {
+  const Ending run = shell(
+      "LD_PRELOAD=$BUILD/harness/libthread_cache.so opbench run --program "
+      "$BUILD/harness/counted_program_1 --filter step --metric time,allocations");
+  EXPECT_THAT(run.out, testing::HasSubstr("2 cases: 2 new")) << run.err;
+}
+
 TEST_F(Counting, ASweepShowsCountsBySize) {
   const Ending sweep = shell(
       "opbench sweep allocate --lib $BUILD/harness/libcounted_2.so --shape 8,16 --metric "

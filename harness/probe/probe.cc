@@ -67,23 +67,24 @@ Values Probe::wrapper() const {
 }
 
 // LD_PRELOAD is a list, so the library is named by a path that holds no colon or space.
-std::map<std::string, std::string> Probe::variables() const {
+void Probe::add_variables(std::map<std::string, std::string>& variables) const {
   const char* others = std::getenv("LD_PRELOAD");
-  std::map<std::string, std::string> variables{
-      {"LD_PRELOAD", trim(MemoryFile::path_of(library_) + ' ' + (others != nullptr ? others : ""))},
-      {kRecordVariable, memory_.path()},
-      {kProbeParentVariable, std::to_string(getpid())}};
+  variables.insert({{"LD_PRELOAD",
+                     trim(MemoryFile::path_of(library_) + ' ' + (others != nullptr ? others : ""))},
+                    {kRecordVariable, memory_.path()},
+                    {kProbeParentVariable, std::to_string(getpid())}});
   // A team that has been counted must not spin on the cores while another is timed.
   if (instrument_ != Instrument::kSampler) variables["OMP_WAIT_POLICY"] = "passive";
-  if (!dumps_) return variables;
+  if (!dumps_) return;
   variables["OPBENCH_PADDING"] = std::string(record_->heap_offset, '.');  // It moves the stack.
   // Valgrind would otherwise ask a server for the system's debugging information.
   variables["DEBUGINFOD_URLS"] = "";
   // Valgrind counts each byte of `rep movsb`, which memcpy chooses by where its operands lie.
-  variables["GLIBC_TUNABLES"] =
+  std::string& tunables = variables["GLIBC_TUNABLES"];
+  if (!tunables.empty()) tunables += ':';
+  tunables +=
       "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_rep_stosb_threshold="
       "0x7fffffffffff";
-  return variables;
 }
 
 void Probe::follow_timer(const MemoryFile& results) {

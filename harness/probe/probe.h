@@ -45,7 +45,7 @@ class Probe {
 
   // The process must be our own child. These words must come before its own.
   Values wrapper() const;
-  std::map<std::string, std::string> variables() const;
+  void add_variables(std::map<std::string, std::string>& variables) const;
 
   // Lets Google Benchmark's timer mark the intervals. `results` is the file that it writes.
   void follow_timer(const MemoryFile& results);

@@ -71,6 +71,10 @@ Values build_changes(const Profile& baseline, const Profile& candidate,
         "it was compiled by {}, and its baseline by {}", fmt::join(new_compilers, " and "),
         fmt::join(old_compilers.empty() ? baseline.compilers : old_compilers, " and ")));
   }
+  // A program has start-up code from GCC, whichever compiler built the rest.
+  if (new_compilers.empty() && !old_compilers.empty() && !candidate.compilers.empty())
+    phrases.push_back(
+        fmt::format("it is no longer compiled by {}", fmt::join(old_compilers, " and ")));
   // A build that records no flags says nothing of them.
   if (!baseline.command_lines.empty() && !candidate.command_lines.empty()) {
     const Words before = minus(baseline.command_lines, candidate.command_lines);

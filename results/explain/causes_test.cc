@@ -133,6 +133,15 @@ TEST(Causes, TheProcessorsCountStandsInForTheSimulators) {
   EXPECT_EQ(kinds_in(evidence), "instructions");
 }
 
+TEST(Causes, AnotherCompilerIsNamedInEitherDirection) {
+  Explanation evidence = unexplained_slowdown();
+  evidence.candidate.compilers.insert("clang 14");
+  EXPECT_EQ(find_causes(evidence).at(0).evidence,
+            "it was compiled by clang 14, and its baseline by GCC 12");
+  std::swap(evidence.baseline.compilers, evidence.candidate.compilers);
+  EXPECT_EQ(find_causes(evidence).at(0).evidence, "it is no longer compiled by clang 14");
+}
+
 TEST(Causes, ALibraryIsNamedOnlyIfTheTimeIsLostInIt) {
   Explanation evidence = unexplained_slowdown();
   evidence.baseline.libraries = {{"libother.so", "a"}, {"libmine.so", "a"}};

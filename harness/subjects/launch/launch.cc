@@ -40,7 +40,7 @@ std::map<std::string, std::string> variables_for(const Executable& executable,
                                                  const Loader& loader) {
   auto variables = options.variables;
   variables.merge(loader.variables(options.heap_offset, executable.folders));
-  if (executable.options.probe != nullptr) variables.merge(executable.options.probe->variables());
+  if (executable.options.probe != nullptr) executable.options.probe->add_variables(variables);
   if (options.library_gap > 0) {
     variables[kGapVariable] = std::to_string(options.library_gap);
     // The stack begins below the environment, whose size would otherwise favour one build for good.

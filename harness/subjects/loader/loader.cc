@@ -44,7 +44,12 @@ std::map<std::string, std::string> Loader::variables(unsigned heap_offset,
   std::string table;
   for (const Dependency& library : libraries_)
     table += fmt::format("{}\n{}\n", library.name, library.path);
-  return {{"LD_AUDIT", MemoryFile::path_of(auditor_)},
+  // Under an auditor, glibc sizes the static thread-local storage before it knows the libraries.
+  // One that needs some kilobytes, as jemalloc does, would not load.
+  const char* tunables = std::getenv("GLIBC_TUNABLES");
+  return {{"GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=16384" +
+                                 (tunables == nullptr ? "" : std::string(":") + tunables)},
+          {"LD_AUDIT", MemoryFile::path_of(auditor_)},
           {kParentVariable, std::to_string(getpid())},
           {kLogVariable, log_.path()},
           {kHeapVariable, std::to_string(heap_offset)},

@@ -54,7 +54,7 @@ std::map<std::string, std::string> worker_variables(const std::optional<Loader>&
                                                     const ProcessOptions& options) {
   std::map<std::string, std::string> variables;
   if (loader) variables = loader->variables();
-  if (options.probe != nullptr) variables.merge(options.probe->variables());
+  if (options.probe != nullptr) options.probe->add_variables(variables);
   return variables;
 }
 
