@@ -221,15 +221,6 @@ ALTER TABLE result ADD gap TEXT;  -- Why it was not wholly compared with its bas
 ALTER TABLE result ADD value REAL;  -- Of a metric other than time.
 ALTER TABLE bench_case ADD metric TEXT DEFAULT 'time';
 ALTER TABLE bench_case ADD unit TEXT DEFAULT 'ns';
-ALTER TABLE bench_case ADD layout TEXT DEFAULT 'contiguous';
-ALTER TABLE bench_case ADD data TEXT DEFAULT 'uniform';
-ALTER TABLE bench_case ADD idle TEXT DEFAULT '0';
-ALTER TABLE bench_case ADD dimensions TEXT;  -- A JSON object of the shape's extents, by name.
-ALTER TABLE result ADD flops REAL;  -- Of one call.
-ALTER TABLE result ADD peak_gflop_per_s REAL;  -- The machine's, for the case's dtype and threads.
-ALTER TABLE result ADD peak_gb_per_s REAL;  -- The machine's, for as many bytes and threads.
-ALTER TABLE result ADD spread REAL;  -- The distance between the quartiles of its samples.
-ALTER TABLE result ADD baseline_value REAL;  -- Of a metric other than time.
 ALTER TABLE decision ADD shared INTEGER;  -- The base of a comparison makes it too.
 ALTER TABLE run ADD shift_since TEXT;  -- The UUID of the imported run from which all cases moved.
 ALTER TABLE run ADD shift_ratio REAL;
@@ -265,10 +256,22 @@ WHERE verdict IN ('slower', 'failed') OR gap NOT IN ('system', 'history');
 CREATE INDEX wrong_decision ON decision (case_id) WHERE verdict = 'wrong';
 )sql";
 
+constexpr std::string_view kVersion5 = R"sql(
+ALTER TABLE bench_case ADD layout TEXT DEFAULT 'contiguous';
+ALTER TABLE bench_case ADD data TEXT DEFAULT 'uniform';
+ALTER TABLE bench_case ADD idle TEXT DEFAULT '0';
+ALTER TABLE bench_case ADD dimensions TEXT;  -- A JSON object of the shape's extents, by name.
+ALTER TABLE result ADD flops REAL;  -- Of one call.
+ALTER TABLE result ADD peak_gflop_per_s REAL;  -- The machine's, for the case's dtype and threads.
+ALTER TABLE result ADD peak_gb_per_s REAL;  -- The machine's, for as many bytes and threads.
+ALTER TABLE result ADD spread REAL;  -- The distance between the quartiles of its samples.
+ALTER TABLE result ADD baseline_value REAL;  -- Of a metric other than time.
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4};
+  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4, kVersion5};
   return kSteps;
 }
 

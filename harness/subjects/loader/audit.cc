@@ -95,6 +95,7 @@ void la_preinit(uintptr_t* /*cookie*/) { has_begun = true; }
 // Nothing asks for the program, the loader or the kernel's own library, so those are not logged.
 unsigned la_objopen(link_map* object, Lmid_t /*space*/, uintptr_t* /*cookie*/) {
   if (requested[0] != '\0') log_line(requested.data(), object->l_name);
+  requested[0] = '\0';
   return 0;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
