@@ -23,12 +23,12 @@ include(package/add_library.cmake)
 set(library_subject
   calls/ceilings.cc calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc
   calls/job_runner.cc calls/probed_calls.cc calls/verification.cc catalog/dimensions.cc
-  catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
+  catalog/expand.cc catalog/matching.cc catalog/membership.cc changes/difference.cc
+  changes/pieces.cc changes/traps.cc gpu/gpu.cc
   gpu/throttle.cc load/abi_case.cc load/library.cc load/shared_object.cc operands/drift.cc
   operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
   operands/workspace.cc subject.cc worker/caller.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/worker.cc)
-list(TRANSFORM library_subject PREPEND subjects/library/)
 set(program_subject caller.cc fresh.cc layout.cc listing.cc process.cc relinked.cc subject.cc)
 if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   find_package(zydis 4 CONFIG QUIET)
@@ -37,9 +37,12 @@ elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)
 endif()
 if(zydis_FOUND)
   list(APPEND program_subject instruction.cc trace.cc tracee.cc)
+  list(APPEND library_subject changes/references.cc)
 else()
   list(APPEND program_subject no_trace.cc)
+  list(APPEND library_subject changes/no_references.cc)
 endif()
+list(TRANSFORM library_subject PREPEND subjects/library/)
 list(TRANSFORM program_subject PREPEND subjects/program/)
 set(python_subject artifact.cc build.cc cases.cc interpreter.cc process.cc script.cc subject.cc)
 list(TRANSFORM python_subject PREPEND subjects/python/)
@@ -52,9 +55,11 @@ add_library(opbench_harness STATIC
   explain/binary.cc explain/explain.cc explain/profiler.cc measure/counting.cc
   measure/observed_build.cc measure/schedule.cc measure/sweep.cc probe/callgrind.cc probe/probe.cc
   plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
-  run/locked_database.cc run/recorder.cc run/run.cc system/cpus.cc system/elf.cc system/git.cc
+  run/locked_database.cc run/recorder.cc run/run.cc run/unchanged.cc
+  system/cpus.cc system/elf.cc system/git.cc
   system/interrupt.cc system/machine.cc system/memory_file.cc system/subprocess.cc
-  system/temporary_folder.cc system/tools.cc timing/sampler.cc timing/slices.cc
+  system/temporary_folder.cc system/tools.cc timing/disturbance.cc timing/sampler.cc
+  timing/slices.cc
   subjects/launch/launch.cc subjects/launch/live.cc subjects/launch/turns.cc
   subjects/loader/artifact.cc subjects/loader/loader.cc subjects/subject.cc
   ${library_subject} ${program_subject} ${python_subject})
@@ -123,13 +128,15 @@ if(BUILD_TESTING)
   foreach(version 1 2)
     opbench_add_library(fixture_${version} testing/versions.cc)
     opbench_add_library(shaped_${version} testing/shaped.cc)
+    opbench_add_library(edited_${version} testing/edited.cc)
     add_library(helper_${version} SHARED testing/helper.cc)
-    foreach(target fixture_${version} shaped_${version} helper_${version})
+    foreach(target fixture_${version} shaped_${version} edited_${version} helper_${version})
       target_compile_definitions(${target} PRIVATE FIXTURE_VERSION=${version})
       target_link_libraries(${target} PRIVATE opbench_internal)
     endforeach()
     set_target_properties(fixture_${version} PROPERTIES OPBENCH_NAME fixture)
     set_target_properties(shaped_${version} PROPERTIES OPBENCH_NAME shaped)
+    set_target_properties(edited_${version} PROPERTIES OPBENCH_NAME edited)
     set_target_properties(helper_${version} PROPERTIES
       OUTPUT_NAME helper LIBRARY_OUTPUT_DIRECTORY helper_${version})
   endforeach()
@@ -150,7 +157,7 @@ if(BUILD_TESTING)
     set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
     target_compile_options(${target} PRIVATE -O1)
   endforeach()
-  set_target_properties(plain_2 relinked_2 shaped_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(plain_2 relinked_2 shaped_1 edited_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   foreach(version 1 2)
     opbench_add_library(counted_${version} testing/counted_library.cc)
     add_executable(counted_program_${version} testing/counted_program.cc)
@@ -197,12 +204,12 @@ if(BUILD_TESTING)
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc
       bisect/recipe_test.cc explain/explain_test.cc measure/counting_test.cc package/package_test.cc
-      plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc
+      plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
       subjects/python/subject_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
-      plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2
+      plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
       counted_1 counted_2 counted_program_1 counted_program_2 thread_cache)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")

@@ -10,7 +10,8 @@ target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
   checks.cc cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc engine.cc
-  families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc)
+  families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc
+  tuning/wakeups.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 
@@ -65,7 +66,7 @@ if(BUILD_TESTING)
       engine_test.cc functors/gradient_test.cc graph/graph_test.cc half_test.cc
       onednn/dispatch_test.cc ops_test.cc quota_test.cc sparse/inference_test.cc sparse/ops_test.cc
       sparse/tensor_test.cc tensor_test.cc
-      tuner_test.cc tuning/model_test.cc tuning/profile_test.cc
+      tuner_test.cc tuning/model_test.cc tuning/profile_test.cc tuning/wakeups_test.cc
     LIBRARIES opbench::ops)
   target_compile_definitions(ops_tests PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 

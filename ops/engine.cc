@@ -1,6 +1,22 @@
 #include "opbench/ops/engine.h"
 
+#include "opbench/ops/tuning/wakeups.h"
+
 namespace opbench::ops {
+
+// OpenMP keeps a team for each thread that forks. A short call reads the clock only once.
+void Plan::run_on_team() {
+  thread_local Wakeups wakeups;
+  const bool may_decline = gain_ns_ < Wakeups::kMostWakeupNs;
+  const double start = may_decline ? now_ns() : 0;
+  if (may_decline && !wakeups.has_just_joined(start) &&
+      !wakeups.should_fork(start, gain_ns_, [&] { return time_wakeup(team_); }))
+    return task_->run(1);
+  threads_used_ = threads_;
+  task_->run(threads_);
+  const bool was_short = gain_ns_ < Wakeups::kShortestPauseNs / 4 && wakeups.has_just_joined(start);
+  wakeups.note_join(was_short ? start : now_ns());
+}
 
 Workload Plan::workload() const {
   Workload workload = task_->workload();
@@ -40,10 +56,13 @@ Plan Engine::plan(std::unique_ptr<Task> task, const Origin& origin) const {
   const Workload workload = plan.workload();
   const Mode mode = auto_mode(workload);
   if (mode == Mode::kNever) plan.threads_ = 1;
-  if (mode == Mode::kAuto) {
-    plan.threads_ = tuner_->choose(
-        workload, team(),
-        {settings_.policy, *settings_.weight_scale, origin.twin ? &origin.twin : nullptr});
+  if (mode != Mode::kAuto) return plan;
+  const Guidance guidance{settings_.policy, *settings_.weight_scale,
+                          origin.twin ? &origin.twin : nullptr};
+  plan.threads_ = tuner_->choose(workload, team(), guidance);
+  if (plan.threads_ > 1 && settings_.policy.rule == Policy::Rule::kOurs) {
+    plan.team_ = team();
+    plan.gain_ns_ = tuner_->gain_ns(workload, plan.threads_, team(), guidance);
   }
   return plan;
 }

@@ -32,16 +32,29 @@ class Plan {
         pass_(origin.pass),
         route_(origin.route) {}
 
-  void run() { task_->run(threads_ > 1 && may_go_parallel() ? threads_ : 1); }
+  void run() {
+    threads_used_ = 1;
+    if (threads_ > 1 && may_go_parallel()) return run_on_team();
+    task_->run(1);
+  }
+
+  // The plan takes this many threads of a team that is awake. Under auto, a run that is not worth
+  // waking the team takes one.
   int threads() const { return threads_; }
+  int threads_used() const { return threads_used_; }  // This is for the last run.
   std::string_view route() const { return route_; }
   Workload workload() const;
 
  private:
   friend class Engine;
 
+  void run_on_team();
+
   std::unique_ptr<Task> task_;
   int threads_;
+  int threads_used_ = 1;
+  int team_ = 1;
+  double gain_ns_ = HUGE_VAL;  // The tuner expects the threads to save this much.
   std::string_view name_;
   Pass pass_;
   std::string_view route_;

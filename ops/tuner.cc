@@ -164,6 +164,13 @@ int Tuner::choose(const Workload& workload, int team, const Guidance& guidance) 
   return best_threads({ns, bytes, most}, team, fork, cache_cost(bytes));
 }
 
+double Tuner::gain_ns(const Workload& workload, int threads, int team, const Guidance& guidance) {
+  const Demand demand{serial_ns(workload, guidance), bytes_of(workload) * guidance.weight_scale};
+  const CacheCost& caches = cache_cost(demand.bytes);
+  return std::max(
+      work_ns(demand, 1, caches) - predict_ns(demand, threads, team, fork_cost(team), caches), 0.0);
+}
+
 Tuner::Estimate Tuner::estimate(const Workload& workload, int team, const Guidance& guidance) {
   if (workload.elements == 0) return {};
   const double bytes = bytes_of(workload) * guidance.weight_scale;

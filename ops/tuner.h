@@ -38,6 +38,9 @@ class Tuner {
   // Returns a number of threads from 1 to `team`.
   int choose(const Workload& workload, int team, const Guidance& guidance = {});
 
+  // Returns the time that this many threads save, if their team is awake.
+  double gain_ns(const Workload& workload, int threads, int team, const Guidance& guidance = {});
+
   Estimate estimate(const Workload& workload, int team, const Guidance& guidance = {});
 
   // Returns the costs of the machine, and of the kernels that have been tuned so far.

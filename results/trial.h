@@ -16,6 +16,10 @@ struct Series {
   bool operator==(const Series&) const = default;
 };
 
+// These reasons to distrust a trial may pass, so a later process may fare better.
+inline constexpr const char* kBusyMachine = "the machine was busy";
+inline constexpr const char* kCoresInTurns = "the cores did not run side by side";
+
 // A trial is one case, measured in one process. Samples with the same index, in both builds and in
 // the trials of the case's other modes, come from the same round.
 struct Trial {

@@ -39,6 +39,7 @@ enum class Evidence {
   kRegret,     // Only auto's choice was judged. This is read from old databases, and never written.
   kHistory,    // The case was compared with earlier runs on the same kind of machine.
   kUnpaired,   // Two results were compared that were measured at different times.
+  kCode,       // The case was not timed, since it executes only machine code that its baseline has.
 };
 
 // A gap says why a case that has a baseline was not wholly compared with it.
@@ -68,8 +69,8 @@ constexpr std::array<std::string_view, 10> names_of(Verdict /*any*/) {
           "inconclusive", "new",    "missing", "skipped",     "failed"};
 }
 
-constexpr std::array<std::string_view, 6> names_of(Evidence /*any*/) {
-  return {"none", "paired", "processes", "regret", "history", "unpaired"};
+constexpr std::array<std::string_view, 7> names_of(Evidence /*any*/) {
+  return {"none", "paired", "processes", "regret", "history", "unpaired", "code"};
 }
 
 constexpr std::array<std::string_view, 12> names_of(Gap /*any*/) {

@@ -25,10 +25,11 @@ function(add_builtin name catalog)
 endfunction()
 
 if(OPBENCH_HAS_CUDA)
-  add_builtin(opbench_builtin opbench::ops_cuda)
+  set(builtin_catalog opbench::ops_cuda)
 else()
-  add_builtin(opbench_builtin opbench::ops)
+  set(builtin_catalog opbench::ops)
 endif()
+add_builtin(opbench_builtin ${builtin_catalog})
 set(installed opbench_builtin opbench_control opbench_control_slower)
 
 # DeviceTransform came with CUDA 12.9.
@@ -81,6 +82,7 @@ if(PROJECT_IS_TOP_LEVEL)
 
   include(peers/peers.cmake)
 
-  add_builtin(shifted opbench::ops control/padding.cc)
+  add_builtin(shifted ${builtin_catalog} control/padding.cc)
   set_target_properties(shifted PROPERTIES EXCLUDE_FROM_ALL ON)
+  include(control/edited.cmake)
 endif()

@@ -3,6 +3,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/benchmarks")
 
 add_executable(tuner_benchmark EXCLUDE_FROM_ALL tuner_costs.cc)
 target_link_libraries(tuner_benchmark PRIVATE opbench::ops opbench_harness)
+add_executable(tuner_trace EXCLUDE_FROM_ALL tuner_trace.cc)
+target_link_libraries(tuner_trace PRIVATE opbench::ops opbench_harness)
 
 foreach(name history_accuracy history_scale)
   add_executable(${name} EXCLUDE_FROM_ALL ${name}.cc)

@@ -197,6 +197,7 @@ void declare_run(Options& options) {
   declare_selectors(options);
   Options group("Measuring");
   group.add_options()("label", value("TEXT"), "a name for this run");
+  group.add_options()("changed", "time the cases whose machine code changed, and sample the rest");
   declare_timing(group);
   group.add_options()("omp-tolerance", value("RATIO"),
                       "the greatest regret that passes (default: 1.25)");
@@ -222,7 +223,8 @@ RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDi
           .require_gpu = arguments.has("require-gpu"),
           .say = [&display](const std::string& text) { display.say(text); },
           .strictness = strictness_of(arguments),
-          .build_command = arguments.last("build").value_or("")};
+          .build_command = arguments.last("build").value_or(""),
+          .samples_unchanged = arguments.has("changed")};
 }
 
 void declare_strictness(Options& options) {

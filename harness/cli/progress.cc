@@ -28,17 +28,16 @@ void ProgressDisplay::show(const Progress& progress) {
   if (progress.done > 0 && (now - shown_at_ < interval || progress.done == progress.total)) return;
   shown_at_ = now;
 
-  const std::string time_left =
-      elapsed < 0.5
-          ? ""
-          : results::format_duration(elapsed * std::max(1 / progress.share - 1, 0.0)) + " left";
+  const double left = std::max((elapsed + progress.later_seconds) / progress.share - elapsed, 0.0);
+  const std::string time_left = elapsed < 0.5 ? "" : results::format_duration(left) + " left";
   if (terminal_.interactive) {
     draw_bar(progress, time_left);
   } else if (progress.done > 0) {
     out_ << fmt::format("{} of {} cases, about {}\n", format_count(progress.done),
                         format_count(progress.total), time_left);
-  } else if (progress.pass == 0) {
-    out_ << fmt::format("{} {}\n", activity_, results::count_of(progress.total, "case"));
+  } else if (progress.pass <= 0) {
+    out_ << fmt::format("{} {}\n", progress.pass == 0 ? activity_ : "comparing the code of",
+                        results::count_of(progress.total, "case"));
   } else {
     out_ << fmt::format("rechecking {} in fresh process {}\n",
                         results::count_of(progress.total, "case"), progress.pass);
@@ -47,8 +46,9 @@ void ProgressDisplay::show(const Progress& progress) {
 }
 
 void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time_left) {
-  const std::string before =
-      progress.pass == 0 ? activity_ + " " : fmt::format("recheck {} ", progress.pass);
+  const std::string before = progress.pass < 0    ? "comparing code "
+                             : progress.pass == 0 ? activity_ + " "
+                                                  : fmt::format("recheck {} ", progress.pass);
   const std::string total = format_count(progress.total);
   const std::string after = fmt::format(" {:>{}}/{}  {:<16}", format_count(progress.done),
                                         total.size(), total, time_left);

@@ -11,8 +11,9 @@ namespace {
 // A shared machine's speed changes about once a second, so the first passes are that far apart.
 constexpr double kSpacingSeconds = 1;
 constexpr int kSpacedPasses = 4;
-// Settling a suspect takes about this many times as long as its first measurement.
-constexpr double kLooksToSettle = 8;
+// Settling a suspect takes about this many times as long as its last measurement. A budget sets
+// twice that aside, so that it is seldom overrun.
+constexpr double kLooksToSettle = 4;
 
 struct OpenGroup {
   GroupRecord record;
@@ -74,11 +75,14 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
 
       progress.done += std::ssize(group.cases);
       progress.share += group.cost() / total_cost;
-      schedule.progress(progress);
       group.cases = verdicts.pending;
-      if (group.cases.empty()) continue;
-      deadline -= kLooksToSettle * (timer.seconds() - group.measured_at);
-      open.push_back(std::move(group));
+      if (!group.cases.empty()) {
+        const double owed = kLooksToSettle * (timer.seconds() - group.measured_at);
+        deadline -= 2 * owed;
+        progress.later_seconds += owed;
+        open.push_back(std::move(group));
+      }
+      schedule.progress(progress);
     }
   }
 }

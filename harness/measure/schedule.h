@@ -13,10 +13,13 @@ namespace opbench::harness {
 
 // This says how far one pass over the cases has come.
 struct Progress {
+  static constexpr int kComparingCode = -1;  // This pass only finds the cases whose code changed.
+
   int pass = 0;  // Pass 0 measures every case. Later passes measure those still undecided.
   std::int64_t done = 0;
   std::int64_t total = 0;
-  double share = 0;  // This share of the pass's expected time is done.
+  double share = 0;          // This share of the pass's expected time is done.
+  double later_seconds = 0;  // Later passes should take this long over the cases done so far.
 };
 
 using ProgressHandler = std::function<void(const Progress&)>;

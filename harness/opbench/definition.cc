@@ -75,7 +75,7 @@ Prepared prepare_plan(ops::Plan plan, const ops::Engine& engine) {
               [shared](std::int64_t iterations) {
                 ops::Plan& ready = *shared;
                 for (std::int64_t i = 0; i < iterations; ++i) ready.run();
-                return ready.threads();
+                return ready.threads_used();
               },
           .estimate =
               [shared, engine] {

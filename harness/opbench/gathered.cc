@@ -25,7 +25,7 @@ int Gathered::renew() {
   int threads = 1;
   for (ops::Plan& plan : plans_) {
     plan.run();
-    threads = std::max(threads, plan.threads());
+    threads = std::max(threads, plan.threads_used());
   }
   return threads;
 }

@@ -50,8 +50,9 @@ void pair_with_baselines(
     if (is_new) plain = find_archived(database, baseline.build.hash, request.trust_archive);
     if (is_new && plain.file) plain = pair_builds({baseline.build, *plain.file}, subject.artifact);
     Pairing pairing = plain;
-    pairing.past = past_of(read_history(database, baseline.move.case_id, "run"), baseline.move,
-                           conditions, plan.info.number);
+    const results::History history = read_history(database, baseline.move.case_id, "run");
+    pairing.past = past_of(history, baseline.move, conditions, plan.info.number);
+    pairing.has_open_finding = open_result(history) != nullptr || open_decision(history) != nullptr;
     const std::int64_t run = pairing.past.empty() ? baseline.move.run : pairing.past[0].run;
     if (!pairing.file) return pairing;
     const auto [changes, is_first] = changes_since.try_emplace({run, pairing.hash});

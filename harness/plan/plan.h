@@ -18,6 +18,7 @@ struct RunRequest {
   std::optional<results::Strictness> strictness = {};
   std::string build_command =
       {};  // It builds a commit that is compared with. CMake's is the default.
+  bool samples_unchanged = false;  // Of the cases that have their baseline's code, few are timed.
 };
 
 // A plan holds all that a run needs from the database, so that measuring reads nothing.

@@ -7,6 +7,7 @@
 #include "harness/plan/baselines.h"
 #include "harness/plan/comparison.h"
 #include "harness/run/recorder.h"
+#include "harness/run/unchanged.h"
 #include "harness/system/install.h"
 #include "harness/system/interrupt.h"
 #include "harness/system/machine.h"
@@ -41,6 +42,7 @@ class Session {
   }
 
   results::Run carry_out(const Subject* subject, Plan plan) {
+    if (subject != nullptr) allow_for_unchanged_code(*subject, request_, plan);
     return read(record(locked(), request_, subject, std::move(plan)));
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "harness/cases/target.h"
 #include "harness/probe/probe.h"
@@ -40,7 +41,8 @@ struct ProcessOptions {
   bool has_gpu = false;                    // A GPU was found, so a case that cannot start it fails.
   // It is called before each job, and about once a second while one takes longer than that.
   std::function<void()> heartbeat = [] {};
-  Probe* probe = nullptr;  // If there is one, the process runs under it.
+  Probe* probe = nullptr;      // If there is one, the process runs under it.
+  bool expects_traps = false;  // A trap in the code ends the process without a core dump.
 };
 
 // These words come before those of a process.
@@ -52,6 +54,12 @@ struct GpuReport {
   std::string name = {};
   std::string problem = {};  // If no GPU is usable, this says why.
   bool sees_throttling = false;
+};
+
+// These cases execute only machine code that a baseline has too.
+struct UnchangedCases {
+  std::set<std::string> names = {};
+  std::string doubt = {};  // If nothing could be told, this says why.
 };
 
 // A subject is one build of whatever can list its cases, and run one on request.
@@ -88,6 +96,14 @@ class Subject {
   virtual std::unique_ptr<Caller> open_caller(const BuildFile& /*file*/,
                                               const ProcessOptions& /*options*/) const {
     throw InputError("only libraries and Google Benchmark programs can be counted or explained");
+  }
+
+  // Compares this build's machine code with a baseline's. `done` is called after each group.
+  virtual UnchangedCases compare_code(const BuildFile& /*baseline*/,
+                                      const std::vector<Group>& /*groups*/,
+                                      const ProcessOptions& /*options*/,
+                                      const std::function<void(const Group&)>& /*done*/) const {
+    return {.doubt = "only the code of operator libraries can be compared beforehand"};
   }
 
   results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.

@@ -13,6 +13,7 @@
 #include "harness/names.h"
 #include "harness/timing/clock.h"
 #include "opbench/ops/quota.h"
+#include "results/trial.h"
 
 namespace opbench::harness {
 namespace {
@@ -102,7 +103,7 @@ std::string distrust_of_team(int team) {
   for (const int cpu : cpus_of(0))
     threads.emplace_back([&free_cpus, cpu] { free_cpus += is_free(cpu) ? 1 : 0; });
   std::ranges::for_each(threads, &std::thread::join);
-  return free_cpus < team ? "the machine was busy" : "";
+  return free_cpus < team ? results::kBusyMachine : "";
 }
 
 }  // namespace opbench::harness

@@ -54,13 +54,13 @@ ElfFile read_elf(const std::filesystem::path& file) {
   const auto names = read_entry<ElfW(Shdr)>(stream, header.e_shoff, header.e_shstrndx);
   for (std::uint64_t i = 0; i < header.e_shnum; ++i) {
     const auto section = read_entry<ElfW(Shdr)>(stream, header.e_shoff, i);
-    if ((section.sh_flags & SHF_EXECINSTR) != 0)
-      elf.code.push_back({section.sh_offset, section.sh_size});
+    const ElfFile::Section place{section.sh_offset, section.sh_size, section.sh_addr,
+                                 section.sh_type, section.sh_flags};
+    if ((section.sh_flags & SHF_EXECINSTR) != 0) elf.code.push_back(place);
     std::string name;
     std::getline(stream.seekg(static_cast<std::streamoff>(names.sh_offset + section.sh_name)), name,
                  '\0');
-    if ((section.sh_flags & SHF_COMPRESSED) == 0)
-      elf.sections.emplace(name, ElfFile::Section{section.sh_offset, section.sh_size});
+    if ((section.sh_flags & SHF_COMPRESSED) == 0) elf.sections.emplace(name, place);
   }
   return elf;
 }

@@ -16,6 +16,9 @@ struct ElfFile {
   struct Section {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
+    std::uint64_t address = 0;
+    std::uint32_t type = 0;
+    std::uint64_t flags = 0;
   };
 
   Kind kind = Kind::kOther;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <random>
 
+#include "harness/timing/disturbance.h"
 #include "harness/timing/slices.h"
 #include "results/judge/decision.h"
 #include "results/judge/slowdown.h"
@@ -14,8 +16,6 @@ namespace {
 
 using results::Trial;
 
-// A slice is short enough that a pair meets the same conditions, yet far longer than a timer call.
-constexpr double kSliceNs = 100e3;
 // A call this long leaves caches and threads as the next build needs them.
 constexpr double kLongCallNs = 1e6;
 constexpr std::int64_t kMaxIterations = 1 << 20;
@@ -23,12 +23,13 @@ constexpr std::int64_t kMaxIterations = 1 << 20;
 class Sampler {
  public:
   Sampler(const std::vector<ModePair>& pairs, const Drift& drift, const Effort& effort,
-          const Clock& clock)
+          const Clock& clock, const Clock& waited)
       : pairs_(pairs),
         drift_(drift),
         effort_(effort),
         clock_(clock ? clock : steady_ns),
         is_scripted_(clock),
+        disturbance_(clock_, waited),
         random_(effort.seed) {}
 
   std::vector<Trial> run() {
@@ -43,12 +44,32 @@ class Sampler {
                                    : std::min(rounds * 2 / 3 + 1, effort_.max_rounds - rounds);
       add_rounds(more, open);
       rounds += more;
-      if (decision_is_clear()) std::erase_if(open, [&](std::size_t i) { return pair_is_clear(i); });
+      if (!disturbance_.is_worth_outlasting()) close_clear(open);
     } while (rounds < effort_.max_rounds && clock_() - start < effort_.budget_ns && !open.empty());
-    return trials_;
+    return usable_trials();
   }
 
  private:
+  // Quiet rounds on a busy machine can clear auto, but not convict it: the machine may have spoilt
+  // what its tuner measured.
+  std::vector<Trial> usable_trials() const {
+    if (!disturbance_.is_heavy()) return trials_;
+    std::optional<std::vector<Trial>> quiet = disturbance_.quiet_rounds_of(trials_);
+    if (quiet && pairs_.size() == 3 && seems_right(modes_of(*quiet), effort_.omp_tolerance))
+      return *quiet;
+    std::vector<Trial> trials = quiet.value_or(trials_);
+    for (Trial& trial : trials) trial.distrust = results::kBusyMachine;
+    return trials;
+  }
+
+  void close_clear(std::vector<std::size_t>& open) {
+    const std::vector<Trial> trials = usable_trials();
+    for (const std::size_t i : open)
+      is_clear_[i] = is_clear_[i] || pair_is_clear(pairs_[i], trials[i]);
+    if (pairs_.size() < 3 || results::is_clear(modes_of(trials), effort_.omp_tolerance))
+      std::erase_if(open, [&](std::size_t i) { return is_clear_[i]; });
+  }
+
   double read(const Arm& arm, std::int64_t iterations) const {
     if (arm.time_ns) return arm.time_ns(iterations);
     const double start = clock_();
@@ -120,7 +141,27 @@ class Sampler {
                          .candidate = {c.candidate.threads},
                          .baseline = {c.baseline.threads}});
       is_long_.push_back(own >= kLongCallNs);
+      is_clear_.push_back(false);
     }
+  }
+
+  // `after` is called when the calls have been made.
+  Slice slice_of(std::size_t i, const Arm& arm, bool warm, const std::function<void()>& after) {
+    const std::int64_t iterations = trials_[i].iterations;
+    if (is_long_[i] && !is_scripted_ && !arm.time_ns && !drift_.restore) {
+      // Google Benchmark's timer makes a system call, which is negligible only for long calls.
+      return {iterations, [=, &arm] { return arm.run(iterations), after(), 0.0; }, false,
+              [=, &arm] {
+                arm.announce();
+                if (warm) arm.run(1);
+              }};
+    }
+    const auto run = [=, this, &arm] {
+      const double total = measure_parts(arm, iterations, warm);
+      after();
+      return total;
+    };
+    return {iterations, run, true};
   }
 
   void add_rounds(std::size_t count, std::vector<std::size_t> order) {
@@ -134,60 +175,53 @@ class Sampler {
     int threads_before = 0;
     const auto add = [&](std::size_t i, const Arm& arm, results::Series& series) {
       if (!arm.run) return;
-      const bool warm = !is_long_[i] || threads_before != arm.threads;
-      const std::int64_t iterations = trials_[i].iterations;
       const std::size_t pair = is_spoilt.size() - 1;
-      if (is_long_[i] && !is_scripted_ && !arm.time_ns && !drift_.restore) {
-        // Google Benchmark's timer makes a system call, which is negligible only for long calls.
-        slices.push_back({iterations, [=, &arm] { return arm.run(iterations), 0.0; }, false,
-                          [=, &arm] {
-                            arm.announce();
-                            if (warm) arm.run(1);
-                          }});
-      } else {
-        const auto run = [=, this, &arm, &is_spoilt] {
-          const double total = measure_parts(arm, iterations, warm);
-          if (arm.was_throttled && arm.was_throttled()) is_spoilt[pair] = true;
-          return total;
-        };
-        slices.push_back({iterations, run, true});
-      }
+      const auto after = [&, pair, &teams = teams_[&series]] {
+        if (arm.was_throttled && arm.was_throttled()) is_spoilt[pair] = true;
+        teams.push_back(arm.threads_used ? arm.threads_used() : arm.threads);
+      };
+      slices.push_back(slice_of(i, arm, !is_long_[i] || threads_before != arm.threads, after));
       destinations.push_back({&series.values, pair});
       threads_before = arm.threads;
     };
     for (std::size_t round = 0; round < count; ++round) {
+      const std::size_t first = slices.size();
       std::ranges::shuffle(order, random_);
       for (const std::size_t i : order) {
         is_spoilt.push_back(false);
         const bool baseline_first = random_() % 2 == 0;
-        if (baseline_first) add(i, pairs_[i].baseline, trials_[i].baseline);
+        if (baseline_first && !is_clear_[i]) add(i, pairs_[i].baseline, trials_[i].baseline);
         add(i, pairs_[i].candidate, trials_[i].candidate);
-        if (!baseline_first) add(i, pairs_[i].baseline, trials_[i].baseline);
+        if (!baseline_first && !is_clear_[i]) add(i, pairs_[i].baseline, trials_[i].baseline);
       }
+      slices[first].before = [this, before = slices[first].before] {
+        disturbance_.start_round();
+        before();
+      };
     }
     const std::vector<double> times = run_slices(slices);
+    disturbance_.end_round();
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (!is_spoilt[destinations[i].pair]) destinations[i].samples->push_back(times[i]);
     }
+    for (auto& [series, teams] : teams_)
+      series->threads = static_cast<int>(results::select_nth(teams, teams.size() / 2));
   }
 
-  bool pair_is_clear(std::size_t i) const {
-    const Trial& trial = trials_[i];
+  bool pair_is_clear(const ModePair& pair, const Trial& trial) const {
     if (trial.candidate.values.size() < std::min(effort_.min_rounds, results::kMinPairs))
       return false;
-    return trial.baseline.values.empty() || pairs_[i].identical ||
+    return trial.baseline.values.empty() || pair.identical ||
            results::is_clear(results::paired_ratio(trial.candidate.values, trial.baseline.values),
-                             pairs_[i].threshold);
+                             pair.threshold);
   }
 
-  bool decision_is_clear() const {
+  results::ModeTrials modes_of(const std::vector<Trial>& trials) const {
     const auto trial_of = [&](const char* mode) {
       const auto found = std::ranges::find(pairs_, mode, &ModePair::mode);
-      return trials_.begin()[found - pairs_.begin()];
+      return trials.begin()[found - pairs_.begin()];
     };
-    return pairs_.size() < 3 ||
-           results::is_clear({trial_of("always"), trial_of("auto"), trial_of("never")},
-                             effort_.omp_tolerance);
+    return {trial_of("always"), trial_of("auto"), trial_of("never")};
   }
 
   const std::vector<ModePair>& pairs_;
@@ -195,17 +229,20 @@ class Sampler {
   const Effort& effort_;
   Clock clock_;
   bool is_scripted_;
+  Disturbance disturbance_;
   std::mt19937_64 random_;
   std::int64_t steady_calls_ = 8 * kMaxIterations;
   std::vector<Trial> trials_;
   std::vector<bool> is_long_;
+  std::vector<bool> is_clear_;
+  std::map<results::Series*, std::vector<double>> teams_;  // Each slice ended on this many threads.
 };
 
 }  // namespace
 
 std::vector<Trial> sample(const std::vector<ModePair>& pairs, const Drift& drift,
-                          const Effort& effort, const Clock& clock) {
-  return Sampler(pairs, drift, effort, clock).run();
+                          const Effort& effort, const Clock& clock, const Clock& waited) {
+  return Sampler(pairs, drift, effort, clock, waited).run();
 }
 
 }  // namespace opbench::harness

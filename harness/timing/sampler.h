@@ -11,6 +11,9 @@
 
 namespace opbench::harness {
 
+// A slice is short enough that a pair meets the same conditions, yet far longer than a timer call.
+inline constexpr double kSliceNs = 100e3;
+
 // An arm is one build of one case.
 struct Arm {
   std::function<void(std::int64_t iterations)> run = {};
@@ -19,13 +22,15 @@ struct Arm {
   // Only GPU arms have these. One times `run` on the GPU; one says if the last slice was throttled.
   std::function<double(std::int64_t iterations)> time_ns = {};
   std::function<bool()> was_throttled = {};
+  // An arm has this if its threads may change from call to call. It returns those of the last.
+  std::function<int()> threads_used = {};
 };
 
 struct ModePair {
   std::string mode;
   Arm candidate;
   Arm baseline = {};       // Its `run` is empty if the case has no baseline.
-  bool identical = false;  // Both arms are the same build, so their ratio need not become clear.
+  bool identical = false;  // Both arms have the same code, so their ratio need not become clear.
   double threshold = results::Limits().threshold;
 };
 
@@ -52,10 +57,12 @@ struct Effort {
 };
 
 // Times the modes of a case, each against its baseline. A round gives every arm a slice of about
-// 100 µs, in random order, with a mode's two builds side by side. A mode stops once its ratio and
-// the OpenMP decision are clear. A throttled slice is dropped along with its partner. Returns a
-// trial for each mode. A `clock` replaces every timer.
+// 100 µs, in random order, with a mode's two builds side by side. A baseline stops once its ratio
+// is clear, and a mode once the OpenMP decision is too. A throttled slice is dropped along with its
+// partner. Returns a trial for each mode. A `clock` replaces every timer. `waited` gives the time
+// that threads have waited for a core; if that is much, the rounds that it spoilt are dropped.
 std::vector<results::Trial> sample(const std::vector<ModePair>& pairs, const Drift& drift,
-                                   const Effort& effort, const Clock& clock = {});
+                                   const Effort& effort, const Clock& clock = {},
+                                   const Clock& waited = {});
 
 }  // namespace opbench::harness

@@ -24,7 +24,18 @@ class ScriptedSampler : public testing::Test {
   }
 
   std::vector<results::Trial> run(const std::vector<ModePair>& pairs, const Drift& drift = {}) {
-    return sample(pairs, drift, {.seed = 5}, [this] { return now; });
+    return sample(
+        pairs, drift, {.seed = 5}, [this] { return now; }, [this] { return waited; });
+  }
+
+  // Every so often a team waits 3 ms for a core.
+  Arm disturbed(double ns, int calls_apart) {
+    return {[this, ns, calls_apart](std::int64_t iterations) {
+              const double wait = ++team_calls % calls_apart == 0 ? 3e6 : 0;
+              waited += wait;
+              now += static_cast<double>(iterations) * ns + wait;
+            },
+            2};
   }
 
   static results::Interval ratio(const results::Trial& trial) {
@@ -32,6 +43,8 @@ class ScriptedSampler : public testing::Test {
   }
 
   double now = 0;
+  double waited = 0;
+  int team_calls = 0;
   std::function<double()> speed = [] { return 1.0; };
 };
 
@@ -105,6 +118,43 @@ TEST_F(ScriptedSampler, ModesAreInterleavedRoundByRound) {
   EXPECT_EQ(trials[0].candidate.threads, 2);
   EXPECT_EQ(trials[0].candidate.values.size(), trials[2].candidate.values.size());
   EXPECT_TRUE(trials[1].baseline.values.empty());
+}
+
+TEST_F(ScriptedSampler, AClearPairStopsWhileTheDecisionGoesOn) {
+  std::mt19937_64 random(1);
+  const Arm noisy{[&](std::int64_t n) {
+                    now += static_cast<double>(n) * static_cast<double>(50 + random() % 300);
+                  },
+                  2};
+  const auto trials = run({{"always", noisy}, {"auto", arm(245)}, {"never", arm(245), arm(245)}});
+  EXPECT_GT(trials[2].candidate.values.size(), 6U);
+  EXPECT_EQ(trials[2].baseline.values.size(), 6U);
+}
+
+TEST_F(ScriptedSampler, QuietRoundsOnABusyMachineClearAuto) {
+  const Arm team = disturbed(1e5, 9);
+  const auto trials = run({{"always", team}, {"auto", team}, {"never", arm(2e5)}});
+  EXPECT_EQ(trials[1].distrust, "");
+  EXPECT_GE(trials[1].candidate.values.size(), 6U);
+  EXPECT_EQ(trials[1].candidate.values.size(), trials[2].candidate.values.size());
+  EXPECT_NEAR(std::ranges::max(trials[1].candidate.values), 1e5, 1e-3);
+}
+
+TEST_F(ScriptedSampler, QuietRoundsOnABusyMachineDoNotConvictAuto) {
+  const auto trials = run({{"always", disturbed(1e5, 5)}, {"auto", arm(2e5)}, {"never", arm(2e5)}});
+  EXPECT_EQ(trials[1].distrust, results::kBusyMachine);
+}
+
+TEST_F(ScriptedSampler, AMachineWithoutQuietRoundsEarnsNoMoreOfThem) {
+  const results::Trial trial = run({{"always", disturbed(1e5, 1)}})[0];
+  EXPECT_EQ(trial.distrust, results::kBusyMachine);
+  EXPECT_EQ(trial.candidate.values.size(), 6U);
+}
+
+TEST_F(ScriptedSampler, TheThreadsAreThoseOfMostSlices) {
+  Arm changeable = arm(100, 1);
+  changeable.threads_used = [slices = 0]() mutable { return ++slices == 6 ? 1 : 2; };
+  EXPECT_EQ(run({{"auto", changeable}})[0].candidate.threads, 2);
 }
 
 TEST_F(ScriptedSampler, DriftingValuesAreRestoredInTimeAndOffTheClock) {

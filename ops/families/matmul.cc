@@ -37,6 +37,7 @@ class MatmulTask : public Task {
       terms_ += static_cast<double>(product.m * product.n) * static_cast<double>(product.k);
       form_ =
           length_class(product.m) << 16 | length_class(product.n) << 8 | length_class(product.k);
+      transposes_ = product.transposes_a || product.transposes_b;
       if (dtype != DType::kFloat32) {
         const Transfer widen = find_conversion(DType::kFloat32, dtype, isa);
         product.a = widened(product.a, product.m * product.k, widen);
@@ -62,10 +63,12 @@ class MatmulTask : public Task {
   // A core multiplies about six terms in the time that it copies one element. Threads hand each
   // other packed or widened factors, so each needs many terms to be worth having.
   Workload workload() const override {
-    const double terms_in_a_piece = before_.empty() ? 200e3 : 400e3;
-    return {&copier_, elements_,
-            1 + terms_ / 6 / static_cast<double>(std::max<std::int64_t>(elements_, 1)), form_,
-            static_cast<std::int64_t>(std::clamp(terms_ / terms_in_a_piece, 1.0, 1e9))};
+    const double elements = static_cast<double>(std::max<std::int64_t>(elements_, 1));
+    const double terms_in_a_piece = !before_.empty() ? 1500e3 : transposes_ ? 500e3 : 300e3;
+    const double pieces = (terms_ + 6 * elements) / terms_in_a_piece /
+                          static_cast<double>(std::max<std::size_t>(products_.size(), 1));
+    return {&copier_, elements_, 1 + terms_ / 6 / elements, form_,
+            static_cast<std::int64_t>(std::clamp(pieces, 1.0, 1e9))};
   }
 
  private:
@@ -112,6 +115,7 @@ class MatmulTask : public Task {
   std::vector<Conversion> after_;
   std::int64_t elements_ = 0;
   double terms_ = 0;
+  bool transposes_ = false;
   std::uint32_t form_ = 1;
 };
 

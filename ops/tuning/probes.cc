@@ -15,12 +15,6 @@
 namespace opbench::ops {
 namespace {
 
-double now_ns() {
-  return std::chrono::duration<double, std::nano>(
-             std::chrono::steady_clock::now().time_since_epoch())
-      .count();
-}
-
 template <class Work>
 double time_ns(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -171,6 +165,21 @@ CacheCost caches() {
 Probes machine_probes() {
   return {fork_join_ns, element_ns,        [](int team) { return region_ns(2, team, 1e6); },
           caches,       scalar_element_ns, now_ns};
+}
+
+double now_ns() {
+  return std::chrono::duration<double, std::nano>(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+double time_wakeup(int team) {
+  // The compiler would drop a region that does nothing at all.
+  const auto fork = [team] {
+    parallel_for(team, team, 1, [](std::int64_t, std::int64_t) { asm volatile(""); });
+  };
+  const double first = time_ns(fork);
+  return first - time_ns(fork);
 }
 
 double time_task(Task& task) {

@@ -20,6 +20,11 @@ struct Probes {
 // Returns probes that time this machine, with a real team and the kernel's real vector loop.
 Probes machine_probes();
 
+double now_ns();
+
+// Wakes a team, and returns how much longer that took than the next fork.
+double time_wakeup(int team);
+
 // Times a task on one thread.
 double time_task(Task& task);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/judge/counts.h"
+#include "results/judge/estimate.h"
 #include "results/judge/history.h"
 
 namespace opbench::results {
@@ -12,6 +13,9 @@ namespace {
 constexpr std::size_t kRunsForEnvironment = 5;
 // A tiny loop that comes to straddle a fetch boundary takes twice its time. No move explains more.
 constexpr double kMostLayoutChange = 2.5;
+// Operator libraries align their loops, so a move explains less there.
+constexpr double kMostAlignedLayoutChange = 1.25;
+constexpr const char* kSameCode = "its machine code is the baseline's";
 
 struct Judgement {
   Comparison comparison;
@@ -66,10 +70,33 @@ Comparison allow_for_layout(Comparison timed, const CodeComparison& code, double
           "-falign-loops=64 ends most such changes"};
 }
 
+// The same code is `same`, unless every process sees a change all the same.
+Comparison judge_same_code(const CaseRecord& record, double threshold) {
+  const auto size_of = [](double ratio) { return std::max(ratio, 1 / ratio); };
+  for (const Trial& trial : record.trials) {
+    if (trial.baseline.values.empty()) continue;
+    const Interval ratio = paired_ratio(trial.candidate.values, trial.baseline.values);
+    const double bar = ratio.estimate > kMostAlignedLayoutChange ? 1 : 1 + threshold;
+    if (ratio.low > bar && !record.pairing.identical) continue;
+    return {Verdict::kSame, ratio,
+            record.pairing.is_sample ? fmt::format("{}; it was timed as a sample", kSameCode)
+            : size_of(ratio.estimate) > 1 + threshold
+                ? fmt::format("its time seemed to differ, but {}", kSameCode)
+                : ""};
+  }
+  Comparison timed = judge_across_teams(record.trials, threshold);
+  if (timed.pending || timed.verdict == Verdict::kSame || !timed.ratio) return timed;
+  if (timed.ratio->estimate <= kMostAlignedLayoutChange)
+    return {Verdict::kLayout, timed.ratio, "its machine code is the same, and has only moved"};
+  timed.note += fmt::format("{}yet {}", timed.note.empty() ? "" : "; ", kSameCode);
+  return timed;
+}
+
 Judgement by_pairs(const CaseRecord& record, double threshold) {
   const Evidence evidence =
       record.pairing.apart || is_count(record.id.params) ? Evidence::kProcesses : Evidence::kPaired;
   const bool is_counted = is_count(record.id.params);
+  if (record.pairing.has_same_code) return {judge_same_code(record, threshold), evidence};
   if (!record.pairing.identical) {
     if (is_counted) return {judge_counts(record.trials, record.id.params, threshold), evidence};
     return {allow_for_layout(judge_across_teams(record.trials, threshold),
@@ -122,6 +149,16 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
 }
 
 }  // namespace
+
+CaseResult judge_by_code(const CaseRecord& record) {
+  return {.name = record.id.name,
+          .params = record.id.params,
+          .verdict = Verdict::kSame,
+          .evidence = Evidence::kCode,
+          .note = fmt::format("{}, so it was not timed", kSameCode),
+          .baseline = record.pairing.hash,
+          .threshold = record.pairing.threshold};
+}
 
 CaseResult judge_stored(CaseResult result, const Pairing& pairing, double threshold) {
   Comparison found{.verdict = Verdict::kNew, .note = pairing.blind_spot.cause};

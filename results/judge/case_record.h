@@ -30,6 +30,9 @@ struct CaseVerdict {
   bool pending = false;  // Another fresh process is needed.
 };
 
+// Returns the result of a case that is not timed, since its pairing has the same code.
+CaseResult judge_by_code(const CaseRecord& record);
+
 // Judges the stored result of a build that cannot be run again, against the pairing's past value.
 CaseResult judge_stored(CaseResult result, const Pairing& pairing, double threshold);
 

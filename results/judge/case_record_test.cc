@@ -58,6 +58,19 @@ TEST(CaseRecord, MovedCodeExcusesOnlyAChangeThatAMoveCanMake) {
   EXPECT_EQ(reach_when_measured(verdict(80)), Reach::kNone);
 }
 
+TEST(CaseRecord, TheSameCodeIsSameUnlessEveryProcessSeesALoss) {
+  const Pairing pairing{.hash = "hash", .has_same_code = true};
+  EXPECT_EQ(judge(pairing, 102.5, 100).trials.size(), 1U);
+  EXPECT_EQ(judge(pairing, 50, 100).verdict, Verdict::kSame);
+  EXPECT_EQ(judge(pairing, 110, 100, 0.1).verdict, Verdict::kSame);
+  EXPECT_EQ(judge(pairing, 110, 100).verdict, Verdict::kLayout);
+  EXPECT_EQ(judge(pairing, 140, 100).verdict, Verdict::kSlower);
+}
+
+TEST(CaseRecord, ACaseThatWasNotTimedMendsNothing) {
+  EXPECT_FALSE(shows_mended(judge_by_code({{"a case"}, {"hash"}}), Evidence::kPaired));
+}
+
 TEST(CaseRecord, ABaselineThatCannotBeLoadedIsNeverReplaced) {
   for (const CaseResult& result :
        {judge(with_history(0, "it is foreign", Gap::kArchitecture), 100, 0),

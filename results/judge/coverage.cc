@@ -13,6 +13,7 @@ Coverage coverage_of(Verdict verdict, Gap gap) {
 }
 
 bool shows_mended(const CaseResult& result, Evidence found_by) {
+  if (result.evidence == Evidence::kCode) return false;
   const bool is_good = result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster ||
                        result.verdict == Verdict::kEnvironment ||
                        result.verdict == Verdict::kLayout;
@@ -33,8 +34,8 @@ bool shows_mended(const CaseResult& result, Evidence found_by) {
 }
 
 bool is_silent(const CaseResult& result) {
-  return result.gap == Gap::kBudget || result.gap == Gap::kHistory ||
-         (result.gap == Gap::kNoise && !result.value) ||
+  return result.evidence == Evidence::kCode || result.gap == Gap::kBudget ||
+         result.gap == Gap::kHistory || (result.gap == Gap::kNoise && !result.value) ||
          (result.gap == Gap::kNone && result.verdict == Verdict::kInconclusive);
 }
 

@@ -13,6 +13,8 @@ namespace {
 constexpr int kProcessesToConvict = 4;
 constexpr int kSpareProcesses = 1;
 constexpr int kSpareProcessesForSuspects = 3;
+// A process that met a busy machine uses up only this much of a spare one.
+constexpr double kWeightOfBusyProcess = 0.25;
 
 const Series& faster_mode(const ModeTrials& modes) {
   const Series& always = modes.always.candidate;
@@ -80,9 +82,13 @@ bool is_clear(const ModeTrials& modes, double tolerance) {
   return !regret || regret->high < tolerance || regret->low > tolerance;
 }
 
+bool seems_right(const ModeTrials& modes, double tolerance) {
+  return read(modes, tolerance) == Ruling::kRight;
+}
+
 DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance) {
   int wrong = 0;
-  int unclear = 0;
+  double unclear = 0;
   for (std::size_t i = 0; i < processes.size(); ++i) {
     const ModeTrials& modes = processes[i];
     const auto settle = [&](Ruling verdict, const std::string& note = "") {
@@ -104,7 +110,8 @@ DecisionState judge_decision(std::span<const ModeTrials> processes, double toler
         if (++wrong == kProcessesToConvict) return settle(Ruling::kWrong);
         break;
       case Ruling::kInconclusive:
-        if (++unclear <= (wrong > 0 ? kSpareProcessesForSuspects : kSpareProcesses)) break;
+        unclear += distrust == kBusyMachine || distrust == kCoresInTurns ? kWeightOfBusyProcess : 1;
+        if (unclear <= (wrong > 0 ? kSpareProcessesForSuspects : kSpareProcesses)) break;
         return settle(Ruling::kInconclusive,
                       distrust.empty() ? "the timings were too noisy" : distrust);
     }

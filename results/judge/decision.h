@@ -10,6 +10,9 @@ namespace opbench::results {
 // Returns true if more rounds in this process would not change what it says about auto's choice.
 bool is_clear(const ModeTrials& modes, double tolerance);
 
+// Returns true if this process alone shows auto's choice to be right.
+bool seems_right(const ModeTrials& modes, double tolerance);
+
 struct DecisionState {
   Decision decision;     // It has no name or parameters.
   bool pending = false;  // Another fresh process is needed. Until then it is inconclusive.

@@ -43,10 +43,18 @@ TEST(Decision, IsInconclusiveWhenProcessesDisagree) {
 
 TEST(Decision, IsInconclusiveAndUnscoredOnUntrustedCores) {
   const ModeTrials busy = process(2000, 2000, 2, 100, "the machine was busy");
-  const Decision decision = judge({busy, busy, busy, busy}).decision;
+  const Decision decision = judge({busy, busy, busy, busy, busy}).decision;
   EXPECT_EQ(decision.verdict, Ruling::kInconclusive);
   EXPECT_EQ(decision.note, "the machine was busy");
   EXPECT_EQ(decision.success, std::nullopt);
+}
+
+TEST(Decision, WaitsForAQuietMomentButNotForMoreCpus) {
+  const ModeTrials busy = process(2000, 2000, 2, 100, kBusyMachine);
+  EXPECT_EQ(judge({busy, busy, busy, busy, process(60, 60, 2, 100)}).decision.verdict,
+            Ruling::kRight);
+  const ModeTrials confined = process(2000, 2000, 2, 100, "2 threads had 1 usable CPU");
+  EXPECT_FALSE(judge({confined, confined}).pending);
 }
 
 TEST(Decision, WithOneCpuThereIsNothingToDecide) {

@@ -89,8 +89,9 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
     if (!record.has_broken_baseline() && (pending || pairs_for_decision)) {
       const bool is_suspect =
           pending && !record.code && record.trials.size() >= kProcessesToSuspect;
-      verdicts.pending.push_back(
-          {record.id, pairing.file, pairing.identical, pairing.apart, threshold, is_suspect});
+      verdicts.pending.push_back({record.id, pairing.file, pairing.identical, pairing.apart,
+                                  threshold, is_suspect,
+                                  pairing.has_same_code && (!pending || record.trials.empty())});
     } else if (pending || decision_is_open) {
       verdicts.pending.push_back({record.id});
     }

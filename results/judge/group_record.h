@@ -11,7 +11,8 @@ struct JobCase {
   bool identical = false;  // The baseline is this very build, so the pair earns no extra rounds.
   bool apart = false;      // The baseline cannot share a process with this build.
   double threshold = Limits().threshold;
-  bool is_suspect = false;  // It is time to compare the two builds' code, where a subject can.
+  bool is_suspect = false;     // It is time to compare the two builds' code, where a subject can.
+  bool has_same_code = false;  // Like an identical build, such a pair earns no extra rounds.
 };
 
 struct GroupVerdicts {

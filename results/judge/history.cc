@@ -59,7 +59,7 @@ Comparison judge_history(std::span<const double> earlier, std::span<const Trial>
     if (++agreeing == kAgreeingProcesses) return typical;
   }
   if (trials.size() - agreeing >= kAgreeingProcesses) {
-    return {Verdict::kInconclusive, typical.ratio, "the machine was busy"};
+    return {Verdict::kInconclusive, typical.ratio, kBusyMachine};
   }
   return {Verdict::kInconclusive, typical.ratio, "not measured again yet", true};
 }

@@ -118,7 +118,7 @@ bool is_retired(const History& history) {
 Urgency urgency_of(const History& history, bool is_muted) {
   for (std::size_t i = 0; const Entry* entry = history.at(i); ++i) {
     const CaseResult& c = entry->result;
-    if (c.gap == Gap::kBudget || c.is_provisional) continue;
+    if (c.gap == Gap::kBudget || c.evidence == Evidence::kCode || c.is_provisional) continue;
     const bool was_red = c.verdict == Verdict::kSlower || c.verdict == Verdict::kFailed ||
                          (entry->decision && entry->decision->verdict == Ruling::kWrong);
     return {is_muted, is_muted || !was_red, entry->run};

@@ -35,6 +35,9 @@ struct Pairing {
   // run that decided wrongly, these are the threads that it took.
   bool excuses_shared_decisions = false;
   std::optional<int> wrong_threads = {};
+  bool has_open_finding = false;  // The case is red or unchecked, until it is measured as mended.
+  bool has_same_code = false;     // It executes only machine code that the baseline has too.
+  bool is_sample = false;         // It was chosen at random from such cases, and others were not.
 };
 
 // A process can hold only one OpenMP runtime, and only one shared library of a name.

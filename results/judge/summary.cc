@@ -76,7 +76,7 @@ double Summary::inconclusive_share() const {
 
 bool Summary::has_doubts() const {
   return open_unchecked() + count(Coverage::kInconclusive) + count(Coverage::kSkipped) + left_out +
-             inconclusive_decisions + (blind - waived_blind) >
+             untimed + inconclusive_decisions + (blind - waived_blind) >
          0;
 }
 
@@ -93,6 +93,7 @@ Summary summarise(const Run& run, const std::map<Verdict, std::int64_t>& rest) {
   for (const CaseResult& result : run.cases) {
     ++summary.verdicts[result.verdict];
     add_coverage(summary, result.verdict, result.gap, holds(result.waiver));
+    if (result.evidence == Evidence::kCode) ++summary.untimed;
     if (result.ratio && result.time_ns()) ratios.push_back(*result.ratio);
   }
   for (const auto& [verdict, cases] : rest) {

@@ -29,6 +29,7 @@ struct Summary {
   std::map<Verdict, std::int64_t> verdicts;
   std::map<Coverage, std::int64_t> coverage;  // It counts the cases that were left out too.
   std::int64_t left_out = 0;
+  std::int64_t untimed = 0;  // These cases have their baselines' code, and were not sampled.
   std::int64_t wrong_decisions = 0;
   std::int64_t inconclusive_decisions = 0;
   std::int64_t blind = 0;  // In these cases a library changed that no pair can see.

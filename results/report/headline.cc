@@ -32,6 +32,8 @@ Phrases doubts_of(const Run& run, const Summary& summary) {
   if (is_unpaired(run)) doubts.emplace_back("the evidence is unpaired");
   if (summary.left_out > 0)
     doubts.push_back("the budget left out " + count_of(summary.left_out, "case"));
+  if (summary.untimed > 0)
+    doubts.push_back("sampling left out " + count_of(summary.untimed, "unchanged case"));
   std::int64_t unchecked = summary.open_unchecked();
   std::int64_t skipped = summary.count(Coverage::kSkipped);
   for (const CaseResult& c : run.left_out) {
@@ -68,7 +70,7 @@ Phrases findings_of(const Run& run, const Summary& summary) {
   if (shared > 0) findings.push_back(count_of(shared, "wrong decision") + " that the base shares");
   if (!findings.empty()) return findings;
   const bool has_baselines =
-      summary.count(Coverage::kUnchecked) > 0 ||
+      summary.count(Coverage::kUnchecked) + summary.untimed > 0 ||
       std::ranges::any_of(run.cases, [](const CaseResult& c) { return c.ratio.has_value(); });
   findings.emplace_back(!has_baselines         ? "nothing to compare with yet"
                         : summary.has_doubts() ? "no slowdown was found"

@@ -8,7 +8,7 @@
 namespace opbench::results {
 namespace {
 
-constexpr std::string_view kWaivable = "(verdict = 'slower' OR gap NOT NULL)";
+constexpr std::string_view kWaivable = "(verdict = 'slower' OR gap NOT NULL OR evidence = 'code')";
 
 std::vector<CaseResult> read_cases(Database& database, std::int64_t run,
                                    std::string_view condition) {

@@ -16,11 +16,11 @@ Prepared prepare_unfused(const Case& request, const ops::Call& call, const ops::
   graph.output(graph.apply("mul_scalar", {power}, {call.scalars[1]}));
   const auto plan =
       std::make_shared<ops::GraphPlan>(engine, graph, request.inputs, request.outputs);
-  const int threads = std::ranges::max_element(plan->steps(), {}, &ops::Plan::threads)->threads();
   return {.run =
-              [plan, threads](std::int64_t iterations) {
+              [plan](std::int64_t iterations) {
                 for (std::int64_t i = 0; i < iterations; ++i) plan->run();
-                return threads;
+                return std::ranges::max_element(plan->steps(), {}, &ops::Plan::threads_used)
+                    ->threads_used();
               },
           .route = "unfused"};
 }

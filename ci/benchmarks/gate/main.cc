@@ -15,6 +15,7 @@ namespace opbench::gate {
 namespace {
 
 namespace po = boost::program_options;
+using Words = std::vector<std::string>;
 
 constexpr double kCasesANight = 25'000;
 
@@ -41,7 +42,17 @@ void run(const std::vector<std::string>& words) {
   po::options_description options("Each option runs one part");
   options.add_options()("false-alarms", po::value<std::int64_t>(),
                         "N: time that many unchanged cases");
-  options.add_options()("recall", po::value<int>(), "ROUNDS of kernels with 5% and 10% more work");
+  options.add_options()("recall", po::value<int>(), "ROUNDS of kernels with more work");
+  options.add_options()("recall-work",
+                        po::value<std::vector<int>>()->multitoken()->default_value({5, 10}, "5 10"),
+                        "PERCENTS of more work");
+  options.add_options()(
+      "recall-modes",
+      po::value<Words>()->multitoken()->default_value({"never", "always"}, "never always"),
+      "for those");
+  options.add_options()("machines", po::value<Words>()->multitoken()->default_value({}, ""),
+                        "quiet, 'half busy', busy or 'one CPU'");
+  options.add_options()("threshold", po::value<double>()->default_value(3), "PERCENT");
   options.add_options()("decisions", po::value<int>(),
                         "ROUNDS of right decisions, in bad conditions");
   options.add_options()("plain", po::value<double>(),
@@ -60,9 +71,12 @@ void run(const std::vector<std::string>& words) {
   po::variables_map given;
   po::store(po::command_line_parser(words).options(options).positional({}).run(), given);
 
-  Trials trials;
+  Trials trials(given["machines"].as<Words>(), given["threshold"].as<double>() / 100);
   if (given.contains("false-alarms")) trials.false_alarms(given["false-alarms"].as<std::int64_t>());
-  if (given.contains("recall")) trials.recall(given["recall"].as<int>());
+  if (given.contains("recall")) {
+    trials.recall(given["recall"].as<int>(), given["recall-work"].as<std::vector<int>>(),
+                  given["recall-modes"].as<Words>());
+  }
   if (given.contains("decisions")) trials.decisions(given["decisions"].as<int>());
   if (given.contains("plain"))
     trials.beside_plain(given["plain-shapes"].as<std::string>(), given["plain"].as<double>());

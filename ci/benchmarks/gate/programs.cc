@@ -27,7 +27,7 @@ results::Imported run_plainly(const std::string& program, double seconds) {
 }  // namespace
 
 void Trials::programs(const std::string& kind, int rounds, const std::vector<int>& percents) {
-  for (const char* name : {"quiet", "busy"}) {
+  for (const std::string& name : machines_or({"quiet", "busy"})) {
     const Machine machine(name);
     for (int round = 0; round < rounds; ++round) {
       const int shift = kShifts[static_cast<std::size_t>(round) % kShifts.size()];
@@ -43,7 +43,7 @@ void Trials::programs(const std::string& kind, int rounds, const std::vector<int
 }
 
 void Trials::programs_plainly(double seconds) {
-  for (const char* name : {"quiet", "busy"}) {
+  for (const std::string& name : machines_or({"quiet", "busy"})) {
     const Machine machine(name);
     for (const int shift : kShifts) {
       const double start = harness::steady_ns();

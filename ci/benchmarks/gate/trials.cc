@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <random>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/benchmarks/gate/machine.h"
 #include "ci/benchmarks/gate/plain.h"
@@ -24,14 +25,29 @@ std::string control_suite(int percent, const std::string& shapes, const char* mo
   return fmt::format("op = '*+{}'\nshape = '{}'\nmode = '{}'", percent, shapes, mode);
 }
 
+// Every batch has other lengths, so that a long count does not repeat a few cases.
+std::string catalog_suite(int lengths, double least, double most, const char* mode) {
+  std::mt19937_64 random(std::random_device{}());
+  std::vector<std::int64_t> shapes;
+  for (int i = 0; i < lengths; ++i) {
+    const double place = (i + std::uniform_real_distribution()(random)) / lengths;
+    shapes.push_back(std::llround(least * std::pow(most / least, place)));
+  }
+  return fmt::format(
+      "dtype = 'float16,bfloat16,float32,float64,int8,uint8,int32,int64'\nshape = '{}'\nmode = "
+      "'{}'",
+      fmt::join(shapes, ","), mode);
+}
+
 std::vector<harness::Group> groups_of(const std::string& suite, const harness::Subject& library) {
   return library.list({"", harness::parse_suite(suite, "gate")}, nullptr);
 }
 
 }  // namespace
 
-Trials::Trials()
-    : schedule_{.processes = {GATE_PROGRAM}},
+Trials::Trials(std::vector<std::string> machines, double threshold)
+    : machines_(std::move(machines)),
+      schedule_{.limits = {threshold}, .processes = {GATE_PROGRAM}},
       control_{open_subject({GATE_CONTROL}, schedule_.processes),
                open_subject({GATE_CONTROL_SLOWER}, schedule_.processes)},
       catalog_{open_subject({GATE_SHIFTED}, schedule_.processes),
@@ -75,17 +91,16 @@ std::int64_t Trials::pair(const Builds& builds, const std::string& suite, const 
 }
 
 void Trials::false_alarms(std::int64_t cases) {
-  const std::string catalog = "dtype = 'float16,bfloat16,float32,float64,int8,uint8,int32,int64'\n";
-  for (const char* name : {"quiet", "busy"}) {
+  const std::vector<std::string> names = machines_or({"quiet", "busy"});
+  for (const std::string& name : names) {
     const Machine machine(name);
     const auto key = [&](const char* kernels) {
       return Tally{"opbench", kernels, truth_of(0), name};
     };
     // Short calls are the noisiest, so most cases are short.
-    for (std::int64_t done = 0; done < cases / 2;) {
-      done += pair(catalog_, catalog + "shape = '784,2352,28800'\nmode = 'never'",
-                   key("catalog, serial"));
-      done += pair(catalog_, "shape = '28800,307200'\nmode = 'always'", key("catalog, parallel"));
+    for (std::int64_t done = 0; done < cases / std::ssize(names);) {
+      done += pair(catalog_, catalog_suite(32, 256, 32768, "never"), key("catalog, serial"));
+      done += pair(catalog_, catalog_suite(1, 16384, 262144, "always"), key("catalog, parallel"));
       done += pair(control_, control_suite(0, kLengths, "never"), key("control, serial"));
       done +=
           pair(control_, control_suite(0, kParallelLengths, "always"), key("control, parallel"));
@@ -93,15 +108,19 @@ void Trials::false_alarms(std::int64_t cases) {
   }
 }
 
-void Trials::recall(int rounds) {
-  for (const char* name : {"quiet", "busy"}) {
+void Trials::recall(int rounds, const std::vector<int>& percents,
+                    const std::vector<std::string>& modes) {
+  for (const std::string& name : machines_or({"quiet", "busy"})) {
     const Machine machine(name);
     for (int round = 0; round < rounds; ++round) {
-      for (const int percent : {5, 10}) {
-        pair(control_, control_suite(percent, kLengths, "never"),
-             {"opbench", "control, serial", truth_of(percent), name});
-        pair(control_, control_suite(percent, kParallelLengths, "always"),
-             {"opbench", "control, parallel", truth_of(percent), name});
+      for (const int percent : percents) {
+        for (const std::string& mode : modes) {
+          const bool is_serial = mode == "never";
+          pair(control_,
+               control_suite(percent, is_serial ? kLengths : kParallelLengths, mode.c_str()),
+               {"opbench", is_serial ? "control, serial" : "control, parallel", truth_of(percent),
+                name});
+        }
       }
     }
   }
@@ -112,7 +131,7 @@ void Trials::decisions(int rounds) {
   const std::string control = "op = '*+0'\nshape = '64,409600'\nthreads = '0,2'";
   const std::string catalog =
       "op = 'relu,sigmoid,sqrt,add,mul,div'\nshape = '784,2352,307200'\nthreads = '0,2'";
-  for (const char* name : {"quiet", "busy", "one CPU"}) {
+  for (const std::string& name : machines_or({"quiet", "half busy", "busy", "one CPU"})) {
     const Machine machine(name);
     Tally& counts = tally({"opbench", "decisions", "right", name});
     const double start = harness::steady_ns();

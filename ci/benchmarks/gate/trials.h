@@ -13,13 +13,14 @@ namespace opbench::gate {
 // Each public function runs one part of the benchmark, and adds to the tallies.
 class Trials {
  public:
-  Trials();
+  // Each part runs on each of these machines. With none, it has its own choice.
+  Trials(std::vector<std::string> machines, double threshold);
 
-  // Times at least this many unchanged cases, half of them beside a busy process.
+  // Times at least this many unchanged cases.
   void false_alarms(std::int64_t cases);
-  // Times kernels that do 5% and 10% more work, on a quiet machine and on a busy one.
-  void recall(int rounds);
-  // Judges right decisions on a quiet machine, beside a busy process, and on one CPU.
+  // Times kernels that do these percents more work, in these modes.
+  void recall(int rounds, const std::vector<int>& percents, const std::vector<std::string>& modes);
+  // Judges decisions that are right.
   void decisions(int rounds);
   // Applies both methods to the same kernels. The plain one's repetitions last `seconds` each.
   void beside_plain(const std::string& shapes, double seconds);
@@ -38,6 +39,10 @@ class Trials {
     std::unique_ptr<harness::Subject> candidate;
   };
 
+  std::vector<std::string> machines_or(const std::vector<std::string>& usual) const {
+    return machines_.empty() ? usual : machines_;
+  }
+
   Tally& tally(const Tally& key);
   // Counts the verdicts of the cases in a suite's text, and returns how many there were.
   std::int64_t pair(const Builds& builds, const std::string& suite, const Tally& key);
@@ -46,6 +51,7 @@ class Trials {
   void count_plain(const std::vector<double>& before, const std::vector<double>& after,
                    const Tally& key, double seconds);
 
+  std::vector<std::string> machines_;
   harness::Schedule schedule_;
   Builds control_;
   Builds catalog_;

@@ -4,6 +4,7 @@
 
 #include "harness/subjects/library/catalog/expand.h"
 #include "harness/subjects/library/catalog/membership.h"
+#include "harness/subjects/library/changes/traps.h"
 #include "harness/subjects/library/worker/caller.h"
 #include "harness/subjects/library/worker/process.h"
 #include "harness/subjects/library/worker/worker.h"
@@ -81,6 +82,12 @@ class LibrarySubject : public Subject {
   std::unique_ptr<Caller> open_caller(const BuildFile& file,
                                       const ProcessOptions& options) const override {
     return open_worker_caller(file, options);
+  }
+
+  UnchangedCases compare_code(const BuildFile& baseline, const std::vector<Group>& groups,
+                              const ProcessOptions& options,
+                              const std::function<void(const Group&)>& done) const override {
+    return find_unchanged(artifact.file, baseline, groups, options, done);
   }
 
  private:

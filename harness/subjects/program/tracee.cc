@@ -44,7 +44,9 @@ void Tracee::cover_new_code() {
         std::dec >> m.inode >> m.path;
     if (m.permissions[2] != 'x' || !m.path.starts_with("/memfd:") || !own_files_.contains(m.inode))
       continue;
-    for (const auto& [offset, size] : read_elf(own_files_[m.inode]).code) {
+    for (const ElfFile::Section& section : read_elf(own_files_[m.inode]).code) {
+      const std::uint64_t offset = section.offset;
+      const std::uint64_t size = section.size;
       const std::uint64_t address = m.begin + offset - m.offset;
       if (offset < m.offset || address + size > m.end || code_.contains(address)) continue;
       std::vector<std::uint8_t>& bytes = code_[address];

@@ -1,19 +1,23 @@
 #include "harness/subjects/library/calls/cores.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 
 #include <fmt/format.h>
 
-#include "harness/timing/clock.h"
+#include "harness/system/subprocess.h"
+#include "results/trial.h"
 
 namespace opbench::harness {
 namespace {
 
-constexpr double kMaxWaitShare = 0.05;
 constexpr double kMaxCanarySlowdown = 1.5;
 
 // The canary is one chain of dependent steps. It needs a core's time but few of its units, so it
@@ -26,18 +30,6 @@ void canary(void* /*unused*/) {
   }
 }
 
-double run_queue_wait_ns() {
-  double total = 0;
-  std::error_code absent;
-  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", absent)) {
-    double running = 0;
-    double waiting = 0;
-    std::ifstream(task.path() / "schedstat") >> running >> waiting;
-    total += waiting;
-  }
-  return total;
-}
-
 }  // namespace
 
 std::string distrust(const CoreReport& report) {
@@ -45,9 +37,28 @@ std::string distrust(const CoreReport& report) {
     return fmt::format("{} threads had {} usable CPU{}", report.team, report.usable_cpus,
                        report.usable_cpus == 1 ? "" : "s");
   }
-  if (report.wait_share > kMaxWaitShare) return "the machine was busy";
-  if (report.canary_slowdown > kMaxCanarySlowdown) return "the cores did not run side by side";
+  if (report.was_busy) return results::kBusyMachine;
+  if (report.canary_slowdown > kMaxCanarySlowdown) return results::kCoresInTurns;
   return "";
+}
+
+// It is read after every round, so the files stay open. The wait is the second number in each.
+Clock watch_run_queue() {
+  const auto files = std::make_shared<std::vector<Descriptor>>();
+  std::error_code absent;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", absent))
+    files->emplace_back(open((task.path() / "schedstat").c_str(), O_RDONLY | O_CLOEXEC));
+  return [files] {
+    double total = 0;
+    for (const Descriptor& file : *files) {
+      std::array<char, 96> text{};
+      if (pread(file.get(), text.data(), text.size() - 1, 0) <= 0) continue;
+      char* rest = nullptr;
+      std::strtod(text.data(), &rest);
+      total += std::strtod(rest, nullptr);
+    }
+    return total;
+  };
 }
 
 // GOMP_parallel starts a parallel region in GCC's runtime. LLVM's and Intel's export it too.
@@ -111,15 +122,9 @@ bool Cores::run_together(int team, const std::function<void(int)>& work) const {
   return shared.parts == team;
 }
 
-void Cores::start_watching() {
-  waited_ns_ = run_queue_wait_ns();
-  started_ns_ = steady_ns();
-}
-
-CoreReport Cores::finish_watching(int team) {
-  const double wait_share = (run_queue_wait_ns() - waited_ns_) / (steady_ns() - started_ns_);
+CoreReport Cores::examine(int team, bool was_busy) {
   if (!warmed_ && team > 1) warm(team);
-  return {team, usable_cpus_, wait_share, canary_slowdown(team, 3)};
+  return {team, usable_cpus_, was_busy, was_busy ? 1 : canary_slowdown(team, 3)};
 }
 
 }  // namespace opbench::harness

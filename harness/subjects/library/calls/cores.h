@@ -4,6 +4,7 @@
 #include <string>
 
 #include "harness/subjects/library/load/library.h"
+#include "harness/timing/clock.h"
 
 namespace opbench::harness {
 
@@ -11,12 +12,15 @@ namespace opbench::harness {
 struct CoreReport {
   int team = 1;
   int usable_cpus = 1;
-  double wait_share = 0;       // Threads were ready but not running for this share of the time.
+  bool was_busy = false;
   double canary_slowdown = 1;  // This is a task's time on all threads over its time on one.
 };
 
 // Returns why parallel timings cannot be trusted, or empty text if they can.
 std::string distrust(const CoreReport& report);
+
+// Returns a clock of the time that this process's present threads are ready, but not running.
+Clock watch_run_queue();
 
 // This watches the cores through a library's own OpenMP team. That team's idle threads spin, and
 // would get in the way of any other threads.
@@ -38,8 +42,7 @@ class Cores {
   // Calls `work(part)` for each part of a team at once. Returns false if there is no such team.
   bool run_together(int team, const std::function<void(int part)>& work) const;
 
-  void start_watching();
-  CoreReport finish_watching(int team);
+  CoreReport examine(int team, bool was_busy);
 
  private:
   using Fork = void (*)(void (*)(void*), void*, unsigned threads, unsigned flags);
@@ -51,8 +54,6 @@ class Cores {
   int usable_cpus_;
   int default_team_;
   bool warmed_ = false;
-  double started_ns_ = 0;
-  double waited_ns_ = 0;
 };
 
 }  // namespace opbench::harness

@@ -16,8 +16,10 @@ class HostExecutor : public Executor {
   void evict() override { harness::evict(tensors()); }
 
   Arm arm_of(Kernel& kernel) override {
+    const auto threads_used = [&kernel] { return std::max(kernel.threads_used(), 1); };
     return {.run = [&kernel](std::int64_t iterations) { kernel.run(iterations); },
-            .threads = std::max(kernel.threads_used(), 1)};
+            .threads = threads_used(),
+            .threads_used = threads_used};
   }
 
  private:

@@ -13,6 +13,9 @@
 namespace opbench::harness {
 namespace {
 
+// A call on fewer bytes than this is short enough to repeat, even where nothing is timed.
+constexpr std::int64_t kSmallCallBytes = 1 << 20;
+
 // Rethrows a GPU fault, which concerns more than one case. Call it while handling the error.
 void pass_on_fault(const std::exception& error) {
   if (dynamic_cast<const GpuFault*>(&error) != nullptr) throw;
@@ -54,6 +57,10 @@ class JobRunner::Session {
       runner_.cores_.warm(std::stoi(params_["threads"]));
     }
     prepare_all();
+    if (job_.effort.max_rounds == 0) {
+      if (bytes_moved(operands_.tensors()) < kSmallCallBytes) repeat_all();
+      return outcomes_;
+    }
     // An entry that throws while it is timed is dropped, and the others start again.
     while (!time_all()) {
     }
@@ -117,6 +124,15 @@ class JobRunner::Session {
     }
   }
 
+  // Later calls may run other code than the first, so each entry makes a slice's worth.
+  void repeat_all() {
+    for (Entry& entry : entries_) {
+      const double end = steady_ns() + kSliceNs;
+      for (std::int64_t calls = 1; entry.kernel && (calls == 1 || steady_ns() < end); calls *= 2)
+        executor_->call(*entry.kernel, calls);
+    }
+  }
+
   Entry* find(int index, bool baseline) {
     const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
       return entry.kernel && entry.who.index == index && entry.who.baseline == baseline;
@@ -152,6 +168,19 @@ class JobRunner::Session {
 
   int granted(int threads) const { return has_pool_ ? threads : runner_.cores_.granted(threads); }
 
+  // A library reports the threads that it asked for. Returns the most that any build was granted.
+  int cut_to_team(std::vector<results::Trial>& trials) const {
+    int asked = 1;
+    for (const results::Trial& trial : trials)
+      asked = std::max({asked, trial.candidate.threads, trial.baseline.threads});
+    const int team = granted(asked);
+    for (results::Trial& trial : trials) {
+      for (results::Series* series : {&trial.candidate, &trial.baseline})
+        series->threads = std::min(series->threads, team);
+    }
+    return team;
+  }
+
   bool time_all() {
     std::vector<Entry*> timed;
     std::vector<ModePair> pairs;
@@ -161,27 +190,25 @@ class JobRunner::Session {
       if (entry == nullptr) continue;
       timed.push_back(entry);
       const JobCase& item = job_.cases[static_cast<std::size_t>(i)];
-      pairs.push_back({item.id.params["mode"], arm_of(entry), arm_of(find(i, true)), item.identical,
-                       item.threshold});
+      pairs.push_back({item.id.params["mode"], arm_of(entry), arm_of(find(i, true)),
+                       item.identical || item.has_same_code, item.threshold});
       asked = std::max({asked, pairs.back().candidate.threads, pairs.back().baseline.threads});
     }
     if (timed.empty()) return true;
-    const int team = granted(asked);
-    for (ModePair& pair : pairs) {
-      for (Arm* arm : {&pair.candidate, &pair.baseline})
-        arm->threads = std::min(arm->threads, team);
-    }
+    const int first_team = granted(asked);
 
     std::vector<results::Trial> trials;
     try {
-      runner_.cores_.start_watching();
-      trials = sample(pairs, drift_of(*timed[0]), job_.effort);
+      trials = sample(pairs, drift_of(*timed[0]), job_.effort, {},
+                      gpu_ == nullptr ? watch_run_queue() : Clock());
     } catch (const Refusal& error) {
       drop(*running_, error);
       return false;
     }
-    std::string doubt = gpu_ == nullptr ? distrust(runner_.cores_.finish_watching(team)) : "";
-    if (granted(asked) != team) doubt = "the OpenMP runtime changed the team's size";
+    const int team = cut_to_team(trials);
+    std::string doubt =
+        gpu_ == nullptr ? distrust(runner_.cores_.examine(team, !trials[0].distrust.empty())) : "";
+    if (granted(asked) != first_team) doubt = "the OpenMP runtime changed the team's size";
     runner_.announce_({});
     const std::optional<double> copy_ns = executor_->time_copy(params_["cache"] == "cold");
     for (std::size_t i = 0; i < timed.size(); ++i) {
@@ -197,7 +224,7 @@ class JobRunner::Session {
       outcome.route = timed[i]->kernel->route();
       outcome.bytes = bytes_moved(operands_.tensors());
       outcome.roofline = runner_.ceilings_.place(params_, operands_.tensors().layout.flops,
-                                                 outcome.bytes, pairs[i].candidate.threads);
+                                                 outcome.bytes, outcome.trial.candidate.threads);
       if (pairs[i].mode == "auto" && team > 1) outcome.tuner_view = tuner_view(*timed[i]->kernel);
     }
     return true;

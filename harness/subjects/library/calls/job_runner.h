@@ -35,7 +35,7 @@ class JobRunner {
             std::function<void(Culprit)> announce);
 
   // Checks each case's output, and then times the cases that pass. Returns an outcome for each case
-  // of the job. Throws GpuFault.
+  // of the job. A job of no rounds only makes calls. Throws GpuFault.
   std::vector<Outcome> measure(const Job& job);
 
   // The outcome's trial has no samples. Its iterations are the calls in all intervals.

@@ -30,7 +30,7 @@ void serialize(auto& archive, Trial& x) {
   archive(x.process, x.iterations, x.candidate, x.baseline, x.distrust);
 }
 void serialize(auto& archive, JobCase& x) {
-  archive(x.id, x.baseline, x.identical, x.apart, x.threshold);
+  archive(x.id, x.baseline, x.identical, x.apart, x.threshold, x.has_same_code);
 }
 void serialize(auto& archive, Outcome& x) {
   archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view,
@@ -50,7 +50,9 @@ void serialize(auto& archive, Description& x) {
   archive(x.name, x.operators, x.compiler, x.flags, x.isa, x.openmp_runtime, x.openmp_threads,
           x.dependencies);
 }
-void serialize(auto& archive, Start& x) { archive(x.library, x.copies, x.has_gpu); }
+void serialize(auto& archive, Start& x) {
+  archive(x.library, x.copies, x.has_gpu, x.expects_traps);
+}
 void serialize(auto& archive, Effort& x) {
   archive(x.omp_tolerance, x.min_rounds, x.max_rounds, x.budget_ns, x.seed);
 }

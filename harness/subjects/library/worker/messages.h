@@ -46,6 +46,7 @@ struct Start {
   BuildFile library;
   bool copies = false;
   bool has_gpu = false;
+  bool expects_traps = false;
 };
 
 using Order = std::variant<Start, Survey, Job, ProbedCalls, Verification, EstimateQuery, GpuQuery>;

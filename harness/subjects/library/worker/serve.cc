@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <optional>
 
 #include "harness/subjects/library/calls/job_runner.h"
@@ -57,6 +58,8 @@ int serve() {
   std::optional<LoadedLibrary> loaded;
   Order order;
   if (!receive(kSocketDescriptor, order)) return 2;
+  if (std::get<Start>(order).expects_traps)
+    std::signal(SIGTRAP, [](int /*signal*/) { std::_Exit(1); });
   try {
     loaded.emplace(std::get<Start>(order).library, std::get<Start>(order).copies);
   } catch (const std::exception& error) {

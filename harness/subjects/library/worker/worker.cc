@@ -81,7 +81,7 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
                 .variables = worker_variables(loader_, options)}) {
   Reply greeting;
   try {
-    send(socket_.get(), Order(Start{library, copies, options.has_gpu}));
+    send(socket_.get(), Order(Start{library, copies, options.has_gpu, options.expects_traps}));
     greeting = await(std::max(kLoadSeconds, timeout_seconds_));
   } catch (const WorkerLost& lost) {
     greeting = Rejection{fmt::format("on loading it, {}", lost.what())};

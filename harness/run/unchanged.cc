@@ -1,0 +1,102 @@
+#include "harness/run/unchanged.h"
+
+#include <random>
+
+#include <fmt/format.h>
+
+#include "results/report/units.h"
+
+namespace opbench::harness {
+namespace {
+
+using results::CaseRecord;
+
+constexpr std::size_t kSampledGroups = 100;
+
+// A count is left out because Valgrind's processor may choose other code than this one does.
+bool may_be_unchanged(const CaseRecord& c) {
+  const Pairing& pairing = c.pairing;
+  return pairing.file && !pairing.apart && pairing.blind_spot.gap == Gap::kNone &&
+         !pairing.has_open_finding && !is_count(c.id.params) && !is_on_gpu(c.id.params);
+}
+
+struct BaselineCases {
+  BuildFile file;
+  std::vector<Case> cases = {};
+};
+
+// Returns why some code could not be compared, or empty text.
+std::string mark_same_code(const Subject& subject, const RunRequest& request, Plan& plan) {
+  std::map<std::string, BaselineCases> by_baseline;
+  std::map<std::string, Pairing*> pairings;
+  Progress progress{.pass = Progress::kComparingCode};
+  double total_cost = 0;
+  for (GroupRecord& group : plan.groups) {
+    for (CaseRecord& c : group.cases) {
+      if (!may_be_unchanged(c)) continue;
+      c.pairing.has_same_code = c.pairing.identical && request.samples_unchanged;
+      if (c.pairing.identical) continue;
+      by_baseline.try_emplace(c.pairing.hash, BaselineCases{*c.pairing.file})
+          .first->second.cases.push_back(c.id);
+      pairings[c.id.name] = &c.pairing;
+      ++progress.total;
+      total_cost += expected_cost(c.id.params, 1);
+    }
+  }
+  // Nothing is announced for a subject that gives up at once.
+  const auto done = [&](const Group& group) {
+    if (progress.done == 0) request.schedule.progress(progress);
+    progress.done += std::ssize(group);
+    for (const Case& c : group) progress.share += expected_cost(c.params, 1) / total_cost;
+    request.schedule.progress(progress);
+  };
+  std::string doubt;
+  for (const auto& [hash, baseline] : by_baseline) {
+    const UnchangedCases unchanged = subject.compare_code(baseline.file, groups_of(baseline.cases),
+                                                          request.schedule.processes, done);
+    for (const std::string& name : unchanged.names) pairings.at(name)->has_same_code = true;
+    if (!unchanged.doubt.empty()) {
+      doubt = fmt::format("all cases of baseline {:.8} count as changed, since {}", hash,
+                          unchanged.doubt);
+    }
+  }
+  return doubt;
+}
+
+void sample_unchanged(Plan& plan, const Say& say) {
+  const auto is_changed = [](const GroupRecord& group) {
+    return !std::ranges::all_of(group.cases, &Pairing::has_same_code, &CaseRecord::pairing);
+  };
+  const auto unchanged = std::ranges::stable_partition(plan.groups, is_changed);
+  std::ranges::shuffle(unchanged, std::mt19937_64(std::random_device{}()));
+  std::int64_t all = 0;
+  for (const GroupRecord& group : plan.groups) all += std::ssize(group.cases);
+  std::int64_t same = 0;
+  for (std::size_t i = 0; GroupRecord & group : unchanged) {
+    for (CaseRecord& c : group.cases) {
+      c.pairing.is_sample = unchanged.size() > kSampledGroups;
+      if (i >= kSampledGroups) plan.settled.push_back(judge_by_code(c));
+      ++same;
+    }
+    ++i;
+  }
+  plan.groups.resize(plan.groups.size() - unchanged.size() +
+                     std::min(unchanged.size(), kSampledGroups));
+  say(fmt::format("counted as changed: {} of {}", results::format_count(all - same),
+                  results::count_of(all, "case")));
+}
+
+}  // namespace
+
+void allow_for_unchanged_code(const Subject& subject, const RunRequest& request, Plan& plan) {
+  // A budget may leave most cases out, and then comparing all their code would not pay.
+  if (!request.samples_unchanged && !std::isinf(request.schedule.budget_seconds)) return;
+  const double start = request.schedule.timer.seconds();
+  const std::string doubt = mark_same_code(subject, request, plan);
+  plan.info.seconds += request.schedule.timer.seconds() - start;
+  if (!request.samples_unchanged) return;
+  if (!doubt.empty()) request.say("warning: --changed: " + doubt);
+  sample_unchanged(plan, request.say);
+}
+
+}  // namespace opbench::harness

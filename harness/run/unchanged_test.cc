@@ -1,0 +1,65 @@
+#include "harness/testing/program.h"
+
+namespace opbench::harness {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class ChangedCode : public Program {
+ protected:
+  void SetUp() override {
+    if (!OPBENCH_HAS_ZYDIS) GTEST_SKIP() << "this build cannot decode instructions";
+    shell("cp $BUILD/harness/libedited_1.so 1.so; cp $BUILD/harness/libedited_2.so 2.so");
+  }
+
+  // These shapes are more than a sample takes.
+  static std::string many_shapes() { return " --shape $(seq -s, 1001 1110) --threshold 300% "; }
+};
+
+TEST_F(ChangedCode, EveryKindOfEditCountsAndAMoveDoesNot) {
+  for (const std::string op :
+       {"steady", "callee", "literal", "table", "variable", "import", "later", "setup"}) {
+    EXPECT_THAT(
+        shell("opbench compare 1.so 2.so --changed --shape 64 --threshold 10000% --op " + op).err,
+        HasSubstr(op == "steady" ? "changed: 0 of 1 case" : "changed: 1 of 1 case"))
+        << op;
+  }
+}
+
+TEST_F(ChangedCode, TheReportSaysWhatWasSampled) {
+  const Ending ending = shell("opbench compare 1.so 2.so --changed --op steady" + many_shapes());
+  EXPECT_EQ(ending.status, 0);
+  EXPECT_THAT(ending.out,
+              AllOf(HasSubstr("PASS, but sampling left out 10 unchanged cases"),
+                    HasSubstr("it was timed as a sample"),
+                    HasSubstr("10 cases same: its machine code is the baseline's, so")));
+  EXPECT_THAT(shell("opbench check").out, HasSubstr("PASS, but sampling"));
+  EXPECT_EQ(shell("opbench query \"SELECT count(*) n FROM verdicts WHERE evidence = 'code' AND "
+                  "time_ns IS NULL\" --format csv | tr -d '\\r'")
+                .out,
+            "n\n10\n");
+}
+
+TEST_F(ChangedCode, ARedCaseIsTimedUntilItIsMended) {
+  const std::string run = "opbench run --op steady,callee --shape 4096 --threshold 300% --lib ";
+  shell(run + "1.so");
+  const Ending red = shell(run + "2.so --changed");
+  EXPECT_EQ(red.status, 1);
+  EXPECT_THAT(red.err, HasSubstr("changed: 1 of 2 cases"));
+  const Ending mended = shell(run + "1.so --changed");
+  EXPECT_EQ(mended.status, 0);
+  EXPECT_THAT(mended.err, HasSubstr("changed: 1 of 2 cases"));
+  EXPECT_THAT(shell(run + "1.so --changed").err, HasSubstr("changed: 0 of 2 cases"));
+}
+
+TEST_F(ChangedCode, InDoubtEveryCaseCountsAsChanged) {
+  const std::string options = " --changed --op steady --shape 64 --threshold 10000%";
+  EXPECT_THAT(shell("strip 1.so; opbench compare 1.so 2.so" + options).err,
+              AllOf(HasSubstr("a build has no symbols"), HasSubstr("changed: 1 of 1 case")));
+  EXPECT_THAT(shell("opbench compare $V1 $V2" + options).err,
+              AllOf(HasSubstr("registers the operators"), HasSubstr("changed: 1 of 1 case")));
+}
+
+}  // namespace
+}  // namespace opbench::harness
