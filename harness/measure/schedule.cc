@@ -23,10 +23,16 @@ struct OpenGroup {
   double cost() const { return expected_cost(cases[0].id.params, cases.size()); }
 };
 
-Effort effort_for(const Schedule& schedule, int pass, std::uint64_t seed) {
+// A threshold below the usual one earns up to three times the rounds.
+Effort effort_for(const Schedule& schedule, int pass, const std::vector<JobCase>& cases,
+                  std::uint64_t seed) {
   const double tolerance = schedule.limits.omp_tolerance;
-  if (pass == 0) return {.omp_tolerance = tolerance, .seed = seed};
-  return {tolerance, 10, 80, 1e9, seed};
+  Effort effort = pass == 0 ? Effort{.omp_tolerance = tolerance, .seed = seed}
+                            : Effort{tolerance, 10, 80, 1e9, seed};
+  const double threshold = std::ranges::min(cases, {}, &JobCase::threshold).threshold;
+  effort.max_rounds *= static_cast<std::size_t>(
+      std::lround(std::clamp(results::Limits().threshold / threshold, 1.0, 3.0)));
+  return effort;
 }
 
 }  // namespace
@@ -68,8 +74,9 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
       if (const double wait = group.measured_at + spacing - timer.seconds(); wait > 0)
         timer.sleep(wait);
       group.measured_at = timer.seconds();
-      group.record.add(group.cases,
-                       process->measure({group.cases, pass, effort_for(schedule, pass, random())}));
+      group.record.add(
+          group.cases,
+          process->measure({group.cases, pass, effort_for(schedule, pass, group.cases, random())}));
       const GroupVerdicts verdicts = judge_group(group.record, schedule.limits);
       report(verdicts);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 namespace opbench::results {
 namespace {
@@ -57,12 +58,15 @@ Interval hodges_lehmann(std::span<const double> values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     for (std::size_t j = i; j < values.size(); ++j) means.push_back((values[i] + values[j]) / 2);
   }
-  std::ranges::sort(means);
   const double estimate = median(means);
-  const std::ptrdiff_t trimmed = trimmed_means(values.size());
+  thread_local std::map<std::size_t, std::ptrdiff_t> known;
+  const auto [entry, is_new] = known.try_emplace(values.size());
+  if (is_new) entry->second = trimmed_means(values.size());
+  const std::ptrdiff_t trimmed = entry->second;
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   if (trimmed < 0) return {estimate, -kInfinity, kInfinity};
-  return {estimate, means.begin()[trimmed], means.rbegin()[trimmed]};
+  const auto rank = static_cast<std::size_t>(trimmed);
+  return {estimate, select_nth(means, rank), select_nth(means, means.size() - 1 - rank)};
 }
 
 Interval paired_ratio(std::span<const double> over, std::span<const double> under) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include <boost/math/distributions/students_t.hpp>
@@ -18,6 +19,8 @@ namespace {
 constexpr std::size_t kProcessesToGiveUp = 4;
 constexpr std::size_t kMinProcesses = 7;
 constexpr std::size_t kMaxProcesses = 16;
+// A change that is likely to be confirmed with this many processes gets them.
+constexpr std::size_t kMaxProcessesIfLikely = 32;
 constexpr std::size_t kUnfairProcessesToGiveUp = 8;
 constexpr double kMaxChance = 5e-6;
 // A change of this share of the threshold is suspect, since a real one may look this small once.
@@ -83,6 +86,11 @@ std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar)
     return Comparison{change, ratio};
   if (ratios.size() < kMaxProcesses) return std::nullopt;
   if (size_of(ratio.estimate) < bar) return Comparison{Verdict::kSame, ratio};
+  const double final_margin = std::log(ratio.high / ratio.estimate) *
+                              std::sqrt(static_cast<double>(ratios.size()) / kMaxProcessesIfLikely);
+  if (ratios.size() < kMaxProcessesIfLikely && strength > strength_needed(kMaxProcessesIfLikely) &&
+      size_of(ratio.estimate) - final_margin / 2 > bar)
+    return std::nullopt;
   return Comparison{
       Verdict::kInconclusive, ratio,
       fmt::format("seemed {}, but not clearly beyond the threshold", name_of(change))};
@@ -112,6 +120,7 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
   std::vector<Interval> ratios;
   int suspicions = 0;
   int drowned = 0;
+  bool seemed_same = false;
   for (const Trial& trial : trials) {
     if (trial.baseline.values.empty()) continue;
     const Interval ratio =
@@ -119,7 +128,10 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
     if (size_of(ratio.estimate) >= kSuspectShare * bar) {
       ++suspicions;
     } else if (suspicions <= 1 && lies_within(ratio, kSameBars * bar)) {
-      return {Verdict::kSame, ratio};
+      // A team's bias is larger than one thread's, so a second process must clear up any doubt.
+      if (trial.candidate.threads == 1 || std::log(ratio.high) < kSuspectShare * bar ||
+          std::exchange(seemed_same, true))
+        return {Verdict::kSame, ratio};
     }
     // Waiting for a busy machine's scheduler takes long, and teaches little.
     if (!trial.distrust.empty() && ratio.low < 1 && ratio.high > 1 && ++drowned == 2 &&

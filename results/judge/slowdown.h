@@ -20,7 +20,7 @@ struct Comparison {
 };
 
 // Judges a case on its paired trials, oldest first. Those after the verdict fell are ignored. One
-// process with little noise settles `same`. A change needs 7 to 16 processes, a t-test across them
+// process with little noise settles `same`. A change needs 7 to 32 processes, a t-test across them
 // that rules out chance, and their joint interval beyond the threshold.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);
 

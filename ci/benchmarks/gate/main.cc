@@ -53,6 +53,7 @@ void run(const std::vector<std::string>& words) {
   options.add_options()("machines", po::value<Words>()->multitoken()->default_value({}, ""),
                         "quiet, 'half busy', busy or 'one CPU'");
   options.add_options()("threshold", po::value<double>()->default_value(3), "PERCENT");
+  options.add_options()("all-changed", "do not compare machine code, as if all of it had changed");
   options.add_options()("decisions", po::value<int>(),
                         "ROUNDS of right decisions, in bad conditions");
   options.add_options()("plain", po::value<double>(),
@@ -71,7 +72,8 @@ void run(const std::vector<std::string>& words) {
   po::variables_map given;
   po::store(po::command_line_parser(words).options(options).positional({}).run(), given);
 
-  Trials trials(given["machines"].as<Words>(), given["threshold"].as<double>() / 100);
+  Trials trials(given["machines"].as<Words>(), given["threshold"].as<double>() / 100,
+                !given.contains("all-changed"));
   if (given.contains("false-alarms")) trials.false_alarms(given["false-alarms"].as<std::int64_t>());
   if (given.contains("recall")) {
     trials.recall(given["recall"].as<int>(), given["recall-work"].as<std::vector<int>>(),

@@ -9,6 +9,7 @@
 #include "ci/benchmarks/gate/machine.h"
 #include "ci/benchmarks/gate/plain.h"
 #include "harness/cli/command.h"
+#include "harness/run/unchanged.h"
 #include "results/report/units.h"
 
 namespace opbench::gate {
@@ -45,8 +46,9 @@ std::vector<harness::Group> groups_of(const std::string& suite, const harness::S
 
 }  // namespace
 
-Trials::Trials(std::vector<std::string> machines, double threshold)
+Trials::Trials(std::vector<std::string> machines, double threshold, bool compares_code)
     : machines_(std::move(machines)),
+      compares_code_(compares_code),
       schedule_{.limits = {threshold}, .processes = {GATE_PROGRAM}},
       control_{open_subject({GATE_CONTROL}, schedule_.processes),
                open_subject({GATE_CONTROL_SLOWER}, schedule_.processes)},
@@ -66,9 +68,14 @@ std::int64_t Trials::pair(const Builds& builds, const std::string& suite, const 
   const auto pairing_of = [&](const results::Case& /*c*/) {
     return pair_builds(builds.base->artifact, builds.candidate->artifact);
   };
-  const results::Run run =
-      measure(*builds.candidate,
-              harness::pair_cases(groups_of(suite, *builds.candidate), pairing_of), schedule_);
+  harness::Plan plan{
+      .info = {}, .groups = harness::pair_cases(groups_of(suite, *builds.candidate), pairing_of)};
+  if (compares_code_) {
+    harness::RunRequest request;
+    request.schedule = schedule_;
+    allow_for_unchanged_code(*builds.candidate, request, plan);
+  }
+  const results::Run run = measure(*builds.candidate, std::move(plan.groups), schedule_);
   Tally& counts = tally(key);
   counts.seconds += (harness::steady_ns() - start) / 1e9;
   for (const results::CaseResult& c : run.cases) {

@@ -14,7 +14,7 @@ namespace opbench::gate {
 class Trials {
  public:
   // Each part runs on each of these machines. With none, it has its own choice.
-  Trials(std::vector<std::string> machines, double threshold);
+  Trials(std::vector<std::string> machines, double threshold, bool compares_code);
 
   // Times at least this many unchanged cases.
   void false_alarms(std::int64_t cases);
@@ -52,6 +52,7 @@ class Trials {
                    const Tally& key, double seconds);
 
   std::vector<std::string> machines_;
+  bool compares_code_;
   harness::Schedule schedule_;
   Builds control_;
   Builds catalog_;
