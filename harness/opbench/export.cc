@@ -264,6 +264,13 @@ void with_case(const opbench_case* theirs, opbench_outcome* outcome, const Work&
   });
 }
 
+// Finding the default team reads the cgroup's files, so the first engine's answer is kept.
+ops::Engine engine_for(ops::Mode mode, int threads, const ops::Policy& policy) {
+  const ops::Engine& first = *exported().engine;
+  return first.with(
+      {.mode = mode, .threads = threads == 0 ? first.team() : threads, .policy = policy});
+}
+
 const opbench_description* describe(opbench_outcome* outcome) {
   guarded(outcome, [](opbench_outcome& /*ours*/) {
     if (exported().description.size == 0) define_operators(exported());
@@ -282,8 +289,7 @@ const opbench_layout* layout(const opbench_case* theirs, opbench_outcome* outcom
 void* prepare(const opbench_case* theirs, opbench_outcome* outcome) {
   Prepared* result = nullptr;
   with_case(theirs, outcome, [&](const Definition& definition, const Case& request) {
-    const auto engine = exported().engine->with(
-        {.mode = request.mode, .threads = request.threads, .policy = request.policy});
+    const ops::Engine engine = engine_for(request.mode, request.threads, request.policy);
     result = new Prepared(prepare_at_any_strides(definition, request, engine));
     if (request.device != Device::kCuda) return;
     result->run = [queue = std::move(result->run)](std::int64_t iterations) {
@@ -309,7 +315,7 @@ void reference(const opbench_case* theirs, std::uint32_t output, const std::int6
                opbench_expected* const* expected, std::int64_t count, opbench_outcome* outcome) {
   with_case(theirs, outcome, [&](const Definition& definition, Case request) {
     if (!definition.reference) throw Skip("the operator has no reference");
-    const Gathered inputs(request, exported().engine->with({.mode = ops::Mode::kNever}));
+    const Gathered inputs(request, engine_for(ops::Mode::kNever, 0, {}));
     const Definition::Reference expect = definition.reference(request);
     for (std::int64_t i = 0; i < count; ++i) {
       const auto [value, low, high, unit] = expect(output, indices[i]);
