@@ -45,7 +45,8 @@ TEST(Slowdown, ARealChangeBelowTheThresholdIsSame) {
 
 TEST(Slowdown, AChangeWithinItsUncertaintyOfTheThresholdIsInconclusive) {
   std::vector<double> ratios;
-  for (int i = 0; i < 8; ++i) ratios.insert(ratios.end(), {1.040, 1.024});
+  for (int i = 0; i < 16; ++i) ratios.insert(ratios.end(), {1.040, 1.024});
+  EXPECT_TRUE(judge_trials({ratios.begin(), ratios.begin() + 16}).pending);
   const Comparison marginal = judge_trials(ratios);
   EXPECT_EQ(marginal.verdict, Verdict::kInconclusive);
   EXPECT_FALSE(marginal.pending);

@@ -108,11 +108,12 @@ class Dissection {
     return text;
   }
 
-  // A lazy stub pushes its own number, which changes with every new import.
+  // A lazy stub pushes its own number and jumps to the first stub. Every new import changes both.
   void blank_stub_numbers(const ElfFile::Section& stubs) {
     const std::span<char> code = bytes_of(stubs);
     for (std::size_t at = 16; at + 16 <= code.size(); at += 16) {
-      if (code[at + 6] == '\x68') std::fill_n(&code[at + 7], 4, '\0');
+      if (code[at + 6] != '\x68') continue;
+      for (const std::size_t operand : {at + 7, at + 12}) std::fill_n(&code[operand], 4, '\0');
     }
   }
 
