@@ -104,11 +104,13 @@ void Trials::false_alarms(std::int64_t cases) {
     const auto key = [&](const char* kernels) {
       return Tally{"opbench", kernels, truth_of(0), name};
     };
-    // Short calls are the noisiest, so most cases are short.
-    for (std::int64_t done = 0; done < cases / std::ssize(names);) {
+    // Short calls are the noisiest, so most cases are short. Beside a neighbour, a parallel case
+    // takes thirty times as long as a serial one, so those come in every eighth batch.
+    for (std::int64_t done = 0, batch = 0; done < cases / std::ssize(names); ++batch) {
       done += pair(catalog_, catalog_suite(32, 256, 32768, "never"), key("catalog, serial"));
-      done += pair(catalog_, catalog_suite(1, 16384, 262144, "always"), key("catalog, parallel"));
       done += pair(control_, control_suite(0, kLengths, "never"), key("control, serial"));
+      if (batch % 8 != 0) continue;
+      done += pair(catalog_, catalog_suite(1, 16384, 262144, "always"), key("catalog, parallel"));
       done +=
           pair(control_, control_suite(0, kParallelLengths, "always"), key("control, parallel"));
     }
