@@ -26,7 +26,7 @@ jobs:
           git worktree add --detach "$RUNNER_TEMP/base" "$(git merge-base "origin/$GITHUB_BASE_REF" HEAD)"
           "$RUNNER_TEMP/base/ci/bench" --version
       - name: Compare
-        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --strict
+        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --changed --strict
       - name: Summarise
         if: ${{ !cancelled() }}
         run: build/bin/opbench report --strict --explain 3 --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
