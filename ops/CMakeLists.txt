@@ -9,9 +9,9 @@ target_compile_features(opbench_ops_base PUBLIC cxx_std_20)
 
 # Loops, modes and the tuner, for the catalog's functors and for users' alike.
 add_library(opbench_ops_core STATIC
-  checks.cc cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc engine.cc
-  families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc tuning/profile.cc
-  tuning/wakeups.cc)
+  checks.cc cpu/float_mode.cc cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc
+  engine.cc families/elementwise.cc promotion.cc settings.cc tuner.cc tuning/probes.cc
+  tuning/profile.cc tuning/wakeups.cc)
 target_link_libraries(opbench_ops_core PUBLIC opbench_ops_base OpenMP::OpenMP_CXX)
 target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}>)
 
@@ -61,7 +61,8 @@ opbench_batch(opbench_ops
 
 if(BUILD_TESTING)
   opbench_add_tests(ops_tests LABEL unit
-    SOURCES convert_test.cc cpu/gather_test.cc cpu/parallel_test.cc cpu/runner_test.cc
+    SOURCES convert_test.cc cpu/float_mode_test.cc cpu/gather_test.cc cpu/parallel_test.cc
+      cpu/runner_test.cc
       families/composite_test.cc families/lines_test.cc
       engine_test.cc functors/gradient_test.cc graph/graph_test.cc half_test.cc
       onednn/dispatch_test.cc ops_test.cc quota_test.cc sparse/inference_test.cc sparse/ops_test.cc

@@ -28,7 +28,7 @@ struct Operator {
   constexpr const Kernel& kernel(Pass pass, DType dtype) const {
     const KernelTable& table = kernels[static_cast<std::size_t>(pass)];
     if (dtype != DType::kBool) return table[index_of(dtype)];
-    const bool takes_bool = pass == Pass::kForward && info.scalars != Scalars::kConverted;
+    const bool takes_bool = pass == Pass::kForward && info.promotes();
     return takes_bool ? table[index_of(DType::kInt64)] : kNoKernel;
   }
 };

@@ -51,6 +51,20 @@ TEST(Ops, ScalarsAreConvertedUnlessTheyPromote) {
             0x1p-20F);
 }
 
+TEST(Ops, IntegersAreComparedWithAScalarsOwnValue) {
+  EXPECT_THAT(apply<std::uint8_t>("clip", {{3, 255}}, {0, 256}), ElementsAre(3, 255));
+  EXPECT_THAT(apply<std::uint8_t>("maximum_scalar", {{3}}, {300}), ElementsAre(255));
+  EXPECT_THAT(apply<std::int32_t>("less_scalar", {{0, 1}}, {0.001}), ElementsAre(1, 0));
+  EXPECT_THAT(apply<std::int64_t>("less_scalar", {{INT64_MAX}}, {0x1p63}), ElementsAre(1));
+  EXPECT_THAT(apply<std::int64_t>("maximum_scalar", {{INT64_MAX - 1, -1}}, {0.5}),
+              ElementsAre(INT64_MAX - 1, 0));
+}
+
+TEST(Ops, SixteenBitFloatsKeepAScalarInFloat32) {
+  EXPECT_EQ(static_cast<float>(apply<Float16>("div_scalar", {{Float16(1000.0F)}}, {65536})[0]),
+            1000.0F / 65536);
+}
+
 TEST(Ops, EachGradientHasItsOwnRequest) {
   std::vector<float> g{1, 2};
   const std::vector<float> a{3, 4};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "opbench/ops/cpu/float_mode.h"
+
 namespace opbench::ops {
 
 struct Range {
@@ -25,7 +27,7 @@ constexpr Range share(std::int64_t count, std::int64_t grain, int parts, int par
 }
 
 // Calls `work(begin, end)` on non-empty runs that cover [0, count), one for each thread. If the
-// team is larger, the rest of it waits.
+// team is larger, the rest of it waits. All work in the caller's floating-point mode.
 template <class Work>
 void parallel_for(int threads, std::int64_t count, std::int64_t grain, const Work& work,
                   int team = 0) {
@@ -33,13 +35,16 @@ void parallel_for(int threads, std::int64_t count, std::int64_t grain, const Wor
     if (count > 0) work(std::int64_t{0}, count);
     return;
   }
+  const FloatMode mode = float_mode();
 #pragma omp parallel num_threads(threads > team ? threads : team)
   {
     // The runtime may grant fewer threads than were asked for.
     const int parts = std::min(threads, omp_get_num_threads());
     const int part = omp_get_thread_num();
     const Range range = part < parts ? share(count, grain, parts, part) : Range{};
+    const FloatMode own = exchange_float_mode(mode);
     if (range.begin < range.end) work(range.begin, range.end);
+    exchange_float_mode(own);
   }
 }
 

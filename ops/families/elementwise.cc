@@ -17,11 +17,19 @@ std::shared_ptr<const void> make_state(const Info& info, DType dtype,
                                        std::span<const Scalar> scalars) {
   const auto state = std::make_shared<std::array<T, kMaxScalars>>();
   for (std::size_t k = 0; k < scalars.size(); ++k) {
+    const Scalar& s = scalars[k];
+    if constexpr (std::is_integral_v<T>) {
+      if (info.scalars == Scalars::kCompared) {
+        const auto threshold = Threshold<T>::of(s);
+        (*state)[2 * k] = threshold.nearest;
+        (*state)[2 * k + 1] = threshold.side;
+        continue;
+      }
+    }
     const auto as = [&]<class Stored>() {
-      const Scalar& s = scalars[k];
       return convert<T>(s.is_integer() ? convert<Stored>(s.integer()) : convert<Stored>(s.real()));
     };
-    (*state)[k] = with_dtype(info.scalars == Scalars::kConverted ? dtype : dtype_of<T>(), as);
+    (*state)[k] = with_dtype(info.promotes() ? dtype_of<T>() : native_of(dtype), as);
   }
   return state;
 }

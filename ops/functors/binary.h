@@ -100,7 +100,7 @@ struct Maximum {
     return b != b ? b : larger;
   }
   template <class T>
-  OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
+  OPBENCH_INLINE static Pair<T> backward(T g, T a, auto b) {
     return {g * math::indicator<T>(a >= b), g * math::indicator<T>(a < b)};
   }
 };
@@ -113,7 +113,7 @@ struct Minimum {
     return b != b ? b : smaller;
   }
   template <class T>
-  OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
+  OPBENCH_INLINE static Pair<T> backward(T g, T a, auto b) {
     return {g * math::indicator<T>(a <= b), g * math::indicator<T>(a > b)};
   }
 };
@@ -136,7 +136,7 @@ struct Equal {
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward};
   template <class T>
-  OPBENCH_INLINE static T forward(T a, T b) {
+  OPBENCH_INLINE static T forward(T a, auto b) {
     return math::indicator<T>(a == b);
   }
 };
@@ -147,7 +147,7 @@ struct NotEqual {
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward};
   template <class T>
-  OPBENCH_INLINE static T forward(T a, T b) {
+  OPBENCH_INLINE static T forward(T a, auto b) {
     return math::indicator<T>(a != b);
   }
 };
@@ -158,7 +158,7 @@ struct Less {
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward};
   template <class T>
-  OPBENCH_INLINE static T forward(T a, T b) {
+  OPBENCH_INLINE static T forward(T a, auto b) {
     return math::indicator<T>(a < b);
   }
 };
@@ -169,7 +169,7 @@ struct LessEqual {
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward};
   template <class T>
-  OPBENCH_INLINE static T forward(T a, T b) {
+  OPBENCH_INLINE static T forward(T a, auto b) {
     return math::indicator<T>(a <= b);
   }
 };
@@ -180,7 +180,7 @@ struct Greater {
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward};
   template <class T>
-  OPBENCH_INLINE static T forward(T a, T b) {
+  OPBENCH_INLINE static T forward(T a, auto b) {
     return math::indicator<T>(a > b);
   }
 };
@@ -191,7 +191,7 @@ struct GreaterEqual {
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward};
   template <class T>
-  OPBENCH_INLINE static T forward(T a, T b) {
+  OPBENCH_INLINE static T forward(T a, auto b) {
     return math::indicator<T>(a >= b);
   }
 };

@@ -8,6 +8,7 @@
 
 #include "opbench/ops/functors/info.h"
 #include "opbench/ops/portable.h"
+#include "opbench/ops/threshold.h"
 #include "opbench/ops/wrapping.h"
 
 // A body is one pass of a functor in the form that every back end's loop takes: counts of inputs,
@@ -32,6 +33,7 @@ struct Forward {
   static constexpr std::size_t kScalars = F::info.parameter_count();
   static constexpr bool kTakesIntegers = F::info.integers != Integers::kNever;
   static constexpr bool kIsCheap = F::info.is_cheap();
+  static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       F::info.domain, F::info.second_domain.value_or(F::info.domain), F::info.domain};
 
@@ -64,6 +66,7 @@ struct Backward {
   static constexpr std::size_t kScalars = F::info.parameter_count();
   static constexpr bool kTakesIntegers = F::info.integers == Integers::kAlways;
   static constexpr bool kIsCheap = F::info.is_cheap();
+  static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       Domain{-4, 4}, F::info.range.value_or(F::info.domain),
       F::info.second_domain.value_or(F::info.domain)};
@@ -82,7 +85,8 @@ struct Backward {
 template <class Body, class T>
 using ComputeOf = std::conditional_t<Body::kTakesIntegers, NativeOf<T>, RealOf<T>>;
 
-// This binds a body to its scalars, which leaves a function of elements stored as T.
+// This binds a body to its scalars, which leaves a function of elements stored as T. A scalar that
+// is compared with integers is a Threshold, and takes two places.
 template <class Body, class T>
 struct WithScalars {
   T scalars[kMaxScalars];  // NOLINT(modernize-avoid-c-arrays): std::array is not device code.
@@ -120,7 +124,15 @@ struct WithScalars {
 
   template <std::size_t... S, class... Elements>
   OPBENCH_INLINE auto apply(std::index_sequence<S...> /*scalars*/, Elements... elements) const {
-    return Body::template apply<decltype(wrap(T{}))>(wrap(elements)..., wrap(scalars[S])...);
+    return Body::template apply<decltype(wrap(T{}))>(wrap(elements)..., scalar(S)...);
+  }
+
+  OPBENCH_INLINE auto scalar(std::size_t k) const {
+    if constexpr (std::is_integral_v<T> && requires { requires Body::kCompares; }) {
+      return Threshold<T>{scalars[2 * k], scalars[2 * k + 1]};
+    } else {
+      return wrap(scalars[k]);
+    }
   }
 };
 

@@ -27,9 +27,10 @@ enum class Integers { kNever, kForward, kAlways };
 
 // This says what becomes of an operator's scalars.
 enum class Scalars {
-  kConverted,  // They take the tensor's dtype.
+  kConverted,  // They take the tensor's dtype, or float32 for a 16-bit float.
   kKept,       // They keep their precision. A real one makes an integer tensor's result float64.
   kExponent,   // They are kept too, and a negative one has no integer result.
+  kCompared,   // They are converted too, but an integer tensor is compared with their true values.
 };
 
 // A parameter is a scalar attribute, with the value that suites give it.
@@ -62,6 +63,11 @@ struct Info {
   // Only an operator of a few instructions is this exact. Moving its elements then costs more than
   // computing them.
   constexpr bool is_cheap() const { return max_ulp <= 2; }
+
+  // Returns whether a scalar can give the result another dtype than the input's.
+  constexpr bool promotes() const {
+    return scalars == Scalars::kKept || scalars == Scalars::kExponent;
+  }
 
   constexpr std::size_t parameter_count() const {
     std::size_t count = 0;

@@ -2,6 +2,7 @@
 
 #include "opbench/ops/functors/info.h"
 #include "opbench/ops/functors/math.h"
+#include "opbench/ops/threshold.h"
 
 namespace opbench::ops {
 
@@ -22,15 +23,23 @@ struct Ones {
 };
 
 struct Clip {
-  static constexpr Info info{
-      .name = "clip", .integers = Integers::kAlways, .parameters = {{{"low", 1}, {"high", 5}}}};
+  static constexpr Info info{.name = "clip",
+                             .integers = Integers::kAlways,
+                             .parameters = {{{"low", 1}, {"high", 5}}},
+                             .scalars = Scalars::kCompared};
   template <class T>
   OPBENCH_INLINE static T forward(T x, T low, T high) {
     const T raised = x < low ? low : x;
-    return raised > high ? high : raised;
+    const T clipped = raised > high ? high : raised;
+    return ((low != low) | (high != high)) ? low + high : clipped;
   }
   template <class T>
-  OPBENCH_INLINE static T backward(T g, T x, T low, T high) {
+  OPBENCH_INLINE static Wrapping<T> forward(Wrapping<T> x, Threshold<T> low, Threshold<T> high) {
+    const bool is_nan = low.is_nan() | high.is_nan();
+    return forward<Wrapping<T>>(x, is_nan ? T{0} : low.nearest, is_nan ? T{0} : high.nearest);
+  }
+  template <class T>
+  OPBENCH_INLINE static T backward(T g, T x, auto low, auto high) {
     return ((x < low) | (x > high)) ? T(0) : g;
   }
 };

@@ -42,11 +42,16 @@ OPBENCH_INLINE bool opposes(T rest, T divisor) {
   return (rest != 0) & ((rest < 0) != (divisor < 0));
 }
 
-// Moves a remainder to the divisor's side of zero.
+// Moves a remainder to the divisor's side of zero. A zero takes the divisor's sign.
 template <class T>
 OPBENCH_INLINE T with_sign_of(T divisor, T rest) {
   const T moved = rest + divisor;
-  return opposes(rest, divisor) ? moved : rest;
+  const T result = opposes(rest, divisor) ? moved : rest;
+  if constexpr (Real<T>) {
+    return copysign(result, divisor);
+  } else {
+    return result;
+  }
 }
 
 template <class T>

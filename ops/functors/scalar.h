@@ -1,6 +1,7 @@
 #pragma once
 
 #include "opbench/ops/functors/binary.h"
+#include "opbench/ops/threshold.h"
 
 namespace opbench::ops {
 
@@ -45,6 +46,18 @@ struct ScalarFirst {
   }
 };
 
+// Gives the larger or the smaller of x and s.
+template <class F>
+struct ScalarBound {
+  OPBENCH_INLINE static auto forward(auto x, auto s) { return F::forward(x, s); }
+  template <class T>
+  OPBENCH_INLINE static Wrapping<T> forward(Wrapping<T> x, Threshold<T> s) {
+    const T result = F::forward(x, Wrapping<T>(s.nearest)).value;
+    return s.is_nan() ? T{0} : result;
+  }
+  OPBENCH_INLINE static auto backward(auto g, auto x, auto s) { return F::backward(g, x, s).first; }
+};
+
 struct AddScalar : ScalarSecond<Add> {
   static constexpr Info info = scalar_form(Add::info, "add_scalar", "_plus_scalar _PlusScalar");
 };
@@ -75,14 +88,14 @@ struct PowerScalar : ScalarSecond<Power> {
       scalar_form(Power::info, "power_scalar", "_power_scalar _PowerScalar", Scalars::kExponent);
 };
 
-struct MaximumScalar : ScalarSecond<Maximum> {
+struct MaximumScalar : ScalarBound<Maximum> {
   static constexpr Info info =
-      scalar_form(Maximum::info, "maximum_scalar", "_maximum_scalar _MaximumScalar");
+      scalar_form(Maximum::info, "maximum_scalar", "_maximum_scalar _MaximumScalar", Scalars::kCompared);
 };
 
-struct MinimumScalar : ScalarSecond<Minimum> {
+struct MinimumScalar : ScalarBound<Minimum> {
   static constexpr Info info =
-      scalar_form(Minimum::info, "minimum_scalar", "_minimum_scalar _MinimumScalar");
+      scalar_form(Minimum::info, "minimum_scalar", "_minimum_scalar _MinimumScalar", Scalars::kCompared);
 };
 
 struct HypotScalar : ScalarSecond<Hypot> {
@@ -91,29 +104,29 @@ struct HypotScalar : ScalarSecond<Hypot> {
 };
 
 struct EqualScalar : ScalarSecond<Equal> {
-  static constexpr Info info = scalar_form(Equal::info, "equal_scalar", "_equal_scalar");
+  static constexpr Info info = scalar_form(Equal::info, "equal_scalar", "_equal_scalar", Scalars::kCompared);
 };
 
 struct NotEqualScalar : ScalarSecond<NotEqual> {
-  static constexpr Info info = scalar_form(NotEqual::info, "not_equal_scalar", "_not_equal_scalar");
+  static constexpr Info info = scalar_form(NotEqual::info, "not_equal_scalar", "_not_equal_scalar", Scalars::kCompared);
 };
 
 struct LessScalar : ScalarSecond<Less> {
-  static constexpr Info info = scalar_form(Less::info, "less_scalar", "_lesser_scalar");
+  static constexpr Info info = scalar_form(Less::info, "less_scalar", "_lesser_scalar", Scalars::kCompared);
 };
 
 struct LessEqualScalar : ScalarSecond<LessEqual> {
   static constexpr Info info =
-      scalar_form(LessEqual::info, "less_equal_scalar", "_lesser_equal_scalar");
+      scalar_form(LessEqual::info, "less_equal_scalar", "_lesser_equal_scalar", Scalars::kCompared);
 };
 
 struct GreaterScalar : ScalarSecond<Greater> {
-  static constexpr Info info = scalar_form(Greater::info, "greater_scalar", "_greater_scalar");
+  static constexpr Info info = scalar_form(Greater::info, "greater_scalar", "_greater_scalar", Scalars::kCompared);
 };
 
 struct GreaterEqualScalar : ScalarSecond<GreaterEqual> {
   static constexpr Info info =
-      scalar_form(GreaterEqual::info, "greater_equal_scalar", "_greater_equal_scalar");
+      scalar_form(GreaterEqual::info, "greater_equal_scalar", "_greater_equal_scalar", Scalars::kCompared);
 };
 
 struct RsubScalar : ScalarFirst<Sub> {
@@ -143,7 +156,11 @@ struct RpowerScalar {
                              .gradient_ulp = 8,
                              .parameters = {{{"scalar", 2}}}};
   OPBENCH_INLINE static auto forward(auto x, auto s) { return math::power(s, x); }
-  OPBENCH_INLINE static auto gradient(auto y, auto s) { return y * math::log(s); }
+  template <class T>
+  OPBENCH_INLINE static T gradient(T y, T s) {
+    // A power of 0 is at most 1 just where x is not negative.
+    return math::select((s == 0) & (math::fabs(y) <= 1), T(0), y * math::log(s));
+  }
 };
 
 struct SmoothL1 {

@@ -4,9 +4,12 @@
 #include <dnnl.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <stdexcept>
 #include <vector>
+
+#include "opbench/ops/cpu/float_mode.h"
 
 static_assert(DNNL_CPU_THREADING_RUNTIME == DNNL_RUNTIME_OMP,
               "only a oneDNN that uses OpenMP can follow the modes");
@@ -65,8 +68,35 @@ class Threads {
     return status;
   }
 
+  // Does the same, with every thread in the caller's floating-point mode. Asking the threads costs
+  // a fork, so a team that was found to agree is not asked again.
+  template <class Work>
+  dnnl_status_t compute(const Work& work) const {
+    thread_local std::pair<FloatMode, int> agreed;
+    thread_local FloatMode own;
+    const FloatMode mode = float_mode();
+    if (count_ == 1 || agreed == std::pair(mode, count_)) return during(work);
+    std::atomic<bool> differs = false;
+    on_each([&] {
+      own = exchange_float_mode(mode);
+      if (own != mode) differs = true;
+    });
+    const dnnl_status_t status = during(work);
+    on_each([] { exchange_float_mode(own); });
+    agreed = {mode, differs ? 0 : count_};
+    return status;
+  }
+
  private:
+  template <class Work>
+  void on_each(Work work) const {
+    fork_([](void* data) { (*static_cast<Work*>(data))(); }, &work, static_cast<unsigned>(count_), 0);
+  }
+
+  using Fork = void(void (*)(void*), void*, unsigned, unsigned);
+
   int count_;
+  Fork* fork_ = symbol<Fork>("GOMP_parallel");
   int (*get_)() = symbol<int()>("omp_get_max_threads");
   void (*set_)(int) = symbol<void(int)>("omp_set_num_threads");
 };
@@ -156,7 +186,7 @@ class RealPrimitive : public Primitive {
     }
     return [kept, arguments, threads = threads_, primitive = primitive_.get(), on = stream.get(),
             execute = OPBENCH_DNNL(dnnl_primitive_execute)] {
-      check(threads.during([&] {
+      check(threads.compute([&] {
         return execute(primitive, on, static_cast<int>(arguments.size()), arguments.data());
       }));
     };
@@ -199,7 +229,7 @@ std::function<void(int)> bind_product(const Product& product) {
       return;
     }
     team.resize(threads);
-    check(team.during([&] {
+    check(team.compute([&] {
       return sgemm(p.transposes_a ? 'T' : 'N', p.transposes_b ? 'T' : 'N', p.m, p.n, p.k, 1,
                    static_cast<const float*>(p.a), p.a_step(), static_cast<const float*>(p.b),
                    p.b_step(), p.adds ? 1 : 0, c, p.n);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "opbench/ops/convert.h"
-
 namespace opbench::ops::sparse {
 namespace {
 
@@ -31,11 +29,9 @@ constexpr std::array<BinaryRule, 4> kBinaryRules{{
 }};
 
 // Integers have no infinity, and x/0 is 0.
-bool keeps_zeros(const Operator& op, DType dtype, const Scalar& scalar) {
-  const DType seen = op.info.scalars == Scalars::kConverted ? dtype : native_of(dtype);
-  const double value = with_dtype(is_float(seen) ? seen : DType::kFloat64, [&]<class T>() {
-    return convert<double>(convert<T>(scalar.real()));
-  });
+bool keeps_zeros(DType dtype, const Scalar& scalar) {
+  const double value =
+      native_of(dtype) == DType::kFloat32 ? static_cast<float>(scalar.real()) : scalar.real();
   return std::isfinite(value) && value != 0;
 }
 
@@ -59,7 +55,7 @@ Inference infer_storage(const Operator& op, Pass pass, std::span<const Storage> 
   }
   if (op.info.keeps_zeros && op.family == Family::kElementwise) return gives(inputs[0]);
   if ((name == "mul_scalar" || name == "div_scalar") && !scalars.empty() &&
-      keeps_zeros(op, dtype, scalars[0]))
+      keeps_zeros(dtype, scalars[0]))
     return gives(inputs[0]);
   if (name == "add_scalar" || name == "sub_scalar") return gives(kD);
   return name == "add_n" && all_are(kR) ? gives(kR) : kFallback;

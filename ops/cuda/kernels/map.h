@@ -50,7 +50,7 @@ template <class F, class Body>
 constexpr void add_pass(ElementwiseKernels& kernels, Pass pass) {
   add_maps<F, Body, Float16, BFloat16, float, double, std::int8_t, std::uint8_t, std::int32_t,
            std::int64_t>(kernels, pass);
-  if constexpr (F::info.scalars != Scalars::kConverted) {
+  if constexpr (F::info.promotes()) {
     auto& promoted = kernels.promoted[static_cast<std::size_t>(pass)];
     promoted[index_of(DType::kFloat64)] = launch<Promoted<Body, double>>;
     promoted[index_of(DType::kInt64)] = launch<Promoted<Body, std::int64_t>>;

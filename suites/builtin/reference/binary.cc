@@ -29,7 +29,8 @@ Rule div_rule() {
 Rule mod_rule() {
   const auto on_reals = [](Exact a, Exact b) {
     const Exact rest = std::fmod(a, b);
-    return rest != 0 && std::signbit(rest) != std::signbit(b) ? rest + b : rest;
+    if (rest == 0) return std::copysign(rest, b);
+    return std::signbit(rest) != std::signbit(b) ? rest + b : rest;
   };
   // It is the quotient in the working dtype that is floored.
   const auto factor = [](const Point& p) -> Exact {
@@ -117,7 +118,7 @@ const Rules& scalar_rules() {
       {"rpower_scalar",
        {{[](const Point& p) { return std::pow(p.b, p.a); },
          [](Whole x, Whole s) { return power_rule().forward.whole(s, x); }},
-        real([](Exact y, Exact s) { return y * std::log(s); })}},
+        real([](Exact y, Exact s) { return s == 0 && (y == 0 || y == 1) ? 0 : y * std::log(s); })}},
       {"smooth_l1", {real(smooth), real(slope)}},
   };
   return rules;

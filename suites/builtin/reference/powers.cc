@@ -6,10 +6,6 @@
 namespace opbench::builtin {
 namespace {
 
-Exact value_of(const ops::Scalar& scalar) {
-  return scalar.is_integer() ? static_cast<Exact>(scalar.integer()) : scalar.real();
-}
-
 // Multiplies a range of values of `dtype` by m.
 Result scaled(const Expected& power, DType dtype, const ops::Scalar& m) {
   const DType result = kept_dtype(dtype, m);

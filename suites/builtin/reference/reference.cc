@@ -38,7 +38,7 @@ Reading reading_of(std::string_view name, const Case& request) {
   const ops::Scalar scalar = request.scalar("scalar");
   reading.scalar = converted(request.dtype, scalar);
   if (name == "mul_scalar" || name == "power_scalar") {
-    reading.scalar = scalar.is_integer() ? static_cast<Exact>(scalar.integer()) : scalar.real();
+    reading.scalar = value_of(scalar);
     reading.dtype = kept_dtype(request.dtype, scalar);
   }
   return reading;
@@ -80,13 +80,35 @@ Reference fill_reference(std::string_view name, const Case& request) {
   };
 }
 
+// A tensor of integers is compared with a scalar's own value.
+Exact compared(const Case& request, const char* name) {
+  const ops::Scalar scalar = request.scalar(name);
+  return is_float(request.dtype) ? converted(request.dtype, scalar) : value_of(scalar);
+}
+
+// This serves the scalar forms of the comparisons, maximum and minimum.
+Reference comparison_reference(const ops::Info& info, const Case& request) {
+  const Rule& rule = *reading_of(info.name, request).rule;
+  return [&rule, &request, s = compared(request, "scalar")](std::size_t /*output*/,
+                                                            std::int64_t index) {
+    const Point point{request.input(request.inputs.size() - 1, index), s};
+    const Exact result = request.pass == Pass::kForward
+                             ? saturated(request.dtype, rule.forward.real(point))
+                             : request.input(0, index) * rule.first_factor.real(point);
+    return stored(request.outputs[0], index, unchanged(request.dtype, result));
+  };
+}
+
 Reference clip_reference(const Case& request) {
-  const Exact low = converted(request.dtype, request.scalar("low"));
-  const Exact high = converted(request.dtype, request.scalar("high"));
+  const Exact low = compared(request, "low");
+  const Exact high = compared(request, "high");
   return [=, &request](std::size_t /*output*/, std::int64_t index) {
     const Exact x = request.input(request.inputs.size() - 1, index);
+    const Exact raised = binary_rules().at("maximum").forward.real({x, low});
+    const Exact clipped = binary_rules().at("minimum").forward.real({raised, high});
     const Exact passed = x < low || x > high ? 0 : request.input(0, index);
-    const Exact result = request.pass == Pass::kForward ? std::min(std::max(x, low), high) : passed;
+    const Exact result =
+        request.pass == Pass::kForward ? saturated(request.dtype, clipped) : passed;
     return stored(request.outputs[0], index, unchanged(request.dtype, result));
   };
 }
@@ -124,6 +146,7 @@ Reference reference_of(const ops::Info& info, const Case& request) {
   if (name == "pow_mul_scalar" || (name == "power_scalar" && request.pass == Pass::kForward))
     return power_reference(info, request);
   if (name == "clip") return clip_reference(request);
+  if (info.scalars == ops::Scalars::kCompared) return comparison_reference(info, request);
   if (name == "sgd_mom_update") return sgd_reference(info, request);
   if (name == "add_n") return add_n_reference(request);
   if (name == "split") return split_reference(request);

@@ -65,8 +65,16 @@ bool is_ordinary(DType working, Exact value) {
          (size < highest(working) / 8 && size > 8 / highest(working));
 }
 
+Exact value_of(const ops::Scalar& scalar) {
+  return scalar.is_integer() ? static_cast<Exact>(scalar.integer()) : scalar.real();
+}
+
+Exact saturated(DType dtype, Exact value) {
+  return is_float(dtype) ? value : round_to(dtype, std::trunc(value));
+}
+
 Exact converted(DType dtype, const ops::Scalar& scalar) {
-  if (is_float(dtype)) return round_to(dtype, round_to(working_dtype(dtype), scalar.real()));
+  if (is_float(dtype)) return round_to(working_dtype(dtype), value_of(scalar));
   return scalar.is_integer() ? wrap_to(dtype, scalar.integer())
                              : to_integer(dtype, DType::kFloat64, scalar.real());
 }

@@ -30,6 +30,12 @@ Result unchanged(DType dtype, Exact value);
 // Returns whether a value is 0, infinite, NaN, or well inside the normal range of a dtype.
 bool is_ordinary(DType working, Exact value);
 
+Exact value_of(const ops::Scalar& scalar);
+
+// Truncates a value into the range of an integer dtype, where NaN is 0. A float's is left as it is.
+Exact saturated(DType dtype, Exact value);
+
+// Returns the scalar as an operator on a tensor of `dtype` computes with it.
 Exact converted(DType dtype, const ops::Scalar& scalar);
 
 // Returns what a result leaves at an index of an output, under the output's request.
