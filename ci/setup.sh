@@ -55,9 +55,11 @@ install_for_tests() {
   install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy
 }
 
+has_gpu() { [[ -e /dev/nvidiactl || -e /dev/dxg ]]; }
+
 # The option that compiles CUDA only where there is a GPU to run it on.
 cuda_option() {
-  if [[ -e /dev/nvidiactl || -e /dev/dxg ]]; then echo -DOPBENCH_CUDA=AUTO; else echo -DOPBENCH_CUDA=OFF; fi
+  if has_gpu; then echo -DOPBENCH_CUDA=AUTO; else echo -DOPBENCH_CUDA=OFF; fi
 }
 
 # configure FOLDER [CMAKE_OPTION...]
@@ -77,6 +79,8 @@ configure() {
 configure_for_tests() {
   local options=(-DBUILD_TESTING=ON)
   [[ -e $build/CMakeCache.txt ]] || options+=("$(cuda_option)")
+  # Kernels that no GPU will run are compiled for one architecture, which saves time.
+  [[ -e $build/CMakeCache.txt || -n ${CUDAARCHS:-} ]] || has_gpu || options+=(-DCMAKE_CUDA_ARCHITECTURES=90-real)
   [[ -z ${CI:-} ]] || options+=(-DOPBENCH_WERROR=ON -DOPBENCH_CUDA=AUTO -DOPBENCH_ONEDNN=ON)
   [[ -z ${OPBENCH_TORCH:-} ]] || options+=("-DOPBENCH_TORCH=$(realpath "$OPBENCH_TORCH")")
   configure "$build" "${options[@]}"

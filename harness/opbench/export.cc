@@ -8,6 +8,7 @@
 
 #include "opbench/gathered.h"
 #include "opbench/library.h"
+#include "opbench/ops/cuda/errors.h"
 #include "opbench/ops/text.h"
 #include "opbench/sized.h"
 
@@ -24,7 +25,7 @@ namespace {
 void check_launches() {
   if (cudaGetLastError == nullptr || cudaGetErrorString == nullptr) return;
   if (const int error = cudaGetLastError(); error != 0)
-    throw std::runtime_error(std::string("CUDA error: ") + cudaGetErrorString(error));
+    throw std::runtime_error(ops::cuda::describe_error(error, cudaGetErrorString(error)));
 }
 
 template <class Enum>

@@ -1,17 +1,18 @@
-// This fakes libcuda and NVML for tests, and is checked against the toolkit's own declarations.
+// This fakes libcuda for tests, and is checked against the toolkit's own declarations.
 // Device memory is host memory, and work is done as it is queued.
 
 #pragma GCC visibility push(default)
 #include <cuda.h>
 #pragma GCC visibility pop
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <string_view>
 
 #include "harness/testing/fake_stream.h"
 
@@ -48,11 +49,6 @@ CUresult give_text(char* to, int room, const char* text) {
   return status();
 }
 
-bool is_set(const char* variable, std::string_view value) {
-  const char* text = std::getenv(variable);
-  return text != nullptr && text == value;
-}
-
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -61,9 +57,9 @@ extern "C" {
 
 CUresult cuInit(unsigned /*flags*/) {
   // A failing GPU works for the first two processes, which plan a run and look for its GPU.
-  if (is_set("FAKE_GPU", "failing") && mkdir("first", 0700) != 0 && mkdir("second", 0700) != 0)
+  if (gpu_is("failing") && mkdir("first", 0700) != 0 && mkdir("second", 0700) != 0)
     return CUDA_ERROR_NO_DEVICE;
-  return is_set("FAKE_GPU", "absent") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+  return gpu_is("absent") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
 CUresult cuGetErrorString(CUresult error, const char** text) {
@@ -84,6 +80,9 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice /*device*/) {
+  // In exclusive-process mode, a context is refused while another process has one.
+  if (gpu_is("exclusive") && flock(open("context", O_CREAT | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) != 0)
+    return CUDA_ERROR_DEVICE_UNAVAILABLE;
   return give(context, nullptr);
 }
 CUresult cuCtxSetCurrent(CUcontext /*context*/) { return status(); }
@@ -153,27 +152,11 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule /*module*/, const ch
 CUresult cuLaunchKernel(CUfunction /*hold*/, unsigned /*x*/, unsigned /*y*/, unsigned /*z*/,
                         unsigned /*x*/, unsigned /*y*/, unsigned /*z*/, unsigned /*shared*/,
                         CUstream on, void** parameters, void** /*extra*/) {
-  return give(&on->hold, *static_cast<std::uint32_t**>(parameters[0]));
-}
-
-int nvmlInit_v2() { return 0; }
-int nvmlDeviceGetHandleByPciBusId_v2(const char* /*id*/, void** device) {
-  return give(device, nullptr);
-}
-int nvmlDeviceGetMaxClockInfo(void* /*device*/, int /*clock*/, unsigned* mhz) {
-  return give(mhz, 2000);
-}
-
-// The GPU is always at its power cap, but FAKE_GPU decides when that slows its clock.
-int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, std::uint64_t* reasons) {
-  return give(reasons, 4);
-}
-
-int nvmlDeviceGetClockInfo(void* /*device*/, int /*clock*/, unsigned* mhz) {
-  static int looks = 0;
-  const bool is_slow =
-      is_set("FAKE_GPU", "throttled") || (is_set("FAKE_GPU", "fitful") && ++looks % 3 == 0);
-  return give(mhz, is_slow ? 1000 : 1900);
+  on->hold = *static_cast<std::uint32_t**>(parameters[0]);
+  // A host that stalls lets every other hold run out.
+  static int holds = 0;
+  if (gpu_is("stalling") && ++holds % 2 == 1) on->wait();
+  return status();
 }
 }
 #pragma GCC visibility pop

@@ -43,6 +43,7 @@ OPBENCH_LIBRARY(lib) {
   lib.kernel<float>("idles", options, [](const Call& /*call*/) {});
   const opbench::KernelOptions without_reference{.device = opbench::Device::kCuda};
   lib.kernel<float>("refused", without_reference, [](const Call& /*call*/) { launch_error = 9; });
+  lib.kernel<float>("foreign", without_reference, [](const Call& /*call*/) { launch_error = 209; });
   lib.kernel<float>("silent", without_reference, [](const Call& /*call*/) {});
   lib.kernel<float>("unreferenced", without_reference, [](const Call& call) { twice(call); });
   lib.kernel<float>("overruns", options, [](const Call& call) {

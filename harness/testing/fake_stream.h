@@ -1,6 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+// A test chooses how the fake GPU behaves with the variable FAKE_GPU.
+inline bool gpu_is(std::string_view state) {
+  const char* text = std::getenv("FAKE_GPU");
+  return text != nullptr && text == state;
+}
 
 // This is the fake driver's stream, on which test kernels act out what real ones do to a GPU.
 struct CUstream_st {

@@ -71,7 +71,7 @@ class Sampler {
   }
 
   double read(const Arm& arm, std::int64_t iterations) const {
-    if (arm.time_ns) return arm.time_ns(iterations);
+    if (arm.time_ns) return arm.time_ns(iterations, drift_.restore);
     const double start = clock_();
     arm.run(iterations);
     return clock_() - start;

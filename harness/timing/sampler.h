@@ -19,9 +19,10 @@ struct Arm {
   std::function<void(std::int64_t iterations)> run = {};
   int threads = 1;
   std::function<void()> announce = [] {};  // It is called before each slice, untimed.
-  // Only GPU arms have these. One times `run` on the GPU; one says if the last slice was throttled.
-  std::function<double(std::int64_t iterations)> time_ns = {};
-  std::function<bool()> was_throttled = {};
+  // Only GPU arms have this, which times `run` on the GPU. If it must repeat calls, it first calls
+  // `restore`, unless that is empty.
+  std::function<double(std::int64_t iterations, const std::function<void()>& restore)> time_ns = {};
+  std::function<bool()> was_throttled = {};  // A GPU arm says this of its last slice.
   // An arm has this if its threads may change from call to call. It returns those of the last.
   std::function<int()> threads_used = {};
 };

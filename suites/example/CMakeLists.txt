@@ -17,6 +17,11 @@ opbench_add_library(example_shapes shapes.cc)
 
 option(EXAMPLE_CUDA "Build the CUDA kernel too; it needs CUDA 12 or later" OFF)
 if(EXAMPLE_CUDA)
+  # This gives machine code for every major version that nvcc knows, and PTX for later GPUs.
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    cmake_minimum_required(VERSION 3.23)
+    set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "The GPUs to compile for")
+  endif()
   enable_language(CUDA)
   opbench_add_library(example_gpu gpu.cu)
 endif()

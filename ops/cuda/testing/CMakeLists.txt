@@ -22,10 +22,13 @@ if(OPBENCH_HAS_CUDA)
     SOURCES real_device.cc
     LIBRARIES cuda_kernel_tests opbench::ops_cuda)
   set_target_properties(gpu_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-  foreach(part moves other)
-    add_test(NAME Ptx.${part}
-      COMMAND "${CMAKE_COMMAND}" "-DNVCC=${CMAKE_CUDA_COMPILER}" "-DINCLUDE=${OPBENCH_INCLUDE}/ops"
-        "-DSOURCE=${PROJECT_SOURCE_DIR}/ops/cuda/kernels/${part}.cu"
-        -P "${PROJECT_SOURCE_DIR}/ops/cuda/kernels/ptx_test.cmake")
-  endforeach()
+
+  # The runtime's calls go to a script in the test, so this links no CUDA library.
+  opbench_add_tests(cuda_runtime_tests LABEL unit SOURCES ../runtime.cc ../runtime_test.cc LIBRARIES opbench_ops)
+  target_include_directories(cuda_runtime_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
+
+add_test(NAME Cuda.Toolkit
+  COMMAND "${CMAKE_COMMAND}" -DHAS_CUDA=${OPBENCH_HAS_CUDA} "-DTOOLKIT=${CUDAToolkit_BIN_DIR}/.."
+    "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/toolkit_test"
+    "-DGENERATOR=${CMAKE_GENERATOR}" -P "${PROJECT_SOURCE_DIR}/ops/cuda/toolkit_test.cmake")

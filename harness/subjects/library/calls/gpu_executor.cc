@@ -122,12 +122,13 @@ class GpuExecutor : public Executor {
   }
 
   Arm timed(const std::function<void(std::int64_t)>& calls) const {
-    const auto time_ns = [&gpu = gpu_, calls](std::int64_t count) {
+    const auto time_ns = [&gpu = gpu_, calls](std::int64_t count, const std::function<void()>& restore) {
       double total = 0;
       for (; count > 0; count -= kCallsPerHold) {
         const auto batch = [&] { calls(std::min(count, kCallsPerHold)); };
         auto ns = gpu.time(batch);
         // The host itself may have stalled, so the batch gets a second try.
+        if (!ns && restore) restore();
         if (!ns) ns = gpu.time(batch);
         if (!ns) {
           throw Refusal(

@@ -19,10 +19,12 @@ using testing::SizeIs;
 class FakeGpu : public Program {
  protected:
   // $K1 and $K2 are the two versions of the kernels. $EMULATED is the catalog on the emulator.
-  Ending on_gpu(const std::string& line) const {
+  // `reasons` chooses among the versions of NVML.
+  Ending on_gpu(const std::string& line, const std::string& reasons = "Event") const {
     return shell(
-        "export LD_LIBRARY_PATH=$BUILD/harness/fake_driver; K1=$BUILD/harness/libfake_kernels_1.so;"
-        " K2=$BUILD/harness/libfake_kernels_2.so; EMULATED=$BUILD/suites/libemulated.so; " +
+        "export LD_LIBRARY_PATH=$BUILD/harness/fake_driver:$BUILD/harness/fake_nvml/" + reasons +
+        "; K1=$BUILD/harness/libfake_kernels_1.so; K2=$BUILD/harness/libfake_kernels_2.so;"
+        " EMULATED=$BUILD/suites/libemulated.so; " +
         line);
   }
 
@@ -64,6 +66,39 @@ TEST_F(FakeGpu, ACaseThatIsThrottledThroughoutIsInconclusiveAndNoBaseline) {
   EXPECT_THAT(hot.by_case("verdict"), ElementsAre(Pair(_, "inconclusive")));
   EXPECT_THAT(hot.by_case("note"), ElementsAre(Pair(_, HasSubstr("throttled"))));
   EXPECT_THAT(on_gpu(run).by_case("verdict"), ElementsAre(Pair(_, "new")));
+}
+
+TEST_F(FakeGpu, AnOldNvmlSeesThrottlingAndOneThatLacksAFunctionCostsOnlyThat) {
+  const std::string run =
+      "FAKE_GPU=throttled opbench run --op steady --shape 40000 --format json --lib $K1";
+  EXPECT_THAT(on_gpu(run, "Throttle").by_case("verdict"), ElementsAre(Pair(_, "inconclusive")));
+  EXPECT_THAT(on_gpu(run, "Unknown").by_case("verdict"), ElementsAre(Pair(_, "new")));
+  EXPECT_THAT(on_gpu("opbench doctor", "Unknown").out, HasSubstr("NVML"));
+}
+
+TEST_F(FakeGpu, AColdCallThatIsTimedAgainIsColdAgain) {
+  EXPECT_EQ(
+      on_gpu("FAKE_GPU=stalling opbench run --lib $K1 --op steady --shape 40000 --cache cold").status,
+      0);
+  EXPECT_NEAR(stored("SELECT time_ns FROM timings").value(), 20000, 0.01);
+}
+
+TEST_F(FakeGpu, NoCommandNeedsTwoProcessesOnTheGpuAtOnce) {
+  for (const std::string command :
+       {"run --lib $K1 --op slows", "run --lib $K2 --op slows", "compare $K1 $K2 --op slows",
+        "verify quick --lib $K1 --op slows", "sweep slows --lib $K1"}) {
+    const Ending ending = on_gpu("FAKE_GPU=exclusive opbench " + command +
+                                 " --shape 4000 --require-gpu --format json");
+    EXPECT_THAT(ending.by_case("verdict"),
+                ElementsAre(Pair(_, testing::AnyOf("new", "slower", "passed"))))
+        << command;
+  }
+}
+
+TEST_F(FakeGpu, KernelsForAnotherGpuFailWithTheFlagThatMendsThem) {
+  const Ending run = on_gpu("opbench run --lib $K1 --op foreign --shape 4000");
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.out, HasSubstr("-DCMAKE_CUDA_ARCHITECTURES"));
 }
 
 TEST_F(FakeGpu, AFaultCostsOnlyItsOwnCaseOrBaseline) {

@@ -14,7 +14,12 @@ bool is_throttled(std::uint64_t reasons, unsigned clock_mhz, unsigned top_mhz) {
   return (reasons & kSlowdowns) != 0 || ((reasons & kPowerCap) != 0 && 4 * clock_mhz < 3 * top_mhz);
 }
 
-std::optional<Throttle> Throttle::of(const std::string& bus_id) {
+const char* Throttle::name_of_reasons(void* library) {
+  const char* name = "nvmlDeviceGetCurrentClocksEventReasons";
+  return dlsym(library, name) != nullptr ? name : "nvmlDeviceGetCurrentClocksThrottleReasons";
+}
+
+std::optional<Throttle> Throttle::of(const std::string& bus_id) try {
   void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) return std::nullopt;
   Throttle throttle(library);
@@ -25,6 +30,8 @@ std::optional<Throttle> Throttle::of(const std::string& bus_id) {
   }
   throttle.top_clock_(throttle.device_, kMultiprocessorClock, &throttle.top_mhz_);
   return throttle;
+} catch (const GpuFault&) {
+  return std::nullopt;
 }
 
 bool Throttle::is_active() const {
