@@ -77,7 +77,8 @@ if(BUILD_TESTING)
     add_library(from_python MODULE testing/from_python.cc)
     target_link_libraries(from_python PRIVATE opbench::ops opbench_internal)
     add_test(NAME Python.OperatorsAgreeWithNumPy
-      COMMAND "${OPBENCH_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/testing/numpy_test.py")
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/testing"
+      COMMAND "${OPBENCH_PYTHON}" -B -m unittest discover --pattern *_test.py)
     set_tests_properties(Python.OperatorsAgreeWithNumPy PROPERTIES
       ENVIRONMENT "OPS_LIBRARY=$<TARGET_FILE:from_python>;HAS_ONEDNN=$<BOOL:${threading}>")
   endif()

@@ -1,4 +1,4 @@
-// numpy_test.py calls the operators through this function.
+// from_python.py calls the operators through this function.
 
 #include <cstdio>
 #include <span>
@@ -14,10 +14,15 @@ struct Array {
   std::size_t rank;
 };
 
+struct Number {
+  double value;
+  bool is_integer;
+};
+
 // The arrays are the inputs and then the outputs. Returns false if the call is refused.
 extern "C" [[gnu::visibility("default")]] bool call(const char* op, bool is_backward,
                                                     const Array* arrays, std::size_t input_count,
-                                                    std::size_t count, const double* scalars) {
+                                                    std::size_t count, const Number* scalars) {
   try {
     const ops::Operator& found = ops::find_operator(op);
     std::vector<ops::ConstView> inputs;
@@ -29,10 +34,8 @@ extern "C" [[gnu::visibility("default")]] bool call(const char* op, bool is_back
       inputs.size() < input_count ? inputs.push_back(view) : outputs.push_back(view);
     }
     std::vector<ops::Scalar> values;
-    for (std::size_t k = 0; k < found.info.parameter_count(); ++k) {
-      const bool is_integer = found.info.parameters[k].example.is_integer();
-      values.push_back(is_integer ? ops::Scalar(static_cast<int>(scalars[k])) : scalars[k]);
-    }
+    for (const auto& [value, is_integer] : std::span(scalars, found.info.parameter_count()))
+      values.push_back(is_integer ? ops::Scalar(static_cast<std::int64_t>(value)) : value);
     const ops::Pass pass = is_backward ? ops::Pass::kBackward : ops::Pass::kForward;
     plan(ops::Engine(), found, {pass, inputs, outputs, values}).run();
     return true;

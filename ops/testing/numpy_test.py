@@ -1,6 +1,5 @@
-"""Holds the operators that work along axes to NumPy. $OPS_LIBRARY is built from from_python.cc."""
+"""Holds the operators that work along axes to NumPy."""
 
-import ctypes
 import functools
 import itertools
 import os
@@ -9,48 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from from_python import Tensor, call
 
-Tensor = NDArray[Any]
 Function = Callable[..., Any]
 
-LIBRARY = ctypes.CDLL(os.environ["OPS_LIBRARY"])
-LIBRARY.call.restype = ctypes.c_bool
 TOLERANCES = {"float16": 1e-3, "float32": 1e-5, "float64": 1e-13}
 SHAPES = [(1, 1), (7, 13), (2, 9000), (140, 70), (3, 33, 5, 4)]
-
-
-class Array(ctypes.Structure):
-    _fields_ = (
-        ("data", ctypes.c_void_p),
-        ("dtype", ctypes.c_char_p),
-        ("extents", ctypes.POINTER(ctypes.c_int64)),
-        ("rank", ctypes.c_size_t),
-    )
-
-
-def call(
-    op: str,
-    inputs: Sequence[Tensor],
-    like: Sequence[Tensor],
-    scalars: Sequence[float],
-    backward: bool = False,
-) -> list[Tensor]:
-    outputs = [np.full(model.shape, 99, model.dtype) for model in like]
-    tensors = [*map(np.ascontiguousarray, inputs), *outputs]
-    arrays = [
-        Array(t.ctypes.data, t.dtype.name.encode(), (ctypes.c_int64 * 8)(*t.shape), t.ndim)
-        for t in tensors
-    ]
-    assert LIBRARY.call(
-        op.encode(),
-        backward,
-        (Array * len(arrays))(*arrays),
-        ctypes.c_size_t(len(inputs)),
-        ctypes.c_size_t(len(arrays)),
-        (ctypes.c_double * 2)(*scalars),
-    )
-    return outputs
 
 
 def log_softmax(x: Tensor, axes: tuple[int, ...]) -> Any:
