@@ -23,27 +23,31 @@ target_compile_options(opbench_kernel_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
   "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xfatbin=-compress-all>"
-  # Clang has no vector forms of the C library's functions, and would say so for every loop.
-  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>"
+  # Clang would remark on every loop that it leaves scalar, and on every vector that is inlined away.
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed;-Wno-psabi>"
   # nvcc takes every lambda with a template parameter for a mistake.
   "$<$<COMPILE_LANGUAGE:CUDA>:-diag-suppress=445>")
 
 add_library(opbench_ops STATIC
-  cpu/lines.cc families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
+  cpu/lines.cc cpu/rsqrt.cc families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
   families/broadcast.cc families/broadcast_backward.cc families/composite.cc
   families/exponential.cc families/gamma.cc families/lines.cc families/matmul.cc families/other.cc
   families/powers.cc families/scalar.cc families/split.cc families/stages.cc families/stretch.cc
   families/transpose.cc families/trigonometric.cc
   graph/executor.cc graph/fusion.cc graph/graph.cc onednn/dispatch.cc onednn/eligibility.cc ops.cc
-  sparse/inference.cc sparse/kept.cc sparse/merge.cc sparse/merged.cc sparse/ops.cc sparse/plan.cc
-  sparse/spread.cc sparse/tasks.cc sparse/tensor.cc)
+  sparse/csr_union.cc sparse/inference.cc sparse/kept.cc sparse/merge.cc sparse/merged.cc
+  sparse/ops.cc sparse/parts.cc sparse/plan.cc sparse/spread.cc sparse/tasks.cc sparse/tensor.cc)
 include(onednn/find.cmake)
 # No formula in these files depends on how its products are rounded, so they may use fused multiply-adds.
-set_source_files_properties(cpu/lines.cc families/exponential.cc families/trigonometric.cc PROPERTIES
+set_source_files_properties(cpu/lines.cc cpu/rsqrt.cc families/exponential.cc families/trigonometric.cc PROPERTIES
   COMPILE_OPTIONS -ffp-contract=fast)
 # GCC would make short loops into calls of memcpy, or into half-wide moves that stall the next load.
 set_property(SOURCE cpu/gather.cc cpu/lines.cc APPEND PROPERTY COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns;-fno-loop-unroll-and-jam;-falign-loops=16>")
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_sources(opbench_ops PRIVATE cpu/libmvec.cc)
+  set_source_files_properties(cpu/libmvec.cc PROPERTIES COMPILE_OPTIONS -mavx512f SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 add_library(opbench::ops ALIAS opbench_ops)
 target_link_libraries(opbench_ops PUBLIC opbench_ops_core)
 
@@ -55,7 +59,7 @@ endforeach()
 # The loops that are timed stay apart, so that their machine code depends on no neighbour.
 opbench_batch(opbench_ops_base)
 opbench_batch(opbench_ops_core cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc)
-opbench_batch(opbench_ops
+opbench_batch(opbench_ops cpu/rsqrt.cc sparse/csr_union.cc
   families/algebraic.cc families/binary.cc families/broadcast_backward.cc families/gamma.cc
   families/other.cc families/powers.cc families/scalar.cc)
 

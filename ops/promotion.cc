@@ -34,8 +34,7 @@ DType promoted_dtype(DType input, bool scalars_are_integers) {
 }
 
 Promotion promote(const Info& info, Pass pass, DType input, std::span<const Scalar> scalars) {
-  if (!info.promotes() || is_float(input) || scalars.empty())
-    return {input, input};
+  if (!info.promotes() || is_float(input) || scalars.empty()) return {input, input};
   const DType result = promoted_dtype(input, std::ranges::all_of(scalars, &Scalar::is_integer));
   const DType output = pass == Pass::kForward ? result : input;
   if (is_float(result) ||

@@ -67,7 +67,7 @@ OPBENCH_INLINE T unwrap(Wrapping<T> number) {
   return number.value;
 }
 
-template <std::floating_point T>
+template <class T>
 OPBENCH_INLINE T unwrap(T number) {
   return number;
 }

@@ -1,4 +1,5 @@
-// This fakes NVML for tests. NVML_REASONS is the name under which it reports reasons for throttling.
+// This fakes NVML for tests. NVML_REASONS is the name under which it reports reasons for
+// throttling.
 
 #include <cstdint>
 

@@ -8,6 +8,7 @@
 
 #include "opbench/ops/cpu/halves.h"
 #include "opbench/ops/cpu/kernel.h"
+#include "opbench/ops/functors/vector.h"
 #include "opbench/ops/wrapping.h"
 
 #ifdef __CUDACC__
@@ -124,10 +125,89 @@ constexpr Loop float16_loop_of(std::index_sequence<I...> /*inputs*/) {
   }
 }
 
+// Rounds to bfloat16, which is then the upper half of the word. Without scalars, a NaN can only be
+// an input's or the processor's own. Its lower half is then zero, and rounding does it no harm.
+template <bool HasScalars>
+OPBENCH_INLINE std::uint32_t rounded_word(float value) {
+  const auto word = bit_cast<std::uint32_t>(value);
+  const std::uint32_t rounded = word + 0x7fff + ((word >> 16) & 1);
+  return HasScalars && value != value ? word | 0x400000 : rounded;
+}
+
+// A word holds two bfloat16 elements. A shift widens one and a mask the other, so that no element
+// moves to another lane.
+template <class Body, std::size_t... I>
+OPBENCH_INLINE void apply_to_word(const WithScalars<Body, float>& function, const Pointers& at,
+                                  std::int64_t offset) {
+  const auto word_of = [&](std::size_t k) __attribute__((always_inline)) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, static_cast<const std::byte*>(at.in[k]) + offset, sizeof word);
+    return word;
+  };
+  const auto store = [&](std::size_t k, float low, float high) __attribute__((always_inline)) {
+    constexpr bool kHasScalars = Body::kScalars > 0;
+    const std::uint32_t word =
+        rounded_word<kHasScalars>(low) >> 16 | (rounded_word<kHasScalars>(high) & 0xffff0000);
+    std::memcpy(static_cast<std::byte*>(at.out[k]) + offset, &word, sizeof word);
+  };
+  const auto low = function(bit_cast<float>(word_of(I) << 16)...);
+  const auto high = function(bit_cast<float>(word_of(I) & 0xffff0000)...);
+  if constexpr (Body::kOutputs == 2) {
+    store(0, low.first, high.first);
+    store(1, low.second, high.second);
+  } else {
+    store(0, low, high);
+  }
+}
+
+template <class Body, std::size_t... I>
+OPBENCH_INLINE void bfloat16_loop(const void* state, const Pointers& pointers, std::int64_t count) {
+  constexpr std::int64_t kWords = kBlockBytes / 4;
+  const auto function = *static_cast<const WithScalars<Body, float>*>(state);
+  const Pointers at = pointers;
+  for (std::int64_t block = 0; block < 2 * count; block += kBlockBytes) {
+#pragma omp simd simdlen(kWords)
+    for (std::int64_t word = 0; word < kWords; ++word)
+      apply_to_word<Body, I...>(function, at, block + 4 * word);
+  }
+}
+
 template <class Body>
 struct OnBits {
   OPBENCH_INLINE auto operator()(std::uint16_t bits) const { return Body::on_bits(bits); }
 };
+
+#ifdef OPBENCH_HAS_VECTORS
+// Goes on from byte `done` for as long as a vector of this size fits, and returns where it ends.
+template <class Body, class T, std::int64_t Bytes, std::size_t... I>
+OPBENCH_INLINE std::int64_t apply_to_vectors(const T* scalars, const Pointers& at,
+                                             std::int64_t done, std::int64_t bytes) {
+  using Vector = math::Vector<T, Bytes>;
+  WithScalars<Body, Vector> function{};
+  for (std::size_t k = 0; k != Body::kScalars; ++k) function.scalars[k] = scalars[k];
+  const auto load = [&](std::size_t k) __attribute__((always_inline)) {
+    Vector vector;
+    std::memcpy(&vector, static_cast<const std::byte*>(at.in[k]) + done, Bytes);
+    return vector;
+  };
+  for (; done + Bytes <= bytes; done += Bytes) {
+    const auto results = bit_cast<std::array<Vector, Body::kOutputs>>(function(load(I)...));
+    for (std::size_t k = 0; k < Body::kOutputs; ++k)
+      std::memcpy(static_cast<std::byte*>(at.out[k]) + done, &results[k], Bytes);
+  }
+  return done;
+}
+
+// Long vectors spread the cost of a call of the C library.
+template <class Body, class T, std::size_t... I>
+OPBENCH_INLINE void vector_loop(const void* state, const Pointers& pointers, std::int64_t count) {
+  const auto* scalars = static_cast<const T*>(state);
+  const Pointers at = pointers;
+  const std::int64_t bytes = count * std::int64_t{sizeof(T)};
+  const std::int64_t done = apply_to_vectors<Body, T, 4 * kBlockBytes, I...>(scalars, at, 0, bytes);
+  apply_to_vectors<Body, T, kBlockBytes, I...>(scalars, at, done, bytes);
+}
+#endif
 
 template <class Function, class T, std::size_t... I>
 __attribute__((flatten)) void scalar_loop(const void* state, const Pointers& pointers,
@@ -159,11 +239,30 @@ constexpr Loop scalar_loop_of() {
 }
 
 template <class Body, class T>
+constexpr std::array<Loop, kIsaCount> wide_loops_of() {
+#ifdef OPBENCH_HAS_VECTORS
+  if constexpr (std::is_floating_point_v<T> && requires { requires Body::kCallsLibm; }) {
+    return []<std::size_t... I>(std::index_sequence<I...>) {
+      return kForEachIsa<&detail::vector_loop<Body, T, I...>>;
+    }
+    (std::make_index_sequence<Body::kInputs>());
+  }
+#endif
+  return loops_of<WithScalars<Body, T>, T, Body::kInputs>();
+}
+
+template <class Body, class T>
 constexpr std::array<Loop, kIsaCount> narrow_loops_of() {
   if constexpr (kIsOneOf<T, Float16, BFloat16> && requires { Body::on_bits({}); }) {
     return loops_of<detail::OnBits<Body>, std::uint16_t, 1>();
-  } else if constexpr (std::is_same_v<T, Float16> && Body::kIsCheap &&
-                       !WithScalars<Body, float>::kHasRare) {
+  } else if constexpr (!Body::kIsCheap || WithScalars<Body, float>::kHasRare) {
+    return {};
+  } else if constexpr (std::is_same_v<T, BFloat16>) {
+    return []<std::size_t... I>(std::index_sequence<I...>) {
+      return kForEachIsa<&detail::bfloat16_loop<Body, I...>>;
+    }
+    (std::make_index_sequence<Body::kInputs>());
+  } else if constexpr (std::is_same_v<T, Float16>) {
     constexpr auto kInputs = std::make_index_sequence<Body::kInputs>();
     return {nullptr, detail::float16_loop_of<Body, Isa::kAvx2>(kInputs),
             detail::float16_loop_of<Body, Isa::kAvx512>(kInputs)};
@@ -177,7 +276,7 @@ constexpr std::array<Loop, kIsaCount> narrow_loops_of() {
 template <class Body, class T>
 constexpr Kernel kernel_of() {
   using Compute = ComputeOf<Body, T>;
-  return {.loops = loops_of<WithScalars<Body, Compute>, Compute, Body::kInputs>(),
+  return {.loops = wide_loops_of<Body, Compute>(),
           .compute = dtype_of<Compute>(),
           .inputs = Body::kInputs,
           .outputs = Body::kOutputs,

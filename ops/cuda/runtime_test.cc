@@ -4,12 +4,13 @@
 #include "opbench/ops/cuda/runtime.h"
 
 #include <cuda_runtime_api.h>
-#include <gmock/gmock.h>
 
 #include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include <gmock/gmock.h>
 
 namespace {
 
@@ -58,7 +59,9 @@ cudaError_t cudaMemcpyAsync(void* /*to*/, const void* /*from*/, std::size_t /*by
 }
 
 cudaError_t cudaFree(void* /*start*/) { return script->call("Free"); }
-cudaError_t cudaFreeAsync(void* /*start*/, cudaStream_t /*on*/) { return script->call("FreeAsync"); }
+cudaError_t cudaFreeAsync(void* /*start*/, cudaStream_t /*on*/) {
+  return script->call("FreeAsync");
+}
 cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return script->call("Synchronize"); }
 
 cudaError_t cudaGetLastError() {
@@ -114,10 +117,9 @@ TEST_F(CudaRuntime, AnErrorThatSticksFailsEveryLaterCallAndLeaksNothing) {
 }
 
 TEST_F(CudaRuntime, KernelsForAnotherGpuNameTheFlagThatMendsThem) {
-  for (const cudaError_t error :
-       {cudaErrorInvalidDeviceFunction, cudaErrorNoKernelImageForDevice,
-        cudaErrorJitCompilerNotFound, cudaErrorUnsupportedPtxVersion,
-        cudaErrorJitCompilationDisabled}) {
+  for (const cudaError_t error : {cudaErrorInvalidDeviceFunction, cudaErrorNoKernelImageForDevice,
+                                  cudaErrorJitCompilerNotFound, cudaErrorUnsupportedPtxVersion,
+                                  cudaErrorJitCompilationDisabled}) {
     last = error;
     EXPECT_THAT(check_launch,
                 ThrowsMessage<std::runtime_error>(HasSubstr("-DCMAKE_CUDA_ARCHITECTURES")));

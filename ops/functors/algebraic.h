@@ -108,12 +108,14 @@ struct Cbrt {
                              .max_ulp = 4,
                              .gradient_ulp = 4,
                              .keeps_zeros = true};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::cbrt(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return 1 / (3 * y * y); }
 };
 
 struct Rcbrt {
   static constexpr Info info{.name = "rcbrt", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr bool kCallsLibm = true;
   // One Newton step takes out the cube root's error. At zero and infinity it has no answer.
   OPBENCH_INLINE static auto forward(auto x) {
     const auto rough = 1 / math::cbrt(x);

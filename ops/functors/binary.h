@@ -49,7 +49,11 @@ struct Div {
                              .second_domain = kPositive,
                              .integers = Integers::kForward,
                              .gradient_ulp = 3};
-  OPBENCH_INLINE static auto forward(auto a, auto b) { return a / b; }
+  OPBENCH_INLINE static auto forward(auto a, auto b) { return math::quick_quotient(a, b); }
+  OPBENCH_INLINE static bool is_rare(math::Int64 a, math::Int64 b) {
+    return !math::are_small(a, b);
+  }
+  OPBENCH_INLINE static auto rare(auto a, auto b) { return a / b; }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
     const T da = g / b;
@@ -64,7 +68,7 @@ struct Mod {
                              .integers = Integers::kAlways,
                              .max_ulp = 1};
   OPBENCH_INLINE static auto forward(auto a, auto b) {
-    return math::with_sign_of(b, math::remainder(a, b));
+    return math::with_sign_of(b, math::quick_remainder(a, b));
   }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
@@ -74,6 +78,10 @@ struct Mod {
     return !math::has_quick_remainder(a, b);
   }
   OPBENCH_INLINE static auto rare(auto a, auto b) { return math::with_sign_of(b, std::fmod(a, b)); }
+  OPBENCH_INLINE static bool is_rare(math::Int64 a, math::Int64 b) { return Div::is_rare(a, b); }
+  OPBENCH_INLINE static auto rare(math::Int64 a, math::Int64 b) {
+    return math::with_sign_of(b, math::remainder(a, b));
+  }
 };
 
 struct Power {
@@ -84,7 +92,12 @@ struct Power {
                              .integers = Integers::kAlways,
                              .max_ulp = 4,
                              .gradient_ulp = 12};
-  OPBENCH_INLINE static auto forward(auto a, auto b) { return math::power(a, b); }
+  static constexpr bool kCallsLibm = true;
+  OPBENCH_INLINE static auto forward(auto a, auto b) { return math::quick_power(a, b); }
+  OPBENCH_INLINE static bool is_rare(math::WideInteger auto /*a*/, auto b) {
+    return !math::has_quick_power(b);
+  }
+  OPBENCH_INLINE static auto rare(auto a, auto b) { return math::power(a, b); }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
     return {math::power_by_base(g, a, b), math::power_by_exponent(g, a, b)};
@@ -121,6 +134,7 @@ struct Minimum {
 struct Hypot {
   static constexpr Info info{
       .name = "hypot", .aliases = "_hypot _Hypot", .max_ulp = 4, .gradient_ulp = 6};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto a, auto b) { return math::hypot(a, b); }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {

@@ -21,6 +21,7 @@
 // Where no quick code is right for all inputs, a functor may add `is_rare` and `rare`, which take
 // what `forward` does. `rare` is right for all, and gives forward's bits wherever that is right.
 // One that touches only the sign may add `on_bits`, its forward pass on a 16-bit float's bits.
+// One that calls the C library may set `kCallsLibm`, if it also takes the vectors of vector.h.
 namespace opbench::ops {
 
 inline constexpr std::size_t kMaxInputs = 3;
@@ -34,6 +35,7 @@ struct Forward {
   static constexpr bool kTakesIntegers = F::info.integers != Integers::kNever;
   static constexpr bool kIsCheap = F::info.is_cheap();
   static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
+  static constexpr bool kCallsLibm = requires { requires F::kCallsLibm; };
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       F::info.domain, F::info.second_domain.value_or(F::info.domain), F::info.domain};
 
@@ -67,6 +69,7 @@ struct Backward {
   static constexpr bool kTakesIntegers = F::info.integers == Integers::kAlways;
   static constexpr bool kIsCheap = F::info.is_cheap();
   static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
+  static constexpr bool kCallsLibm = requires { requires F::kCallsLibm; };
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       Domain{-4, 4}, F::info.range.value_or(F::info.domain),
       F::info.second_domain.value_or(F::info.domain)};
@@ -109,16 +112,16 @@ struct WithScalars {
       Body::kIsCheap && Body::kOutputs == 1 && std::is_floating_point_v<T> && !kHasRare;
   OPBENCH_INLINE bool is_rare(auto... elements) const {
     if constexpr (Body::kScalars == 0) {
-      return Body::is_rare(elements...);
+      return Body::is_rare(wrap(elements)...);
     } else {
-      return Body::is_rare(elements..., scalars[0]);
+      return Body::is_rare(wrap(elements)..., scalar(0));
     }
   }
   OPBENCH_INLINE T rare(auto... elements) const {
     if constexpr (Body::kScalars == 0) {
-      return Body::rare(elements...);
+      return unwrap(Body::rare(wrap(elements)...));
     } else {
-      return Body::rare(elements..., scalars[0]);
+      return unwrap(Body::rare(wrap(elements)..., scalar(0)));
     }
   }
 

@@ -50,12 +50,14 @@ struct Expm1 {
 
 struct Log {
   static constexpr Info info{.name = "log", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 2};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::log(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / x; }
 };
 
 struct Log2 {
   static constexpr Info info{.name = "log2", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::log2(x); }
   template <class T>
   OPBENCH_INLINE static T gradient(T x) {
@@ -65,6 +67,7 @@ struct Log2 {
 
 struct Log10 {
   static constexpr Info info{.name = "log10", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::log10(x); }
   template <class T>
   OPBENCH_INLINE static T gradient(T x) {

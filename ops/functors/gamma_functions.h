@@ -85,20 +85,38 @@ OPBENCH_INLINE double held(double z, double most) {
 
 OPBENCH_INLINE bool is_negative_integer(double x) { return (x < 0) & (x == rint(x)); }
 
+// Returns the product of the parts. One grows as the other shrinks, so each would leave double's
+// range before their product does.
+template <class W>
+OPBENCH_INLINE double magnitude(const Parts<W>& parts, double sign) {
+  const auto& [exponent, factor] = parts;
+  const W shift = wide<W>(0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56) * copysign(256.0, sign);
+  const W rest = exponent - shift;
+  const double rounded = high_of(factor) + (low_of(factor) + high_of(factor) * low_of(rest));
+  return exp(high_of(rest)) * rounded * select(sign < 0, 0x1p-256, 0x1p256);
+}
+
 }  // namespace detail
 
 template <Real T>
-OPBENCH_INLINE T gamma(T value) {
+OPBENCH_INLINE bool has_quick_gamma(T x) {
+  return (x >= T(detail::kTiny)) & (x < 190);
+}
+
+// This gives gamma()'s bits, for an x that needs no reflection.
+template <Real T>
+OPBENCH_INLINE T quick_gamma(T x) {
   using W = detail::Wide<T>;
+  return static_cast<T>(
+      detail::magnitude<W>({detail::stirling(W(double{x}) + 10), W(1) / detail::rising<W>(x)}, 1));
+}
+
+template <Real T>
+OPBENCH_INLINE T gamma(T value) {
   const double x = value;
   // Beyond 190 the result is infinite or zero.
-  const auto [exponent, factor] = detail::parts<W>(x, detail::held(fabs(x), 190.5));
-  // One part grows as the other shrinks, so each would leave double's range before their product.
-  const W shift = wide<W>(0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56) * copysign(256.0, x);
-  const W rest = exponent - shift;
-  const double scale = select(x < 0, 0x1p-256, 0x1p256);
-  const double rounded = high_of(factor) + (low_of(factor) + high_of(factor) * low_of(rest));
-  double result = exp(high_of(rest)) * rounded * scale;
+  double result =
+      detail::magnitude(detail::parts<detail::Wide<T>>(x, detail::held(fabs(x), 190.5)), x);
   // Gamma is negative between -1 and 0, between -3 and -2, and so on.
   result = select((x < 0) & (floor(x / 2) != floor(x) / 2), -result, result);
   result = select(detail::is_negative_integer(x), kNan, result);

@@ -6,8 +6,9 @@
 #include "opbench/ops/functors/exp.h"
 #include "opbench/ops/functors/hyperbolic.h"
 #include "opbench/ops/functors/log.h"
+#include "opbench/ops/functors/vector.h"
 
-// Functors may call these maths functions. Loops over them vectorise.
+// Functors may call these maths functions. Loops over them vectorise; for Clang, see vector.h.
 //
 // On x86-64, GCC calls glibc's vector forms (libmvec) of functions declared `simd`. Declaring them
 // under names of our own leaves every other use of <cmath> as it was.
@@ -21,6 +22,24 @@
 #define OPBENCH_LIBM_2(name)                               \
   OPBENCH_LIBM_FUNCTION(name, #name "f", float x, float y) \
   OPBENCH_LIBM_FUNCTION(name, #name, double x, double y)
+#elif defined(OPBENCH_HAS_VECTORS)
+// cpu/libmvec.cc defines these functions of arrays. The last argument only tells the type.
+#define OPBENCH_LIBM_ARRAYS(name)                                                         \
+  using std::name;                                                                        \
+  void name##_all(void* to, const void* x, const void* y, std::size_t bytes, float type); \
+  void name##_all(void* to, const void* x, const void* y, std::size_t bytes, double type);
+#define OPBENCH_LIBM_1(name)                  \
+  OPBENCH_LIBM_ARRAYS(name)                   \
+  OPBENCH_INLINE auto name(IsVector auto x) { \
+    name##_all(&x, &x, &x, sizeof x, +x[0]);  \
+    return x;                                 \
+  }
+#define OPBENCH_LIBM_2(name)                                 \
+  OPBENCH_LIBM_ARRAYS(name)                                  \
+  OPBENCH_INLINE auto name(IsVector auto x, decltype(x) y) { \
+    name##_all(&x, &x, &y, sizeof x, +x[0]);                 \
+    return x;                                                \
+  }
 #else
 #define OPBENCH_LIBM_1(name) using std::name;
 #define OPBENCH_LIBM_2(name) using std::name;
@@ -45,6 +64,7 @@ OPBENCH_LIBM_2(pow)
 
 }  // namespace opbench::ops::math
 
+#undef OPBENCH_LIBM_ARRAYS
 #undef OPBENCH_LIBM_FUNCTION
 #undef OPBENCH_LIBM_1
 #undef OPBENCH_LIBM_2

@@ -7,38 +7,42 @@
 // These return a^b, and g times its derivatives by a and by b.
 namespace opbench::ops::math {
 
-template <Real T>
+template <class T>
 OPBENCH_INLINE T power(T a, T b) {
   return pow(a, b);
 }
 
-template <Real T>
+template <class T>
 OPBENCH_INLINE T power_by_base(T g, T a, T b) {
   return g * select(b == 0, T(0), b * pow(a, b - 1));
 }
 
-template <Real T>
+template <class T>
 OPBENCH_INLINE T power_by_exponent(T g, T a, T b) {
   return g * select((a == 0) & (b >= 0), T(0), pow(a, b) * log(a));
 }
 
 namespace detail {
 
-// Returns a^b for b >= 0, by repeated squaring. The result wraps.
-template <class T>
-OPBENCH_INLINE Wrapping<T> whole_power(Wrapping<T> a, Wrapping<T> b) {
+// Raises a to the lowest bits of b, by repeated squaring. A fixed number of steps vectorises.
+template <int Bits, class T>
+OPBENCH_INLINE Wrapping<T> power_of_bits(Wrapping<T> a, Wrapping<T> b) {
   Wrapping<T> result = 1;
-  if constexpr (sizeof(T) == 1) {
-    // A fixed number of steps vectorises. For wider types it would be too many.
 #ifndef __CUDACC__
 #pragma GCC unroll 8
 #endif
-    for (int bit = 0; bit < 8; ++bit, a = a * a)
-      result = result * ((b.value & 1 << bit) != 0 ? a.value : T{1});
-  } else {
-    for (T rest = b.value; rest > 0; rest /= 2, a = a * a)
-      result = result * (rest % 2 != 0 ? a.value : T{1});
-  }
+  for (int bit = 0; bit < Bits; ++bit, a = a * a)
+    result = result * ((b.value & 1 << bit) != 0 ? a.value : T{1});
+  return result;
+}
+
+// Returns a^b for b >= 0. The result wraps.
+template <class T>
+OPBENCH_INLINE Wrapping<T> whole_power(Wrapping<T> a, Wrapping<T> b) {
+  if constexpr (sizeof(T) == 1) return power_of_bits<8>(a, b);
+  Wrapping<T> result = 1;
+  for (T rest = b.value; rest > 0; rest /= 2, a = a * a)
+    result = result * (rest % 2 != 0 ? a.value : T{1});
   return result;
 }
 
@@ -57,6 +61,24 @@ OPBENCH_INLINE Wrapping<T> power(Wrapping<T> a, Wrapping<T> b) {
   const T fraction = a == 1 ? T{1} : a == -1 ? of_minus_one : a == 0 ? of_zero : T{0};
   const T whole = detail::whole_power(a, b).value;
   return b < 0 ? fraction : whole;
+}
+
+template <class T>
+concept WideInteger = kIsOneOf<T, Wrapping<std::int32_t>, Wrapping<std::int64_t>>;
+
+template <WideInteger T>
+OPBENCH_INLINE bool has_quick_power(T b) {
+  return (b.value & ~15) == 0;
+}
+
+// This is power() wherever has_quick_power() does not say otherwise.
+template <class T>
+OPBENCH_INLINE T quick_power(T a, T b) {
+  if constexpr (WideInteger<T>) {
+    return detail::power_of_bits<4>(a, b);
+  } else {
+    return power(a, b);
+  }
 }
 
 template <class T>

@@ -41,6 +41,7 @@ struct AnyPower {
 
 template <class How>
 struct PowerScalarBy : PowerScalar {
+  static constexpr bool kCallsLibm = false;
   OPBENCH_INLINE static auto forward(auto x, auto p) { return How::raise(x, p); }
 };
 
@@ -55,6 +56,7 @@ struct PowMulScalar {
                              .max_ulp = 4,  // This bounds the power's error.
                              .parameters = {{{"exponent", 2}, {"multiplier", 3}}},
                              .scalars = Scalars::kExponent};
+  static constexpr bool kCallsLibm = std::is_same_v<How, AnyPower>;
 
   OPBENCH_INLINE static auto forward(auto x, auto p, auto m) {
     if constexpr (std::is_void_v<Half>) {

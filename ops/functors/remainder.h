@@ -7,7 +7,8 @@
 
 namespace opbench::ops::math {
 
-// Returns whether remainder() is right for a and b: both are finite, and the quotient has few bits.
+// Returns whether quick_remainder() is right for a and b: both are finite, and the quotient has few
+// bits.
 template <Real T>
 OPBENCH_INLINE bool has_quick_remainder(T a, T b) {
   constexpr T kHuge = T(sizeof(T) == 4 ? 0x1p100 : 0x1p1000);
@@ -17,7 +18,7 @@ OPBENCH_INLINE bool has_quick_remainder(T a, T b) {
 // Returns fmod exactly. Every product below is exact in float64: for floats as it stands, and for
 // doubles once the divisor is split in two.
 template <Real T>
-OPBENCH_INLINE T remainder(T a, T b) {
+OPBENCH_INLINE T quick_remainder(T a, T b) {
   const double dividend = fabs(a);
   const double divisor = fabs(b);
   const double quotient = trunc(dividend / divisor);
@@ -35,6 +36,48 @@ template <class T>
 OPBENCH_INLINE Wrapping<T> remainder(Wrapping<T> a, Wrapping<T> b) {
   const T rest = (a - a / b * b).value;
   return b == 0 ? T{0} : rest;
+}
+
+template <class T>
+OPBENCH_INLINE Wrapping<T> quick_remainder(Wrapping<T> a, Wrapping<T> b) {
+  return remainder(a, b);
+}
+
+OPBENCH_INLINE auto quick_quotient(auto a, auto b) { return a / b; }
+
+// Processors have no vector division of int64. Small ones divide exactly as float64, and convert
+// by an addition: from 1.5 * 2^52 on, the bits of a float64 count in steps of one.
+using Int64 = Wrapping<std::int64_t>;
+
+OPBENCH_INLINE bool are_small(Int64 a, Int64 b) {
+  constexpr std::int64_t kLimit = std::int64_t{1} << 50;
+  return (((a + kLimit).value | (b + kLimit).value) & -(2 * kLimit)) == 0;
+}
+
+namespace detail {
+
+inline constexpr double kCountingBase = 0x1.8p52;
+
+OPBENCH_INLINE double to_float64(Int64 x) {
+  return bit_cast<double>((x + bit_cast<std::int64_t>(kCountingBase)).value) - kCountingBase;
+}
+
+OPBENCH_INLINE Int64 to_int64(double x) {
+  return Int64(bit_cast<std::int64_t>(x + kCountingBase)) - bit_cast<std::int64_t>(kCountingBase);
+}
+
+}  // namespace detail
+
+// These two need small arguments.
+OPBENCH_INLINE Int64 quick_quotient(Int64 a, Int64 b) {
+  const double quotient = trunc(detail::to_float64(a) / detail::to_float64(b));
+  return detail::to_int64(select(b == 0, 0.0, quotient));
+}
+
+OPBENCH_INLINE Int64 quick_remainder(Int64 a, Int64 b) {
+  const double dividend = detail::to_float64(a);
+  const double divisor = detail::to_float64(b);
+  return detail::to_int64(select(b == 0, 0.0, dividend - trunc(dividend / divisor) * divisor));
 }
 
 template <class T>

@@ -40,6 +40,9 @@ struct ScalarSecond : F {
 template <class F>
 struct ScalarFirst {
   OPBENCH_INLINE static auto forward(auto x, auto s) { return F::forward(s, x); }
+  OPBENCH_INLINE static bool is_rare(auto x, auto s) requires requires { F::is_rare(s, x); }
+  { return F::is_rare(s, x); }
+  OPBENCH_INLINE static auto rare(auto x, auto s) { return F::rare(s, x); }
   OPBENCH_INLINE static auto backward(auto g, auto /*s*/) { return F::backward(g).second; }
   OPBENCH_INLINE static auto backward(auto g, auto x, auto s) {
     return F::backward(g, s, x).second;
@@ -89,13 +92,13 @@ struct PowerScalar : ScalarSecond<Power> {
 };
 
 struct MaximumScalar : ScalarBound<Maximum> {
-  static constexpr Info info =
-      scalar_form(Maximum::info, "maximum_scalar", "_maximum_scalar _MaximumScalar", Scalars::kCompared);
+  static constexpr Info info = scalar_form(Maximum::info, "maximum_scalar",
+                                           "_maximum_scalar _MaximumScalar", Scalars::kCompared);
 };
 
 struct MinimumScalar : ScalarBound<Minimum> {
-  static constexpr Info info =
-      scalar_form(Minimum::info, "minimum_scalar", "_minimum_scalar _MinimumScalar", Scalars::kCompared);
+  static constexpr Info info = scalar_form(Minimum::info, "minimum_scalar",
+                                           "_minimum_scalar _MinimumScalar", Scalars::kCompared);
 };
 
 struct HypotScalar : ScalarSecond<Hypot> {
@@ -104,15 +107,18 @@ struct HypotScalar : ScalarSecond<Hypot> {
 };
 
 struct EqualScalar : ScalarSecond<Equal> {
-  static constexpr Info info = scalar_form(Equal::info, "equal_scalar", "_equal_scalar", Scalars::kCompared);
+  static constexpr Info info =
+      scalar_form(Equal::info, "equal_scalar", "_equal_scalar", Scalars::kCompared);
 };
 
 struct NotEqualScalar : ScalarSecond<NotEqual> {
-  static constexpr Info info = scalar_form(NotEqual::info, "not_equal_scalar", "_not_equal_scalar", Scalars::kCompared);
+  static constexpr Info info =
+      scalar_form(NotEqual::info, "not_equal_scalar", "_not_equal_scalar", Scalars::kCompared);
 };
 
 struct LessScalar : ScalarSecond<Less> {
-  static constexpr Info info = scalar_form(Less::info, "less_scalar", "_lesser_scalar", Scalars::kCompared);
+  static constexpr Info info =
+      scalar_form(Less::info, "less_scalar", "_lesser_scalar", Scalars::kCompared);
 };
 
 struct LessEqualScalar : ScalarSecond<LessEqual> {
@@ -121,12 +127,13 @@ struct LessEqualScalar : ScalarSecond<LessEqual> {
 };
 
 struct GreaterScalar : ScalarSecond<Greater> {
-  static constexpr Info info = scalar_form(Greater::info, "greater_scalar", "_greater_scalar", Scalars::kCompared);
+  static constexpr Info info =
+      scalar_form(Greater::info, "greater_scalar", "_greater_scalar", Scalars::kCompared);
 };
 
 struct GreaterEqualScalar : ScalarSecond<GreaterEqual> {
-  static constexpr Info info =
-      scalar_form(GreaterEqual::info, "greater_equal_scalar", "_greater_equal_scalar", Scalars::kCompared);
+  static constexpr Info info = scalar_form(GreaterEqual::info, "greater_equal_scalar",
+                                           "_greater_equal_scalar", Scalars::kCompared);
 };
 
 struct RsubScalar : ScalarFirst<Sub> {
@@ -140,10 +147,6 @@ struct RdivScalar : ScalarFirst<Div> {
 
 struct RmodScalar : ScalarFirst<Mod> {
   static constexpr Info info = reversed_form(Mod::info, "rmod_scalar", "_rmod_scalar _RModScalar");
-  OPBENCH_INLINE static bool is_rare(math::Real auto x, math::Real auto s) {
-    return Mod::is_rare(s, x);
-  }
-  OPBENCH_INLINE static auto rare(auto x, auto s) { return Mod::rare(s, x); }
 };
 
 struct RpowerScalar {
@@ -155,6 +158,7 @@ struct RpowerScalar {
                              .max_ulp = 4,
                              .gradient_ulp = 8,
                              .parameters = {{{"scalar", 2}}}};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x, auto s) { return math::power(s, x); }
   template <class T>
   OPBENCH_INLINE static T gradient(T y, T s) {

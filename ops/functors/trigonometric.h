@@ -16,12 +16,14 @@ OPBENCH_INLINE T root_near(T square, T x) {
 
 struct Sin {
   static constexpr Info info{.name = "sin", .max_ulp = 4, .gradient_ulp = 8, .keeps_zeros = true};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::sin(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::cos(x); }
 };
 
 struct Cos {
   static constexpr Info info{.name = "cos", .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::cos(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return -math::sin(x); }
 };
@@ -33,6 +35,7 @@ struct Tan {
                              .max_ulp = 4,
                              .gradient_ulp = 3,
                              .keeps_zeros = true};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::tan(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return 1 + y * y; }
 };
@@ -43,6 +46,7 @@ struct Arcsin {
                              .max_ulp = 4,
                              .gradient_ulp = 5,
                              .keeps_zeros = true};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::asin(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / math::sqrt(one_minus_square(x)); }
 };
@@ -50,6 +54,7 @@ struct Arcsin {
 struct Arccos {
   static constexpr Info info{
       .name = "arccos", .domain = kInsideUnit, .max_ulp = 4, .gradient_ulp = 5};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::acos(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return -Arcsin::gradient(x); }
 };
@@ -57,18 +62,21 @@ struct Arccos {
 struct Arctan {
   static constexpr Info info{
       .name = "arctan", .max_ulp = 4, .gradient_ulp = 4, .keeps_zeros = true};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::atan(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / (1 + x * x); }
 };
 
 struct Sinh {
   static constexpr Info info{.name = "sinh", .max_ulp = 4, .gradient_ulp = 8, .keeps_zeros = true};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::sinh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::cosh(x); }
 };
 
 struct Cosh {
   static constexpr Info info{.name = "cosh", .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::cosh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::sinh(x); }
 };

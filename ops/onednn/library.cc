@@ -90,7 +90,8 @@ class Threads {
  private:
   template <class Work>
   void on_each(Work work) const {
-    fork_([](void* data) { (*static_cast<Work*>(data))(); }, &work, static_cast<unsigned>(count_), 0);
+    fork_([](void* data) { (*static_cast<Work*>(data))(); }, &work, static_cast<unsigned>(count_),
+          0);
   }
 
   using Fork = void(void (*)(void*), void*, unsigned, unsigned);

@@ -1,17 +1,13 @@
 #include "opbench/ops/sparse/merge.h"
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
 
 namespace opbench::ops::sparse {
 
 std::int64_t merged_entries(const std::vector<Pattern>& patterns, const Shape& shape,
                             bool intersects) {
   if (intersects) return std::min(patterns[0].entries(), patterns[1].entries());
-  std::int64_t sum = 0;
-  for (const Pattern& pattern : patterns) sum += pattern.entries();
-  return std::min(sum, most_entries(patterns[0].storage, shape));
+  return std::min(entries_of(patterns), most_entries(patterns[0].storage, shape));
 }
 
 Merge::Merge(std::vector<Pattern> patterns, const Shape& shape, bool intersects, const Room& room)
@@ -21,11 +17,6 @@ Merge::Merge(std::vector<Pattern> patterns, const Shape& shape, bool intersects,
       room_(room),
       sources_(patterns_.size(), std::vector<std::int64_t>(static_cast<std::size_t>(
                                      merged_entries(patterns_, shape, intersects)))) {}
-
-std::int64_t Merge::input_entries() const {
-  return std::transform_reduce(patterns_.begin(), patterns_.end(), std::int64_t{0}, std::plus(),
-                               std::mem_fn(&Pattern::entries));
-}
 
 std::int64_t Merge::expected_entries() const {
   constexpr std::size_t kSampledEntries = 256;
@@ -49,52 +40,16 @@ std::int64_t Merge::expected_entries() const {
 
 std::int64_t Merge::run(int threads, int team) {
   if (room_.storage == Storage::kCsr) room_.offsets[0] = 0;
-  if (threads == 1 || !shares_out()) return *room_.stored = merge_part<true>(0, 1, 0);
-
-  std::vector<std::int64_t> starts(static_cast<std::size_t>(threads) + 1);
-  const auto for_each_part = [&](const auto& work) {
-    parallel_for(
-        threads, threads, 1,
-        [&](std::int64_t part, std::int64_t end) {
-          for (; part < end; ++part) work(static_cast<int>(part), starts.data() + part);
-        },
-        team);
-  };
-  for_each_part(
-      [&](int part, std::int64_t* start) { start[1] = merge_part<false>(part, threads, 0); });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for_each_part(
-      [&](int part, const std::int64_t* start) { merge_part<true>(part, threads, *start); });
-  return *room_.stored = starts.back();
-}
-
-Range Merge::entries_of(std::size_t k, Range rows) const {
-  const Pattern& pattern = patterns_[k];
-  if (pattern.storage == Storage::kCsr)
-    return {pattern.offsets[rows.begin], pattern.offsets[rows.end]};
-  const auto from = [&](std::int64_t row) {
-    return std::ranges::lower_bound(pattern.indices, row) - pattern.indices.begin();
-  };
-  return {from(rows.begin), from(rows.end)};
-}
-
-// Parts have near-equal numbers of entries.
-std::int64_t Merge::first_row(int part, int parts) const {
-  if (part == 0 || part == parts) return part == 0 ? 0 : rows_;
-  const std::int64_t wanted = share(input_entries(), 1, parts, part).begin;
-  Range rows{0, rows_};
-  while (rows.begin < rows.end) {
-    const std::int64_t middle = std::midpoint(rows.begin, rows.end);
-    std::int64_t before = 0;
-    for (std::size_t k = 0; k < patterns_.size(); ++k) before += entries_of(k, {0, middle}).end;
-    rows = before < wanted ? Range{middle + 1, rows.end} : Range{rows.begin, middle};
-  }
-  return rows.begin;
+  return *room_.stored = merge_in_parts(
+             patterns_, rows_, shares_out() ? threads : 1, team,
+             {[this](int /*part*/, Range rows) { return merge_rows<false>(rows, 0); },
+              [this](int /*part*/, Range rows, std::int64_t start) {
+                return merge_rows<true>(rows, start);
+              }});
 }
 
 template <bool Writes>
-std::int64_t Merge::merge_part(int part, int parts, std::int64_t count) {
-  const Range rows{first_row(part, parts), first_row(part + 1, parts)};
+std::int64_t Merge::merge_rows(Range rows, std::int64_t count) {
   if (room_.storage == Storage::kCsr) {
     const std::int64_t* a = patterns_[0].offsets;
     const std::int64_t* b = patterns_[1].offsets;
@@ -105,9 +60,9 @@ std::int64_t Merge::merge_part(int part, int parts, std::int64_t count) {
     return count;
   }
   if (patterns_.size() == 2)
-    return merge_two<Writes>(entries_of(0, rows), entries_of(1, rows), count);
+    return merge_two<Writes>(entries_of(patterns_[0], rows), entries_of(patterns_[1], rows), count);
   std::vector<Range> ranges;
-  for (std::size_t k = 0; k < patterns_.size(); ++k) ranges.push_back(entries_of(k, rows));
+  for (const Pattern& pattern : patterns_) ranges.push_back(entries_of(pattern, rows));
   return merge_many<Writes>(std::move(ranges), count);
 }
 

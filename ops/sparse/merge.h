@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "opbench/ops/cpu/parallel.h"
-#include "opbench/ops/sparse/pattern.h"
+#include "opbench/ops/sparse/parts.h"
 
 namespace opbench::ops::sparse {
 
@@ -19,7 +18,7 @@ class Merge {
   // Returns, for each entry of the result, which entry of the k-th pattern it is, or -1.
   const std::int64_t* sources(std::size_t k) const { return sources_[k].data(); }
 
-  std::int64_t input_entries() const;
+  std::int64_t input_entries() const { return entries_of(patterns_); }
 
   // Returns about how many entries the result has. It looks only at the first rows.
   std::int64_t expected_entries() const;
@@ -30,14 +29,11 @@ class Merge {
  private:
   // Each of these goes on from entry `count` of the result, and returns where it ends.
   template <bool Writes>
-  std::int64_t merge_part(int part, int parts, std::int64_t count);
+  std::int64_t merge_rows(Range rows, std::int64_t count);
   template <bool Writes>
   std::int64_t merge_two(Range a, Range b, std::int64_t count);
   template <bool Writes>
   std::int64_t merge_many(std::vector<Range> ranges, std::int64_t count);
-
-  std::int64_t first_row(int part, int parts) const;
-  Range entries_of(std::size_t k, Range rows) const;
 
   std::vector<Pattern> patterns_;
   std::int64_t rows_;

@@ -139,6 +139,7 @@ class MergedTasks : public PartlySerialTask {
 }  // namespace
 
 std::unique_ptr<Task> merged_task(const Operator& op, const StoredCall& call, Isa isa) {
+  if (suits_csr_union(op, call)) return csr_union_task(op, call, isa);
   return std::make_unique<MergedTasks>(op, call, isa);
 }
 

@@ -24,6 +24,10 @@ std::unique_ptr<Task> kept_task(const Operator& op, const StoredCall& call, Isa 
 // The outputs have the union of the inputs' patterns, or for mul their intersection.
 std::unique_ptr<Task> merged_task(const Operator& op, const StoredCall& call, Isa isa);
 
+// This is a faster merged task, for the union of two CSR matrices whose rows are not nearly empty.
+bool suits_csr_union(const Operator& op, const StoredCall& call);
+std::unique_ptr<Task> csr_union_task(const Operator& op, const StoredCall& call, Isa isa);
+
 // The output is dense, and the sparse input is expanded a chunk at a time.
 std::unique_ptr<Task> spread_task(const Operator& op, const StoredCall& call, Isa isa);
 

@@ -12,10 +12,10 @@ namespace opbench::peers {
 using In = const at::Tensor&;
 
 inline at::Tensor tensor_of(const ops::ConstView& view) {
-  const auto type = view.dtype == DType::kFloat16   ? at::kHalf
-                    : view.dtype == DType::kFloat32 ? at::kFloat
-                    : view.dtype == DType::kFloat64 ? at::kDouble
-                                                    : at::kLong;
+  const auto type = ops::with_dtype(view.dtype, []<class T>() {
+    if constexpr (std::is_arithmetic_v<T>) return c10::CppTypeToScalarType<T>::value;
+    return std::is_same_v<T, ops::Float16> ? at::kHalf : at::kBFloat16;
+  });
   return at::from_blob(const_cast<void*>(view.data),
                        {view.shape.extents().data(), view.shape.rank()}, type);
 }

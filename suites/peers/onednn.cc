@@ -1,5 +1,5 @@
 // This peer runs oneDNN's eltwise and binary primitives, made ahead of time. oneDNN has no float64
-// on CPUs, and float16 only on some.
+// on CPUs, and 16-bit floats only on some. Its integers saturate, where the catalog's wrap.
 #include <oneapi/dnnl/dnnl.hpp>
 #include <vector>
 
@@ -33,9 +33,10 @@ dnnl::primitive make(const Form& form, bool is_binary, const dnnl::engine& engin
 Calls bind(const Form& form, const Operands& o) {
   using dnnl::memory;
   const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
-  const memory::desc layout(
-      {o.size}, o.dtype == DType::kFloat32 ? memory::data_type::f32 : memory::data_type::f16,
-      memory::format_tag::a);
+  const auto type = o.dtype == DType::kFloat32   ? memory::data_type::f32
+                    : o.dtype == DType::kFloat16 ? memory::data_type::f16
+                                                 : memory::data_type::bf16;
+  const memory::desc layout({o.size}, type, memory::format_tag::a);
   dnnl::primitive primitive;
   try {
     primitive = make(form, o.b != nullptr, engine, layout);
@@ -84,7 +85,7 @@ void offer_primitives(Library& lib) {
                                 {"greater", algorithm::binary_gt},
                                 {"greater_equal", algorithm::binary_ge}};
   for (const Form& form : forms) {
-    for (const DType dtype : {DType::kFloat16, DType::kFloat32})
+    for (const DType dtype : {DType::kFloat16, DType::kBFloat16, DType::kFloat32})
       offer(lib, {form.op, dtype, [form](const Operands& o) { return bind(form, o); }});
   }
 }

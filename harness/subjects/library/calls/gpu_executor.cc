@@ -122,7 +122,8 @@ class GpuExecutor : public Executor {
   }
 
   Arm timed(const std::function<void(std::int64_t)>& calls) const {
-    const auto time_ns = [&gpu = gpu_, calls](std::int64_t count, const std::function<void()>& restore) {
+    const auto time_ns = [&gpu = gpu_, calls](std::int64_t count,
+                                              const std::function<void()>& restore) {
       double total = 0;
       for (; count > 0; count -= kCallsPerHold) {
         const auto batch = [&] { calls(std::min(count, kCallsPerHold)); };

@@ -21,11 +21,11 @@ class FakeGpu : public Program {
   // $K1 and $K2 are the two versions of the kernels. $EMULATED is the catalog on the emulator.
   // `reasons` chooses among the versions of NVML.
   Ending on_gpu(const std::string& line, const std::string& reasons = "Event") const {
-    return shell(
-        "export LD_LIBRARY_PATH=$BUILD/harness/fake_driver:$BUILD/harness/fake_nvml/" + reasons +
-        "; K1=$BUILD/harness/libfake_kernels_1.so; K2=$BUILD/harness/libfake_kernels_2.so;"
-        " EMULATED=$BUILD/suites/libemulated.so; " +
-        line);
+    return shell("export LD_LIBRARY_PATH=$BUILD/harness/fake_driver:$BUILD/harness/fake_nvml/" +
+                 reasons +
+                 "; K1=$BUILD/harness/libfake_kernels_1.so; K2=$BUILD/harness/libfake_kernels_2.so;"
+                 " EMULATED=$BUILD/suites/libemulated.so; " +
+                 line);
   }
 
   std::optional<double> stored(const std::string& sql) const {
@@ -77,9 +77,9 @@ TEST_F(FakeGpu, AnOldNvmlSeesThrottlingAndOneThatLacksAFunctionCostsOnlyThat) {
 }
 
 TEST_F(FakeGpu, AColdCallThatIsTimedAgainIsColdAgain) {
-  EXPECT_EQ(
-      on_gpu("FAKE_GPU=stalling opbench run --lib $K1 --op steady --shape 40000 --cache cold").status,
-      0);
+  EXPECT_EQ(on_gpu("FAKE_GPU=stalling opbench run --lib $K1 --op steady --shape 40000 --cache cold")
+                .status,
+            0);
   EXPECT_NEAR(stored("SELECT time_ns FROM timings").value(), 20000, 0.01);
 }
 

@@ -1,0 +1,108 @@
+#include "opbench/ops/cpu/rsqrt.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#include <cmath>
+#include <cstring>
+
+namespace opbench::ops {
+namespace {
+
+// Each of these has a vector, an estimate of at least 11 bits, and a test that every lane is below
+// one, which a NaN fails.
+template <class T, Isa>
+struct Estimates;
+
+template <>
+struct Estimates<float, Isa::kAvx2> {
+  using Vector = __m256;
+  __attribute__((target(OPBENCH_AVX2))) static void of(const Vector& x, Vector& y) {
+    y = _mm256_rsqrt_ps(x);
+  }
+  __attribute__((target(OPBENCH_AVX2))) static bool are_small(const Vector& x) {
+    const Vector size = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), x);
+    return _mm256_movemask_ps(_mm256_cmp_ps(size, _mm256_set1_ps(1), _CMP_NLT_UQ)) == 0;
+  }
+};
+
+template <>
+struct Estimates<double, Isa::kAvx2> {
+  using Vector = __m256d;
+  __attribute__((target(OPBENCH_AVX2))) static void of(const Vector& x, Vector& y) {
+    y = _mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(x)));
+  }
+  __attribute__((target(OPBENCH_AVX2))) static bool are_small(const Vector& x) {
+    const Vector size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), x);
+    return _mm256_movemask_pd(_mm256_cmp_pd(size, _mm256_set1_pd(1), _CMP_NLT_UQ)) == 0;
+  }
+};
+
+// The masks select every lane. GCC 12 warns about the unmasked intrinsics.
+template <>
+struct Estimates<float, Isa::kAvx512> {
+  using Vector = __m512;
+  __attribute__((target(OPBENCH_AVX512))) static void of(const Vector& x, Vector& y) {
+    y = _mm512_maskz_rsqrt14_ps(0xffff, x);
+  }
+  __attribute__((target(OPBENCH_AVX512))) static bool are_small(const Vector& x) {
+    return _mm512_cmp_ps_mask(_mm512_abs_ps(x), _mm512_set1_ps(1), _CMP_NLT_UQ) == 0;
+  }
+};
+
+template <>
+struct Estimates<double, Isa::kAvx512> {
+  using Vector = __m512d;
+  __attribute__((target(OPBENCH_AVX512))) static void of(const Vector& x, Vector& y) {
+    y = _mm512_maskz_rsqrt14_pd(0xff, x);
+  }
+  __attribute__((target(OPBENCH_AVX512))) static bool are_small(const Vector& x) {
+    return _mm512_cmp_pd_mask(_mm512_abs_pd(x), _mm512_set1_pd(1), _CMP_NLT_UQ) == 0;
+  }
+};
+
+template <class T, Isa Set>
+OPBENCH_INLINE void refine_all(const T* in, T* out, std::int64_t count) {
+  using Vector = typename Estimates<T, Set>::Vector;
+  constexpr int kLanes = sizeof(Vector) / sizeof(T);
+#pragma GCC unroll 2
+  for (std::int64_t i = 0; i < count; i += kLanes) {
+    Vector x;
+    Vector y;
+    std::memcpy(&x, in + i, sizeof x);
+    Estimates<T, Set>::of(x, y);
+    // The result is y (1 - error)^(-1/2). Two terms of that series triple the bits, and one doubles
+    // them.
+    const Vector error = T(1) - x * y * y;
+    y += y * error * (T(0.5) + T(0.375) * error);
+    if constexpr (sizeof(T) == 8) y += T(0.5) * y * (T(1) - x * y * y);
+    if (Estimates<T, Set>::are_small(error)) [[likely]] {
+      std::memcpy(out + i, &y, sizeof y);
+      continue;
+    }
+    // Zero, infinity, and what lies beyond the normal range of float32 have no estimate.
+    const Vector errors = error;
+    const Vector refined = y;
+#pragma omp simd
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const T divided = 1 / std::sqrt(in[i + lane]);
+      out[i + lane] = std::fabs(errors[lane]) < 1 ? refined[lane] : divided;
+    }
+  }
+}
+
+}  // namespace
+
+template <class T, Isa Set>
+void rsqrt_loop(const void* /*state*/, const Pointers& pointers, std::int64_t count) {
+  For<Set>::template call<&refine_all<T, Set>>(static_cast<const T*>(pointers.in[0]),
+                                               static_cast<T*>(pointers.out[0]), count);
+}
+
+template void rsqrt_loop<float, Isa::kAvx2>(const void*, const Pointers&, std::int64_t);
+template void rsqrt_loop<double, Isa::kAvx2>(const void*, const Pointers&, std::int64_t);
+template void rsqrt_loop<float, Isa::kAvx512>(const void*, const Pointers&, std::int64_t);
+template void rsqrt_loop<double, Isa::kAvx512>(const void*, const Pointers&, std::int64_t);
+
+}  // namespace opbench::ops
+#endif
