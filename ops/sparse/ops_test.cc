@@ -142,6 +142,19 @@ TEST_F(SparseOps, ThreadsShareLongPatternsAndWideRowsWithoutChangingThem) {
   }
 }
 
+// The rows are first too empty to be worth marking, and then full enough, with entries to share.
+TEST_F(SparseOps, ADifferenceOfCsrMatricesIsRightAtEveryDensity) {
+  for (const unsigned one_in : {90U, 10U, 1U}) {
+    const Picks picks = [&](std::size_t /*k*/, std::int64_t /*entry*/) {
+      return random() % one_in == 0;
+    };
+    for (const Engine* engine : {&serial, &parallel}) {
+      expect_dense_results(*engine, {"sub", {kC, kC}}, kDTypes[random() % kDTypes.size()],
+                           {401, 1003}, picks, Request::kWrite);
+    }
+  }
+}
+
 TEST_F(SparseOps, AProductVisitsOnlyStoredEntries) {
   const auto a = StoredTensor::csr({1, 3}, {0, 2}, {0, 1}, Tensor::of<float>({2}, {2, INFINITY}));
   const auto b = StoredTensor::csr({1, 3}, {0, 2}, {0, 2}, Tensor::of<float>({2}, {3, NAN}));

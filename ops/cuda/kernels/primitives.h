@@ -73,8 +73,13 @@ OPBENCH_DEVICE std::uint32_t funnel(std::uint32_t low, std::uint32_t high, unsig
   return __funnelshift_r(low, high, from);
 }
 
+// The compiler would spill a few values to fit more blocks on a multiprocessor. A kernel that says
+// `kNeedsRegisters` asks for room for only one, and 0 leaves the choice to the compiler.
 template <class Kernel>
-__global__ void __launch_bounds__(kBlockThreads)
+inline constexpr int kLeastBlocks = requires { Kernel::kNeedsRegisters; } ? 1 : 0;
+
+template <class Kernel>
+__global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<Kernel>)
     entry(const __grid_constant__ typename Kernel::Arguments arguments) {
   Kernel::run(arguments, blockIdx.x, static_cast<int>(threadIdx.x));
 }
