@@ -11,6 +11,39 @@
 #include "opbench/ops/portable.h"
 
 namespace opbench::ops {
+namespace detail {
+
+// Before AVX-512, x86-64 cannot convert a vector between int64 and float64. So these two take the
+// halves of an integer apart. The low bits of a float64 of a fixed exponent then hold each one.
+inline constexpr double kLowBase = 0x1p52;
+inline constexpr double kHighBase = 0x1p84;
+inline constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63;
+
+OPBENCH_INLINE double float64_of(std::int64_t value) {
+#ifdef __CUDA_ARCH__
+  return static_cast<double>(value);
+#else
+  const std::uint64_t bits = static_cast<std::uint64_t>(value) ^ kSignBit;
+  const auto high = bit_cast<double>(bit_cast<std::uint64_t>(kHighBase) | bits >> 32);
+  const auto low = bit_cast<double>(bit_cast<std::uint64_t>(kLowBase) | (bits & 0xffffffff));
+  return (high - (kHighBase + 0x1p63 + kLowBase)) + low;
+#endif
+}
+
+// The value must be in range. It is truncated.
+OPBENCH_INLINE std::int64_t int64_of(double value) {
+#ifdef __CUDA_ARCH__
+  return static_cast<std::int64_t>(value);
+#else
+  const double whole = std::trunc(value);
+  const double high = std::floor(whole * 0x1p-32);
+  const double low = whole - high * 0x1p32;
+  return static_cast<std::int64_t>(bit_cast<std::uint64_t>(high + 1.5 * kLowBase) << 32 |
+                                   (bit_cast<std::uint64_t>(low + kLowBase) & 0xffffffff));
+#endif
+}
+
+}  // namespace detail
 
 // Converts a result that was computed in floating point to an integer. It takes the nearest one if
 // that is within a library function's error (so the cube root of 27 is 3), and otherwise truncates.
@@ -35,7 +68,7 @@ OPBENCH_INLINE T to_integer(Real value) {
   result = math::select(result < kTop, result, kTop);
   result = math::select(result > kBottom, result, kBottom);
   if constexpr (sizeof(T) == 8) {
-    return static_cast<T>(result) | (value > kTop ? kMax : 0);
+    return static_cast<T>(detail::int64_of(result)) | (value > kTop ? kMax : 0);
   } else {
     return static_cast<T>(static_cast<std::int32_t>(result));
   }
@@ -49,6 +82,8 @@ OPBENCH_INLINE To convert(From value) {
   } else if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
     using Real = std::conditional_t<sizeof(To) == 1, NativeOf<From>, double>;
     return to_integer<To>(static_cast<Real>(static_cast<NativeOf<From>>(value)));
+  } else if constexpr (std::is_same_v<To, double> && std::is_same_v<From, std::int64_t>) {
+    return detail::float64_of(value);
   } else {
     return static_cast<To>(static_cast<NativeOf<To>>(static_cast<NativeOf<From>>(value)));
   }

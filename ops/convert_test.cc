@@ -25,6 +25,19 @@ TEST(ToInteger, SaturatesAndTurnsNanIntoZero) {
   EXPECT_EQ(to_integer<std::int64_t>(std::nan("")), 0);
 }
 
+TEST(Convert, Int64AndFloat64MeetAsTheProcessorHasThemAtEverySize) {
+  for (int bits = 0; bits < 63; ++bits) {
+    for (const std::int64_t step : {-1, 0, 1, 513}) {
+      for (const std::int64_t sign : {-1, 1}) {
+        const std::int64_t value = sign * ((std::int64_t{1} << bits) + step);
+        const auto real = static_cast<double>(value);
+        EXPECT_EQ(convert<double>(value), real);
+        EXPECT_EQ(convert<std::int64_t>(real), static_cast<std::int64_t>(real));
+      }
+    }
+  }
+}
+
 template <class T>
 class WrappingOf : public testing::Test {};
 using Signed = testing::Types<std::int8_t, std::int32_t, std::int64_t>;

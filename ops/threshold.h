@@ -58,11 +58,11 @@ struct Threshold {
   // `at_nearest` is the answer for an x that equals `nearest`.
   OPBENCH_INLINE bool is_over(Wrapping<T> x, bool at_nearest) const {
     const T last = at_nearest ? nearest : (Wrapping<T>(nearest) - 1).value;
-    return (x.value <= last) & (!is_nan() & (at_nearest | (nearest != kMin)));
+    return (x.value <= last) & (side != kUnordered) & (at_nearest | (nearest != kMin));
   }
   OPBENCH_INLINE bool is_under(Wrapping<T> x, bool at_nearest) const {
     const T first = at_nearest ? nearest : (Wrapping<T>(nearest) + 1).value;
-    return (x.value >= first) & (!is_nan() & (at_nearest | (nearest != kMax)));
+    return (x.value >= first) & (side != kUnordered) & (at_nearest | (nearest != kMax));
   }
 };
 

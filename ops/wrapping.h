@@ -24,7 +24,9 @@ struct Wrapping {
   OPBENCH_INLINE friend Wrapping operator+(Wrapping a, Wrapping b) { return a.bits() + b.bits(); }
   OPBENCH_INLINE friend Wrapping operator-(Wrapping a, Wrapping b) { return a.bits() - b.bits(); }
   OPBENCH_INLINE friend Wrapping operator*(Wrapping a, Wrapping b) { return a.bits() * b.bits(); }
-  OPBENCH_INLINE friend Wrapping operator-(Wrapping a) { return Wrapping(0) - a; }
+  OPBENCH_INLINE friend Wrapping operator-(Wrapping a) {
+    return static_cast<std::make_unsigned_t<T>>(-a.bits());
+  }
 
   OPBENCH_INLINE friend Wrapping operator/(Wrapping a, Wrapping b) {
     const bool negates = std::is_signed_v<T> && b == -1;

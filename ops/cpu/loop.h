@@ -139,7 +139,7 @@ OPBENCH_INLINE std::uint32_t rounded_word(float value) {
 template <class Body, std::size_t... I>
 OPBENCH_INLINE void apply_to_word(const WithScalars<Body, float>& function, const Pointers& at,
                                   std::int64_t offset) {
-  const auto word_of = [&](std::size_t k) __attribute__((always_inline)) {
+  [[maybe_unused]] const auto word_of = [&](std::size_t k) __attribute__((always_inline)) {
     std::uint32_t word = 0;
     std::memcpy(&word, static_cast<const std::byte*>(at.in[k]) + offset, sizeof word);
     return word;

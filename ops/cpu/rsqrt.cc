@@ -10,7 +10,7 @@ namespace opbench::ops {
 namespace {
 
 // Each of these has a vector, an estimate of at least 11 bits, and a test that every lane is below
-// one, which a NaN fails.
+// a half, which a NaN fails.
 template <class T, Isa>
 struct Estimates;
 
@@ -22,7 +22,7 @@ struct Estimates<float, Isa::kAvx2> {
   }
   __attribute__((target(OPBENCH_AVX2))) static bool are_small(const Vector& x) {
     const Vector size = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), x);
-    return _mm256_movemask_ps(_mm256_cmp_ps(size, _mm256_set1_ps(1), _CMP_NLT_UQ)) == 0;
+    return _mm256_movemask_ps(_mm256_cmp_ps(size, _mm256_set1_ps(0.5F), _CMP_NLT_UQ)) == 0;
   }
 };
 
@@ -34,7 +34,7 @@ struct Estimates<double, Isa::kAvx2> {
   }
   __attribute__((target(OPBENCH_AVX2))) static bool are_small(const Vector& x) {
     const Vector size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), x);
-    return _mm256_movemask_pd(_mm256_cmp_pd(size, _mm256_set1_pd(1), _CMP_NLT_UQ)) == 0;
+    return _mm256_movemask_pd(_mm256_cmp_pd(size, _mm256_set1_pd(0.5), _CMP_NLT_UQ)) == 0;
   }
 };
 
@@ -46,7 +46,7 @@ struct Estimates<float, Isa::kAvx512> {
     y = _mm512_maskz_rsqrt14_ps(0xffff, x);
   }
   __attribute__((target(OPBENCH_AVX512))) static bool are_small(const Vector& x) {
-    return _mm512_cmp_ps_mask(_mm512_abs_ps(x), _mm512_set1_ps(1), _CMP_NLT_UQ) == 0;
+    return _mm512_cmp_ps_mask(_mm512_abs_ps(x), _mm512_set1_ps(0.5F), _CMP_NLT_UQ) == 0;
   }
 };
 
@@ -57,38 +57,48 @@ struct Estimates<double, Isa::kAvx512> {
     y = _mm512_maskz_rsqrt14_pd(0xff, x);
   }
   __attribute__((target(OPBENCH_AVX512))) static bool are_small(const Vector& x) {
-    return _mm512_cmp_pd_mask(_mm512_abs_pd(x), _mm512_set1_pd(1), _CMP_NLT_UQ) == 0;
+    return _mm512_cmp_pd_mask(_mm512_abs_pd(x), _mm512_set1_pd(0.5), _CMP_NLT_UQ) == 0;
   }
 };
 
 template <class T, Isa Set>
-OPBENCH_INLINE void refine_all(const T* in, T* out, std::int64_t count) {
+OPBENCH_INLINE void refine_block(const T* in, T* out) {
   using Vector = typename Estimates<T, Set>::Vector;
-  constexpr int kLanes = sizeof(Vector) / sizeof(T);
-#pragma GCC unroll 2
-  for (std::int64_t i = 0; i < count; i += kLanes) {
+  constexpr std::size_t kLanes = sizeof(Vector) / sizeof(T);
+  constexpr std::size_t kVectors = kBlockBytes / sizeof(Vector);
+  Vector errors[kVectors];   // NOLINT(modernize-avoid-c-arrays): a template drops the alignment.
+  Vector results[kVectors];  // NOLINT(modernize-avoid-c-arrays)
+  for (std::size_t k = 0; k < kVectors; ++k) {
     Vector x;
     Vector y;
-    std::memcpy(&x, in + i, sizeof x);
+    std::memcpy(&x, in + k * kLanes, sizeof x);
     Estimates<T, Set>::of(x, y);
     // The result is y (1 - error)^(-1/2). Two terms of that series triple the bits, and one doubles
     // them.
-    const Vector error = T(1) - x * y * y;
-    y += y * error * (T(0.5) + T(0.375) * error);
+    errors[k] = T(1) - x * y * y;
+    y += y * errors[k] * (T(0.5) + T(0.375) * errors[k]);
     if constexpr (sizeof(T) == 8) y += T(0.5) * y * (T(1) - x * y * y);
-    if (Estimates<T, Set>::are_small(error)) [[likely]] {
-      std::memcpy(out + i, &y, sizeof y);
-      continue;
-    }
-    // Zero, infinity, and what lies beyond the normal range of float32 have no estimate.
-    const Vector errors = error;
-    const Vector refined = y;
-#pragma omp simd
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const T divided = 1 / std::sqrt(in[i + lane]);
-      out[i + lane] = std::fabs(errors[lane]) < 1 ? refined[lane] : divided;
-    }
+    results[k] = y;
   }
+  // Zero, infinity, and what lies beyond the normal range of float32 may have no estimate.
+  const Vector worst = kVectors == 1 ? errors[0] : errors[0] + errors[kVectors - 1];
+  const bool is_rare = !Estimates<T, Set>::are_small(worst);
+  for (std::size_t k = 0; k < kVectors; ++k) {
+    Vector y = results[k];
+    if (is_rare) [[unlikely]] {
+      const Vector error = errors[k];
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        if (!(std::fabs(error[lane]) < T(0.5))) y[lane] = 1 / std::sqrt(in[k * kLanes + lane]);
+      }
+    }
+    std::memcpy(out + k * kLanes, &y, sizeof y);
+  }
+}
+
+template <class T, Isa Set>
+OPBENCH_INLINE void refine_all(const T* in, T* out, std::int64_t count) {
+  for (std::int64_t i = 0; i < count; i += kBlockBytes / std::int64_t{sizeof(T)})
+    refine_block<T, Set>(in + i, out + i);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "opbench/ops/cpu/kernel.h"
 
 // These loops compute rsqrt from the processor's estimate, which no compiler does by itself. They
-// are within 1 ULP, and far faster than a root and a division.
+// are within its bound, and far faster than a root and a division.
 namespace opbench::ops {
 
 #ifdef __x86_64__

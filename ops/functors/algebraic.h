@@ -36,7 +36,8 @@ struct Abs {
     if constexpr (math::Real<T>) {
       return math::fabs(x);
     } else {
-      return x < 0 ? -x : x;
+      const auto negated = (-x).value;
+      return x < 0 ? negated : x.value;
     }
   }
   OPBENCH_INLINE static int on_bits(int bits) { return bits & 0x7fff; }

@@ -68,7 +68,10 @@ struct Mod {
                              .integers = Integers::kAlways,
                              .max_ulp = 1};
   OPBENCH_INLINE static auto forward(auto a, auto b) {
-    return math::with_sign_of(b, math::quick_remainder(a, b));
+    return math::with_sign_of(b, math::remainder(a, b));
+  }
+  OPBENCH_INLINE static auto forward(math::Int64 a, math::Int64 b) {
+    return math::quick_modulo(a, b);
   }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {

@@ -60,6 +60,11 @@ struct Forward {
   { return F::on_bits(bits); }
 };
 
+template <class F, class... Numbers>
+concept HasBackward = requires(Numbers... numbers) {
+  F::backward(numbers...);
+};
+
 // `Arity` is the number of inputs of the forward pass.
 template <class F, std::size_t Arity>
 struct Backward {
@@ -76,7 +81,7 @@ struct Backward {
 
   template <class T, class... Numbers>
   OPBENCH_INLINE static auto apply(T g, Numbers... numbers) {
-    if constexpr (requires { F::backward(g, numbers...); }) {
+    if constexpr (HasBackward<F, T, Numbers...>) {
       return F::backward(g, numbers...);
     } else {
       return g * F::gradient(numbers...);

@@ -7,7 +7,7 @@
 
 namespace opbench::ops::math {
 
-// Returns whether quick_remainder() is right for a and b: both are finite, and the quotient has few
+// Returns whether remainder() is right for a and b: both are finite, and the quotient has few
 // bits.
 template <Real T>
 OPBENCH_INLINE bool has_quick_remainder(T a, T b) {
@@ -18,7 +18,7 @@ OPBENCH_INLINE bool has_quick_remainder(T a, T b) {
 // Returns fmod exactly. Every product below is exact in float64: for floats as it stands, and for
 // doubles once the divisor is split in two.
 template <Real T>
-OPBENCH_INLINE T quick_remainder(T a, T b) {
+OPBENCH_INLINE T remainder(T a, T b) {
   const double dividend = fabs(a);
   const double divisor = fabs(b);
   const double quotient = trunc(dividend / divisor);
@@ -36,11 +36,6 @@ template <class T>
 OPBENCH_INLINE Wrapping<T> remainder(Wrapping<T> a, Wrapping<T> b) {
   const T rest = (a - a / b * b).value;
   return b == 0 ? T{0} : rest;
-}
-
-template <class T>
-OPBENCH_INLINE Wrapping<T> quick_remainder(Wrapping<T> a, Wrapping<T> b) {
-  return remainder(a, b);
 }
 
 OPBENCH_INLINE auto quick_quotient(auto a, auto b) { return a / b; }
@@ -74,10 +69,10 @@ OPBENCH_INLINE Int64 quick_quotient(Int64 a, Int64 b) {
   return detail::to_int64(select(b == 0, 0.0, quotient));
 }
 
-OPBENCH_INLINE Int64 quick_remainder(Int64 a, Int64 b) {
+OPBENCH_INLINE Int64 quick_modulo(Int64 a, Int64 b) {
   const double dividend = detail::to_float64(a);
   const double divisor = detail::to_float64(b);
-  return detail::to_int64(select(b == 0, 0.0, dividend - trunc(dividend / divisor) * divisor));
+  return detail::to_int64(select(b == 0, 0.0, dividend - floor(dividend / divisor) * divisor));
 }
 
 template <class T>

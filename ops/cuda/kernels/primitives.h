@@ -76,7 +76,10 @@ OPBENCH_DEVICE std::uint32_t funnel(std::uint32_t low, std::uint32_t high, unsig
 // The compiler would spill a few values to fit more blocks on a multiprocessor. A kernel that says
 // `kNeedsRegisters` asks for room for only one, and 0 leaves the choice to the compiler.
 template <class Kernel>
-inline constexpr int kLeastBlocks = requires { Kernel::kNeedsRegisters; } ? 1 : 0;
+inline constexpr int kLeastBlocks = requires {
+  Kernel::kNeedsRegisters;
+}
+? 1 : 0;
 
 template <class Kernel>
 __global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<Kernel>)
