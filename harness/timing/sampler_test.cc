@@ -65,7 +65,7 @@ TEST_F(ScriptedSampler, AThrottledSliceTakesItsPairWithIt) {
   const auto on_gpu = [&](double ns) {
     return Arm{.run = [](std::int64_t /*iterations*/) {},
                .time_ns =
-                   [&slices, ns](std::int64_t n) {
+                   [&slices, ns](std::int64_t n, const auto& /*restore*/) {
                      return static_cast<double>(n) * (slices % 5 == 4 ? 9 * ns : ns);
                    },
                .was_throttled = [&] { return slices++ % 5 == 4; }};

@@ -185,7 +185,7 @@ struct OverLines {
   using Arguments = LineArguments;
 
   static constexpr int kItemsPerThread = 1;
-  static constexpr bool kNeedsRegisters = true;
+  [[maybe_unused]] static constexpr bool kNeedsRegisters = true;
 
   OPBENCH_DEVICE static void run(const Arguments& arguments, std::int64_t block, int thread) {
     const std::int64_t team = (block * kBlockThreads + thread) / arguments.team;
