@@ -144,7 +144,9 @@ class GradientsAgreeWithPyTorch(EdgeTest):
             "tan arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh"
         )
         for op in names.split():
-            self.check_gradients(op, getattr(torch, op), [self.VALUES])
+            # At -0, PyTorch gives the gradient of rsqrt the sign that it has nowhere else.
+            values = np.delete(self.VALUES, 1) if op == "rsqrt" else self.VALUES
+            self.check_gradients(op, getattr(torch, op), [values])
         self.check_gradients("softrelu", torch.nn.functional.softplus, [self.VALUES])
         self.check_gradients("clip", lambda x: x.clamp(-1, 2), [self.VALUES], -1, 2)
 

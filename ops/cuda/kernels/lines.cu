@@ -185,7 +185,8 @@ struct OverLines {
   using Arguments = LineArguments;
 
   static constexpr int kItemsPerThread = 1;
-  [[maybe_unused]] static constexpr bool kNeedsRegisters = true;
+  static constexpr bool kNeedsRegisters = true;
+  static_assert(kNeedsRegisters, "nvcc would otherwise call it unused");
 
   OPBENCH_DEVICE static void run(const Arguments& arguments, std::int64_t block, int thread) {
     const std::int64_t team = (block * kBlockThreads + thread) / arguments.team;

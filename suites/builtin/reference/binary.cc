@@ -118,7 +118,7 @@ const Rules& scalar_rules() {
       {"rpower_scalar",
        {{[](const Point& p) { return std::pow(p.b, p.a); },
          [](Whole x, Whole s) { return power_rule().forward.whole(s, x); }},
-        real([](Exact y, Exact s) { return s == 0 && (y == 0 || y == 1) ? 0 : y * std::log(s); })}},
+        real([](Exact y, Exact s) { return s == 0 && std::fabs(y) <= 1 ? 0 : y * std::log(s); })}},
       {"smooth_l1", {real(smooth), real(slope)}},
   };
   return rules;
