@@ -1,6 +1,8 @@
 #include "harness/run/unchanged.h"
 
+#include <algorithm>
 #include <random>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -67,7 +69,8 @@ void sample_unchanged(Plan& plan, const Say& say) {
   const auto is_changed = [](const GroupRecord& group) {
     return !std::ranges::all_of(group.cases, &Pairing::has_same_code, &CaseRecord::pairing);
   };
-  const auto unchanged = std::ranges::stable_partition(plan.groups, is_changed);
+  const std::span unchanged(
+      std::stable_partition(plan.groups.begin(), plan.groups.end(), is_changed), plan.groups.end());
   std::ranges::shuffle(unchanged, std::mt19937_64(std::random_device{}()));
   std::int64_t all = 0;
   for (const GroupRecord& group : plan.groups) all += std::ssize(group.cases);
