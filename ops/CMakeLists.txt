@@ -20,7 +20,9 @@ target_compile_definitions(opbench_ops_core PRIVATE OPBENCH_TUNING=$<BOOL:${OPBE
 add_library(opbench_kernel_flags INTERFACE)
 add_library(opbench::kernel_flags ALIAS opbench_kernel_flags)
 target_compile_options(opbench_kernel_flags INTERFACE
-  "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64;-ffunction-sections>"
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-ffunction-sections>"
+  # Clang keeps loops that run once, and would run their padding every time.
+  "$<$<COMPILE_LANGUAGE:C,CXX>:$<$<NOT:$<CXX_COMPILER_ID:Clang>>:-falign-loops=64>>"
   "$<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xfatbin=-compress-all>"
   # Clang would remark on every loop that it leaves scalar, and on every vector that is inlined away.

@@ -61,7 +61,7 @@ class Slab {
 // Each loop's body is a call, because variables inside an `omp simd` loop become per-lane arrays.
 template <std::int64_t Count, class Body>
 OPBENCH_INLINE void for_lanes(const Body& body) {
-#pragma omp simd simdlen(Count)
+  OPBENCH_LANES(Count)
   for (std::int64_t lane = 0; lane < Count; ++lane) body(lane);
 }
 

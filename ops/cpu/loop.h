@@ -56,7 +56,7 @@ OPBENCH_INLINE void apply_to_block(const Function& function, std::int64_t block,
     if (apply_if_rare(function, kLanes, first + block, (inputs + block)...)) return;
   }
   // Taking a whole block at once interleaves its vectors, which hides a long formula's latency.
-#pragma omp simd simdlen(kLanes)
+  OPBENCH_LANES(kLanes)
   for (std::int64_t lane = 0; lane < kLanes; ++lane) {
     apply_at(function, block + lane, first, second, inputs...);
   }
@@ -105,7 +105,11 @@ OPBENCH_INLINE void float16_loop(const void* state, const Pointers& pointers, st
       [[maybe_unused]] alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxInputs> in;
       alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxOutputs> out;
       (Halves::widen(in[I].data(), static_cast<const Float16*>(at.in[I]) + block + k), ...);
-#pragma omp simd simdlen(kLanes)
+#ifdef __clang__
+      // Clang would take the first lane from its register, and leave the rest of the loop scalar.
+      asm("" : "+m"(in));
+#endif
+      OPBENCH_LANES(kLanes)
       for (std::int64_t lane = 0; lane < kLanes; ++lane)
         apply_at(function, lane, out[0].data(), out[1].data(), in[I].data()...);
       for (std::size_t j = 0; j < Outputs; ++j)
@@ -166,7 +170,7 @@ OPBENCH_INLINE void bfloat16_loop(const void* state, const Pointers& pointers, s
   const auto function = *static_cast<const WithScalars<Body, float>*>(state);
   const Pointers at = pointers;
   for (std::int64_t block = 0; block < 2 * count; block += kBlockBytes) {
-#pragma omp simd simdlen(kWords)
+    OPBENCH_LANES(kWords)
     for (std::int64_t word = 0; word < kWords; ++word)
       apply_to_word<Body, I...>(function, at, block + 4 * word);
   }

@@ -58,7 +58,9 @@ OPBENCH_INLINE Wrapping<T> power(Wrapping<T> a, Wrapping<T> b) {
   // A negative power truncates or saturates to one of these values.
   const T of_minus_one = static_cast<T>(1 - 2 * (b.value & 1));
   const T of_zero = to_integer<T>(RealOf<T>(kInfinity));
-  const T fraction = a == 1 ? T{1} : a == -1 ? of_minus_one : a == 0 ? of_zero : T{0};
+  const auto where = [](bool condition, T value) { return value & -T{condition}; };
+  const auto fraction =
+      static_cast<T>(where(a == 1, 1) | where(a == -1, of_minus_one) | where(a == 0, of_zero));
   const T whole = detail::whole_power(a, b).value;
   return b < 0 ? fraction : whole;
 }

@@ -45,8 +45,9 @@ def edges(dtype: str) -> Tensor:
         low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
         return np.array([x for x in (low, low + 1, -3, -1, 0, 1, 3, 6, high) if x >= low], dtype)
     limits = np.finfo(dtype)
-    sizes = [0, limits.smallest_subnormal, limits.tiny, 0.5, 1, 2.5, 3, 6, 1000, limits.max, np.inf]
-    return np.array([*sizes, *(-float(x) for x in sizes), np.nan], dtype)
+    ends = [limits.smallest_subnormal, limits.tiny, limits.max]
+    sizes = np.array([0, 0.5, 1, 2.5, 3, 6, 1000, np.inf, *ends], dtype)
+    return np.array([*sizes, *-sizes, np.nan], dtype)
 
 
 def pairs(values: Tensor) -> list[Tensor]:

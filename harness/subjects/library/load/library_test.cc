@@ -33,7 +33,7 @@ TEST(LoadedLibrary, DescribesItsOperatorsAndItsBuild) {
   const OperatorInfo& cube = library.description().operators.back();
   EXPECT_THAT(cube.forward_dtypes, testing::ElementsAre("float16", "float32", "float64"));
   EXPECT_TRUE(cube.parallel);
-  EXPECT_THAT(library.description().flags, testing::HasSubstr("-falign-loops=64"));
+  EXPECT_THAT(library.description().flags, testing::HasSubstr("-falign-functions=64"));
   EXPECT_THAT(library.description().openmp_runtime, testing::HasSubstr("omp"));
 }
 
