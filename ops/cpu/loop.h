@@ -257,16 +257,15 @@ constexpr std::array<Loop, kIsaCount> wide_loops_of() {
 
 template <class Body, class T>
 constexpr std::array<Loop, kIsaCount> narrow_loops_of() {
+  constexpr bool kIsFused = Body::kIsCheap && !WithScalars<Body, float>::kHasRare;
   if constexpr (kIsOneOf<T, Float16, BFloat16> && requires { Body::on_bits({}); }) {
     return loops_of<detail::OnBits<Body>, std::uint16_t, 1>();
-  } else if constexpr (!Body::kIsCheap || WithScalars<Body, float>::kHasRare) {
-    return {};
-  } else if constexpr (std::is_same_v<T, BFloat16>) {
+  } else if constexpr (std::is_same_v<T, BFloat16> && kIsFused) {
     return []<std::size_t... I>(std::index_sequence<I...>) {
       return kForEachIsa<&detail::bfloat16_loop<Body, I...>>;
     }
     (std::make_index_sequence<Body::kInputs>());
-  } else if constexpr (std::is_same_v<T, Float16>) {
+  } else if constexpr (std::is_same_v<T, Float16> && kIsFused) {
     constexpr auto kInputs = std::make_index_sequence<Body::kInputs>();
     return {nullptr, detail::float16_loop_of<Body, Isa::kAvx2>(kInputs),
             detail::float16_loop_of<Body, Isa::kAvx512>(kInputs)};

@@ -70,7 +70,8 @@ TEST(Inference, AScalarMustBeFiniteAndNotZeroAsTheKernelSeesIt) {
     EXPECT_EQ(inferred("div_scalar", "C", Pass::kForward, {scalar}), 'F') << scalar;
   }
   EXPECT_EQ(inferred("mul_scalar", "R", Pass::kForward, {1e-10}, DType::kFloat16), 'R');
-  EXPECT_EQ(inferred("div_scalar", "R", Pass::kForward, {1e-10}, DType::kFloat16), 'F');
+  EXPECT_EQ(inferred("div_scalar", "R", Pass::kForward, {1e-10}, DType::kFloat16), 'R');
+  EXPECT_EQ(inferred("div_scalar", "R", Pass::kForward, {1e-50}, DType::kFloat16), 'F');
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ Wakeups::Cost& Wakeups::cost_after(double pause_ns) {
 bool Wakeups::should_fork(double now, double gain_ns, const std::function<double()>& wake) {
   if (has_just_joined(now)) return true;
   Cost& cost = cost_after(now - joined_at_);
-  if (++cost.visits <= cost.samples.size() || std::has_single_bit(cost.visits)) {
+  ++cost.visits;
+  if (cost.visits <= cost.samples.size() || std::has_single_bit(cost.visits)) {
     cost.add(wake());
     return true;
   }

@@ -21,9 +21,9 @@ class FakeGpu : public Program {
   // $K1 and $K2 are the two versions of the kernels. $EMULATED is the catalog on the emulator.
   // `reasons` chooses among the versions of NVML.
   Ending on_gpu(const std::string& line, const std::string& reasons = "Event") const {
-    return shell("export LD_LIBRARY_PATH=$BUILD/harness/fake_driver:$BUILD/harness/fake_nvml/" +
-                 reasons +
-                 "; K1=$BUILD/harness/libfake_kernels_1.so; K2=$BUILD/harness/libfake_kernels_2.so;"
+    return shell("export LD_LIBRARY_PATH=$BUILD/harness/fake_nvml/" + reasons +
+                 ":$BUILD/harness/fake_driver; K1=$BUILD/harness/libfake_kernels_1.so; "
+                 "K2=$BUILD/harness/libfake_kernels_2.so;"
                  " EMULATED=$BUILD/suites/libemulated.so; " +
                  line);
   }
