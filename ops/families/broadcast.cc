@@ -9,8 +9,6 @@
 namespace opbench::ops {
 namespace {
 
-// Expands a stretched operand a chunk at a time, so that the elementwise loop serves however short
-// the rows are.
 class BroadcastTask : public Task {
  public:
   BroadcastTask(const Kernel& kernel, const Call& call, const Shape& shape, Isa isa)
@@ -26,17 +24,9 @@ class BroadcastTask : public Task {
     parallel_for(
         threads, count_, kGrain,
         [this](std::int64_t begin, std::int64_t end) {
-          std::array<Chunk, 2> scratch;
-          for (const std::int64_t chunk = kChunkBytes / size_of(dtype_); begin < end;
-               begin += chunk) {
-            const std::int64_t count = std::min(chunk, end - begin);
-            Pointers pointers{{}, {advance(output_, begin * size_of(dtype_))}};
-            for (std::size_t k = 0; k < 2; ++k) {
-              pointers.in[k] =
-                  stretches_[k].fetch(inputs_[k], dtype_, begin, count, scratch[k], isa_);
-            }
-            runner_.run(pointers, 0, count);
-          }
+          if (goes_by_rows(0)) return run_rows(0, begin, end);
+          if (goes_by_rows(1)) return run_rows(1, begin, end);
+          run_chunks(begin, end);
         },
         team());
   }
@@ -46,6 +36,40 @@ class BroadcastTask : public Task {
   }
 
  private:
+  // A row is worth its own call of the loop if it is long, or has no ragged end.
+  bool goes_by_rows(std::size_t k) const {
+    const std::int64_t bytes = stretches_[k].row_length() * size_of(dtype_);
+    return !stretches_[1 - k].is_stretched() && !stretches_[k].repeats_in_row() &&
+           (bytes >= kChunkBytes / 4 || bytes % kBlockBytes == 0);
+  }
+
+  // Reads the k-th operand where it lies. The other one is not stretched.
+  void run_rows(std::size_t k, std::int64_t begin, std::int64_t end) const {
+    if (begin == end) return;
+    const std::int64_t size = size_of(dtype_);
+    Pointers pointers;
+    stretches_[k].for_each_row(
+        begin, end - begin, [&](std::int64_t offset, std::int64_t done, std::int64_t length) {
+          pointers.in[k] = advance(inputs_[k], offset * size);
+          pointers.in[1 - k] = advance(inputs_[1 - k], (begin + done) * size);
+          pointers.out[0] = advance(output_, (begin + done) * size);
+          runner_.run(pointers, 0, length);
+        });
+  }
+
+  // Expands a stretched operand a chunk at a time, so that the loop serves however short the rows
+  // are.
+  void run_chunks(std::int64_t begin, std::int64_t end) const {
+    std::array<Chunk, 2> scratch;
+    for (const std::int64_t chunk = kChunkBytes / size_of(dtype_); begin < end; begin += chunk) {
+      const std::int64_t count = std::min(chunk, end - begin);
+      Pointers pointers{{}, {advance(output_, begin * size_of(dtype_))}};
+      for (std::size_t k = 0; k < 2; ++k)
+        pointers.in[k] = stretches_[k].fetch(inputs_[k], dtype_, begin, count, scratch[k], isa_);
+      runner_.run(pointers, 0, count);
+    }
+  }
+
   std::array<const void*, 2> inputs_;
   std::array<Stretch, 2> stretches_;
   void* output_;
