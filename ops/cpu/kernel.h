@@ -34,6 +34,9 @@ struct Kernel {
   Loop scalar_loop = nullptr;
   // These optional loops work on a 16-bit float as it is stored.
   std::array<Loop, kIsaCount> narrow_loops{};
+  // If this is set, `loops` also take a ragged count of more than a block. They then let the last
+  // block overlap the one before it.
+  bool overlaps = false;
 
   constexpr bool exists() const { return outputs > 0; }
 };

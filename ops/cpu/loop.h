@@ -66,7 +66,17 @@ template <class Function, class T, class... Inputs>
 OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count, T* first,
                                     T* second, const Inputs*... inputs) {
   constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
-  if constexpr (requires { requires Function::kIsBrief; }) {
+  if constexpr (requires { requires Function::kOverlaps; }) {
+    // The last block is computed first and stored last, since an output may be an input.
+    const std::int64_t last = count - kLanes;
+    if (last < 0) return;
+    alignas(kBlockBytes) std::array<T, kLanes> end;
+    apply_to_block(function, 0, end.data(), second, (inputs + last)...);
+    for (std::int64_t block = 0; block < last; block += kLanes)
+      apply_to_block(function, block, first, second, inputs...);
+    OPBENCH_LANES(kLanes)
+    for (std::int64_t lane = 0; lane < kLanes; ++lane) first[last + lane] = end.data()[lane];
+  } else if constexpr (requires { requires Function::kIsBrief; }) {
     OPBENCH_UNROLL
     for (std::int64_t block = 0; block < count; block += kLanes)
       apply_to_block(function, block, first, second, inputs...);
@@ -138,24 +148,27 @@ OPBENCH_INLINE std::uint32_t rounded_word(float value) {
   return HasScalars && value != value ? word | 0x400000 : rounded;
 }
 
+template <bool HasScalars>
+OPBENCH_INLINE std::uint32_t word_of(float low, float high) {
+  return rounded_word<HasScalars>(low) >> 16 | (rounded_word<HasScalars>(high) & 0xffff0000);
+}
+
 // A word holds two bfloat16 elements. A shift widens one and a mask the other, so that no element
 // moves to another lane.
 template <class Body, std::size_t... I>
 OPBENCH_INLINE void apply_to_word(const WithScalars<Body, float>& function, const Pointers& at,
                                   std::int64_t offset) {
-  [[maybe_unused]] const auto word_of = [&](std::size_t k) __attribute__((always_inline)) {
+  [[maybe_unused]] const auto load = [&](std::size_t k) __attribute__((always_inline)) {
     std::uint32_t word = 0;
     std::memcpy(&word, static_cast<const std::byte*>(at.in[k]) + offset, sizeof word);
     return word;
   };
   const auto store = [&](std::size_t k, float low, float high) __attribute__((always_inline)) {
-    constexpr bool kHasScalars = Body::kScalars > 0;
-    const std::uint32_t word =
-        rounded_word<kHasScalars>(low) >> 16 | (rounded_word<kHasScalars>(high) & 0xffff0000);
+    const std::uint32_t word = word_of<(Body::kScalars > 0)>(low, high);
     std::memcpy(static_cast<std::byte*>(at.out[k]) + offset, &word, sizeof word);
   };
-  const auto low = function(bit_cast<float>(word_of(I) << 16)...);
-  const auto high = function(bit_cast<float>(word_of(I) & 0xffff0000)...);
+  const auto low = function(bit_cast<float>(load(I) << 16)...);
+  const auto high = function(bit_cast<float>(load(I) & 0xffff0000)...);
   if constexpr (Body::kOutputs == 2) {
     store(0, low.first, high.first);
     store(1, low.second, high.second);
@@ -285,7 +298,8 @@ constexpr Kernel kernel_of() {
           .outputs = Body::kOutputs,
           .domains = Body::kDomains,
           .scalar_loop = scalar_loop_of<WithScalars<Body, Compute>, Compute, Body::kInputs>(),
-          .narrow_loops = narrow_loops_of<Body, T>()};
+          .narrow_loops = narrow_loops_of<Body, T>(),
+          .overlaps = WithScalars<Body, Compute>::kOverlaps};
 }
 
 template <class Body>

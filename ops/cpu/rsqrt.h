@@ -16,12 +16,14 @@ void rsqrt_loop(const void* state, const Pointers& pointers, std::int64_t count)
 // Puts the loops into the forward kernels of rsqrt, where the processor has an estimate.
 constexpr void use_rsqrt_estimates([[maybe_unused]] KernelTable& kernels) {
 #ifdef __x86_64__
-  for (Kernel& kernel : kernels) {
-    const bool is_single = kernel.compute == DType::kFloat32;
-    kernel.loops = {kernel.loops[0],
-                    is_single ? rsqrt_loop<float, Isa::kAvx2> : rsqrt_loop<double, Isa::kAvx2>,
-                    is_single ? rsqrt_loop<float, Isa::kAvx512> : rsqrt_loop<double, Isa::kAvx512>};
-    kernel.narrow_loops = {};
+  for (const DType dtype : kDTypes) {
+    Kernel& kernel = kernels[index_of(dtype)];
+    with_dtype(dtype, [&]<class T>() {
+      kernel.loops = {kernel.loops[0], rsqrt_loop<RealOf<T>, Isa::kAvx2>,
+                      rsqrt_loop<RealOf<T>, Isa::kAvx512>};
+      if constexpr (kIsOneOf<T, Float16, BFloat16>)
+        kernel.narrow_loops = {nullptr, rsqrt_loop<T, Isa::kAvx2>, rsqrt_loop<T, Isa::kAvx512>};
+    });
   }
 #endif
 }

@@ -43,8 +43,13 @@ class Runner {
 
   // Computes elements [begin, end).
   void run(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
-    if (direct_ && begin == 0 && (end & (block_ - 1)) == 0) return loop_(state_, pointers, end);
+    if (begin == 0 && is_one_call(end)) return loop_(state_, pointers, end);
     run_parts(pointers, begin, end);
+  }
+
+  // Returns whether one call of loop() computes so many elements.
+  bool is_one_call(std::int64_t count) const {
+    return direct_ && ((count & (block_ - 1)) == 0 || (kernel_->overlaps && count > block_));
   }
 
   // Works like run(), but writes past the caches if it can. That saves reading the old contents,

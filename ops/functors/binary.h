@@ -70,7 +70,8 @@ struct Mod {
   OPBENCH_INLINE static auto forward(auto a, auto b) {
     return math::with_sign_of(b, math::remainder(a, b));
   }
-  OPBENCH_INLINE static auto forward(math::Int64 a, math::Int64 b) {
+  template <class T>
+  OPBENCH_INLINE static auto forward(Wrapping<T> a, Wrapping<T> b) {
     return math::quick_modulo(a, b);
   }
   template <class T>

@@ -115,6 +115,9 @@ struct WithScalars {
   // A brief body has so few instructions that the loop's own overhead matters.
   static constexpr bool kIsBrief =
       Body::kIsCheap && Body::kOutputs == 1 && std::is_floating_point_v<T> && !kHasRare;
+  // A tensor of bytes has so few blocks that a call for its ragged end would cost as much as they
+  // do.
+  static constexpr bool kOverlaps = Body::kIsCheap && Body::kOutputs == 1 && sizeof(T) == 1;
   OPBENCH_INLINE bool is_rare(auto... elements) const {
     if constexpr (Body::kScalars == 0) {
       return Body::is_rare(wrap(elements)...);

@@ -75,6 +75,14 @@ OPBENCH_INLINE Int64 quick_modulo(Int64 a, Int64 b) {
   return detail::to_int64(select(b == 0, 0.0, dividend - floor(dividend / divisor) * divisor));
 }
 
+// Narrower integers always divide exactly as reals.
+template <class T>
+OPBENCH_INLINE Wrapping<T> quick_modulo(Wrapping<T> a, Wrapping<T> b) {
+  const auto dividend = static_cast<RealOf<T>>(a.value);
+  const auto divisor = static_cast<RealOf<T>>(b.value | (b == 0 ? 1 : 0));
+  return static_cast<std::int32_t>(dividend - floor(dividend / divisor) * divisor);
+}
+
 template <class T>
 OPBENCH_INLINE bool opposes(T rest, T divisor) {
   return (rest != 0) & ((rest < 0) != (divisor < 0));

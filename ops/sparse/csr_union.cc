@@ -74,7 +74,7 @@ class CsrUnionTask : public Task {
         values_{call.operands.inputs[0].data, call.operands.inputs[1].data},
         output_(call.operands.outputs[0]),
         room_(call.rooms[0]),
-        form_(form_of(call) ^ 1U << 29),
+        form_(form_of(call) ^ kUnionForm),
         runner_(op.kernel(Pass::kForward, output_.dtype), &kNoScalars,
                 {output_.dtype, output_.dtype}, isa) {}
 

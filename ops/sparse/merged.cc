@@ -7,10 +7,6 @@
 namespace opbench::ops::sparse {
 namespace {
 
-// A profile may hold a merge's cost for each element of its inputs, under the form without this
-// bit.
-constexpr std::uint32_t kMergedForm = 1U << 30;
-
 // First the patterns are merged. Then each input's entries are picked in the result's order, with
 // zeros where it has none, and go through the operator's loop from left to right.
 class MergedTask : public PartlySerialTask {

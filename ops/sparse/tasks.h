@@ -53,6 +53,10 @@ class BoundLoop {
 
 // Encodes what an element's cost depends on: the storages, the rows' width and how full they are.
 std::uint32_t form_of(const StoredCall& call);
+// These bits tell apart the tasks that may take calls of one form. A profile may hold the cost of
+// an older merge under the form without either.
+inline constexpr std::uint32_t kMergedForm = 1U << 30;
+inline constexpr std::uint32_t kUnionForm = 1U << 29;
 
 // A picker fetches a tensor's entries in the order of a list, in which -1 stands for zeros.
 struct Picker {
