@@ -38,7 +38,8 @@ add_library(opbench_ops STATIC
   families/transpose.cc families/trigonometric.cc
   graph/executor.cc graph/fusion.cc graph/graph.cc onednn/dispatch.cc onednn/eligibility.cc ops.cc
   sparse/csr_union.cc sparse/inference.cc sparse/kept.cc sparse/merge.cc sparse/merged.cc
-  sparse/ops.cc sparse/parts.cc sparse/plan.cc sparse/spread.cc sparse/tasks.cc sparse/tensor.cc)
+  sparse/ops.cc sparse/parts.cc sparse/plan.cc sparse/row_union.cc sparse/spread.cc
+  sparse/tasks.cc sparse/tensor.cc)
 include(onednn/find.cmake)
 # No formula in these files depends on how its products are rounded, so they may use fused multiply-adds.
 set_source_files_properties(cpu/lines.cc cpu/rsqrt.cc families/exponential.cc families/trigonometric.cc PROPERTIES
@@ -61,7 +62,7 @@ endforeach()
 # The loops that are timed stay apart, so that their machine code depends on no neighbour.
 opbench_batch(opbench_ops_base)
 opbench_batch(opbench_ops_core cpu/gather.cc cpu/runner.cc cpu/tail.cc cpu/team.cc cpu/transfer.cc)
-opbench_batch(opbench_ops cpu/rsqrt.cc sparse/csr_union.cc
+opbench_batch(opbench_ops cpu/rsqrt.cc sparse/row_union.cc
   families/algebraic.cc families/binary.cc families/broadcast_backward.cc families/gamma.cc
   families/other.cc families/powers.cc families/scalar.cc)
 

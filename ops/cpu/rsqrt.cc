@@ -11,8 +11,8 @@
 namespace opbench::ops {
 namespace {
 
-// Each of these has a vector, an estimate of at least 11 bits, a fused multiply-add, and a test
-// that every lane is below a half, which a NaN fails.
+// Each of these has a vector, an estimate of at least 11 bits, and a test that every lane is below
+// a half, which a NaN fails.
 template <class T, Isa>
 struct Estimates;
 
@@ -21,10 +21,6 @@ struct Estimates<float, Isa::kAvx2> {
   using Vector = __m256;
   __attribute__((target(OPBENCH_AVX2))) static void of(const Vector& x, Vector& y) {
     y = _mm256_rsqrt_ps(x);
-  }
-  __attribute__((target(OPBENCH_AVX2))) static void add_product(Vector& sum, const Vector& a,
-                                                                const Vector& b) {
-    sum = _mm256_fmadd_ps(a, b, sum);
   }
   __attribute__((target(OPBENCH_AVX2))) static bool are_small(const Vector& x) {
     const Vector size = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), x);
@@ -37,10 +33,6 @@ struct Estimates<double, Isa::kAvx2> {
   using Vector = __m256d;
   __attribute__((target(OPBENCH_AVX2))) static void of(const Vector& x, Vector& y) {
     y = _mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(x)));
-  }
-  __attribute__((target(OPBENCH_AVX2))) static void add_product(Vector& sum, const Vector& a,
-                                                                const Vector& b) {
-    sum = _mm256_fmadd_pd(a, b, sum);
   }
   __attribute__((target(OPBENCH_AVX2))) static bool are_small(const Vector& x) {
     const Vector size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), x);
@@ -55,10 +47,6 @@ struct Estimates<float, Isa::kAvx512> {
   __attribute__((target(OPBENCH_AVX512))) static void of(const Vector& x, Vector& y) {
     y = _mm512_maskz_rsqrt14_ps(0xffff, x);
   }
-  __attribute__((target(OPBENCH_AVX512))) static void add_product(Vector& sum, const Vector& a,
-                                                                  const Vector& b) {
-    sum = _mm512_fmadd_ps(a, b, sum);
-  }
   __attribute__((target(OPBENCH_AVX512))) static bool are_small(const Vector& x) {
     return _mm512_cmp_ps_mask(_mm512_abs_ps(x), _mm512_set1_ps(0.5F), _CMP_NLT_UQ) == 0;
   }
@@ -70,10 +58,6 @@ struct Estimates<double, Isa::kAvx512> {
   __attribute__((target(OPBENCH_AVX512))) static void of(const Vector& x, Vector& y) {
     y = _mm512_maskz_rsqrt14_pd(0xff, x);
   }
-  __attribute__((target(OPBENCH_AVX512))) static void add_product(Vector& sum, const Vector& a,
-                                                                  const Vector& b) {
-    sum = _mm512_fmadd_pd(a, b, sum);
-  }
   __attribute__((target(OPBENCH_AVX512))) static bool are_small(const Vector& x) {
     return _mm512_cmp_pd_mask(_mm512_abs_pd(x), _mm512_set1_pd(0.5), _CMP_NLT_UQ) == 0;
   }
@@ -81,8 +65,7 @@ struct Estimates<double, Isa::kAvx512> {
 
 template <class T, Isa Set>
 OPBENCH_INLINE void refine_block(const T* in, T* out) {
-  using Machine = Estimates<T, Set>;
-  using Vector = typename Machine::Vector;
+  using Vector = typename Estimates<T, Set>::Vector;
   constexpr std::size_t kLanes = sizeof(Vector) / sizeof(T);
   constexpr std::size_t kVectors = kBlockBytes / sizeof(Vector);
   Vector errors[kVectors];   // NOLINT(modernize-avoid-c-arrays): a template drops the alignment.
@@ -91,24 +74,17 @@ OPBENCH_INLINE void refine_block(const T* in, T* out) {
     Vector x;
     Vector y;
     std::memcpy(&x, in + k * kLanes, sizeof x);
-    Machine::of(x, y);
+    Estimates<T, Set>::of(x, y);
     // The result is y (1 - error)^(-1/2). Two terms of that series triple the bits, and one doubles
     // them.
-    errors[k] = T(1) + Vector{};
-    Machine::add_product(errors[k], x * y, -y);
-    Vector series = T(0.5) + Vector{};
-    Machine::add_product(series, errors[k], T(0.375) + Vector{});
-    Machine::add_product(y, y * errors[k], series);
-    if constexpr (sizeof(T) == 8) {
-      Vector error = T(1) + Vector{};
-      Machine::add_product(error, x * y, -y);
-      Machine::add_product(y, T(0.5) * y, error);
-    }
+    errors[k] = T(1) - x * y * y;
+    y += y * errors[k] * (T(0.5) + T(0.375) * errors[k]);
+    if constexpr (sizeof(T) == 8) y += T(0.5) * y * (T(1) - x * y * y);
     results[k] = y;
   }
   // Zero, infinity, and what lies beyond the normal range of float32 may have no estimate.
   const Vector worst = kVectors == 1 ? errors[0] : errors[0] + errors[kVectors - 1];
-  const bool is_rare = !Machine::are_small(worst);
+  const bool is_rare = !Estimates<T, Set>::are_small(worst);
   for (std::size_t k = 0; k < kVectors; ++k) {
     Vector y = results[k];
     if (is_rare) [[unlikely]] {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "opbench/ops/checks.h"
 #include "opbench/ops/families/composite.h"
@@ -18,15 +19,16 @@ class BroadcastTask : public Task {
         dtype_(call.inputs[0].dtype),
         count_(call.outputs[0].request == Request::kNull ? 0 : shape.elements()),
         isa_(isa),
+        way_(choose_way()),
         runner_(kernel, &kNoScalars, {dtype_, dtype_, {call.outputs[0].request}}, isa) {}
 
   void run(int threads) override {
     parallel_for(
         threads, count_, kGrain,
         [this](std::int64_t begin, std::int64_t end) {
-          if (goes_by_rows(0)) return run_rows(0, begin, end);
-          if (goes_by_rows(1)) return run_rows(1, begin, end);
-          run_chunks(begin, end);
+          if (way_ == Way::kChunks) return run_chunks(begin, end);
+          const std::size_t k = stretches_[0].is_stretched() ? 0 : 1;
+          way_ == Way::kRows ? run_rows(k, begin, end) : run_tiles(k, begin, end);
         },
         team());
   }
@@ -36,11 +38,22 @@ class BroadcastTask : public Task {
   }
 
  private:
-  // A row is worth its own call of the loop if it is long, or has no ragged end.
-  bool goes_by_rows(std::size_t k) const {
-    const std::int64_t bytes = stretches_[k].row_length() * size_of(dtype_);
-    return !stretches_[1 - k].is_stretched() && !stretches_[k].repeats_in_row() &&
-           (bytes >= kChunkBytes / 4 || bytes % kBlockBytes == 0);
+  enum class Way { kRows, kTiles, kChunks };
+
+  // So many bytes are worth a call of the loop.
+  static constexpr std::int64_t kLongBytes = kChunkBytes / 4;
+  // A tile is worth filling if its row comes round so often.
+  static constexpr std::int64_t kTileRepeats = 16;
+
+  Way choose_way() const {
+    if (stretches_[0].is_stretched() && stretches_[1].is_stretched()) return Way::kChunks;
+    const Stretch& stretch = stretches_[stretches_[0].is_stretched() ? 0 : 1];
+    const std::int64_t row_bytes = stretch.period() * size_of(dtype_);
+    if (!stretch.is_stretched() || row_bytes >= kLongBytes) return Way::kRows;
+    if (stretch.span() >= kTileRepeats * stretch.period() &&
+        stretch.span() * size_of(dtype_) >= kLongBytes)
+      return Way::kTiles;
+    return row_bytes % kBlockBytes == 0 ? Way::kRows : Way::kChunks;
   }
 
   // Reads the k-th operand where it lies. The other one is not stretched.
@@ -55,6 +68,28 @@ class BroadcastTask : public Task {
           pointers.out[0] = advance(output_, (begin + done) * size);
           runner_.run(pointers, 0, length);
         });
+  }
+
+  // Repeats a short row of the k-th operand in a tile, which then serves for all of its span.
+  void run_tiles(std::size_t k, std::int64_t begin, std::int64_t end) const {
+    const Stretch& stretch = stretches_[k];
+    const std::int64_t size = size_of(dtype_);
+    Chunk tile;
+    Pointers pointers;
+    pointers.in[k] = &tile;
+    for (std::int64_t stop = begin - begin % stretch.span(); begin < end; begin = stop) {
+      stop = std::min(end, stop + stretch.span());
+      std::int64_t length = std::min(stretch.period(), stop - begin);
+      const void* row = stretch.fetch(inputs_[k], dtype_, begin, length, tile, isa_);
+      std::memmove(&tile, row, static_cast<std::size_t>(length * size));
+      for (; length * size < kChunkBytes / 2 && 2 * length < stop - begin; length *= 2)
+        std::memcpy(advance(&tile, length * size), &tile, static_cast<std::size_t>(length * size));
+      for (std::int64_t at = begin; at < stop; at += length) {
+        pointers.in[1 - k] = advance(inputs_[1 - k], at * size);
+        pointers.out[0] = advance(output_, at * size);
+        runner_.run(pointers, 0, std::min(length, stop - at));
+      }
+    }
   }
 
   // Expands a stretched operand a chunk at a time, so that the loop serves however short the rows
@@ -76,6 +111,7 @@ class BroadcastTask : public Task {
   DType dtype_;
   std::int64_t count_;
   Isa isa_;
+  Way way_;
   Runner runner_;
 };
 

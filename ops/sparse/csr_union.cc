@@ -1,71 +1,17 @@
-// A merge must finish each step before it knows what to load for the next. Here a row's columns are
-// marked and counted instead, which tells every entry its place, whatever the others do.
-
-#include <algorithm>
-#include <bit>
-#include <cstring>
+// This task applies an operator to the union of two well-filled CSR matrices, row by row.
 
 #include "opbench/ops/families/composite.h"
 #include "opbench/ops/sparse/parts.h"
+#include "opbench/ops/sparse/row_union.h"
 #include "opbench/ops/sparse/tasks.h"
 
 namespace opbench::ops::sparse {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 // Counting passes over every column, so it pays only if a row has an entry for this many of them.
 constexpr std::int64_t kColumnsPerEntry = 32;
 // Threads must count before they can write, which pays only from this many entries.
 constexpr std::int64_t kSharedEntries = 32768;
-
-using Columns = std::span<const std::int64_t>;
-
-// This knows the place of each column in the union of two rows.
-class Places {
- public:
-  explicit Places(std::int64_t columns)
-      : words_(static_cast<std::size_t>(columns + 7) / 8), before_(words_.size()) {}
-
-  // Returns the size of the union.
-  std::int64_t unite(Columns a, Columns b) {
-    std::ranges::fill(words_, 0);
-    auto* marks = reinterpret_cast<std::uint8_t*>(words_.data());
-    for (const Columns row : {a, b}) {
-#pragma GCC unroll 4
-      for (const std::int64_t column : row) marks[column] = 1;
-    }
-    // The product turns a word's eight marks into their running sums.
-    std::int64_t count = 0;
-    std::int64_t* before = before_.data();
-#pragma GCC unroll 4
-    for (std::uint64_t& word : words_) {
-      const std::uint64_t sums = word * 0x0101010101010101U;
-      word = sums;
-      *before++ = count;
-      count += static_cast<std::int64_t>(sums >> 56);
-    }
-    return count;
-  }
-
-  // Puts each entry of a row at its place in `indices` and in `to`.
-  template <std::size_t Size>
-  void spread(Columns row, const std::byte* values, std::int64_t* indices, std::byte* to) const {
-    const auto* sums = reinterpret_cast<const std::uint8_t*>(words_.data());
-    const std::int64_t* before = before_.data();
-#pragma GCC unroll 4
-    for (const std::int64_t column : row) {
-      const std::int64_t place = before[column >> 3] + sums[column] - 1;
-      indices[place] = column;
-      std::memcpy(to + place * std::int64_t{Size}, values, Size);
-      values += Size;
-    }
-  }
-
- private:
-  std::vector<std::uint64_t> words_;  // Each byte stands for a column.
-  std::vector<std::int64_t> before_;  // This counts the marks in earlier words.
-};
 
 class CsrUnionTask : public Task {
  public:
@@ -80,19 +26,18 @@ class CsrUnionTask : public Task {
 
   void run(int threads) override {
     const std::int64_t columns = output_.shape[1];
+    const std::int64_t size = size_of(output_.dtype);
     while (std::ssize(scratch_) < threads) {
-      const std::vector<std::byte> zeros(
-          static_cast<std::size_t>(kChunkBytes + columns * size_of(output_.dtype)));
-      scratch_.push_back({Places(columns), {zeros, zeros}});
+      const std::vector<std::byte> room(
+          static_cast<std::size_t>(kChunkBytes + (columns + RowUnion::kSpareValues) * size));
+      scratch_.push_back({RowUnion(columns, size, runner_.isa()), {room, room}});
     }
     room_.offsets[0] = 0;
     *room_.stored = merge_in_parts(
         patterns_, output_.shape[0], threads, team(),
-        {[this](int part, Range rows) { return count(scratch_.begin()[part].places, rows); },
+        {[this](int part, Range rows) { return count(scratch_.begin()[part].row_union, rows); },
          [this](int part, Range rows, std::int64_t start) {
-           return with_dtype(output_.dtype, [&]<class T>() {
-             return write<sizeof(T)>(scratch_.begin()[part], rows, start);
-           });
+           return write(scratch_.begin()[part], rows, start);
          }});
   }
 
@@ -103,46 +48,41 @@ class CsrUnionTask : public Task {
 
  private:
   struct Scratch {
-    Places places;
+    RowUnion row_union;
     // These hold each input's values in the result's order, and zeros elsewhere.
     std::array<std::vector<std::byte>, 2> operands;
   };
 
-  Columns columns_of(std::size_t k, std::int64_t row) const {
-    const Pattern& pattern = patterns_[k];
-    return {pattern.indices.data() + pattern.offsets[row],
-            pattern.indices.data() + pattern.offsets[row + 1]};
+  std::array<CsrRow, 2> rows_at(std::int64_t row) const {
+    const auto of = [&](std::size_t k) {
+      const Pattern& pattern = patterns_[k];
+      const auto [begin, end] = entries_of(pattern, {row, row + 1});
+      return CsrRow{{pattern.indices.data() + begin, pattern.indices.data() + end},
+                    static_cast<const std::byte*>(values_[k]) + begin * size_of(output_.dtype),
+                    pattern.entries() - end};
+    };
+    return {of(0), of(1)};
   }
 
-  std::int64_t count(Places& places, Range rows) const {
+  std::int64_t count(RowUnion& row_union, Range rows) const {
     std::int64_t total = 0;
     for (std::int64_t row = rows.begin; row < rows.end; ++row)
-      total += places.unite(columns_of(0, row), columns_of(1, row));
+      total += row_union.count(rows_at(row));
     return total;
   }
 
-  template <std::size_t Size>
   std::int64_t write(Scratch& scratch, Range rows, std::int64_t start) const {
-    constexpr std::int64_t kSize = Size;
-    auto& [places, operands] = scratch;
+    const std::int64_t size = size_of(output_.dtype);
+    std::byte* a = scratch.operands[0].data();
+    std::byte* b = scratch.operands[1].data();
     std::int64_t end = start;
     for (std::int64_t row = rows.begin; row < rows.end; ++row) {
-      const std::int64_t size = places.unite(columns_of(0, row), columns_of(1, row));
-      for (std::size_t k = 0; k < 2; ++k) {
-        places.spread<Size>(
-            columns_of(k, row),
-            static_cast<const std::byte*>(values_[k]) + patterns_[k].offsets[row] * kSize,
-            room_.indices.data() + end, operands[k].data() + (end - start) * kSize);
-      }
-      end += size;
+      const std::int64_t held = (end - start) * size;
+      end += scratch.row_union.unite(rows_at(row), room_.indices.data() + end, {a + held, b + held},
+                                     static_cast<const std::byte*>(output_.data) + end * size);
       room_.offsets[row + 1] = end;
-      const std::int64_t bytes = (end - start) * kSize;
-      if (bytes < kChunkBytes && row + 1 < rows.end) continue;
-      runner_.run(
-          {{operands[0].data(), operands[1].data()}, {advance(output_.data, start * kSize)}}, 0,
-          end - start);
-      for (std::vector<std::byte>& operand : operands)
-        std::fill_n(operand.begin(), bytes, std::byte{0});
+      if ((end - start) * size < kChunkBytes && row + 1 < rows.end) continue;
+      runner_.run({{a, b}, {advance(output_.data, start * size)}}, 0, end - start);
       start = end;
     }
     return end;

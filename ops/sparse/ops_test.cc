@@ -149,8 +149,9 @@ TEST_F(SparseOps, ADifferenceOfCsrMatricesIsRightAtEveryDensity) {
       return random() % one_in == 0;
     };
     for (const Engine* engine : {&serial, &parallel}) {
-      expect_dense_results(*engine, {"sub", {kC, kC}}, kDTypes[random() % kDTypes.size()],
-                           {401, 1003}, picks, Request::kWrite);
+      for (const DType dtype : {DType::kInt8, DType::kFloat16, DType::kFloat32, DType::kInt64})
+        expect_dense_results(*engine, {"sub", {kC, kC}}, dtype, {201, 1003}, picks,
+                             Request::kWrite);
     }
   }
 }
