@@ -74,8 +74,10 @@ OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count
     apply_to_block(function, 0, end.data(), second, (inputs + last)...);
     for (std::int64_t block = 0; block < last; block += kLanes)
       apply_to_block(function, block, first, second, inputs...);
-    OPBENCH_LANES(kLanes)
-    for (std::int64_t lane = 0; lane < kLanes; ++lane) first[last + lane] = end.data()[lane];
+    // A plain copy would go through the stack in narrower pieces.
+    using Half = std::uint8_t __attribute__((vector_size(kBlockBytes / 2), may_alias, aligned(1)));
+    for (std::int64_t k = 0; k < 2; ++k)
+      reinterpret_cast<Half*>(first + last)[k] = reinterpret_cast<const Half*>(end.data())[k];
   } else if constexpr (requires { requires Function::kIsBrief; }) {
     OPBENCH_UNROLL
     for (std::int64_t block = 0; block < count; block += kLanes)
