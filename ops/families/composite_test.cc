@@ -74,6 +74,17 @@ TEST(Broadcast, OnSlicesWithEveryAxisOfEitherSideStretched) {
   }
 }
 
+// Three threads start in the middle of a row, and the last tile of each span is short.
+TEST(Broadcast, WithShortRowsThatComeRoundOften) {
+  for (const Engine& engine : engines()) {
+    for (const std::int64_t last : {3, 16, 50, 127}) {
+      check_broadcast(engine, {4, 203, last}, {4, 1, last});
+      check_broadcast(engine, {1, 1, last}, {4, 203, last});
+      check_broadcast(engine, {2, last, 333}, {2, last, 1});
+    }
+  }
+}
+
 TEST(Broadcast, SumsDoNotDependOnTheThreads) {
   Floats g(std::size_t{40} * 50 * 33);
   for (std::size_t i = 0; i < g.size(); ++i) g[i] = std::sin(static_cast<float>(i));
