@@ -1,16 +1,19 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(SQLite3 REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
-  cases/axes.cc cases/case.cc cases/shapes.cc cases/words.cc exchange/benchmark_csv.cc
-  exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/export.cc exchange/imported.cc
-  exchange/json_tree.cc exchange/nvbench.cc explain/build_changes.cc explain/causes.cc
+  cases/axes.cc cases/case.cc cases/shapes.cc cases/words.cc exchange/asv.cc exchange/benchmark_csv.cc
+  exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/catch2.cc exchange/csv_table.cc
+  exchange/export.cc exchange/hyperfine.cc exchange/imported.cc exchange/json_tree.cc
+  exchange/nanobench.cc exchange/nvbench.cc exchange/pytest_benchmark.cc exchange/pytorch.cc
+  exchange/timing.cc explain/build_changes.cc explain/causes.cc
   explain/machine_code.cc explain/suspect.cc gate/check.cc gate/imports.cc gate/merge.cc
-  gate/waivers.cc gate/writer.cc history/changes.cc history/shared_noise.cc history/steps.cc
+  gate/waivers.cc gate/writer.cc history/changes.cc history/jumps.cc history/shared_noise.cc history/steps.cc
   history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
   judge/history.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/summary.cc
@@ -29,7 +32,7 @@ opbench_embed(opbench_results
 target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal
-  PRIVATE Boost::headers Eigen3::Eigen OpenSSL::Crypto SQLite::SQLite3)
+  PRIVATE Boost::headers Eigen3::Eigen EXPAT::EXPAT OpenSSL::Crypto SQLite::SQLite3)
 # Only kernels and the search for changes gain from -O3; this builds faster.
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 set_source_files_properties(history/shared_noise.cc history/steps.cc judge/estimate.cc PROPERTIES
@@ -43,7 +46,7 @@ opbench_batch(opbench_results)
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
     SOURCES
-      exchange/imported_test.cc explain/causes_test.cc
+      exchange/formats_test.cc exchange/imported_test.cc explain/causes_test.cc
       gate/agenda_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc

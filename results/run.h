@@ -214,7 +214,7 @@ struct Run {
   RunInfo info;
   std::vector<CaseResult> cases;
   std::vector<Decision> decisions;
-  std::optional<Shift> shift = {};        // Only an imported run has one, while it is recent.
+  std::optional<Shift> shift = {};        // Only an imported run has one.
   std::vector<CaseResult> left_out = {};  // The budget left no time for these cases.
   std::optional<Strictness> strictness = {};
   std::vector<OtherRun> others = {};

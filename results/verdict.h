@@ -56,6 +56,7 @@ enum class Gap {
   kBudget,        // No time was left for the case.
   kHistory,       // The case was measured into a database that lacked its baseline.
   kNoise,         // The case was slower before, and this run was inconclusive.
+  kShift,         // A whole imported run is slower, and history cannot tell why.
 };
 
 // Every case of a run is exactly one of these.
@@ -73,9 +74,9 @@ constexpr std::array<std::string_view, 7> names_of(Evidence /*any*/) {
   return {"none", "paired", "processes", "regret", "history", "unpaired", "code"};
 }
 
-constexpr std::array<std::string_view, 12> names_of(Gap /*any*/) {
-  return {"",       "archive",  "untrusted", "architecture", "baseline", "dependency",
-          "system", "vanished", "skip",      "budget",       "history",  "noise"};
+constexpr std::array<std::string_view, 13> names_of(Gap /*any*/) {
+  return {"",         "archive", "untrusted", "architecture", "baseline", "dependency", "system",
+          "vanished", "skip",    "budget",    "history",      "noise",    "shift"};
 }
 
 constexpr std::array<std::string_view, 6> names_of(Coverage /*any*/) {

@@ -2,11 +2,15 @@
 //
 //   history_accuracy found SERIES.csv LABELS.csv   F1 against the labels
 //   history_accuracy plant SERIES.csv SEEDS        F1 on steps planted in 120 shuffled runs
-//   history_accuracy replay SERIES.csv             the share of nights with a new alarm
+//   history_accuracy replay SERIES.csv [SEEDS]     the share of nights with a new alarm
+//   history_accuracy jump SERIES.csv               how soon a threefold slowdown is flagged
+//
+// With SEEDS, `replay` shuffles the runs so many times, which leaves no real step in them.
 //
 // SERIES.csv has the columns series, run index and nanoseconds. LABELS.csv has series, run index
 // and size. For `found`, a series' name up to its first slash says which history it belongs to.
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <map>
 #include <numeric>
@@ -17,7 +21,9 @@
 #include <fmt/format.h>
 
 #include "results/history/changes.h"
+#include "results/judge/estimate.h"
 #include "results/judge/timeline.h"
+#include "results/testing/nights.h"
 
 namespace opbench::results {
 namespace {
@@ -53,7 +59,8 @@ std::vector<std::size_t> indices(std::size_t begin, std::size_t end) {
 // These histories are so small that all their series serve as the sample for estimating noise.
 Timeline timeline_of(const Columns& columns, const std::vector<std::size_t>& runs,
                      const std::string& prefix = "") {
-  Timeline timeline{"", "", std::vector<Moment>(runs.size())};
+  Timeline timeline{"", ""};
+  for (const std::size_t run : runs) timeline.runs.push_back({static_cast<std::int64_t>(run)});
   for (const auto& [name, values] : columns) {
     if (!name.starts_with(prefix)) continue;
     Times times;
@@ -129,37 +136,119 @@ void plant(Columns columns, unsigned seeds) {
   score.print();
 }
 
-// An alarm is new if its case was not red the last time that it had a verdict either way.
-void replay(const Columns& columns) {
-  std::set<std::string> red;
-  std::size_t alarms = 0;
-  std::size_t red_nights = 0;
-  std::size_t shifts = 0;
-  bool had_shift = false;
-  const std::size_t nights = runs_in(columns);
-  for (std::size_t end = 1; end <= nights; ++end) {
-    const Timeline timeline = timeline_of(columns, indices(end - std::min(end, kJudgedRuns), end));
-    const TimelineJudge judge(timeline);
-    bool has_new = false;
-    for (const Track& track : timeline.tracks) {
-      const Comparison found = judge.judge(track);
-      if (found.verdict == Verdict::kSlower && red.insert(track.name).second) {
+Timeline timeline_to(const Columns& columns, const std::vector<std::size_t>& runs,
+                     std::size_t end) {
+  return timeline_of(columns, {runs.data() + end - std::min(end, kJudgedRuns), runs.data() + end});
+}
+
+// An alarm is new if its case was not red the last time that it had a verdict either way. A shift
+// to slower times is an alarm too, since it fails a strict run.
+struct Alarms {
+  void replay(const Columns& columns, const std::vector<std::size_t>& runs, bool is_verbose) {
+    std::set<std::string> red;
+    std::map<std::string, Streak> streaks;
+    for (std::size_t end = 1; end <= runs.size(); ++end) {
+      const Timeline timeline = timeline_to(columns, runs, end);
+      const TimelineJudge judge(timeline);
+      bool has_new = false;
+      bool has_shift = false;
+      for (const Track& track : timeline.tracks) {
+        Streak& streak = streaks[track.name];
+        CaseResult found = judge.judge(track, {.streak = streak});
+        if (track.times.back() > 0) found.value = track.times.back();
+        advance(streak, timeline.runs.back().run, found);
+        has_shift = has_shift || found.gap == Gap::kShift;
+        if (found.verdict == Verdict::kSame || found.verdict == Verdict::kFaster)
+          red.erase(track.name);
+        if (found.verdict != Verdict::kSlower || !red.insert(track.name).second) continue;
         has_new = true;
-        fmt::print("night {}: {} {:+.0f}%\n", end - 1, track.name,
-                   100 * (found.ratio->estimate - 1));
+        if (is_verbose) {
+          fmt::print("night {}: {} {:+.0f}% {}\n", end - 1, track.name,
+                     100 * (found.ratio.value().estimate - 1), found.note);
+        }
       }
-      if (found.verdict == Verdict::kSame || found.verdict == Verdict::kFaster)
-        red.erase(track.name);
+      const bool is_new_shift = has_shift && red.insert("").second;
+      if (!has_shift) red.erase("");
+      shifts += is_new_shift ? 1 : 0;
+      alarms += has_new || is_new_shift ? 1 : 0;
+      red_nights += red.empty() ? 0 : 1;
+      ++nights;
     }
-    alarms += has_new ? 1U : 0U;
-    red_nights += red.empty() ? 0U : 1U;
-    shifts += !std::exchange(had_shift, judge.shift().has_value()) && had_shift ? 1U : 0U;
+  }
+
+  int nights = 0;
+  int alarms = 0;
+  int shifts = 0;
+  int red_nights = 0;
+};
+
+void replay(const Columns& columns, unsigned seeds) {
+  std::vector<std::size_t> runs = indices(0, runs_in(columns));
+  Alarms count;
+  if (seeds == 0) count.replay(columns, runs, true);
+  for (unsigned seed = 1; seed <= seeds; ++seed) {
+    std::ranges::shuffle(runs, std::mt19937(seed));
+    count.replay(columns, runs, false);
   }
   fmt::print(
-      "{} of {} nights have a new alarm: {:.1f}%. With nothing accepted, {} are red. {} shifts of "
-      "the whole run.\n",
-      alarms, nights, 100.0 * static_cast<double>(alarms) / static_cast<double>(nights), red_nights,
-      shifts);
+      "{} of {} nights have a new alarm: {:.1f}%. {} are shifts of the whole run. With nothing "
+      "accepted, {} are red.\n",
+      count.alarms, count.nights, 100.0 * count.alarms / count.nights, count.shifts,
+      count.red_nights);
+}
+
+// Slows one series threefold, and the others by `others` if their place is below `share` of all.
+// Returns the verdicts of that series on the first two nights.
+std::array<CaseResult, 2> verdicts_after_jump(const Timeline& whole, std::size_t series,
+                                              double share, float others) {
+  std::array<CaseResult, 2> found;
+  for (std::size_t night = 0; night < 2; ++night) {
+    Timeline timeline = whole;
+    const std::size_t begin = timeline.runs.size() - 2;
+    timeline.runs.resize(begin + 1 + night);
+    for (std::size_t i = 0; i < timeline.tracks.size(); ++i) {
+      Times& times = timeline.tracks[i].times;
+      times.resize(timeline.runs.size());
+      const bool moves = static_cast<double>(i * 37 % 100) < 100 * share;
+      for (float& ns : std::span(times).subspan(begin)) ns *= i == series ? 3 : moves ? others : 1;
+      timeline.noise_sample[i] = times;
+    }
+    found[night] = TimelineJudge(timeline).judge(timeline.tracks[series]);
+  }
+  return found;
+}
+
+// Tries every series on every 40th night. A series is steady if it has been 1.8 times its median on
+// at most one of the earlier nights.
+void jump(const Columns& columns) {
+  const std::vector<std::size_t> runs = indices(0, runs_in(columns));
+  for (const auto& [what, share, others] : {std::tuple("nothing else moves", 0.0, 1.0F),
+                                            {"the others are 1.5 times slower", 1.0, 1.5F},
+                                            {"the others are 1.5 times faster", 1.0, 1 / 1.5F},
+                                            {"60% of the others do the same", 0.6, 3.0F},
+                                            {"all do the same", 1.0, 3.0F}}) {
+    std::map<std::pair<bool, std::string>, int> counts;
+    for (std::size_t end = 12; end <= runs.size(); end += 40) {
+      const Timeline timeline = timeline_to(columns, runs, end);
+      for (std::size_t i = 0; i < timeline.tracks.size(); ++i) {
+        const Times& times = timeline.tracks[i].times;
+        const Logs earlier = logs_of({times.begin(), times.end() - 2});
+        if (times.back() == 0 || times.rbegin()[1] == 0 || earlier.values.size() < 10) continue;
+        const double limit = median(earlier.values) + std::log(1.8);
+        const bool is_steady =
+            std::ranges::count_if(earlier.values, [&](double value) { return value > limit; }) < 2;
+        const auto [first, second] = verdicts_after_jump(timeline, i, share, others);
+        const bool is_slower =
+            first.verdict == Verdict::kSlower || second.verdict == Verdict::kSlower;
+        ++counts[{!is_steady, is_slower                  ? "slower"
+                              : first.gap == Gap::kShift ? "environment at once"
+                                                         : std::string(name_of(second.verdict))}];
+      }
+    }
+    fmt::print("While {}:\n", what);
+    for (const auto& [key, count] : counts)
+      fmt::print("  {:4} {}: {}\n", count, key.first ? "erratic" : "steady", key.second);
+  }
 }
 
 }  // namespace
@@ -173,10 +262,14 @@ int main(int argc, char** argv) {
       find(read_columns(words[1]), read_columns(words[2]));
     } else if (words.size() == 3 && words[0] == "plant") {
       plant(read_columns(words[1]), static_cast<unsigned>(std::stoul(words[2])));
-    } else if (words.size() == 2 && words[0] == "replay") {
-      replay(read_columns(words[1]));
+    } else if ((words.size() == 2 || words.size() == 3) && words[0] == "replay") {
+      replay(read_columns(words[1]),
+             words.size() == 2 ? 0 : static_cast<unsigned>(std::stoul(words[2])));
+    } else if (words.size() == 2 && words[0] == "jump") {
+      jump(read_columns(words[1]));
     } else {
-      throw std::runtime_error("give: found SERIES LABELS, plant SERIES SEEDS, or replay SERIES");
+      throw std::runtime_error(
+          "give: found SERIES LABELS, plant SERIES SEEDS, replay SERIES, or jump SERIES");
     }
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -28,7 +28,8 @@ std::string effect_of(const Accepted& one) {
 Table for_people(const std::vector<Accepted>& accepted) {
   Table table{{"accepted", "case", "change", "run", "from now on"}};
   for (const Accepted& one : accepted) {
-    const bool is_finding = one.verdict == "slower" || one.verdict == "wrong" || !one.was_timed;
+    const bool is_finding = one.verdict == "slower" || one.verdict == "wrong" || !one.was_timed ||
+                            (one.verdict == "environment" && one.reach == results::Reach::kNone);
     table.rows.push_back({is_finding ? one.verdict : "blind spot", one.name,
                           one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
                           effect_of(one)});
@@ -72,6 +73,10 @@ Command accept_command() {
 The build that was slower, or that could not be compared, becomes the baseline of the matching
 cases. One that is gone may stay so. A wrong OpenMP decision passes while auto keeps making it.
 Cases that were not flagged keep their baselines. With --lib, only that library's cases match.
+
+Where a baseline is broken or is for another architecture, it moves for this kind of machine only. A
+failed case can be accepted once later runs leave it out. For an imported case, the present time
+becomes the one to keep. The view `acceptances` records who accepted what, and why.
 
 Examples:
   opbench accept 'sigmoid/*' --reason 'now correctly rounded'

@@ -33,7 +33,10 @@ Status execute_export(const Arguments& arguments) {
   const std::optional<std::int64_t> number = run_number_of(arguments);
   auto database = open_database(database_of(arguments), Database::Access::kRead);
   if (format == Format::kJson) {
-    print(to_benchmark_json(read_run(database, number)));
+    const results::Run run = read_run(database, number);
+    // A measured case's samples are not independent, so a U-test on them would raise false alarms.
+    print(to_benchmark_json(run, run.info.is_imported() ? read_samples(database, run.info.number)
+                                                        : results::Repetitions()));
     return Status::kClean;
   }
   // It throws for a run that does not exist.
@@ -50,7 +53,8 @@ Command export_command() {
           execute_export,
           R"text(
 CSV, the default, has a row for each timing of RUN, or of every run. --format json writes RUN, or
-the latest run, for Google Benchmark's compare.py and other tools that read its files.
+the latest run, for Google Benchmark's compare.py and other tools that read its files. An imported
+run keeps every repetition.
 
 Examples:
   opbench export > timings.csv

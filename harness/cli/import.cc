@@ -50,7 +50,9 @@ Imported read(const std::string& file, const Arguments& arguments) {
   const std::string machine = trim(arguments.last("machine").value_or(""));
   if (!machine.empty()) imported.machine.name = machine;
   if (imported.machine.name.empty() && imported.machine.cores == 0)
-    imported.machine.name = "unknown";
+    imported.machine.name =
+        imported.machine.processor.empty() ? "unknown" : imported.machine.processor;
+  if (arguments.has("name")) imported.library = arguments.required("name", "it must not be blank");
   imported.label = arguments.last("label").value_or("");
   imported.threshold = limits_of(arguments).threshold;
   return imported;
@@ -113,13 +115,13 @@ Status execute_import(const Arguments& arguments) {
 }  // namespace
 
 Command import_command() {
-  return {{"import", "FILE...", 1, SIZE_MAX, "store the results of Google Benchmark or nvbench"},
+  return {{"import", "FILE...", 1, SIZE_MAX, "store the results of other benchmark tools"},
           declare_import_options,
           execute_import,
           R"text(
-Each file, of Google Benchmark's JSON or CSV or nvbench's JSON, becomes one run at its own date.
-One that is there already adds nothing. If any file is refused, none is stored. `opbench history`
-and `check` then judge them.
+It reads the files of Google Benchmark, nvbench, pytest-benchmark, hyperfine, Catch2, nanobench, asv
+and PyTorch's operator_benchmark. Each file becomes one run at its own date. One that is there
+already adds nothing. If any file is refused, none is stored. `opbench check` then gives the verdict.
 
 Examples:
   opbench import results/*.json

@@ -53,6 +53,45 @@ TEST_F(ImportCommand, ANameWithANulByteStaysWhole) {
               testing::AllOf(HasSubstr(std::string("f\0g", 3)), testing::EndsWith("new,,,,,,\n")));
 }
 
+TEST_F(ImportCommand, ExportKeepsEveryRepetitionOfAnImport) {
+  folder.write("a.json",
+               R"({"results": [{"command": "ls", "times": [9, 1, 8, 2, 7, 3, 6, 4, 2.5e-10]}]})");
+  const rapidjson::Document exported =
+      shell("opbench import a.json --name tools >&2; opbench export --format json").json();
+  std::vector<double> times;
+  for (const auto& row : exported["benchmarks"].GetArray())
+    times.push_back(row["real_time"].GetDouble());
+  EXPECT_THAT(
+      times, testing::ElementsAre(9e9, 1e9, 8e9, 2e9, 7e9, 3e9, 6e9, 4e9, testing::DoubleEq(0.25)));
+  EXPECT_STREQ(exported["context"]["executable"].GetString(), "tools");
+}
+
+// Ten cases run for 130 nights. The first gets slower on the 20th night, and all do on the 25th.
+TEST_F(ImportCommand, ASlowdownAndAShiftStandUntilTheyAreAccepted) {
+  for (int night = 1; night <= 130; ++night) {
+    std::string rows =
+        fmt::format("2026-01-01 {:02}:{:02}:00\nname,real_time\n", night / 60, night % 60);
+    for (int c = 0; c < 10; ++c) {
+      const double step = (c == 0 && night >= 20 ? 1.3 : 1) * (night >= 25 ? 3 : 1);
+      rows += fmt::format("case{},{}\n", c, step * (1000 + (night * 7 + c * c * night) % 5));
+    }
+    folder.write(fmt::format("n{:03}.csv", night), rows);
+  }
+  const auto check = [&](const std::string& before) {
+    return shell("{ " + before + "; } >&2 && opbench check --strict");
+  };
+  const Ending first = check("opbench import n0[01]?.csv n02[0-5].csv");
+  EXPECT_EQ(first.status, 3);
+  EXPECT_THAT(first.out.substr(0, first.out.find('\n')),
+              HasSubstr("the whole run has moved +200% since run 25 (verdict: environment)"));
+  const Ending late = check("opbench import n0*.csv n1[01]?.csv");
+  EXPECT_EQ(late.status, 3);
+  EXPECT_THAT(late.out, testing::AllOf(HasSubstr("since run 25"), HasSubstr("since run 20")));
+  EXPECT_EQ(check("opbench accept 'case[1-9]' --reason host; opbench import n120.csv").status, 1);
+  const Ending last = check("opbench accept case0 --reason meant; opbench import n1*.csv");
+  EXPECT_THAT(last.out, testing::StartsWith("PASS  no slowdown. 10 cases: 10 same."));
+}
+
 TEST_F(ImportCommand, ExportWritesEveryTimingOrOneRun) {
   shell("opbench import night9[78].json");
   EXPECT_EQ(shell("opbench export | wc -l; opbench export 1 | grep -c \",'=1+1\"").out, "5\n1\n");

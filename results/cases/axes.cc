@@ -40,8 +40,13 @@ std::string one_of(const std::string& item, const Values& choices) {
 // The help of such an axis is its list of choices, unless it has more to say.
 Axis choice(const char* key, Axis::Naming naming, const char* fallback, const std::string& choices,
             const char* help = nullptr) {
-  return {key, naming, fallback, help != nullptr ? help : choices,
-          [choices](const std::string& item) { return Values{one_of(item, split(choices, ","))}; }};
+  return {key,
+          naming,
+          fallback,
+          help != nullptr ? help : choices,
+          [choices](const std::string& item) { return Values{one_of(item, split(choices, ","))}; },
+          Axis::Type::kText,
+          split(choices, ",")};
 }
 
 Values parse_mode(const std::string& item) {

@@ -22,6 +22,7 @@ struct Axis {
   // Returns the values that one item of a list stands for, or throws InputError.
   std::function<Values(const std::string& item)> parse;
   Type type = Type::kText;
+  Values choices = {};  // They are empty unless the axis takes only these values.
 };
 
 // The axes are in the order of a case's name.

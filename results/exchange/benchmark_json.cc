@@ -57,12 +57,7 @@ std::vector<BenchmarkRow> benchmark_rows(const Json& root) {
 Imported from_benchmark_json(const Json& root) {
   const Json& context = root["context"];
   Imported imported;
-  if (const Json& date = context["date"]; !date.text.empty()) {
-    imported.date = normal_date(date.text);
-    if (imported.date.empty())
-      throw Malformed(date.offset,
-                      "\"" + date.text + "\" is not a date like 2026-01-31T02:00:00+00:00");
-  }
+  imported.date = date_in(context["date"]);
   if (const std::string name = program_name(context["executable"].text); !name.empty())
     imported.library = name;
   for (const char* key : {"git_sha", "git_hash", "commit", "git_commit"}) {

@@ -7,7 +7,7 @@
 
 namespace opbench::results {
 
-std::string to_benchmark_json(const Run& run) {
+std::string to_benchmark_json(const Run& run, const Repetitions& repetitions) {
   rapidjson::StringBuffer buffer;
   rapidjson::PrettyWriter<rapidjson::StringBuffer> json(buffer);
   json.SetIndent(' ', 2);
@@ -39,24 +39,30 @@ std::string to_benchmark_json(const Run& run) {
   json.StartArray();
   for (std::int64_t family = 0; const CaseResult& c : run.cases) {
     if (!c.time_ns()) continue;
-    json.StartObject();
-    text("name", c.name);
-    whole("family_index", family++);
-    whole("per_family_instance_index", 0);
-    text("run_name", c.name);
-    text("run_type", "iteration");
-    whole("repetitions", 1);
-    whole("repetition_index", 0);
-    whole("threads", c.threads_used);
-    whole("iterations", 1);
-    real("real_time", *c.time_ns());
-    real("cpu_time", *c.time_ns());
-    text("time_unit", "ns");
-    Counters counters = c.counters;
-    if (c.bytes > 0 && *c.time_ns() > 0)
-      counters["bytes_per_second"] = 1e9 * static_cast<double>(c.bytes) / *c.time_ns();
-    for (const auto& [name, value] : counters) real(valid_utf8(name).c_str(), value);
-    json.EndObject();
+    const auto found = repetitions.find(c.name);
+    const std::vector times =
+        found == repetitions.end() ? std::vector{*c.time_ns()} : found->second;
+    for (std::int64_t index = 0; const double ns : times) {
+      json.StartObject();
+      text("name", c.name);
+      whole("family_index", family);
+      whole("per_family_instance_index", 0);
+      text("run_name", c.name);
+      text("run_type", "iteration");
+      whole("repetitions", std::ssize(times));
+      whole("repetition_index", index++);
+      whole("threads", c.threads_used);
+      whole("iterations", 1);
+      real("real_time", ns);
+      real("cpu_time", ns);
+      text("time_unit", "ns");
+      Counters counters = c.counters;
+      if (c.bytes > 0 && ns > 0)
+        counters["bytes_per_second"] = 1e9 * static_cast<double>(c.bytes) / ns;
+      for (const auto& [name, value] : counters) real(valid_utf8(name).c_str(), value);
+      json.EndObject();
+    }
+    ++family;
   }
   json.EndArray();
   json.EndObject();

@@ -6,8 +6,9 @@
 
 namespace opbench::results {
 
-// Returns the timed cases in Google Benchmark's JSON. Each case is one repetition, because a run's
-// samples are not independent and a U-test on them would raise false alarms.
-std::string to_benchmark_json(const Run& run);
+using Repetitions = std::map<std::string, std::vector<double>>;
+
+// Returns the timed cases in Google Benchmark's JSON. A case that `repetitions` lacks has one.
+std::string to_benchmark_json(const Run& run, const Repetitions& repetitions = {});
 
 }  // namespace opbench::results

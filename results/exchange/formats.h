@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "results/cases/words.h"
+#include "results/exchange/csv_table.h"
 #include "results/exchange/imported.h"
 #include "results/exchange/json_tree.h"
 
@@ -11,8 +12,40 @@
 namespace opbench::results {
 
 Imported from_benchmark_json(const Json& root);
-Imported from_benchmark_csv(std::string_view text);
+Imported from_benchmark_csv(const CsvTable& table);
 Imported from_nvbench(const Json& root);
+Imported from_pytest_benchmark(const Json& root);
+Imported from_hyperfine_json(const Json& root);
+Imported from_hyperfine_csv(const CsvTable& table);
+Imported from_nanobench_json(const Json& results);
+Imported from_nanobench_csv(const CsvTable& table);
+Imported from_asv(const Json& root);
+// The XML starts at byte `start`, since it allows nothing before its declaration.
+Imported from_catch2(std::string_view text, std::size_t start);
+Imported from_pytorch_json(const Json& root);
+Imported from_pytorch_csv(const CsvTable& table);
+Imported from_pytorch_console(std::string_view text);
+
+// These are the times of one benchmark, in a unit of `unit_ns` nanoseconds.
+struct Timing {
+  std::size_t offset = 0;
+  std::string name = {};
+  double unit_ns = 1;
+  std::optional<double> summary = {};  // The tool's median or mean stands in for repetitions.
+  std::vector<double> repetitions = {};
+};
+
+// Returns a case whose time is the median of the repetitions. It is skipped if that is no number.
+CaseResult timed_case(const Timing& timing);
+
+// Returns the numbers in a list, and none for null.
+std::vector<double> numbers_in(const Json& list);
+// Returns those members of an object that are finite numbers.
+Counters counters_in(const Json& object);
+// Returns a count of cores or the like, or 0 if the value is none.
+int count_in(const Json& value);
+// Returns the value as normal_date() does. It may be absent, but must not be anything else.
+std::string date_in(const Json& value);
 
 // This is one row of Google Benchmark's output, in either of its formats.
 struct BenchmarkRow {

@@ -30,23 +30,61 @@ void refuse_text_above_json(std::string_view text, std::size_t start) {
   }
 }
 
+constexpr std::string_view kTools =
+    "Google Benchmark, nvbench, pytest-benchmark, hyperfine, Catch2, nanobench, asv or PyTorch's "
+    "operator_benchmark";
+
+// Each format is known by a member that the others lack.
+std::optional<Imported> from_tree(const Json& root) {
+  const auto has = [](const Json& object, std::string_view key) {
+    return object[key].kind != Json::Kind::kNull;
+  };
+  if (root["benchmarks"].kind == Json::Kind::kList) {
+    if (has(root, "devices")) return from_nvbench(root);
+    return has(root["benchmarks"].at(0), "stats") ? from_pytest_benchmark(root)
+                                                  : from_benchmark_json(root);
+  }
+  if (has(root, "commit_hash")) return from_asv(root);
+  const Json& list = root.kind == Json::Kind::kList ? root : root["results"];
+  if (has(list.at(0), "command")) return from_hyperfine_json(root);
+  if (has(list.at(0), "median(elapsed)")) return from_nanobench_json(list);
+  if (has(root.at(0), "test_name") || has(root.at(0), "model")) return from_pytorch_json(root);
+  return std::nullopt;
+}
+
+Imported from_json(std::string_view text, std::size_t start) {
+  const Json root = parse_json(text);
+  std::optional<Imported> imported = from_tree(root);
+  if (!imported && !root.is_whole) throw Malformed(text.size(), "it ends before its first result");
+  if (!imported && root["test-run"].kind != Json::Kind::kNull)
+    throw Malformed(start,
+                    "Catch2's JSON leaves the benchmarks out; write them with --reporter xml");
+  if (!imported)
+    throw Malformed(start, fmt::format("this JSON has no list of benchmarks from {}", kTools));
+  imported->is_partial = !root.is_whole;
+  return std::move(*imported);
+}
+
 Imported from_text(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) throw Malformed(0, "it is empty");
   refuse_text_above_json(text, start);
-  if (text[start] != '{' && text[start] != '[') return from_benchmark_csv(text);
-  const Json root = parse_json(text);
-  if (root["benchmarks"].kind != Json::Kind::kList) {
-    throw Malformed(
-        root.is_whole ? start : text.size(),
-        root.is_whole
-            ? "this JSON has no list of benchmarks, as Google Benchmark's and nvbench's have"
-            : "it ends before its first result");
+  if (text[start] == '<') return from_catch2(text, start);
+  const bool is_console = text.find(" Execution Time (us) :") != std::string_view::npos;
+  if (is_console && text[start] != '{') return from_pytorch_console(text);
+  if (text[start] == '{' || text[start] == '[') return from_json(text, start);
+  for (const auto& [word, other_word, reader] :
+       {std::tuple("name", "real_time", &from_benchmark_csv),
+        {"command", "median", &from_hyperfine_csv},
+        {"batch", "elapsed", &from_nanobench_csv},
+        {"case name", "execution time", &from_pytorch_csv}}) {
+    const std::optional<CsvTable> table = read_csv(text, word, other_word);
+    if (!table) continue;
+    Imported imported = reader(*table);
+    imported.is_partial = table->is_partial;
+    return imported;
   }
-  Imported imported =
-      root["devices"].kind == Json::Kind::kNull ? from_benchmark_json(root) : from_nvbench(root);
-  imported.is_partial = !root.is_whole;
-  return imported;
+  throw Malformed(0, fmt::format("it is not a file of results, in UTF-8, from {}", kTools));
 }
 
 std::string uuid_of(const Imported& imported) {

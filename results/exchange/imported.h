@@ -27,7 +27,7 @@ struct Imported {
   double threshold = Limits().threshold;
 };
 
-// Reads Google Benchmark's JSON or CSV, or nvbench's JSON. An InputError names the file and place.
+// Tells the tool by the contents. An InputError names the file and place.
 Imported parse_imported(std::string_view text, const std::string& name);
 Imported read_imported(const std::filesystem::path& file);
 

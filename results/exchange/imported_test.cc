@@ -161,7 +161,7 @@ TEST(Import, AFileCutAnywhereKeepsItsWholeRows) {
 TEST(Import, WhatIsNoResultFileIsRefusedWithThePosition) {
   const std::vector<std::pair<std::string, std::string>> errors{
       {"", "f:1:1: it is empty"},
-      {"hello\nworld\n", "f:1:1: it is not Google Benchmark's"},
+      {"hello\nworld\n", "f:1:1: it is not a file of results"},
       {"[log] ready\r\nRun on (2 X\r\n{\r\n \"context\": {}}",
        "f:1:1: console text stands above the JSON, which starts in line 3"},
       {"\n {\"a\": 1}", "f:2:2: this JSON has no list of benchmarks"},

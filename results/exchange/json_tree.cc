@@ -83,6 +83,11 @@ const Json& Json::operator[](std::string_view name) const {
   return found == items.end() ? absent : *found;
 }
 
+const Json& Json::at(std::size_t index) const {
+  static const Json absent;
+  return index < items.size() ? items[index] : absent;
+}
+
 std::optional<double> Json::as_number() const {
   if (kind == Kind::kNull) return std::nullopt;
   const auto value = kind == Kind::kNumber ? number : number_in(text);

@@ -30,6 +30,8 @@ struct Json {
 
   // Returns a null value if there is no such member.
   const Json& operator[](std::string_view name) const;
+  // Returns a null value past the end of a list.
+  const Json& at(std::size_t index) const;
 
   // Returns a number, even one in quotes, or nothing for null. Anything else throws Malformed.
   std::optional<double> as_number() const;

@@ -14,22 +14,50 @@
 namespace opbench::results {
 namespace {
 
-void judge_times(Database& database, std::int64_t run, const Timeline& timeline) {
-  const TimelineJudge judge(timeline);
-  store_shift(database, run, judge.shift());
-  std::map<std::string, std::optional<std::size_t>> accepted;
-  for (std::size_t i = 0; i + 1 < timeline.runs.size(); ++i) {
-    for (const std::string& name : read_accepted(database, timeline.runs[i].run))
-      accepted[name] = i;
+Streak shifts_before(Database& database, const Timeline& timeline) {
+  Streak streak;
+  for (std::size_t i = timeline.runs.size() - 1; i-- > 0 && streak.size() < kStandingRuns;) {
+    const std::optional<Shift> shift = read_shift(database, timeline.runs[i].run);
+    if (!shift || shift->ratio < 1) break;
+    streak.push_back({timeline.runs[i].run, *shift});
   }
+  return streak;
+}
+
+std::map<std::string, Precedent> precedents_of(Database& database, const Timeline& timeline) {
+  std::map<std::string, Precedent> precedents;
+  std::set<std::int64_t> earlier;
+  for (std::size_t i = 0; i + 1 < timeline.runs.size(); ++i) {
+    earlier.insert(timeline.runs[i].run);
+    for (const std::string& name : read_accepted(database, timeline.runs[i].run))
+      precedents[name].accepted = i;
+  }
+  for (const KnownCase& known : cases_with_findings(database)) {
+    if (known.library != timeline.library) continue;
+    const History history = read_history(database, known.id, "import", timeline.runs.back().run);
+    Streak& streak = precedents[known.name].streak;
+    for (std::size_t i = 1; const Entry* entry = history.at(i); ++i) {
+      if (entry->started < timeline.runs.front().started) break;
+      if (earlier.contains(entry->run) && !extend(streak, entry->run, entry->result)) break;
+    }
+  }
+  return precedents;
+}
+
+void judge_times(Database& database, std::int64_t run, const Timeline& timeline) {
+  const TimelineJudge judge(timeline, shifts_before(database, timeline));
+  std::map<std::string, Precedent> precedents = precedents_of(database, timeline);
+  std::optional<Shift> greatest;
   for (const Track& track : timeline.tracks) {
     if (track.times.back() == 0) continue;
-    const auto [verdict, ratio, note, pending] = judge.judge(track, accepted[track.name]);
+    const Precedent& precedent = precedents[track.name];
     Entry entry{find_case(database, timeline.library, track.name), run};
-    entry.result = {track.name, {}, verdict, ratio ? Evidence::kHistory : Evidence::kNone, note};
-    entry.result.ratio = ratio;
+    entry.result = judge.judge(track, precedent);
     store_verdict(database, entry);
+    const std::optional<Shift> shift = judge.shift_of(track, precedent);
+    if (shift && (!greatest || shift->ratio > greatest->ratio)) greatest = shift;
   }
+  store_shift(database, run, greatest);
 }
 
 void add_missing(Database& database, std::int64_t run, const Timeline& timeline) {

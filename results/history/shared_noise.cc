@@ -6,6 +6,7 @@
 #include <functional>
 #include <numeric>
 
+#include "results/history/jumps.h"
 #include "results/judge/estimate.h"
 
 namespace opbench::results {
@@ -61,6 +62,31 @@ Factors loadings_of(const std::vector<std::size_t>& runs, const Numbers& values,
   return loadings;
 }
 
+// Returns how far a run's cases moved. If a fifth of them stayed while the others leapt, the run as
+// a whole stayed too, and the leaps are the others' own.
+double common_move(const Numbers& moves) {
+  constexpr double kLeap = 0.55;
+  constexpr double kStaying = 0.35;
+  Numbers small = moves;
+  std::erase_if(small, [](double move) { return std::abs(move) > kLeap; });
+  const bool some_stayed = 5 * small.size() >= moves.size() && std::abs(median(small)) < kStaying;
+  return median(some_stayed ? small : moves);
+}
+
+// Adds a level for a jump of the median case, so that a shift shows from its first run.
+void add_jump(const Numbers& values, const Sensitivity& sensitivity, std::vector<Level>& levels) {
+  for (const double sign : {1.0, -1.0}) {
+    Numbers turned = values;
+    for (double& value : turned) value *= sign;
+    const auto jump =
+        find_jump(turned, levels, {sensitivity.least_change, kUnusual, 1}, levels.back().begin + 1);
+    if (!jump) continue;
+    levels.back() = {jump->before.begin, jump->before.end, sign * jump->before.value};
+    levels.push_back({jump->after.begin, jump->after.end, sign * jump->after.value});
+    return;
+  }
+}
+
 Numbers median_case(const std::vector<Logs>& residues, std::size_t runs) {
   std::vector<Numbers> by_run(runs);
   for (const auto& [present, values] : residues) {
@@ -69,7 +95,7 @@ Numbers median_case(const std::vector<Logs>& residues, std::size_t runs) {
   // A run with only a few cases takes the median of the run before it.
   Numbers medians(runs);
   for (std::size_t run = 0; run < runs; ++run)
-    medians[run] = by_run[run].size() >= kLeastCases ? median(by_run[run])
+    medians[run] = by_run[run].size() >= kLeastCases ? common_move(by_run[run])
                    : run == 0                        ? 0
                                                      : medians[run - 1];
   return medians;
@@ -169,8 +195,9 @@ void SharedNoise::fit(const std::vector<Logs>& cases, const std::vector<Numbers>
 // Only a factor's noise is taken out of the cases. A step in a later factor is a step of some
 // cases, and must stay theirs.
 void SharedNoise::set_factor(std::size_t k, const Numbers& values) {
-  const std::vector<Level> levels =
+  std::vector<Level> levels =
       find_levels(values, k == 0 ? sensitivity_ : Sensitivity{sensitivity_.strength, 0});
+  if (k == 0) add_jump(values, sensitivity_, levels);
   const Numbers lasting = spread_out(levels);
   for (std::size_t run = 0; run < values.size(); ++run)
     factors_[run][k] = values[run] - lasting[run];

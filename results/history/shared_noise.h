@@ -34,7 +34,8 @@ class SharedNoise {
 
   // Returns levels that cover all the runs. Each step between two of them is a shift.
   const std::vector<Level>& shifts() const { return shifts_; }
-  double shift_at(std::size_t run) const { return shift_by_run_[run]; }
+  // Returns how far the median case lay from its usual time in a run, shifts included.
+  double median_at(std::size_t run) const { return shift_by_run_[run] + factors_[run][0]; }
 
  private:
   void fit(const std::vector<Logs>& cases, const std::vector<std::vector<double>>& levels);

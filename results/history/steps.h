@@ -11,6 +11,9 @@ namespace opbench::results {
 // A level has lasted once it holds this many runs.
 inline constexpr std::size_t kLastingRuns = 3;
 
+// A single run is unusual if it lies more than this many deviations from the others.
+inline constexpr double kUnusual = 4;
+
 struct Sensitivity {
   double strength = 4.5;       // It is measured in standard errors.
   double least_change = 0.03;  // It is the logarithm of a ratio.

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <fmt/format.h>
 
+#include "results/cases/words.h"
+#include "results/history/jumps.h"
 #include "results/judge/estimate.h"
 
 namespace opbench::results {
 namespace {
 
 // The gate looks every night and so has more chances to be wrong. It asks for this much more.
-constexpr double kGateMargin = 1;
+constexpr double kGateMargin = 1.25;
 constexpr std::size_t kNewsRuns = 10;
-// A single run is unusual if it lies more than this many deviations from the others.
-constexpr double kUnusual = 4;
+// A case that takes 1.73 times as long for two runs is slower.
+constexpr JumpRule kCaseJump{.least_rise = 0.55, .deviations = 3, .runs = 2, .known_after = 10};
+constexpr std::string_view kSince = "since run ";
 
 Sensitivity gate_for(const Timeline& timeline) {
   Sensitivity sensitivity = sensitivity_for(timeline.cases, timeline.threshold);
@@ -28,61 +32,190 @@ Interval ratio_of(const Level& now, const Level& then, double noise) {
   return {std::exp(change), std::exp(change - margin), std::exp(change + margin)};
 }
 
+// Returns how many of a series' values lie in the runs before this one.
+std::size_t count_before(const Trend& trend, std::size_t run) {
+  const std::vector<std::size_t>& runs = trend.denoised.runs;
+  return static_cast<std::size_t>(std::ranges::lower_bound(runs, run) - runs.begin());
+}
+
+Level level_of(const std::vector<double>& logs, std::size_t begin, std::size_t end) {
+  return {begin, end, median({logs.data() + begin, logs.data() + end})};
+}
+
 }  // namespace
 
-TimelineJudge::TimelineJudge(const Timeline& timeline)
+bool extend(Streak& streak, std::int64_t run, const CaseResult& result) {
+  if (!result.value || result.verdict == Verdict::kInconclusive) return true;
+  if (result.verdict != Verdict::kSlower) return false;
+  if (result.ratio && result.note.starts_with(kSince)) {
+    const auto since = parse_number<std::int64_t>(result.note.substr(kSince.size()));
+    streak.push_back({run, {since.value_or(run), result.ratio->estimate}});
+  }
+  return streak.size() < kStandingRuns;
+}
+
+TimelineJudge::TimelineJudge(const Timeline& timeline, Streak shifts)
     : timeline_(timeline),
       sensitivity_(gate_for(timeline)),
-      shared_noise_(timeline.noise_sample, timeline.runs.size(), sensitivity_) {
-  const std::vector<Level>& levels = shared_noise_.shifts();
-  if (levels.size() < 2 || levels.back().size() > kNewsRuns) return;
-  shift_ = Shift{timeline.runs[levels.back().begin].run,
-                 std::exp(levels.back().value - levels.rbegin()[1].value)};
+      shared_noise_(timeline.noise_sample, timeline.runs.size(), sensitivity_),
+      whole_{{}, shared_noise_.shifts()},
+      shifts_(std::move(shifts)) {
+  for (std::size_t run = 0; run < timeline.runs.size(); ++run) {
+    whole_.denoised.runs.push_back(run);
+    whole_.denoised.values.push_back(shared_noise_.median_at(run));
+  }
+  whole_.noise = noise_of(whole_.denoised.values);
 }
 
-Comparison TimelineJudge::judge_steady(const Trend& trend) const {
-  const std::vector<double>& values = trend.denoised.values;
-  Level usual = trend.levels.back();
-  --usual.end;
-  usual.value = median({values.data() + usual.begin, values.data() + usual.end});
-  const double change = std::abs(values.back() - usual.value);
-  const double noise = noise_of(std::span(values).first(usual.end));
-  const Interval ratio = ratio_of({0, 1, values.back()}, usual,
-                                  values.size() < 2 * kLastingRuns ? trend.noise : noise);
-  if (change > std::max(kUnusual * noise, sensitivity_.least_change))
-    return {Verdict::kInconclusive, ratio,
-            "unlike the runs before it, but that has not lasted yet"};
-  return shift_ ? Comparison{Verdict::kEnvironment, ratio} : Comparison{Verdict::kSame, ratio};
+std::int64_t TimelineJudge::start_of(const Trend& trend, const Level& level) const {
+  return timeline_.runs[trend.denoised.runs[level.begin]].run;
 }
 
-Comparison TimelineJudge::judge(const Track& track, std::optional<std::size_t> accepted) const {
-  const Trend trend = trend_of(track.times, shared_noise_, sensitivity_);
-  const std::vector<std::size_t>& runs = trend.denoised.runs;
-  if (runs.size() < 2 || runs.back() + 1 != track.times.size()) return {.verdict = Verdict::kNew};
+std::size_t TimelineJudge::place_of(std::int64_t run) const {
+  const auto found = std::ranges::find(timeline_.runs, run, &Moment::run);
+  return found == timeline_.runs.end() ? 0
+                                       : static_cast<std::size_t>(found - timeline_.runs.begin());
+}
+
+std::vector<double> TimelineJudge::own_logs(const Track& track) const {
+  auto [runs, values] = logs_of(track.times);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] -= shared_noise_.median_at(runs[i]);
+  return values;
+}
+
+// As with a baseline, the level to keep is the best that has lasted since the last acceptance.
+std::optional<TimelineJudge::Rise> TimelineJudge::lasting_rise(const Trend& trend,
+                                                               const Precedent& precedent) const {
   const Level& now = trend.levels.back();
-  const auto since = [&](const Level& level) {
-    return fmt::format("since run {}", timeline_.runs[runs[level.begin]].run);
-  };
-
-  // As with a baseline, the level to keep is the best that has lasted.
   const auto first = std::ranges::find_if(trend.levels, [&](const Level& level) {
-    return &level == &now || runs[level.end] > accepted.value_or(0);
+    return &level == &now || trend.denoised.runs[level.end] > precedent.accepted.value_or(0);
   });
   const auto best = std::ranges::min_element(first, trend.levels.end(), {}, &Level::value);
   const double loss = now.value - best->value;
   const bool rose_last = best + 2 == trend.levels.end();
-  if (loss > sensitivity_.least_change &&
-      (rose_last || loss > sensitivity_.strength * standard_error(now, *best, trend.noise))) {
-    const Interval ratio = ratio_of(now, *best, trend.noise);
-    const double drop = now.value - trend.denoised.values.back();
-    if (drop > std::max(loss / 2, kUnusual * trend.noise))
-      return {Verdict::kInconclusive, ratio, "it was slower, and may have been mended"};
-    return {Verdict::kSlower, ratio, since(best[1])};
+  const std::optional<Rise> standing = standing_rise(trend, precedent);
+  if (loss <= sensitivity_.least_change ||
+      (!rose_last && loss <= sensitivity_.strength * standard_error(now, *best, trend.noise)))
+    return standing;
+  // A later step must not stand in for a slowdown whose start is out of sight.
+  if (standing && place_of(standing->since) < kLastingRuns) return standing;
+  return Rise{start_of(trend, best[1]), ratio_of(now, *best, trend.noise)};
+}
+
+// A slowdown that an earlier run found stands until it is mended, whether or not its step still
+// shows. Its ratio is the one that was found then, times the change since.
+std::optional<TimelineJudge::Rise> TimelineJudge::standing_rise(const Trend& trend,
+                                                                const Precedent& precedent) const {
+  const auto earliest = std::find_if(
+      precedent.streak.rbegin(), precedent.streak.rend(),
+      [&](const Slowdown& one) { return place_of(one.run) > precedent.accepted.value_or(0); });
+  if (earliest == precedent.streak.rend()) return std::nullopt;
+  const auto& [since, ratio] = earliest->rise;
+  const std::vector<double>& logs = trend.denoised.values;
+  const std::size_t start = count_before(trend, place_of(since));
+  const std::size_t end = count_before(trend, place_of(earliest->run) + 1);
+  if (start >= end) return std::nullopt;
+  const auto latest = [&](std::size_t from, std::size_t to) {
+    return level_of(logs, std::max(from, to - std::min(to, kNewsRuns)), to);
+  };
+  Level kept = latest(start, end);
+  kept.value -= std::log(ratio);
+  const Level& last = trend.levels.back();
+  const Level now = latest(std::max(start, last.begin), logs.size());
+  // What is left of a young slowdown, or after a step, must be more than noise.
+  const bool is_settled = precedent.streak.size() >= kStandingRuns && last.begin < end;
+  const double margin =
+      std::min(kUnusual * standard_error(now, kept, trend.noise), std::log(ratio) / 2);
+  if (now.value - kept.value <= std::max(sensitivity_.least_change, is_settled ? 0 : margin))
+    return std::nullopt;
+  return Rise{since, ratio_of(now, kept, trend.noise)};
+}
+
+// A jump may show best in a case's times, or in those less the median case's. It must show in both,
+// since a case that follows the machine, or misses out on a faster one, has not got slower.
+std::optional<TimelineJudge::Rise> TimelineJudge::sudden_rise(const Track& track,
+                                                              const Trend& trend,
+                                                              const Precedent& precedent) const {
+  constexpr double kLeastShare = 1.0 / 3;
+  const std::size_t from = precedent.accepted ? count_before(trend, *precedent.accepted + 1) : 0;
+  const std::array views{own_logs(track), logs_of(track.times).values};
+  for (std::size_t k = 0; k < views.size(); ++k) {
+    const auto jump = find_jump(views[k], trend.levels, kCaseJump, from);
+    if (!jump) continue;
+    const auto& [before, after] = *jump;
+    const double other_rise = level_of(views[1 - k], after.begin, after.end).value -
+                              level_of(views[1 - k], before.begin, before.end).value;
+    const double rise = after.value - before.value;
+    // Where the whole run leapt, a case's noise must not pass for a share of its own.
+    const bool is_shift = k == 1 && rise - other_rise > std::numbers::ln2;
+    if (other_rise > kLeastShare * rise && !is_shift)
+      return Rise{start_of(trend, after), ratio_of(after, before, noise_of(views[k]))};
   }
+  return std::nullopt;
+}
+
+std::optional<Shift> TimelineJudge::shift_of(const Track& track, const Precedent& precedent) const {
+  // A case that came later starts from the level that it found.
+  const auto first = std::ranges::find_if(track.times, [](float ns) { return ns > 0; });
+  const Precedent whole{std::max(precedent.accepted.value_or(0),
+                                 static_cast<std::size_t>(first - track.times.begin())),
+                        shifts_};
+  if (const auto rise = lasting_rise(whole_, whole))
+    return Shift{rise->since, rise->ratio.estimate};
+  const Level& now = whole_.levels.back();
+  if (whole_.levels.size() < 2 || now.size() > kNewsRuns) return std::nullopt;
+  const double change = now.value - whole_.levels.rbegin()[1].value;
+  if (change > 0) return std::nullopt;
+  return Shift{start_of(whole_, now), std::exp(change)};
+}
+
+Comparison TimelineJudge::judge_slower(const Trend& trend, const Rise& rise) {
+  const double drop = trend.levels.back().value - trend.denoised.values.back();
+  if (drop > std::max(std::log(rise.ratio.estimate) / 2, kUnusual * trend.noise))
+    return {Verdict::kInconclusive, rise.ratio, "it was slower, and may have been mended"};
+  return {Verdict::kSlower, rise.ratio, fmt::format("{}{}", kSince, rise.since)};
+}
+
+Comparison TimelineJudge::judge_steady(const Track& track, const Trend& trend) const {
+  const std::vector<double>& values = trend.denoised.values;
+  const Level& now = trend.levels.back();
   if (trend.levels.size() > 1 && now.size() <= kNewsRuns &&
-      now.value < trend.levels.rbegin()[1].value)
-    return {Verdict::kFaster, ratio_of(now, trend.levels.rbegin()[1], trend.noise), since(now)};
-  return judge_steady(trend);
+      now.value < trend.levels.rbegin()[1].value) {
+    return {Verdict::kFaster, ratio_of(now, trend.levels.rbegin()[1], trend.noise),
+            fmt::format("{}{}", kSince, start_of(trend, now))};
+  }
+  const Level usual = level_of(values, now.begin, now.end - 1);
+  const double noise = noise_of(std::span(values).first(usual.end));
+  const Interval ratio = ratio_of({0, 1, values.back()}, usual,
+                                  values.size() < 2 * kLastingRuns ? trend.noise : noise);
+  const std::vector<double> own = own_logs(track);
+  if (std::abs(values.back() - usual.value) >
+          std::max(kUnusual * noise, sensitivity_.least_change) ||
+      own.back() - level_of(own, usual.begin, usual.end).value > kCaseJump.least_rise)
+    return {Verdict::kInconclusive, ratio,
+            "unlike the runs before it, but that has not lasted yet"};
+  return {Verdict::kSame, ratio};
+}
+
+CaseResult TimelineJudge::judge(const Track& track, const Precedent& precedent) const {
+  const Trend trend = trend_of(track.times, shared_noise_, sensitivity_);
+  const std::vector<std::size_t>& runs = trend.denoised.runs;
+  if (runs.size() < 2 || runs.back() + 1 != track.times.size())
+    return {track.name, {}, Verdict::kNew};
+  std::optional<Rise> rise = lasting_rise(trend, precedent);
+  if (!rise) rise = sudden_rise(track, trend, precedent);
+  const Comparison found = rise ? judge_slower(trend, *rise) : judge_steady(track, trend);
+  CaseResult result{track.name, {}, found.verdict, Evidence::kHistory, found.note};
+  result.ratio = found.ratio;
+  const std::optional<Shift> shift = rise ? std::nullopt : shift_of(track, precedent);
+  if (shift && shift->ratio > 1) {
+    result.verdict = Verdict::kEnvironment;
+    result.gap = Gap::kShift;
+    result.note = "the whole run is slower, which a machine or a compiler flag may cause";
+  } else if (shift && result.verdict == Verdict::kSame) {
+    result.verdict = Verdict::kEnvironment;
+  }
+  return result;
 }
 
 }  // namespace opbench::results

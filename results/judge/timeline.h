@@ -8,27 +8,65 @@
 // A run that has nothing to be paired with gets its verdicts from the runs up to it.
 namespace opbench::results {
 
-// This many runs count. A slowdown that nobody accepts stays red until its start drops out of them.
+// Steps are looked for among this many runs.
 inline constexpr std::size_t kJudgedRuns = 80;
+// A slowdown is carried forward from the run this many before, so its start may drop out of those.
+inline constexpr std::size_t kStandingRuns = 20;
+
+// An earlier run found this slowdown, of one case or of the whole run.
+struct Slowdown {
+  std::int64_t run = 0;
+  Shift rise;
+};
+
+// A streak lists the slowdowns of the runs just before, latest first. It ends at a run that found
+// none, and need not go further back than kStandingRuns.
+using Streak = std::vector<Slowdown>;
+
+// Extends a case's streak by its result in an earlier run. Returns false where the streak ends.
+bool extend(Streak& streak, std::int64_t run, const CaseResult& result);
+
+// This is what earlier runs have said of a case.
+struct Precedent {
+  // This is the last run in which the case was accepted: its level then is the one to keep.
+  std::optional<std::size_t> accepted = {};
+  Streak streak = {};
+};
 
 // A TimelineJudge judges the last run of a timeline. The timeline must outlive it.
 class TimelineJudge {
  public:
-  explicit TimelineJudge(const Timeline& timeline);
+  explicit TimelineJudge(const Timeline& timeline, Streak shifts = {});
 
-  // `accepted` is the last run in which the case was accepted: its level then is the one to keep.
-  Comparison judge(const Track& track, std::optional<std::size_t> accepted = {}) const;
+  CaseResult judge(const Track& track, const Precedent& precedent = {}) const;
 
-  // Returns the latest shift of whole runs, while it is recent.
-  const std::optional<Shift>& shift() const { return shift_; }
+  // Returns the shift of whole runs that bears on a case. One to slower times does until it is
+  // undone or the case is accepted, and one to faster times while it is recent.
+  std::optional<Shift> shift_of(const Track& track, const Precedent& precedent = {}) const;
 
  private:
-  Comparison judge_steady(const Trend& trend) const;
+  struct Rise {
+    std::int64_t since = 0;
+    Interval ratio;
+  };
+
+  std::optional<Rise> lasting_rise(const Trend& trend, const Precedent& precedent) const;
+  std::optional<Rise> standing_rise(const Trend& trend, const Precedent& precedent) const;
+  std::optional<Rise> sudden_rise(const Track& track, const Trend& trend,
+                                  const Precedent& precedent) const;
+  static Comparison judge_slower(const Trend& trend, const Rise& rise);
+  Comparison judge_steady(const Track& track, const Trend& trend) const;
+  std::int64_t start_of(const Trend& trend, const Level& level) const;
+  // Returns a run's place in the timeline, or 0 if it lies before that.
+  std::size_t place_of(std::int64_t run) const;
+  // Returns a case's logarithms less the median case's. No fit can have taken a step out of these.
+  std::vector<double> own_logs(const Track& track) const;
 
   const Timeline& timeline_;
   Sensitivity sensitivity_;
   SharedNoise shared_noise_;
-  std::optional<Shift> shift_;
+  Trend whole_;  // This is the trend of the median case.
+  Streak shifts_;
 };
 
 }  // namespace opbench::results

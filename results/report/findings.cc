@@ -127,6 +127,8 @@ std::string mend_of(Gap gap, const RunInfo& info) {
       return "run again on the database that has the baselines";
     case Gap::kNoise:
       return "run again on a quieter machine";
+    case Gap::kShift:
+      return or_accept("undo what slowed it", "the cases if the machine changed");
     case Gap::kNone:
       break;
   }

@@ -29,6 +29,10 @@ std::string tally(const std::map<Key, std::int64_t>& counts) {
 // Lists what was not compared. It leaves out what --strict already gives as why the run is broken.
 Phrases doubts_of(const Run& run, const Summary& summary) {
   Phrases doubts;
+  if (run.shift) {
+    doubts.push_back(fmt::format("the whole run has moved {} since run {} (verdict: environment)",
+                                 format_change(run.shift->ratio), run.shift->run));
+  }
   if (is_unpaired(run)) doubts.emplace_back("the evidence is unpaired");
   if (summary.left_out > 0)
     doubts.push_back("the budget left out " + count_of(summary.left_out, "case"));
@@ -46,10 +50,6 @@ Phrases doubts_of(const Run& run, const Summary& summary) {
   mention(doubts, skipped, "case", "skipped");
   mention(doubts, summary.blind - summary.waived_blind, "case", "in a blind spot");
   mention(doubts, summary.inconclusive_decisions, "OpenMP decision", "inconclusive");
-  if (run.shift) {
-    doubts.push_back(fmt::format("the whole run has moved {} since run {}",
-                                 format_change(run.shift->ratio), run.shift->run));
-  }
   if (run.others.size() == 1) doubts.push_back(describe(run.others[0]));
   if (run.others.size() > 1) mention(doubts, std::ssize(run.others), "other run", "not clean");
   return doubts;

@@ -23,7 +23,7 @@ Stored store_imported(Database& database, const Imported& imported, const std::s
   info.version = version;
   const std::int64_t run = store_run(database, info);
   for (const CaseResult& result : imported.cases)
-    store_result(database, run, imported.library, result);
+    store_result(database, run, imported.library, result, true);
   store_noise_sample(database, run);
   return {run, true};
 }
@@ -34,6 +34,15 @@ void forget_verdicts(Database& database, std::int64_t run) {
       "UPDATE result SET verdict = 'skipped', evidence = 'none', gap = NULL, ratio = NULL,"
       " ratio_low = NULL, ratio_high = NULL WHERE run_id = ? AND gap = 'skip'",
       run);
+}
+
+std::optional<Shift> read_shift(Database& database, std::int64_t run) {
+  Rows rows = database.query(
+      "SELECT since.id, run.shift_ratio FROM run JOIN run since ON since.uuid = run.shift_since"
+      " WHERE run.id = ?",
+      run);
+  if (!rows.next()) return std::nullopt;
+  return Shift{rows.get<std::int64_t>(), rows.get<double>()};
 }
 
 void store_shift(Database& database, std::int64_t run, const std::optional<Shift>& shift) {

@@ -16,6 +16,7 @@ Stored store_imported(Database& database, const Imported& imported, const std::s
 // Takes back what was judged of an import, so that only what its file said is left.
 void forget_verdicts(Database& database, std::int64_t run);
 
+std::optional<Shift> read_shift(Database& database, std::int64_t run);
 void store_shift(Database& database, std::int64_t run, const std::optional<Shift>& shift);
 
 }  // namespace opbench::results

@@ -4,6 +4,7 @@
 
 #include "results/error.h"
 #include "results/store/cases.h"
+#include "results/store/imports.h"
 
 namespace opbench::results {
 namespace {
@@ -60,15 +61,6 @@ std::vector<CaseResult> read_left_out(Database& database, const RunInfo& info) {
     if (rows.get<Coverage>() == Coverage::kUnchecked) result.gap = Gap::kBudget;
   }
   return cases;
-}
-
-std::optional<Shift> read_shift(Database& database, std::int64_t run) {
-  Rows rows = database.query(
-      "SELECT since.id, run.shift_ratio FROM run JOIN run since ON since.uuid = run.shift_since"
-      " WHERE run.id = ?",
-      run);
-  if (!rows.next()) return std::nullopt;
-  return Shift{rows.get<std::int64_t>(), rows.get<double>()};
 }
 
 std::vector<Decision> read_decisions(Database& database, std::int64_t run,

@@ -21,10 +21,15 @@ std::size_t processes_kept(Verdict verdict) {
   return verdict == Verdict::kInconclusive ? 2 : 1;
 }
 
-std::optional<std::string> slices_of(const Series& series, std::int64_t iterations) {
-  std::vector<std::int64_t> slices;
-  for (std::size_t i = 0; i < std::min(series.values.size(), kKeptRounds); ++i)
-    slices.push_back(std::llround(series.values[i] * static_cast<double>(iterations)));
+// An import's repetitions cannot be measured again, so they are all kept, as they were given.
+std::optional<std::string> slices_of(const Series& series, std::int64_t iterations,
+                                     bool keeps_all) {
+  std::vector<double> slices;
+  for (const double value : series.values) {
+    const double slice = value * static_cast<double>(iterations);
+    if (keeps_all || slices.size() < kKeptRounds)
+      slices.push_back(keeps_all ? slice : std::round(slice));
+  }
   return when(!slices.empty(), fmt::format("[{}]", fmt::join(slices, ",")));
 }
 
@@ -78,7 +83,7 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
 }
 
 std::int64_t store_result(Database& database, std::int64_t run, const std::string& library,
-                          const CaseResult& c) {
+                          const CaseResult& c, bool keeps_all) {
   const std::int64_t id = store_case(database, library, {c.name, c.params});
   database.run("DELETE FROM result WHERE run_id = ? AND case_id = ?", run, id);
   database.run(
@@ -95,9 +100,9 @@ std::int64_t store_result(Database& database, std::int64_t run, const std::strin
        std::span(c.trials).first(std::min(c.trials.size(), processes_kept(c.verdict)))) {
     database.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run, id, trial.process,
                  trial.iterations, trial.candidate.threads,
-                 slices_of(trial.candidate, trial.iterations),
+                 slices_of(trial.candidate, trial.iterations, keeps_all),
                  when(!trial.baseline.values.empty(), trial.baseline.threads),
-                 slices_of(trial.baseline, trial.iterations), or_null(trial.distrust));
+                 slices_of(trial.baseline, trial.iterations, keeps_all), or_null(trial.distrust));
   }
   for (const auto& [name, value] : c.counters)
     database.run("INSERT INTO counter VALUES (?, ?, ?, ?)", run, id, name, value);

@@ -13,9 +13,10 @@ std::int64_t store_machine(Database& database, const Machine& machine);
 // The run is unfinished. It gets its number here, and its UUID and start unless it is imported.
 std::int64_t store_run(Database& database, const RunInfo& info);
 
-// A result that was stored before is replaced, and loses its decision.
+// A result that was stored before is replaced, and loses its decision. Only the first samples are
+// stored, unless `keeps_all` is set.
 std::int64_t store_result(Database& database, std::int64_t run, const std::string& library,
-                          const CaseResult& c);
+                          const CaseResult& c, bool keeps_all = false);
 
 void store_decision(Database& database, std::int64_t run, std::int64_t case_id, const Decision& d);
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "results/history/timeline.h"
+#include "results/judge/timeline.h"
 
 namespace opbench::results {
 
@@ -32,6 +32,14 @@ inline Timeline example_timeline(std::size_t cases, std::size_t runs, double own
 inline void scale(Track& track, double factor, std::size_t begin, std::size_t end = SIZE_MAX) {
   for (std::size_t run = begin; run < std::min(end, track.times.size()); ++run)
     track.times[run] *= static_cast<float>(factor);
+}
+
+// Brings a case's streak up to date with its latest result.
+inline void advance(Streak& streak, std::int64_t run, const CaseResult& result) {
+  Streak latest;
+  if (!extend(latest, run, result)) streak.clear();
+  streak.insert(streak.begin(), latest.begin(), latest.end());
+  streak.resize(std::min(streak.size(), kStandingRuns));
 }
 
 inline const Timeline& with_noise_sample(Timeline& timeline) {
