@@ -47,7 +47,8 @@ list(TRANSFORM program_subject PREPEND subjects/program/)
 set(python_subject artifact.cc build.cc cases.cc interpreter.cc process.cc script.cc subject.cc)
 list(TRANSFORM python_subject PREPEND subjects/python/)
 add_library(opbench_harness STATIC
-  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/doctor.cc cli/eval.cc cli/explain.cc cli/export.cc
+  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/completion.cc cli/doctor.cc cli/eval.cc
+  cli/explain.cc cli/export.cc cli/help.cc cli/man.cc
   cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
   cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
   cli/terminal.cc cli/tune.cc cli/verify.cc bisect/recipe.cc bisect/search.cc bisect/worktree.cc cases/group.cc
@@ -66,7 +67,7 @@ add_library(opbench_harness STATIC
 # These loops must reach the machine's peak in any build.
 set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
   COMPILE_OPTIONS "-O2;-ffp-contract=fast" SKIP_UNITY_BUILD_INCLUSION ON)
-opbench_embed(opbench_harness subjects/library/gpu/hold.ptx)
+opbench_embed(opbench_harness package/completion.bash subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
@@ -224,7 +225,10 @@ if(BUILD_TESTING)
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)
   add_test(NAME Rehearsal.GitHubHistory COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-history")
   add_test(NAME Rehearsal.GpuCheck COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/gpu-check")
-  set_tests_properties(Rehearsal.GpuCheck Rehearsal.FiveNights Rehearsal.Kills Rehearsal.GitHubHistory PROPERTIES
+  add_test(NAME Rehearsal.Action COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/action")
+  add_test(NAME Rehearsal.Tutorial COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/tutorial")
+  set_tests_properties(Rehearsal.Action Rehearsal.FiveNights Rehearsal.GitHubHistory Rehearsal.GpuCheck
+    Rehearsal.Kills Rehearsal.Tutorial PROPERTIES
     ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900 RUN_SERIAL ON)
 
   if(OPBENCH_HAS_CUDA)

@@ -91,7 +91,7 @@ if(BUILD_TESTING)
   endif()
 
   # The example in the manual, as it stands there.
-  set(manual "${PROJECT_SOURCE_DIR}/docs/ops-library.md")
+  set(manual "${PROJECT_SOURCE_DIR}/docs/reference/ops-library.md")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
   file(READ "${manual}" example)
   string(REGEX REPLACE "^.*```cpp\n([^`]*)```.*$" "\\1" example "${example}")

@@ -85,7 +85,7 @@ jobs:
       contents: read
     steps:
       - uses: actions/checkout@v6
-      - run: ci/bench --version
+      - run: ci/build
       - run: ci/github-history fetch history
       - uses: actions/download-artifact@v8
         with:

@@ -46,8 +46,12 @@ Command bisect_command() {
           execute_bisect,
           R"text(
 It drives git bisect in a temporary worktree, and times each commit against the good one. Commits
-that do not build are skipped; if that leaves several suspects, it names them and exits with 3.
-CMD and PATH are as you would type them here. Your checkout and database are not touched.
+that do not build are skipped; if that leaves several suspects, it names them and exits with 3. CMD
+and PATH are as you would type them here. Your checkout and database are not touched.
+
+The worktree has only tracked files, so CMD must fetch any submodules. For a Python package, CMD
+must install it, and --with must name it. The exit status is 2 if an end does not build, or if the
+bad one is not slower. After `kill -9`, run `git worktree prune`.
 
 Examples:
   opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \

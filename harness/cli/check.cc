@@ -31,9 +31,13 @@ Command check_command() {
           declare_check_options,
           execute_check,
           R"text(
-RUN is a number from `opbench runs`. Without one, the worst of these is shown: the latest run,
-each library's latest night, and any earlier finding that has not been measured again.
-Only --explain measures anything. Findings that are accepted or muted by now do not count.
+RUN is a number from `opbench runs`. Without one, the worst of these is shown: the latest run, each
+library's latest night, and any earlier finding that has not been measured again. Only --explain
+measures anything. Findings that are accepted or muted by now do not count.
+
+So a sweep or a narrow run does not turn a red night green. A program's latest import counts too,
+with those from other kinds of machine in the 12 hours before it. --lib, --program, --name and
+--label narrow the runs that count.
 
 Examples:
   opbench check

@@ -61,7 +61,7 @@ struct Usage {
 struct Command : Usage {
   void (*declare)(Options& options);  // It is null if the command has only the common options.
   Status (*run)(const Arguments& arguments);
-  std::string_view help;  // It starts with a line break, and ends with examples.
+  std::string_view help;  // It starts with a line break, and ends with "Examples:" and those.
 };
 
 // Each is defined in the file of its name.
@@ -86,5 +86,7 @@ Command merge_command();
 Command prune_command();
 Command tune_command();
 Command doctor_command();
+Command completion_command();
+Command man_command();
 
 }  // namespace opbench::harness

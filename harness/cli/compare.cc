@@ -37,12 +37,19 @@ Command compare_command() {
           declare_run,
           execute_compare,
           R"text(
-A side is an operator library, a Google Benchmark program, a Python script, the number or label of
-a run, or `builtin`. BASE may be git:REV, a commit, which is built first.
-With --program SCRIPT.py, each side is an interpreter. A run's archived build
-is timed again, on that run's cases unless SUITE is given; for two libraries the default is quick.
-Two result files or imported runs are compared unpaired.
-Ratios are the candidate's time over the base's. The result is stored, but moves no baseline.
+A side is an operator library, a Google Benchmark program, a Python script, the number or label of a
+run, or `builtin`. BASE may be git:REV, a commit, which is built first. With --program SCRIPT.py,
+each side is an interpreter. Ratios are the candidate's time over the base's. The result is stored,
+but moves no baseline.
+
+Two libraries are compared on the suite quick, and two programs on all their cases. A run brings its
+own cases, and its archived build is timed again. A case that only one side has is `new` or
+`missing`. A wrong OpenMP decision that the base shares does not fail the run. If RUNPATH gives both
+sides one shared library, each loads the copy beside it, or else the cases are unchecked.
+
+Two result files or imported runs are compared unpaired, allowing for a drift of 10% between them. A
+change must then be about 16% with five steady repetitions, and 40% with one. Results from different
+kinds of machine are inconclusive.
 
 Examples:
   opbench compare main/libmine.so build/libmine.so --format markdown

@@ -116,6 +116,8 @@ Command doctor_command() {
 It shows the cores, quota, governor, OpenMP runtime and GPU. Then it times serial kernels against
 builds that do 1% to 50% more work, and names the smallest slowdown that the gate finds now.
 
+Each test uses a threshold of three fifths of the added work. Nothing is stored.
+
 Examples:
   opbench doctor
   taskset -c 0 opbench doctor --format json

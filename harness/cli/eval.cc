@@ -152,8 +152,11 @@ Command eval_command() {
           declare_eval_options,
           execute_eval,
           R"text(
-Each line of standard input holds one call's operands, then optionally its attributes, and
-gives one line of results. A backward call's first operand is the incoming gradient.
+Each line of standard input holds one call's operands, then optionally its attributes, and gives one
+line of results. A backward call's first operand is the incoming gradient.
+
+Spaces or commas separate the numbers, which may be C hex floats. A # starts a comment. The
+attributes come in the order of `opbench list --ops`.
 
 Examples:
   echo 0.5 | opbench eval sigmoid --dtype float16

@@ -37,8 +37,12 @@ Command history_command() {
           declare_history_options,
           execute_history,
           R"text(
-For each case and kind of machine: a sparkline, the level of late, and each lasting change with
-its size, its commits, and whether the code or the environment moved. PATTERN is a name or a glob.
+For each case and kind of machine: a sparkline, the level of late, and each lasting change with its
+size, its commits, and whether the code or the environment moved. PATTERN is a name or a glob.
+
+The cause is `code` if a pair found the change, or if the build changed and the other cases did not
+move. It is `environment` if the baseline moved too, or if the build is the same. The level is the
+median of up to ten runs since the last change.
 
 Examples:
   opbench history 'sigmoid/*/float32/*'

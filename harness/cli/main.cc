@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <sstream>
 
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <fmt/format.h>
 
+#include "harness/cli/help.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
 #include "harness/subjects/library/worker/messages.h"
@@ -17,37 +17,6 @@ namespace opbench::harness {
 namespace {
 
 namespace po = boost::program_options;
-
-constexpr unsigned kHelpColumns = 100;
-
-std::vector<Command> all_commands() {
-  return {run_command(),    sweep_command(),  compare_command(), list_command(),  verify_command(),
-          eval_command(),   check_command(),  accept_command(),  mute_command(),  explain_command(),
-          bisect_command(), runs_command(),   history_command(), query_command(), report_command(),
-          import_command(), export_command(), merge_command(),   prune_command(), tune_command(),
-          doctor_command()};
-}
-
-std::string overview() {
-  std::string text =
-      "opbench times operators and benchmarks, and flags slowdowns and wrong OpenMP decisions.\n\n"
-      "Usage: opbench COMMAND [OPTIONS]\n\n";
-  for (const Command& command : all_commands())
-    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
-  return text +
-         "\n`opbench COMMAND --help` shows a command's options, with examples.\n"
-         "Exit status: 0 clean, 1 a slowdown or wrong decision, 2 bad usage or input, 3 a broken "
-         "run.\n";
-}
-
-std::string help(const Command& command, const Options& options) {
-  std::ostringstream text;
-  text << fmt::format("opbench {}: {}\n\nUsage: opbench {} [OPTIONS]\n{}\n", command.name,
-                      command.summary, trim(fmt::format("{} {}", command.name, command.operands)),
-                      command.help)
-       << options;
-  return text.str();
-}
 
 [[noreturn]] void reject_option(const std::string& word, const Command& command,
                                 const Options& options) {
@@ -89,7 +58,7 @@ Arguments parse(const Command& command, const Options& options,
 }
 
 void check_operands(const Command& command, const std::vector<std::string>& operands) {
-  const std::string usage = trim(fmt::format("opbench {} {}", command.name, command.operands));
+  const std::string usage = usage_of(command);
   if (operands.size() > command.max_operands) {
     throw InputError(fmt::format("\"{}\" is one word too many for `{}`; lists are joined by commas",
                                  operands[command.max_operands], usage));
@@ -114,13 +83,11 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
   const auto command = std::ranges::find(commands, words[0], &Command::name);
   if (command == commands.end()) throw InputError("command " + unknown(words[0], names));
 
-  Options options(kHelpColumns);
-  if (command->declare != nullptr) command->declare(options);
-  declare_common(options);
+  const Options options = options_of(*command);
   Arguments arguments = parse(*command, options, {words.begin() + 1, words.end()});
   arguments.program = program;
   if (arguments.has("help")) {
-    print(help(*command, options));
+    print(help_of(*command));
     return Status::kClean;
   }
   check_operands(*command, arguments.operands);

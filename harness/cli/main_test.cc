@@ -72,14 +72,16 @@ TEST_F(CommandLine, BadInputGetsOneLineAndChangesNothing) {
   EXPECT_EQ(shell("cksum * 2>&1").out, listing);
 }
 
-TEST_F(CommandLine, EveryCommandHasHelpWithAnExample) {
+TEST_F(CommandLine, EveryCommandsHelpEndsWithAnExample) {
   const Ending helps = shell("opbench --help | awk '/^  [a-z]/ {print $1}'");
   std::istringstream commands(helps.out);
   int count = 0;
   for (std::string command; commands >> command; ++count) {
     const Ending help = shell("opbench " + command + " --help");
     EXPECT_EQ(help.status, 0);
-    EXPECT_THAT(help.out.substr(help.out.find("Examples:")), HasSubstr("opbench " + command));
+    const std::string ending = help.out.substr(help.out.find("Examples:"));
+    EXPECT_THAT(ending, HasSubstr("opbench " + command));
+    EXPECT_THAT(ending, testing::MatchesRegex("Examples:\n(  [^\n]*\n)+")) << command;
   }
   EXPECT_GE(count, 4);
 }

@@ -48,9 +48,13 @@ Command merge_command() {
       nullptr,
       execute_merge,
       R"text(
-What each DB has and --db lacks is copied: runs, baselines, waivers and archived builds.
-Shards with one label become one run. It is safe to repeat, and exits with 3 while a shard
-is missing; `opbench check` gives the verdict.
+What each DB has and --db lacks is copied: runs, baselines, waivers and archived builds. Shards with
+one label become one run. It is safe to repeat, and exits with 3 while a shard is missing; `opbench
+check` gives the verdict.
+
+A label stands for one night. Shards of other cases or builds are refused, unless the builds are of
+one clean commit. Of a shard that ran twice, the finished or else the later one counts. Another
+database moves a baseline only if it started from the one that holds here.
 
 Examples:
   opbench merge shard-*.db --db history.db && opbench check --db history.db --label 2027-01-31

@@ -13,7 +13,8 @@ TEST_F(QueryCommand, EveryQuestionInTheManualHasAnAnswer) {
       "--threshold 100% --lib';"
       " $run $V1; $run $V2; opbench accept '*' --reason slow; opbench run --lib $FAULTY --op "
       "overruns --shape 8");
-  const std::string manual = results::contents(OPBENCH_SOURCE_DIR "/docs/database.md");
+  const std::string manual = results::contents(OPBENCH_SOURCE_DIR "/docs/reference/database.md") +
+                             results::contents(OPBENCH_SOURCE_DIR "/docs/how-to/query.md");
   int questions = 0;
   for (std::size_t at = 0; (at = manual.find("```sql\n", at)) != std::string::npos; ++questions) {
     at += 7;

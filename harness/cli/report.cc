@@ -64,8 +64,12 @@ Command report_command() {
           declare_report_options,
           execute_report,
           R"text(
-RUN is by default the one that `check` shows. A FILE of - is standard output.
-It exits with 0 once the files are written; `opbench check` gives the verdict.
+RUN is by default the one that `check` shows. A FILE of - is standard output. It exits with 0 once
+the files are written; `opbench check` gives the verdict.
+
+The HTML page works offline, and has each case's last 180 runs. The Markdown fits in a comment on a
+pull request. JUnit has a test for each case and decision, and skips those that are unchecked,
+inconclusive, accepted or muted.
 
 Examples:
   opbench report --html report.html --explain 3

@@ -48,8 +48,21 @@ Command run_command() {
           declare_run_options,
           execute_run,
           R"text(
-Each case is timed against its baseline, the first build that measured it, and auto's choice
-of threads against always and never. SUITE is a name (default: quick) or a TOML file.
+Each case is timed against its baseline, the first build that measured it, and auto's choice of
+threads against always and never. SUITE is a name (default: quick) or a TOML file.
+
+--resume finishes the latest run, or the latest with the given --label and --shard. It keeps that
+run's cases and settings, and refuses another build or machine. A finished run of the same cases and
+build is shown again, and otherwise a new run starts. So a job that may restart can always pass it.
+
+--budget measures red cases first, then those that have waited longest, and muted ones last. It
+always settles its suspects, which may take some seconds more. A case that is left out is unchecked.
+
+--shard splits the cases by their sizes, and keeps the three modes of a decision together. Start
+each shard from a copy of the database, and join them with `opbench merge`.
+
+--baseline COMMIT builds that commit in a temporary worktree, unless the database has it as the
+baseline. A baseline that was built outside git, or with uncommitted changes, needs the database.
 
 Examples:
   opbench run

@@ -47,6 +47,15 @@ Command sweep_command() {
 The three modes side by side over 2^6..2^22, forward and in float32 unless selectors say otherwise,
 with more sizes around the crossover. A sweep is stored, but is no baseline and flags nothing.
 
+The column `loss` is auto's time over the faster mode's. Parallel wins from the size at which
+switching loses least. No crossover is stated if the size below it was timed on busy cores. Each
+value of another axis gets its own plot. A kernel with dimensions is plotted over the one with the
+most values.
+
+A kernel that states its FLOPs gets a share of its roof. The roof is the peak of multiply-adds, or
+what the bandwidth can feed if that is less. Both are measured in the same process, on as many
+threads. Integer and GPU cases get no roof.
+
 Examples:
   opbench sweep relu sigmoid --plot sweep.svg
   opbench sweep add --threads 2,4,8 --cache warm,cold

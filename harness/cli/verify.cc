@@ -77,8 +77,12 @@ Command verify_command() {
       declare_verify_options,
       execute_verify,
       R"text(
-It prints the worst error of each operator and dtype, and exits with 3 on a mismatch. Nothing
-is timed or stored. The default suite is accuracy: every operator, dtype and request.
+It prints the worst error of each operator and dtype, and exits with 3 on a mismatch. Nothing is
+timed or stored. The default suite is accuracy: every operator, dtype and request.
+
+Each case runs on typical inputs, on every pair of special values, and on random bits. A unary
+operator also gets every value of an 8- or 16-bit type. Up to 65,536 elements are all compared, or
+8,192 for a kernel with dimensions. A mismatch prints a command that replays it.
 
 Examples:
   opbench verify

@@ -51,6 +51,7 @@ std::string Profiler::name_at(const Address& address) {
   if (address.file.empty()) return "(generated code)";
   const std::string symbol = binary_of(address.file).function_at(address.offset);
   if (symbol.empty()) return file_name_of(address) + " (no symbols)";
+  if (symbol.find("7opbench7harness7preload") != std::string::npos) return "(opbench's probe)";
   // A lambda's code is inlined into the wrapper that the library's header puts around it.
   if (symbol.starts_with("_ZNSt17_Function_handler") &&
       symbol.find("prepare_kernel") != std::string::npos)

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Bash completion for opbench. It asks the program, so it knows whatever that does.
+# Bash completion for opbench. `opbench completion` adds _opbench_words, which lists the commands, a
+# command's options, or an option's values.
 
 _opbench() {
   local program=${1/#\~/$HOME} word=$2 previous=$3 command=${COMP_WORDS[1]} choices='' library=() i
@@ -7,26 +8,15 @@ _opbench() {
     [[ ${COMP_WORDS[i]} != --lib ]] || library=(--lib "${COMP_WORDS[i + 1]}")
   done
   if ((COMP_CWORD == 1)); then
-    choices=$("$program" --help | awk '/^  [a-z]/ {print $1} END {print "--help\n--version"}')
+    choices=$(_opbench_words opbench)
   elif [[ $word == -* ]]; then
-    choices=$("$program" "$command" --help 2>/dev/null | sed -nE 's/^  (-h \[ )?(--[a-z-]+).*/\2/p')
+    choices=$(_opbench_words "$command")
   else
     case $previous in
       --op | sweep | eval)
         choices=$("$program" list --ops --format csv "${library[@]}" 2>/dev/null | tail -n +2 | cut -d, -f1)
         ;;
-      --dtype) choices='float16 bfloat16 float32 float64 int8 uint8 int32 int64' ;;
-      --pass) choices='forward backward' ;;
-      --mode) choices='always auto never' ;;
-      --device) choices='cpu cuda' ;;
-      --alignment) choices='aligned shifted mixed' ;;
-      --layout) choices='contiguous strided transposed' ;;
-      --data) choices='uniform zeros denormal special large' ;;
-      --metric) choices='time allocations peak_memory instructions' ;;
-      --idle) choices='0 100us 10ms' ;;
-      --storage) choices='dense row_sparse csr dense+csr' ;;
-      --backend) choices='native onednn auto unfused' ;;
-      --format) choices='table json csv markdown' ;;
+      --*) choices=$(_opbench_words "$previous") ;;
       run | list | verify)
         choices=$(cd "$(dirname "$(realpath "$(command -v "$program")")")/../share/opbench/suites" && basename -s .toml ./*.toml)
         ;;

@@ -39,7 +39,14 @@ if(OPBENCH_HAS_CUDA)
   install(EXPORT opbench_cuda NAMESPACE opbench:: FILE opbench-cuda-targets.cmake DESTINATION lib/cmake/opbench)
 endif()
 
-install(FILES package/completion.bash DESTINATION share/bash-completion/completions RENAME opbench)
+# The program writes these two from its options.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET opbench POST_BUILD VERBATIM
+    COMMAND opbench completion > opbench.bash
+    COMMAND opbench man > opbench.1)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/opbench.bash" DESTINATION share/bash-completion/completions RENAME opbench)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/opbench.1" DESTINATION share/man/man1)
+endif()
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/opbench)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/opbench)
 

@@ -58,6 +58,10 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
               HasSubstr("PASS  16 cases: 16 passed."));
   EXPECT_THAT(user(program + "run" + shapes).out,
               AllOf(HasSubstr("14 cases: 14 new"), HasSubstr("GFLOP/s")));
+  EXPECT_THAT(
+      user("cd 'moved prefix/share'; cat man/man1/opbench.1 bash-completion/completions/opbench")
+          .out,
+      AllOf(HasSubstr("\\-\\-max\\-inconclusive"), HasSubstr(" --max-inconclusive ")));
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
   EXPECT_THAT(user(program + "run --program out/own").out, HasSubstr("1 case: 1 new"));
 }
@@ -97,12 +101,13 @@ TEST_F(Package, FetchContentBuildsAndRunsTheExample) {
 }
 
 TEST_F(Package, BashCompletesCommandsOptionsSuitesAndLists) {
-  folder.write("try", ". '" OPBENCH_SOURCE_DIR R"sh(/harness/package/completion.bash'
+  folder.write("try", R"sh(source <(opbench completion)
       COMP_WORDS=(opbench "$@") COMP_CWORD=$#
       _opbench opbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}")sh");
-  EXPECT_EQ(
-      shell("bash try mer; bash try run --res; bash try run ni; bash try run --op add,sigm").out,
-      "merge\n--resume\nnightly\nadd,sigmoid\n");
+  EXPECT_EQ(shell("bash try mer; bash try run --res; bash try run ni; bash try run --op add,sigm;"
+                  " bash try run --dtype int8,b; bash try import --comm")
+                .out,
+            "merge\n--resume\nnightly\nadd,sigmoid\nint8,bfloat16 int8,bool\n--commit\n");
 }
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace opbench::ops {
 struct Gamma {
   static constexpr Info info{
       .name = "gamma", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 24};
-  // Near the zeros of digamma and gammaln the bounds are absolute; docs/operators.md gives them.
+  // Near the zeros of digamma and gammaln the bounds are absolute; docs/reference/operators.md
+  // gives them.
   OPBENCH_INLINE static auto forward(auto x) { return math::quick_gamma(x); }
   OPBENCH_INLINE static bool is_rare(math::Real auto x) { return !math::has_quick_gamma(x); }
   OPBENCH_INLINE static auto rare(auto x) { return math::gamma(x); }

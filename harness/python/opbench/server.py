@@ -1,4 +1,4 @@
-"""Runs a script for the opbench program, and speaks the protocol of docs/protocol.md."""
+"""Runs a script for the opbench program, and speaks the protocol of docs/reference/protocol.md."""
 
 from __future__ import annotations
 

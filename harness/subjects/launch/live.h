@@ -4,8 +4,8 @@
 #include "harness/subjects/launch/turns.h"
 #include "harness/system/cpus.h"
 
-// A live process stays alive between its turns, and speaks the protocol of docs/protocol.md.
-// Everything here throws ProgramFault if it does not.
+// A live process stays alive between its turns, and speaks the protocol of
+// docs/reference/protocol.md. Everything here throws ProgramFault if it does not.
 namespace opbench::harness {
 
 // A message is a word, and the rest of its line.

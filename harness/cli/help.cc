@@ -1,0 +1,65 @@
+#include "harness/cli/help.h"
+
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "harness/cli/options.h"
+
+namespace opbench::harness {
+namespace {
+
+constexpr unsigned kHelpColumns = 100;
+constexpr std::string_view kExamples = "Examples:\n";
+
+}  // namespace
+
+std::vector<Command> all_commands() {
+  return {run_command(),     sweep_command(),      compare_command(), list_command(),
+          verify_command(),  eval_command(),       check_command(),   accept_command(),
+          mute_command(),    explain_command(),    bisect_command(),  runs_command(),
+          history_command(), query_command(),      report_command(),  import_command(),
+          export_command(),  merge_command(),      prune_command(),   tune_command(),
+          doctor_command(),  completion_command(), man_command()};
+}
+
+Options options_of(const Command& command) {
+  Options options(kHelpColumns);
+  if (command.declare != nullptr) command.declare(options);
+  declare_common(options);
+  return options;
+}
+
+std::string usage_of(const Command& command) {
+  return trim(fmt::format("opbench {} {}", command.name, command.operands));
+}
+
+std::string description_of(const Command& command) {
+  return trim(command.help.substr(0, command.help.find(kExamples)));
+}
+
+std::string examples_of(const Command& command) {
+  return std::string(command.help.substr(command.help.find(kExamples) + kExamples.size()));
+}
+
+std::string overview() {
+  std::string text = fmt::format("opbench {}.\n\nUsage: opbench COMMAND [OPTIONS]\n\n", kPurpose);
+  for (const Command& command : all_commands())
+    text += fmt::format("  {:<12}{}\n", command.name, command.summary);
+  return text + fmt::format(
+                    "\nExit status: {}.\n`opbench COMMAND --help` shows a command's options.\n\n"
+                    "Example: opbench run --program build/my_bench\n",
+                    kExitStatuses);
+}
+
+std::string help_of(const Command& command) {
+  std::ostringstream options;
+  options << options_of(command);
+  std::string list = options.str();
+  list.erase(0, list.find_first_not_of('\n'));
+  return fmt::format("opbench {}: {}\n\nUsage: {} [OPTIONS]\n\n{}\n\n{}\n{}{}", command.name,
+                     command.summary, usage_of(command), description_of(command), list, kExamples,
+                     examples_of(command));
+}
+
+}  // namespace opbench::harness
