@@ -24,7 +24,7 @@ jobs:
       - name: Build the merge base
         run: |
           git worktree add --detach "$RUNNER_TEMP/base" "$(git merge-base "origin/$GITHUB_BASE_REF" HEAD)"
-          "$RUNNER_TEMP/base/ci/bench" --version
+          "$RUNNER_TEMP/base/ci/build"
       - name: Compare
         run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --changed --strict
       - name: Summarise
