@@ -41,8 +41,9 @@ std::optional<Imported> from_tree(const Json& root) {
   };
   if (root["benchmarks"].kind == Json::Kind::kList) {
     if (has(root, "devices")) return from_nvbench(root);
-    return has(root["benchmarks"].at(0), "stats") ? from_pytest_benchmark(root)
-                                                  : from_benchmark_json(root);
+    return root["benchmarks"].at(0)["stats"].kind == Json::Kind::kObject
+               ? from_pytest_benchmark(root)
+               : from_benchmark_json(root);
   }
   if (has(root, "commit_hash")) return from_asv(root);
   const Json& list = root.kind == Json::Kind::kList ? root : root["results"];

@@ -106,9 +106,10 @@ std::optional<TimelineJudge::Rise> TimelineJudge::lasting_rise(const Trend& tren
 // shows. Its ratio is the one that was found then, times the change since.
 std::optional<TimelineJudge::Rise> TimelineJudge::standing_rise(const Trend& trend,
                                                                 const Precedent& precedent) const {
-  const auto earliest = std::find_if(
-      precedent.streak.rbegin(), precedent.streak.rend(),
-      [&](const Slowdown& one) { return place_of(one.run) > precedent.accepted.value_or(0); });
+  const auto earliest =
+      std::find_if(precedent.streak.rbegin(), precedent.streak.rend(), [&](const Slowdown& one) {
+        return !precedent.accepted || place_of(one.rise.run) > *precedent.accepted;
+      });
   if (earliest == precedent.streak.rend()) return std::nullopt;
   const auto& [since, ratio] = earliest->rise;
   const std::vector<double>& logs = trend.denoised.values;
@@ -156,10 +157,10 @@ std::optional<TimelineJudge::Rise> TimelineJudge::sudden_rise(const Track& track
 
 std::optional<Shift> TimelineJudge::shift_of(const Track& track, const Precedent& precedent) const {
   // A case that came later starts from the level that it found.
-  const auto first = std::ranges::find_if(track.times, [](float ns) { return ns > 0; });
-  const Precedent whole{std::max(precedent.accepted.value_or(0),
-                                 static_cast<std::size_t>(first - track.times.begin())),
-                        shifts_};
+  const auto first = static_cast<std::size_t>(
+      std::ranges::find_if(track.times, [](float ns) { return ns > 0; }) - track.times.begin());
+  Precedent whole{precedent.accepted, shifts_};
+  if (first > precedent.accepted.value_or(0)) whole.accepted = first;
   if (const auto rise = lasting_rise(whole_, whole))
     return Shift{rise->since, rise->ratio.estimate};
   const Level& now = whole_.levels.back();
