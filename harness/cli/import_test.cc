@@ -83,7 +83,7 @@ TEST_F(ImportCommand, ASlowdownAndAShiftStandUntilTheyAreAccepted) {
   const Ending first = check("opbench import n0[01]?.csv n02[0-5].csv");
   EXPECT_EQ(first.status, 3);
   EXPECT_THAT(first.out.substr(0, first.out.find('\n')),
-              HasSubstr("the whole run has moved +200% since run 25 (verdict: environment)"));
+              HasSubstr("the whole run has moved 2.99× since run 25 (verdict: environment)"));
   const Ending late = check("opbench import n0*.csv n1[01]?.csv");
   EXPECT_EQ(late.status, 3);
   EXPECT_THAT(late.out, testing::AllOf(HasSubstr("since run 25"), HasSubstr("since run 20")));

@@ -114,7 +114,16 @@ std::span<const Parser> parsers() {
            "true,\"no\",\n",
            R"({"devices": [{"name": "T4"}], "benchmarks": [{"name": "copy", "states": [
                   {"name": "T=U8", "summaries": [{"tag": "nv/cold/time/gpu/mean", "data": [{"name": "value", "value": "0.5"}]}]},
-                  {"name": "T=U9", "is_skipped": true, "skip_reason": "wide"}]}]})"}}};
+                  {"name": "T=U9", "is_skipped": true, "skip_reason": "wide"}]}]})",
+           R"({"machine_info": {"cpu": {"count": 2}}, "benchmarks": [{"name": "t", "stats": {"data": [1e-6, 2]}}]})",
+           R"({"results": [{"command": "ls", "user": 1, "times": [0.1], "exit_codes": [0]}]})",
+           R"json([{"name": "x", "batch": 8, "median(elapsed)": 3e-9, "median(cpucycles)": 2}])json",
+           R"({"commit_hash": "a", "date": 17e11, "result_columns": ["result", "params", "samples"],
+               "results": {"time_f": [[1e-6, null], [["1", "2"]], [[1, 2]]]}})",
+           R"(<Catch><TestCase name="a"><BenchmarkResults name="b"><mean value="5"/></BenchmarkResults>
+              <OverallResult success="true"/></TestCase></Catch>)",
+           R"([{"test_name": "add", "run": "Backward", "latency": 2.5, "latency unit": "us"}])",
+           "# Mode: JIT\n# Name: add\nForward Execution Time (us) : 2.0\n"}}};
   return all;
 }
 

@@ -18,7 +18,7 @@ const Json& column_of(const Json& root, const Json& benchmark, std::string_view 
   const auto index = std::ranges::find(columns, name, &Json::text) - columns.begin();
   if (benchmark.kind == Json::Kind::kList && index < std::ssize(columns))
     return benchmark.at(static_cast<std::size_t>(index));
-  return benchmark.kind == Json::Kind::kNumber && name == "result" ? benchmark : benchmark[name];
+  return benchmark[name];
 }
 
 // Returns the names of all combinations of the parameters. The last one varies fastest.
@@ -47,7 +47,8 @@ void add_benchmark(const Json& root, const Json& benchmark, Imported& imported) 
     imported.warnings.push_back(benchmark.key + " is not a time, and is left out");
     return;
   }
-  const Json& results = column_of(root, benchmark, "result");
+  const Json& results =
+      benchmark.kind == Json::Kind::kNumber ? benchmark : column_of(root, benchmark, "result");
   const Values names = combinations_of(benchmark, column_of(root, benchmark, "params"));
   const bool is_list = results.kind == Json::Kind::kList;
   if (is_list && results.items.size() != names.size()) {

@@ -124,6 +124,8 @@ Imported parse_imported(std::string_view text, const std::string& name) {
     if (imported.cases.empty())
       throw Malformed(text.size(), imported.is_partial ? "it ends before its first result"
                                                        : "it holds no result");
+    if (std::ranges::count(imported.cases, "", &CaseResult::name) > 0)
+      throw Malformed(0, "a benchmark has no name");
     std::ranges::move(number_namesakes(imported.cases), std::back_inserter(imported.warnings));
     imported.file = std::filesystem::path(name).filename();
     imported.uuid = uuid_of(imported);
