@@ -20,8 +20,7 @@ double spike_of(std::span<const double> logs) {
 }
 
 bool has_ended(std::span<const double> logs, double midway, std::size_t runs) {
-  return !std::ranges::search_n(logs, static_cast<std::ptrdiff_t>(runs), midway, std::less())
-              .empty();
+  return std::search_n(logs.begin(), logs.end(), runs, midway, std::less()) != logs.end();
 }
 
 }  // namespace
