@@ -42,7 +42,7 @@ Command completion_command() {
           execute_completion,
           R"text(
 The script completes commands, options, suites, operators and the values of axes. The .deb installs
-it. In zsh, run `autoload bashcompinit && bashcompinit` first.
+it.
 
 Examples:
   source <(opbench completion)

@@ -105,9 +105,11 @@ TEST_F(Package, BashCompletesCommandsOptionsSuitesAndLists) {
       COMP_WORDS=(opbench "$@") COMP_CWORD=$#
       _opbench opbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}")sh");
   EXPECT_EQ(shell("bash try mer; bash try run --res; bash try run ni; bash try run --op add,sigm;"
-                  " bash try run --dtype int8,b; bash try import --comm")
+                  " bash try run --dtype int8,b; bash try import --comm; bash try run --storage r; "
+                  "bash try run --idle 1")
                 .out,
-            "merge\n--resume\nnightly\nadd,sigmoid\nint8,bfloat16 int8,bool\n--commit\n");
+            "merge\n--resume\nnightly\nadd,sigmoid\nint8,bfloat16 "
+            "int8,bool\n--commit\nrow_sparse\n100us 10ms\n");
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ struct Axis {
   // Returns the values that one item of a list stands for, or throws InputError.
   std::function<Values(const std::string& item)> parse;
   Type type = Type::kText;
-  Values choices = {};  // They are empty unless the axis takes only these values.
+  Values choices = {};  // A shell offers these values. If there are none, it offers the default.
 };
 
 // The axes are in the order of a case's name.
