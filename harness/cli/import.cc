@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <set>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "harness/cli/command.h"
@@ -40,7 +39,7 @@ std::string date_for(const std::string& file, const Arguments& arguments) {
   }
   struct stat status {};
   stat(file.c_str(), &status);
-  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(status.st_mtime));
+  return results::utc_date(status.st_mtime);
 }
 
 Imported read(const std::string& file, const Arguments& arguments) {

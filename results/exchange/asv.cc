@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include "results/exchange/formats.h"
@@ -82,8 +81,7 @@ Imported from_asv(const Json& root) {
   if (const auto milliseconds = root["date"].as_number()) {
     if (!(*milliseconds >= 0 && *milliseconds < 1e14))
       throw Malformed(root["date"].offset, "the date must count milliseconds from 1970");
-    imported.date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}",
-                                fmt::gmtime(static_cast<std::time_t>(*milliseconds / 1000)));
+    imported.date = utc_date(static_cast<std::time_t>(*milliseconds / 1000));
   }
   imported.machine.processor = root["params"]["cpu"].text;
   imported.machine.cores = count_in(root["params"]["num_cpu"]);

@@ -78,8 +78,10 @@ class Catch2Reader {
       imported_.library = program_name(attribute("name"));
     if (is_named(element)) path_.push_back(attribute("name"));
     if (element == "TestCase") first_of_test_ = imported_.cases.size();
-    if (element == "BenchmarkResults") timing_ = {offset(), fmt::to_string(fmt::join(path_, "/"))};
-    if (element == "BenchmarkResults") failure_.reset();
+    if (element == "BenchmarkResults") {
+      timing_ = {offset(), fmt::to_string(fmt::join(path_, "/"))};
+      failure_.reset();
+    }
     if (element == "mean") timing_.summary = number_in(attribute("value"));
     if (element == "failed") failure_ = attribute("message");
     if (element == "OverallResult" && attribute("success") == "false") fail_test();

@@ -152,6 +152,10 @@ Imported read_imported(const std::filesystem::path& file) {
   return parse_imported(text, file);
 }
 
+std::string utc_date(std::time_t moment) {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(moment));
+}
+
 std::string normal_date(const std::string& text) {
   // A date starts with the year, or is month/day/year as on Windows before 2020.
   static const std::regex form(
@@ -167,8 +171,7 @@ std::string normal_date(const std::string& text) {
   const int zone_minutes = (parts[10] == "-" ? -1 : 1) * (60 * part(11) + part(12));
   const auto moment = time::sys_days(day) + time::hours(part(7)) +
                       time::minutes(part(8) - zone_minutes) + time::seconds(part(9));
-  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}",
-                     fmt::gmtime(static_cast<std::time_t>(moment.time_since_epoch().count())));
+  return utc_date(static_cast<std::time_t>(moment.time_since_epoch().count()));
 }
 
 std::string program_name(const std::string& path) {

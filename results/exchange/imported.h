@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ctime>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -33,6 +34,9 @@ Imported read_imported(const std::filesystem::path& file);
 
 // Renames the second case of a name "NAME #2", and so on. Returns a warning for each.
 Values number_namesakes(std::vector<CaseResult>& cases);
+
+// Returns a moment as ISO 8601 in UTC.
+std::string utc_date(std::time_t moment);
 
 // Converts a date from any form that Google Benchmark has written to ISO 8601 in UTC. A date
 // without a zone is taken for UTC. Returns empty text if the text is no date.

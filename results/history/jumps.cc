@@ -38,8 +38,7 @@ std::optional<Jump> find_jump(std::span<const double> logs, std::span<const Leve
     if (begin < start + kLastingRuns) continue;
     const auto earlier = logs.subspan(start, begin - start);
     const auto later = logs.subspan(begin);
-    const Jump jump{{start, begin, median({earlier.begin(), earlier.end()})},
-                    {begin, logs.size(), median({later.begin(), later.end()})}};
+    const Jump jump{level_of(logs, start, begin), level_of(logs, begin, logs.size())};
     const double usual = jump.before.value;
     const double excused = earlier.size() < rule.known_after ? HUGE_VAL : std::numbers::ln2;
     const double bar =

@@ -38,9 +38,7 @@ class Finder {
   }
 
  private:
-  Level level(std::size_t begin, std::size_t end) const {
-    return {begin, end, median({logs_.data() + begin, logs_.data() + end})};
-  }
+  Level level(std::size_t begin, std::size_t end) const { return level_of(logs_, begin, end); }
 
   // Returns the cut at which the two sides' means differ most. Outliers are damped first.
   Cut best_cut(std::size_t begin, std::size_t end) {
@@ -154,6 +152,10 @@ double noise_of(std::span<const double> logs) {
   const double quartile = select_nth(gaps, (gaps.size() - 1) * 3 / 4);
   return std::max(quartile / kUpperQuartile, kLeastNoise) *
          (1 + 12 / static_cast<double>(logs.size()));
+}
+
+Level level_of(std::span<const double> logs, std::size_t begin, std::size_t end) {
+  return {begin, end, median({logs.data() + begin, logs.data() + end})};
 }
 
 std::vector<Level> find_levels(std::span<const double> logs, const Sensitivity& sensitivity) {

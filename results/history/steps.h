@@ -34,6 +34,9 @@ struct Level {
   std::size_t size() const { return end - begin; }
 };
 
+// Returns the level of the values [begin, end), of which there must be one.
+Level level_of(std::span<const double> logs, std::size_t begin, std::size_t end);
+
 // The levels cover the series in order, with a step between each two.
 std::vector<Level> find_levels(std::span<const double> logs, const Sensitivity& sensitivity);
 

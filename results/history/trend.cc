@@ -2,17 +2,11 @@
 
 #include <cmath>
 
-#include "results/judge/estimate.h"
-
 namespace opbench::results {
 namespace {
 
 // This share of a step must remain when only the median case is taken out.
 constexpr double kPlainShare = 0.5;
-
-double median_of(const std::vector<double>& values, const Level& level) {
-  return median({values.data() + level.begin, values.data() + level.end});
-}
 
 // Cases respond to a shift differently: some not at all, and some about twice as much.
 bool is_part_of_shift(const SharedNoise& shared_noise, std::size_t from_run, std::size_t to_run,
@@ -42,12 +36,12 @@ Trend trend_of(const Times& times, const SharedNoise& shared_noise,
     if (!trend.levels.empty()) {
       Level& last = trend.levels.back();
       const double change = level.value - last.value;
-      if (std::abs(change) < sensitivity.least_change ||
-          (median_of(plain, level) - median_of(plain, last)) / change < kPlainShare ||
+      const double plain_change = level_of(plain, level.begin, level.end).value -
+                                  level_of(plain, last.begin, last.end).value;
+      if (std::abs(change) < sensitivity.least_change || plain_change / change < kPlainShare ||
           is_part_of_shift(shared_noise, raw.runs[level.begin - 1], raw.runs[level.begin],
                            change)) {
-        last.end = level.end;
-        last.value = median_of(denoised, last);
+        last = level_of(denoised, last.begin, level.end);
         continue;
       }
     }

@@ -8,7 +8,6 @@
 
 #include "results/cases/words.h"
 #include "results/history/jumps.h"
-#include "results/judge/estimate.h"
 
 namespace opbench::results {
 namespace {
@@ -36,10 +35,6 @@ Interval ratio_of(const Level& now, const Level& then, double noise) {
 std::size_t count_before(const Trend& trend, std::size_t run) {
   const std::vector<std::size_t>& runs = trend.denoised.runs;
   return static_cast<std::size_t>(std::ranges::lower_bound(runs, run) - runs.begin());
-}
-
-Level level_of(const std::vector<double>& logs, std::size_t begin, std::size_t end) {
-  return {begin, end, median({logs.data() + begin, logs.data() + end})};
 }
 
 }  // namespace
@@ -77,10 +72,11 @@ std::size_t TimelineJudge::place_of(std::int64_t run) const {
                                        : static_cast<std::size_t>(found - timeline_.runs.begin());
 }
 
-std::vector<double> TimelineJudge::own_logs(const Track& track) const {
-  auto [runs, values] = logs_of(track.times);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] -= shared_noise_.median_at(runs[i]);
-  return values;
+TimelineJudge::Views TimelineJudge::views_of(const Track& track) const {
+  const auto [runs, raw] = logs_of(track.times);
+  std::vector<double> own = raw;
+  for (std::size_t i = 0; i < own.size(); ++i) own[i] -= shared_noise_.median_at(runs[i]);
+  return {std::move(own), raw};
 }
 
 // As with a baseline, the level to keep is the best that has lasted since the last acceptance.
@@ -134,12 +130,11 @@ std::optional<TimelineJudge::Rise> TimelineJudge::standing_rise(const Trend& tre
 
 // A jump may show best in a case's times, or in those less the median case's. It must show in both,
 // since a case that follows the machine, or misses out on a faster one, has not got slower.
-std::optional<TimelineJudge::Rise> TimelineJudge::sudden_rise(const Track& track,
+std::optional<TimelineJudge::Rise> TimelineJudge::sudden_rise(const Views& views,
                                                               const Trend& trend,
                                                               const Precedent& precedent) const {
   constexpr double kLeastShare = 1.0 / 3;
   const std::size_t from = precedent.accepted ? count_before(trend, *precedent.accepted + 1) : 0;
-  const std::array views{own_logs(track), logs_of(track.times).values};
   for (std::size_t k = 0; k < views.size(); ++k) {
     const auto jump = find_jump(views[k], trend.levels, kCaseJump, from);
     if (!jump) continue;
@@ -177,7 +172,7 @@ Comparison TimelineJudge::judge_slower(const Trend& trend, const Rise& rise) {
   return {Verdict::kSlower, rise.ratio, fmt::format("{}{}", kSince, rise.since)};
 }
 
-Comparison TimelineJudge::judge_steady(const Track& track, const Trend& trend) const {
+Comparison TimelineJudge::judge_steady(const std::vector<double>& own, const Trend& trend) const {
   const std::vector<double>& values = trend.denoised.values;
   const Level& now = trend.levels.back();
   if (trend.levels.size() > 1 && now.size() <= kNewsRuns &&
@@ -189,7 +184,6 @@ Comparison TimelineJudge::judge_steady(const Track& track, const Trend& trend) c
   const double noise = noise_of(std::span(values).first(usual.end));
   const Interval ratio = ratio_of({0, 1, values.back()}, usual,
                                   values.size() < 2 * kLastingRuns ? trend.noise : noise);
-  const std::vector<double> own = own_logs(track);
   if (std::abs(values.back() - usual.value) >
           std::max(kUnusual * noise, sensitivity_.least_change) ||
       own.back() - level_of(own, usual.begin, usual.end).value > kCaseJump.least_rise)
@@ -203,9 +197,10 @@ CaseResult TimelineJudge::judge(const Track& track, const Precedent& precedent) 
   const std::vector<std::size_t>& runs = trend.denoised.runs;
   if (runs.size() < 2 || runs.back() + 1 != track.times.size())
     return {track.name, {}, Verdict::kNew};
+  const Views views = views_of(track);
   std::optional<Rise> rise = lasting_rise(trend, precedent);
-  if (!rise) rise = sudden_rise(track, trend, precedent);
-  const Comparison found = rise ? judge_slower(trend, *rise) : judge_steady(track, trend);
+  if (!rise) rise = sudden_rise(views, trend, precedent);
+  const Comparison found = rise ? judge_slower(trend, *rise) : judge_steady(views[0], trend);
   CaseResult result{track.name, {}, found.verdict, Evidence::kHistory, found.note};
   result.ratio = found.ratio;
   const std::optional<Shift> shift = rise ? std::nullopt : shift_of(track, precedent);

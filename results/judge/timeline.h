@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "results/history/trend.h"
@@ -50,17 +51,20 @@ class TimelineJudge {
     Interval ratio;
   };
 
+  // These are a case's logarithms less the median case's, and then as they are. No fit can have
+  // taken a step out of either.
+  using Views = std::array<std::vector<double>, 2>;
+
+  Views views_of(const Track& track) const;
   std::optional<Rise> lasting_rise(const Trend& trend, const Precedent& precedent) const;
   std::optional<Rise> standing_rise(const Trend& trend, const Precedent& precedent) const;
-  std::optional<Rise> sudden_rise(const Track& track, const Trend& trend,
+  std::optional<Rise> sudden_rise(const Views& views, const Trend& trend,
                                   const Precedent& precedent) const;
   static Comparison judge_slower(const Trend& trend, const Rise& rise);
-  Comparison judge_steady(const Track& track, const Trend& trend) const;
+  Comparison judge_steady(const std::vector<double>& own, const Trend& trend) const;
   std::int64_t start_of(const Trend& trend, const Level& level) const;
   // Returns a run's place in the timeline, or 0 if it lies before that.
   std::size_t place_of(std::int64_t run) const;
-  // Returns a case's logarithms less the median case's. No fit can have taken a step out of these.
-  std::vector<double> own_logs(const Track& track) const;
 
   const Timeline& timeline_;
   Sensitivity sensitivity_;
