@@ -24,7 +24,6 @@ class Stretch {
 
   bool is_stretched() const { return rank_ > 1 || repeats_in_row(); }
   bool repeats_in_row() const { return strides_[0] == 0; }
-  std::int64_t row_length() const { return extents_[0]; }
   // A stretched operand's values come round after period() elements, throughout each span().
   std::int64_t period() const { return repeats_in_row() ? 1 : extents_[0]; }
   std::int64_t span() const { return extents_[0] * (repeats_in_row() ? 1 : extents_[1]); }
