@@ -6,12 +6,14 @@ namespace opbench::ops {
 
 // OpenMP keeps a team for each thread that forks. A short call reads the clock only once.
 void Plan::run_on_team() {
+  threads_used_ = 1;
+  if (!may_go_parallel()) return run_alone();
   thread_local Wakeups wakeups;
   const bool may_decline = gain_ns_ < Wakeups::kMostWakeupNs;
   const double start = may_decline ? now_ns() : 0;
   if (may_decline && !wakeups.has_just_joined(start) &&
       !wakeups.should_fork(start, gain_ns_, [&] { return time_wakeup(team_); }))
-    return task_->run(1);
+    return run_alone();
   threads_used_ = threads_;
   task_->run(threads_);
   const bool was_short = gain_ns_ < Wakeups::kShortestPauseNs / 4 && wakeups.has_just_joined(start);

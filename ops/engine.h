@@ -27,16 +27,13 @@ class Plan {
  public:
   Plan(std::unique_ptr<Task> task, int threads, const Origin& origin = {})
       : task_(std::move(task)),
+        call_(task_->as_one_call()),
         threads_(threads),
         name_(origin.name),
         pass_(origin.pass),
         route_(origin.route) {}
 
-  void run() {
-    threads_used_ = 1;
-    if (threads_ > 1 && may_go_parallel()) return run_on_team();
-    task_->run(1);
-  }
+  void run() { threads_ > 1 ? run_on_team() : run_alone(); }
 
   // The plan takes this many threads of a team that is awake. Under auto, a run that is not worth
   // waking the team takes one.
@@ -48,9 +45,13 @@ class Plan {
  private:
   friend class Engine;
 
+  void run_alone() {
+    call_.loop != nullptr ? call_.loop(call_.state, call_.pointers, call_.count) : task_->run(1);
+  }
   void run_on_team();
 
   std::unique_ptr<Task> task_;
+  LoopCall call_;
   int threads_;
   int threads_used_ = 1;
   int team_ = 1;

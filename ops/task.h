@@ -29,6 +29,14 @@ constexpr std::uint32_t length_class(std::int64_t length) {
   return static_cast<std::uint32_t>(size <= 128 ? size : 128 + std::bit_width(size));
 }
 
+// This is a loop with its arguments.
+struct LoopCall {
+  Loop loop = nullptr;
+  const void* state = nullptr;
+  Pointers pointers;
+  std::int64_t count = 0;
+};
+
 // A task is an operator bound to operands that have been checked.
 class Task {
  public:
@@ -40,6 +48,9 @@ class Task {
   // The results do not depend on `threads`.
   virtual void run(int threads) = 0;
   virtual Workload workload() const = 0;
+  // Returns what run(1) does, if that is one call of a loop. The shortest calls would notice a
+  // second indirect jump.
+  virtual LoopCall as_one_call() const { return {}; }
 
   // Returns the size of the team that run() takes its threads from.
   int team() const { return team_; }

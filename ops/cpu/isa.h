@@ -5,16 +5,6 @@
 #include <span>
 #include <string_view>
 
-// This comes before a loop over a few independent lanes. Clang would unroll such a loop first, and
-// then no longer know that they are independent.
-#define OPBENCH_PRAGMA(text) _Pragma(#text)
-#ifdef __clang__
-#define OPBENCH_LANES(lanes) \
-  OPBENCH_PRAGMA(clang loop vectorize(assume_safety) vectorize_width(lanes) unroll(disable))
-#else
-#define OPBENCH_LANES(lanes) OPBENCH_PRAGMA(omp simd simdlen(lanes))
-#endif
-
 namespace opbench::ops {
 
 // Every loop is compiled for each of these instruction sets. Each includes the one before it.

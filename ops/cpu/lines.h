@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "opbench/ops/cpu/lanes.h"
 #include "opbench/ops/families/stages.h"
 
 // These are the CPU's lines, for the passes of functors/lines.h. Their loops have a fixed number of
@@ -57,13 +58,6 @@ class Slab {
   Block block_;
   std::int64_t slab_ = 0;
 };
-
-// Each loop's body is a call, because variables inside an `omp simd` loop become per-lane arrays.
-template <std::int64_t Count, class Body>
-OPBENCH_INLINE void for_lanes(const Body& body) {
-  OPBENCH_LANES(Count)
-  for (std::int64_t lane = 0; lane < Count; ++lane) body(lane);
-}
 
 // Left to itself, GCC ends with a horizontal addition, which is slow.
 OPBENCH_INLINE float sum_of_eight(const float* terms) {
@@ -202,7 +196,17 @@ class Row : public Slab<T> {
       const std::int64_t end = std::min(count, i + kMostSteps * kStep);
       alignas(kBlockBytes) T wide[kStep];  // NOLINT(*-avoid-c-arrays): lanes are signed.
       for_lanes<kStep>([&](std::int64_t lane) { wide[lane] = value(f, i + lane); });
-      for (i += kStep; i < end; i += kStep)
+      i += kStep;
+      // Clang keeps `wide` in memory, which costs more than a plain read does.
+      if constexpr (kIsClang && std::is_same_v<decltype(f), const FirstInput&>) {
+        for (; i + 4 * kStep <= end; i += 4 * kStep) {
+          for_lanes<kStep>([&](std::int64_t lane) {
+            const auto term = [&](std::int64_t k) { return value(f, i + k * kStep + lane); };
+            wide[lane] = op(wide[lane], op(op(term(0), term(1)), op(term(2), term(3))));
+          });
+        }
+      }
+      for (; i < end; i += kStep)
         for_lanes<kStep>(
             [&](std::int64_t lane) { wide[lane] = op(wide[lane], value(f, i + lane)); });
       for_lanes<kLanes>([&](std::int64_t lane) {

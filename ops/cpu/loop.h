@@ -8,6 +8,7 @@
 
 #include "opbench/ops/cpu/halves.h"
 #include "opbench/ops/cpu/kernel.h"
+#include "opbench/ops/cpu/lanes.h"
 #include "opbench/ops/functors/vector.h"
 #include "opbench/ops/wrapping.h"
 
@@ -37,7 +38,12 @@ template <class Function, class T, class... Inputs>
 OPBENCH_INLINE bool apply_if_rare(const Function& function, std::int64_t count, T* out,
                                   const Inputs*... inputs) {
   std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t> found = 0;
+#ifdef __clang__
+#pragma clang loop vectorize(enable) vectorize_width(32 / sizeof(T)) interleave_count(2) \
+    unroll(disable)
+#else
 #pragma omp simd reduction(| : found)
+#endif
   for (std::int64_t i = 0; i < count; ++i) found |= function.is_rare(inputs[i]...) ? 1 : 0;
   if (found == 0) return false;
   const auto rare = [&](auto... elements) __attribute__((always_inline)) {
@@ -48,7 +54,7 @@ OPBENCH_INLINE bool apply_if_rare(const Function& function, std::int64_t count, 
   return true;
 }
 
-template <class Function, class T, class... Inputs>
+template <std::int64_t Vectors, class Function, class T, class... Inputs>
 OPBENCH_INLINE void apply_to_block(const Function& function, std::int64_t block, T* first,
                                    T* second, const Inputs*... inputs) {
   constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
@@ -56,13 +62,12 @@ OPBENCH_INLINE void apply_to_block(const Function& function, std::int64_t block,
     if (apply_if_rare(function, kLanes, first + block, (inputs + block)...)) return;
   }
   // Taking a whole block at once interleaves its vectors, which hides a long formula's latency.
-  OPBENCH_LANES(kLanes)
-  for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+  for_lanes<kLanes, Vectors>([&](std::int64_t lane) __attribute__((always_inline)) {
     apply_at(function, block + lane, first, second, inputs...);
-  }
+  });
 }
 
-template <class Function, class T, class... Inputs>
+template <std::int64_t Vectors, class Function, class T, class... Inputs>
 OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count, T* first,
                                     T* second, const Inputs*... inputs) {
   constexpr std::int64_t kLanes = kBlockBytes / sizeof(T);
@@ -71,9 +76,9 @@ OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count
     const std::int64_t last = count - kLanes;
     if (last < 0) return;
     alignas(kBlockBytes) std::array<T, kLanes> end;
-    apply_to_block(function, 0, end.data(), second, (inputs + last)...);
+    apply_to_block<Vectors>(function, 0, end.data(), second, (inputs + last)...);
     for (std::int64_t block = 0; block < last; block += kLanes)
-      apply_to_block(function, block, first, second, inputs...);
+      apply_to_block<Vectors>(function, block, first, second, inputs...);
     // A plain copy would go through the stack in narrower pieces.
     using Half = std::uint8_t __attribute__((vector_size(kBlockBytes / 2), may_alias, aligned(1)));
     for (std::int64_t k = 0; k < 2; ++k)
@@ -81,18 +86,19 @@ OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count
   } else if constexpr (requires { requires Function::kIsBrief; }) {
     OPBENCH_UNROLL
     for (std::int64_t block = 0; block < count; block += kLanes)
-      apply_to_block(function, block, first, second, inputs...);
+      apply_to_block<Vectors>(function, block, first, second, inputs...);
   } else {
     for (std::int64_t block = 0; block < count; block += kLanes)
-      apply_to_block(function, block, first, second, inputs...);
+      apply_to_block<Vectors>(function, block, first, second, inputs...);
   }
 }
 
-template <class Function, class T, std::size_t... I>
+template <std::int64_t Vectors, class Function, class T, std::size_t... I>
 OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64_t count) {
   const auto run = [&](const Function& function) __attribute__((always_inline)) {
-    apply_to_blocks(function, count, static_cast<T*>(pointers.out[0]),
-                    static_cast<T*>(pointers.out[1]), static_cast<const T*>(pointers.in[I])...);
+    apply_to_blocks<Vectors>(function, count, static_cast<T*>(pointers.out[0]),
+                             static_cast<T*>(pointers.out[1]),
+                             static_cast<const T*>(pointers.in[I])...);
   };
   if constexpr (std::is_trivially_copyable_v<Function> && sizeof(Function) <= 64) {
     // A local copy stays in registers; through the pointer it could alias an output.
@@ -102,6 +108,12 @@ OPBENCH_INLINE void loop(const void* state, const Pointers& pointers, std::int64
   } else {
     run(*static_cast<const Function*>(state));
   }
+}
+
+template <class Function, class T, Isa Set, std::size_t... I>
+constexpr Loop loop_of(std::index_sequence<I...> /*inputs*/) {
+  return &For<Set>::template call<&loop<kVectorsInBlock<Set>, Function, T, I...>, const void*,
+                                  const Pointers&, std::int64_t>;
 }
 
 // Widens, computes and narrows one vector at a time, so that the vector stays in a register.
@@ -118,10 +130,11 @@ OPBENCH_INLINE void float16_loop(const void* state, const Pointers& pointers, st
       alignas(kBlockBytes) std::array<std::array<float, kLanes>, kMaxOutputs> out;
       (Halves::widen(in[I].data(), static_cast<const Float16*>(at.in[I]) + block + k), ...);
 #ifdef __clang__
-      // Clang would take the first lane from its register, and leave the rest of the loop scalar.
-      asm("" : "+m"(in));
+      // Clang keeps the lanes in registers only if no loop indexes them.
+#pragma unroll
+#else
+#pragma omp simd simdlen(kLanes)
 #endif
-      OPBENCH_LANES(kLanes)
       for (std::int64_t lane = 0; lane < kLanes; ++lane)
         apply_at(function, lane, out[0].data(), out[1].data(), in[I].data()...);
       for (std::size_t j = 0; j < Outputs; ++j)
@@ -185,9 +198,9 @@ OPBENCH_INLINE void bfloat16_loop(const void* state, const Pointers& pointers, s
   const auto function = *static_cast<const WithScalars<Body, float>*>(state);
   const Pointers at = pointers;
   for (std::int64_t block = 0; block < 2 * count; block += kBlockBytes) {
-    OPBENCH_LANES(kWords)
-    for (std::int64_t word = 0; word < kWords; ++word)
+    for_lanes<kWords>([&](std::int64_t word) __attribute__((always_inline)) {
       apply_to_word<Body, I...>(function, at, block + 4 * word);
+    });
   }
 }
 
@@ -243,10 +256,10 @@ __attribute__((flatten)) void scalar_loop(const void* state, const Pointers& poi
 // Returns the loops that apply a function object to `Inputs` arrays of T.
 template <class Function, class T, std::size_t Inputs>
 constexpr std::array<Loop, kIsaCount> loops_of() {
-  return []<std::size_t... I>(std::index_sequence<I...>) {
-    return kForEachIsa<&detail::loop<Function, T, I...>>;
-  }
-  (std::make_index_sequence<Inputs>());
+  constexpr auto kInputs = std::make_index_sequence<Inputs>();
+  return {detail::loop_of<Function, T, Isa::kBaseline>(kInputs),
+          detail::loop_of<Function, T, Isa::kAvx2>(kInputs),
+          detail::loop_of<Function, T, Isa::kAvx512>(kInputs)};
 }
 
 template <class Function, class T, std::size_t Inputs>

@@ -115,19 +115,19 @@ OPBENCH_INLINE void refine_narrow_block(const T* in, T* out) {
     alignas(kBlockBytes) std::array<std::uint32_t, kLanes> words;
     alignas(kBlockBytes) std::array<float, kLanes> low;
     alignas(kBlockBytes) std::array<float, kLanes> high;
-    OPBENCH_LANES(kLanes)
-    for (std::size_t k = 0; k < kLanes; ++k) {
+    for_lanes<kLanes>([&](std::int64_t lane) {
+      const auto k = static_cast<std::size_t>(lane);
       std::memcpy(&words[k], in + 2 * k, 4);
       low[k] = bit_cast<float>(words[k] << 16);
       high[k] = bit_cast<float>(words[k] & 0xffff0000);
-    }
+    });
     refine_block<float, Set>(low.data(), low.data());
     refine_block<float, Set>(high.data(), high.data());
-    OPBENCH_LANES(kLanes)
-    for (std::size_t k = 0; k < kLanes; ++k) {
+    for_lanes<kLanes>([&](std::int64_t lane) {
+      const auto k = static_cast<std::size_t>(lane);
       words[k] = detail::word_of<false>(low[k], high[k]);
       std::memcpy(static_cast<void*>(out + 2 * k), &words[k], 4);
-    }
+    });
   }
 }
 

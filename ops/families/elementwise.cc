@@ -53,19 +53,9 @@ class ElementwiseTask : public Task {
     };
     streams_ = count_ * runner_.element_bytes() >= kStreamingBytes &&
                std::ranges::none_of(pointers_.out, is_an_input);
-    is_one_call_ = !streams_ && runner_.is_one_call(count_);
   }
 
   void run(int threads) override {
-    if (threads > 1 || !is_one_call_) return run_in_parts(threads);
-    runner_.loop()(runner_.state(), pointers_, count_);
-  }
-
-  Workload workload() const override { return {&runner_, count_}; }
-
- private:
-  // Apart, it spares run() a stack frame, which the shortest calls would notice.
-  __attribute__((noinline)) void run_in_parts(int threads) {
     parallel_for(
         threads, count_, kGrain,
         [this](std::int64_t begin, std::int64_t end) {
@@ -74,12 +64,19 @@ class ElementwiseTask : public Task {
         team());
   }
 
+  Workload workload() const override { return {&runner_, count_}; }
+
+  LoopCall as_one_call() const override {
+    if (streams_ || !runner_.is_one_call(count_)) return {};
+    return {runner_.loop(), runner_.state(), pointers_, count_};
+  }
+
+ private:
   std::shared_ptr<const void> state_;
   Runner runner_;
   Pointers pointers_;
   std::int64_t count_ = 0;
   bool streams_ = false;
-  bool is_one_call_ = false;
 };
 
 Binding check(const Kernel& kernel, const Call& call, DType output) {

@@ -21,6 +21,7 @@
 // Where no quick code is right for all inputs, a functor may add `is_rare` and `rare`, which take
 // what `forward` does. `rare` is right for all, and gives forward's bits wherever that is right.
 // One that touches only the sign may add `on_bits`, its forward pass on a 16-bit float's bits.
+// One may nest a functor `ForHalves`, a quicker forward pass that the CPU uses for 16-bit floats.
 // One that calls the C library may set `kCallsLibm`, if it also takes the vectors of vector.h.
 namespace opbench::ops {
 
@@ -74,7 +75,10 @@ struct Backward {
   static constexpr bool kTakesIntegers = F::info.integers == Integers::kAlways;
   static constexpr bool kIsCheap = F::info.is_cheap();
   static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
-  static constexpr bool kCallsLibm = requires { requires F::kCallsLibm; };
+  // A gradient that is made from the output has no call left to make.
+  static constexpr bool kCallsLibm = F::info.takes != Takes::kOutput && requires {
+    requires F::kCallsLibm;
+  };
   static constexpr std::array<Domain, kMaxInputs> kDomains{
       Domain{-4, 4}, F::info.range.value_or(F::info.domain),
       F::info.second_domain.value_or(F::info.domain)};

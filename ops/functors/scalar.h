@@ -89,6 +89,10 @@ struct ModScalar : ScalarSecond<Mod> {
 struct PowerScalar : ScalarSecond<Power> {
   static constexpr Info info =
       scalar_form(Power::info, "power_scalar", "_power_scalar _PowerScalar", Scalars::kExponent);
+  // Clang would not drop the calls that only the exponent's gradient needs.
+  OPBENCH_INLINE static auto backward(auto g, auto x, auto s) {
+    return math::power_by_base(g, x, s);
+  }
 };
 
 struct MaximumScalar : ScalarBound<Maximum> {

@@ -90,6 +90,11 @@ struct Tanh {
                              .keeps_zeros = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::tanh(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return one_minus_square(y); }
+
+  struct ForHalves {
+    static constexpr Info info{.name = "tanh", .max_ulp = 1};
+    OPBENCH_INLINE static float forward(float x) { return math::coarse_tanh(x); }
+  };
 };
 
 struct Arcsinh {
