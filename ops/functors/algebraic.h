@@ -35,9 +35,11 @@ struct Abs {
   OPBENCH_INLINE static T forward(T x) {
     if constexpr (math::Real<T>) {
       return math::fabs(x);
+    } else if constexpr (sizeof(T) == 1) {
+      return std::abs(int{x.value});
     } else {
-      const auto negated = (-x).value;
-      return x < 0 ? negated : x.value;
+      const auto sign = x.value >> (8 * sizeof(T) - 1);
+      return T(x.value ^ sign) - sign;
     }
   }
   OPBENCH_INLINE static int on_bits(int bits) { return bits & 0x7fff; }

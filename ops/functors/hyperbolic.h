@@ -37,8 +37,7 @@ OPBENCH_INLINE T tanh(T x) {
 // This quotient was fitted up to 7, where tanh is 1 to six digits. Its relative error is below
 // 2^-18, which rounding to a 16-bit float hides.
 OPBENCH_INLINE float coarse_tanh(float x) {
-  const float capped = x > 7 ? 7 : x;
-  const float held = capped < -7 ? -7 : capped;
+  const float held = select(fabs(x) > 7, copysign(7.0F, x), x);
   const float square = held * held;
   return held * polynomial(square, 1, 0.123301156F, 0.00229968227F, 4.0231027e-6F) /
          polynomial(square, 1, 0.45662925F, 0.0211839848F, 0.000144656784F);

@@ -24,6 +24,19 @@ OPBENCH_INLINE T power_by_exponent(T g, T a, T b) {
 
 namespace detail {
 
+// Returns a if b has this bit, else 1. GCC would widen bytes to choose between them.
+template <class T>
+OPBENCH_INLINE Wrapping<T> factor_for(int bit, Wrapping<T> a, Wrapping<T> b) {
+  if constexpr (sizeof(T) == 1) {
+    using Byte = std::uint8_t;
+    const auto one = static_cast<Byte>(1 << bit);
+    const Byte mask = static_cast<Byte>(static_cast<Byte>(b.value) & one) == one ? 0xff : 0;
+    return Wrapping<T>(static_cast<Byte>((a - 1).value) & mask) + 1;
+  } else {
+    return (b.value & 1 << bit) != 0 ? a.value : T{1};
+  }
+}
+
 // Raises a to the lowest bits of b, by repeated squaring. A fixed number of steps vectorises.
 template <int Bits, class T>
 OPBENCH_INLINE Wrapping<T> power_of_bits(Wrapping<T> a, Wrapping<T> b) {
@@ -31,8 +44,7 @@ OPBENCH_INLINE Wrapping<T> power_of_bits(Wrapping<T> a, Wrapping<T> b) {
 #ifndef __CUDACC__
 #pragma GCC unroll 8
 #endif
-  for (int bit = 0; bit < Bits; ++bit, a = a * a)
-    result = result * ((b.value & 1 << bit) != 0 ? a.value : T{1});
+  for (int bit = 0; bit < Bits; ++bit, a = a * a) result = result * factor_for(bit, a, b);
   return result;
 }
 
