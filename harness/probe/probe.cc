@@ -1,6 +1,5 @@
 #include "harness/probe/probe.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -21,13 +20,6 @@ namespace {
 constexpr double kWorkingShare = 0.02;
 constexpr double kSpinningShare = 0.7;
 
-Descriptor open_probe_library() {
-  const int descriptor = open(probe_library().c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    throw std::system_error(errno, std::generic_category(), probe_library().string());
-  return Descriptor(descriptor);
-}
-
 ProbeRecord* map_record(const MemoryFile& memory) {
   void* shared =
       ftruncate(memory.get(), sizeof(ProbeRecord)) != 0
@@ -42,7 +34,9 @@ ProbeRecord* map_record(const MemoryFile& memory) {
 void Probe::Unmap::operator()(ProbeRecord* record) const { munmap(record, sizeof(ProbeRecord)); }
 
 Probe::Probe(Instrument instrument)
-    : instrument_(instrument), library_(open_probe_library()), record_(map_record(memory_)) {
+    : instrument_(instrument),
+      library_(open_to_read(probe_library())),
+      record_(map_record(memory_)) {
   record_->instrument = instrument;
   // A loop's first and last steps depend on where its data lie, which must favour no build for
   // good.

@@ -25,6 +25,9 @@ class Descriptor {
   int descriptor_;
 };
 
+// Throws std::system_error, which names the file.
+Descriptor open_to_read(const std::string& file);
+
 std::pair<Descriptor, Descriptor> socket_pair();
 
 // This starts a program without a shell. The destructor kills the program if it still runs.

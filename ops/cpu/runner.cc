@@ -74,7 +74,7 @@ void Runner::run_parts(const Pointers& pointers, std::int64_t begin, std::int64_
   if (whole < end) run_chunk(at(pointers, whole), end - whole);
 }
 
-void Runner::stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
+void Runner::stream_part(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
   // A piece is long enough to be worth a call, and short enough that its loads and stores overlap.
   constexpr std::int64_t kPieceBytes = 512;
   const auto misfit = [&](std::size_t k) {
@@ -99,7 +99,6 @@ void Runner::stream(const Pointers& pointers, std::int64_t begin, std::int64_t e
     for (std::size_t k = 0; k < kernel_->inputs; ++k)
       staged.in[k] = advance(staged.in[k], kPieceBytes);
   }
-  finish_streaming();
   run(pointers, next, end);
 }
 

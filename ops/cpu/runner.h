@@ -19,6 +19,9 @@ struct alignas(kBlockBytes) Chunk {
   std::array<std::byte, kChunkBytes> bytes;
 };
 
+// A call that moves this much has pushed its first results out of any cache by its end.
+inline constexpr std::int64_t kStreamingBytes = 64 << 20;
+
 inline const void* advance(const void* data, std::int64_t bytes) {
   return static_cast<const std::byte*>(data) + bytes;
 }
@@ -54,7 +57,12 @@ class Runner {
 
   // Works like run(), but writes past the caches if it can. That saves reading the old contents,
   // which pays if the results would not have stayed in the caches.
-  void stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
+  void stream(const Pointers& pointers, std::int64_t begin, std::int64_t end) const {
+    stream_part(pointers, begin, end);
+    finish_streaming();
+  }
+  // Works like stream(), but leaves it to the caller to finish streaming after its last part.
+  void stream_part(const Pointers& pointers, std::int64_t begin, std::int64_t end) const;
 
   const Kernel& kernel() const { return *kernel_; }
   const Binding& binding() const { return binding_; }

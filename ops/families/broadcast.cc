@@ -20,6 +20,7 @@ class BroadcastTask : public Task {
         count_(call.outputs[0].request == Request::kNull ? 0 : shape.elements()),
         isa_(isa),
         way_(choose_way()),
+        streams_(should_stream()),
         runner_(kernel, &kNoScalars, {dtype_, dtype_, {call.outputs[0].request}}, isa) {}
 
   void run(int threads) override {
@@ -29,6 +30,7 @@ class BroadcastTask : public Task {
           if (way_ == Way::kChunks) return run_chunks(begin, end);
           const std::size_t k = stretches_[0].is_stretched() ? 0 : 1;
           way_ == Way::kRows ? run_rows(k, begin, end) : run_tiles(k, begin, end);
+          if (streams_) finish_streaming();
         },
         team());
   }
@@ -44,16 +46,39 @@ class BroadcastTask : public Task {
   static constexpr std::int64_t kLongBytes = kChunkBytes / 4;
   // A tile is worth filling if its row comes round so often.
   static constexpr std::int64_t kTileRepeats = 16;
+  // Over so many bytes, filling a tile takes no time to speak of.
+  static constexpr std::int64_t kLongSpanBytes = 2 * kChunkBytes;
 
   Way choose_way() const {
     if (stretches_[0].is_stretched() && stretches_[1].is_stretched()) return Way::kChunks;
     const Stretch& stretch = stretches_[stretches_[0].is_stretched() ? 0 : 1];
     const std::int64_t row_bytes = stretch.period() * size_of(dtype_);
     if (!stretch.is_stretched() || row_bytes >= kLongBytes) return Way::kRows;
+    // A chunk is filled with one value much more quickly than with a short row.
+    const std::int64_t least_bytes = stretch.repeats_in_row() ? kLongSpanBytes : kLongBytes;
     if (stretch.span() >= kTileRepeats * stretch.period() &&
-        stretch.span() * size_of(dtype_) >= kLongBytes)
+        stretch.span() * size_of(dtype_) >= least_bytes)
       return Way::kTiles;
     return row_bytes % kBlockBytes == 0 ? Way::kRows : Way::kChunks;
+  }
+
+  // Streaming pays only if every piece is whole cache lines, and no input has the output cached.
+  bool should_stream() const {
+    const std::int64_t size = size_of(dtype_);
+    if (2 * count_ * size < kStreamingBytes) return false;
+    const Stretch& stretch = stretches_[stretches_[0].is_stretched() ? 0 : 1];
+    const std::int64_t row_bytes = stretch.period() * size;
+    const std::int64_t span_bytes = stretch.span() * size;
+    const bool has_whole_tiles =
+        kLongBytes % row_bytes == 0 && span_bytes % kLongBytes == 0 && span_bytes >= kLongSpanBytes;
+    const bool has_whole_pieces =
+        way_ == Way::kTiles ? has_whole_tiles : way_ == Way::kRows && row_bytes % kLongBytes == 0;
+    return has_whole_pieces && reinterpret_cast<std::uintptr_t>(output_) % kBlockBytes == 0 &&
+           std::ranges::count(inputs_, output_) == 0;
+  }
+
+  void run_piece(const Pointers& pointers, std::int64_t count) const {
+    streams_ ? runner_.stream_part(pointers, 0, count) : runner_.run(pointers, 0, count);
   }
 
   // Reads the k-th operand where it lies. The other one is not stretched.
@@ -66,7 +91,7 @@ class BroadcastTask : public Task {
           pointers.in[k] = advance(inputs_[k], offset * size);
           pointers.in[1 - k] = advance(inputs_[1 - k], (begin + done) * size);
           pointers.out[0] = advance(output_, (begin + done) * size);
-          runner_.run(pointers, 0, length);
+          run_piece(pointers, length);
         });
   }
 
@@ -87,7 +112,7 @@ class BroadcastTask : public Task {
       for (std::int64_t at = begin; at < stop; at += length) {
         pointers.in[1 - k] = advance(inputs_[1 - k], at * size);
         pointers.out[0] = advance(output_, at * size);
-        runner_.run(pointers, 0, std::min(length, stop - at));
+        run_piece(pointers, std::min(length, stop - at));
       }
     }
   }
@@ -112,6 +137,7 @@ class BroadcastTask : public Task {
   std::int64_t count_;
   Isa isa_;
   Way way_;
+  bool streams_;
   Runner runner_;
 };
 

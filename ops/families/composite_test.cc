@@ -85,6 +85,26 @@ TEST(Broadcast, WithShortRowsThatComeRoundOften) {
   }
 }
 
+TEST(Broadcast, LargeEnoughToBypassTheCaches) {
+  constexpr std::int64_t kCount = kStreamingBytes / 2 / sizeof(float);
+  Floats a(kCount);
+  std::iota(a.begin(), a.end(), 0.0F);
+  for (const std::int64_t last : {16, 256}) {
+    const Shape shape{4, kCount / 4 / last, last};
+    Tensor out(DType::kFloat32, shape);
+    const View result = out;
+    forward(Engine({Mode::kAlways, 3}), "broadcast_sub",
+            {{a.data(), DType::kFloat32, shape}, {a.data(), DType::kFloat32, {4, 1, last}}},
+            {result});
+    std::int64_t wrong = 0;
+    for (std::int64_t i = 0; i < kCount; ++i) {
+      const std::int64_t expected = i - (i / (kCount / 4) * last + i % last);
+      wrong += static_cast<const float*>(result.data)[i] == static_cast<float>(expected) ? 0 : 1;
+    }
+    EXPECT_EQ(wrong, 0) << last;
+  }
+}
+
 TEST(Broadcast, SumsDoNotDependOnTheThreads) {
   Floats g(std::size_t{40} * 50 * 33);
   for (std::size_t i = 0; i < g.size(); ++i) g[i] = std::sin(static_cast<float>(i));

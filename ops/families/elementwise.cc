@@ -34,9 +34,6 @@ std::shared_ptr<const void> make_state(const Info& info, DType dtype,
   return state;
 }
 
-// A call that moves this much has pushed its first results out of any cache by its end.
-constexpr std::int64_t kStreamingBytes = 64 << 20;
-
 class ElementwiseTask : public Task {
  public:
   ElementwiseTask(const Kernel& kernel, std::shared_ptr<const void> state, const Call& call,

@@ -1,6 +1,5 @@
 #include "harness/subjects/loader/loader.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <sstream>
@@ -15,13 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Descriptor open_auditor() {
-  const int descriptor = open(audit_library().c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    throw std::system_error(errno, std::generic_category(), audit_library().string());
-  return Descriptor(descriptor);
-}
-
 // An entry without a name is a start of the program itself.
 std::vector<Dependency> entries_of(const MemoryFile& log) {
   std::vector<Dependency> entries;
@@ -34,7 +26,9 @@ std::vector<Dependency> entries_of(const MemoryFile& log) {
 }  // namespace
 
 Loader::Loader(std::vector<Dependency> libraries)
-    : libraries_(std::move(libraries)), auditor_(open_auditor()), log_("opbench-loaded") {}
+    : libraries_(std::move(libraries)),
+      auditor_(open_to_read(audit_library())),
+      log_("opbench-loaded") {}
 
 // LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
 std::map<std::string, std::string> Loader::variables(unsigned heap_offset,
