@@ -49,8 +49,7 @@ set_property(SOURCE cpu/gather.cc cpu/lines.cc APPEND PROPERTY COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns;-fno-loop-unroll-and-jam;-falign-loops=16>")
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(opbench_ops PRIVATE cpu/libmvec.cc)
-  set_source_files_properties(cpu/libmvec.cc PROPERTIES COMPILE_OPTIONS "-mavx512f;-fno-plt"
-    SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(cpu/libmvec.cc PROPERTIES COMPILE_OPTIONS -mavx512f SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 add_library(opbench::ops ALIAS opbench_ops)
 target_link_libraries(opbench_ops PUBLIC opbench_ops_core)

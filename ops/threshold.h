@@ -36,9 +36,9 @@ struct Threshold {
 
   OPBENCH_INLINE bool is_nan() const { return side == kUnordered; }
 
-  // In each comparison only two steps depend on x, so a loop does the others once.
+  // In each comparison only one step depends on x, so a loop does the others once.
   OPBENCH_INLINE friend bool operator==(Wrapping<T> x, Threshold s) {
-    return ((x.value ^ s.nearest) | s.side) == kEqual;
+    return (x.value == s.nearest) & (s.side == kEqual);
   }
   OPBENCH_INLINE friend bool operator!=(Wrapping<T> x, Threshold s) { return !(x == s); }
   OPBENCH_INLINE friend bool operator<(Wrapping<T> x, Threshold s) {
@@ -55,17 +55,14 @@ struct Threshold {
   }
 
  private:
-  // `at_nearest` is the answer for an x that equals `nearest`. Where no x passes, a mask replaces
-  // it with a value that fails. Clang would be slow to combine a vector with a bool.
+  // `at_nearest` is the answer for an x that equals `nearest`.
   OPBENCH_INLINE bool is_over(Wrapping<T> x, bool at_nearest) const {
-    const bool any = (side != kUnordered) & (at_nearest | (nearest != kMin));
-    const T last = !any ? kMin : at_nearest ? nearest : (Wrapping<T>(nearest) - 1).value;
-    return static_cast<T>(x.value | (any ? T{0} : T{1})) <= last;
+    const T last = at_nearest ? nearest : (Wrapping<T>(nearest) - 1).value;
+    return (x.value <= last) & (side != kUnordered) & (at_nearest | (nearest != kMin));
   }
   OPBENCH_INLINE bool is_under(Wrapping<T> x, bool at_nearest) const {
-    const bool any = (side != kUnordered) & (at_nearest | (nearest != kMax));
-    const T first = !any ? kMax : at_nearest ? nearest : (Wrapping<T>(nearest) + 1).value;
-    return static_cast<T>(x.value & ~(any ? T{0} : T{1})) >= first;
+    const T first = at_nearest ? nearest : (Wrapping<T>(nearest) + 1).value;
+    return (x.value >= first) & (side != kUnordered) & (at_nearest | (nearest != kMax));
   }
 };
 

@@ -11,12 +11,11 @@
 // Functors may call these maths functions. Loops over them vectorise; for Clang, see vector.h.
 //
 // On x86-64, GCC calls glibc's vector forms (libmvec) of functions declared `simd`. Declaring them
-// under names of our own leaves every other use of <cmath> as it was. The calls are so short
-// that a jump through the PLT would show.
+// under names of our own leaves every other use of <cmath> as it was.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__CUDACC__)
-#define OPBENCH_LIBM_FUNCTION(name, symbol, ...)                \
-  __attribute__((simd("notinbranch"), const, noplt)) auto name( \
-      __VA_ARGS__) noexcept->decltype(x) asm(symbol);
+#define OPBENCH_LIBM_FUNCTION(name, symbol, ...)                                                \
+  __attribute__((simd("notinbranch"), const)) auto name(__VA_ARGS__) noexcept->decltype(x) asm( \
+      symbol);
 #define OPBENCH_LIBM_1(name)                      \
   OPBENCH_LIBM_FUNCTION(name, #name "f", float x) \
   OPBENCH_LIBM_FUNCTION(name, #name, double x)

@@ -51,7 +51,6 @@ OPBENCH_INLINE Wrapping<T> power_of_bits(Wrapping<T> a, Wrapping<T> b) {
 // Returns a^b for b >= 0. The result wraps.
 template <class T>
 OPBENCH_INLINE Wrapping<T> whole_power(Wrapping<T> a, Wrapping<T> b) {
-  if constexpr (sizeof(T) == 1) return power_of_bits<8>(a, b);
   Wrapping<T> result = 1;
   for (T rest = b.value; rest > 0; rest /= 2, a = a * a)
     result = result * (rest % 2 != 0 ? a.value : T{1});
@@ -73,7 +72,8 @@ OPBENCH_INLINE Wrapping<T> power(Wrapping<T> a, Wrapping<T> b) {
   const auto where = [](bool condition, T value) { return value & -T{condition}; };
   const auto fraction =
       static_cast<T>(where(a == 1, 1) | where(a == -1, of_minus_one) | where(a == 0, of_zero));
-  const T whole = detail::whole_power(a, b).value;
+  const T whole =
+      (sizeof(T) == 1 ? detail::power_of_bits<8>(a, b) : detail::whole_power(a, b)).value;
   return b < 0 ? fraction : whole;
 }
 
@@ -98,6 +98,8 @@ OPBENCH_INLINE T quick_power(T a, T b) {
 template <class T>
 OPBENCH_INLINE Wrapping<T> power_by_base(Wrapping<T> g, Wrapping<T> a, Wrapping<T> b) {
   if (b < 0) return to_integer<T>(power_by_base(detail::real(g), detail::real(a), detail::real(b)));
+  // The branch keeps signed types from vectorising, and scalar code does better to stop early.
+  if constexpr (kIsOneOf<T, std::uint8_t>) return g * b * detail::power_of_bits<8>(a, b - 1);
   return g * b * detail::whole_power(a, b - 1);
 }
 
