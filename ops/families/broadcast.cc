@@ -63,9 +63,10 @@ class BroadcastTask : public Task {
   }
 
   // Streaming pays only if every piece is whole cache lines, and no input has the output cached.
+  // The other dtypes take too long to compute, or are too small to need it.
   bool should_stream() const {
     const std::int64_t size = size_of(dtype_);
-    if (2 * count_ * size < kStreamingBytes) return false;
+    if (!is_float(dtype_) || size < 4 || 2 * count_ * size < kStreamingBytes) return false;
     const Stretch& stretch = stretches_[stretches_[0].is_stretched() ? 0 : 1];
     const std::int64_t row_bytes = stretch.period() * size;
     const std::int64_t span_bytes = stretch.span() * size;
