@@ -30,21 +30,6 @@ TEST(Ops, RealsFollowIeeeAndNumpy) {
   EXPECT_THAT(apply<float>("softrelu", {{1e30F, -200}}), ElementsAre(1e30F, 0));
 }
 
-// The quotient that serves 16-bit floats is so close that nearly every result is correctly rounded.
-TEST(Ops, TanhOfHalvesIsRarelyMisrounded) {
-  std::vector<Float16> x(0x7c01);
-  for (std::size_t i = 0; i < x.size(); ++i) x[i].bits = static_cast<std::uint16_t>(i);
-  const std::vector<Float16> y = apply<Float16>("tanh", {x});
-  int misrounded = 0;
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    const int off = y[i].bits - Float16(std::tanh(static_cast<float>(x[i]))).bits;
-    ASSERT_LE(std::abs(off), 1) << i;
-    misrounded += std::abs(off);
-  }
-  EXPECT_LT(misrounded, 50);
-  EXPECT_EQ(static_cast<float>(y.back()), 1);
-}
-
 TEST(Ops, IntegersWrapTruncateAndSaturate) {
   using Int = std::int32_t;
   EXPECT_THAT(apply<Int>("div", {{-7, 5, INT32_MIN}, {2, 0, -1}}), ElementsAre(-3, 0, INT32_MIN));

@@ -16,7 +16,7 @@ inline constexpr bool kIsClang = false;
 // A block's lanes are cut into this many vectors. GCC cuts them by itself, but Clang handles the
 // conditions of a vector badly if it is wider than a register.
 template <Isa Set>
-inline constexpr std::int64_t kVectorsInBlock = kIsClang&& Set != Isa::kAvx512 ? 2 : 1;
+inline constexpr std::int64_t kVectorsInBlock = Set != Isa::kAvx512&& kIsClang ? 2 : 1;
 
 // Calls `body(lane)` for a few independent lanes, as vector code. The body is a call because
 // variables inside an `omp simd` loop become per-lane arrays.

@@ -18,10 +18,9 @@ template <class F, std::size_t Arity>
 constexpr Operator elementwise() {
   Operator op{.info = F::info, .bind = bind_elementwise};
   op.kernels[0] = kernels_of<Forward<F, Arity>>();
-  if constexpr (requires { typename F::ForHalves; }) {
-    using Body = Forward<typename F::ForHalves, Arity>;
-    op.kernels[0][index_of(DType::kFloat16)] = kernel_of<Body, Float16>();
-    op.kernels[0][index_of(DType::kBFloat16)] = kernel_of<Body, BFloat16>();
+  if constexpr (requires { typename F::ForBFloat16; }) {
+    op.kernels[0][index_of(DType::kBFloat16)] =
+        kernel_of<Forward<typename F::ForBFloat16, Arity>, BFloat16>();
   }
   if constexpr (Differentiable<F>) op.kernels[1] = kernels_of<Backward<F, Arity>>();
   return op;

@@ -21,7 +21,7 @@
 // Where no quick code is right for all inputs, a functor may add `is_rare` and `rare`, which take
 // what `forward` does. `rare` is right for all, and gives forward's bits wherever that is right.
 // One that touches only the sign may add `on_bits`, its forward pass on a 16-bit float's bits.
-// One may nest a functor `ForHalves`, a quicker forward pass that the CPU uses for 16-bit floats.
+// One may nest a functor `ForBFloat16`, a quicker forward pass that the CPU uses for that dtype.
 // One that calls the C library may set `kCallsLibm`, if it also takes the vectors of vector.h.
 namespace opbench::ops {
 

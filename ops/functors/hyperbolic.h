@@ -34,13 +34,14 @@ OPBENCH_INLINE T tanh(T x) {
 #endif
 }
 
-// This quotient was fitted up to 7, where tanh is 1 to six digits. Its relative error is below
-// 2^-18, which rounding to a 16-bit float hides.
-OPBENCH_INLINE float coarse_tanh(float x) {
-  const float held = select(fabs(x) > 7, copysign(7.0F, x), x);
+// This quotient was fitted up to 9, where tanh rounds to 1. It is within 4 ULP of float32 for every
+// value that a bfloat16 holds, though not for all others.
+OPBENCH_INLINE float tanh_of_bfloat16(float x) {
+  const float held = select(fabs(x) > 9, copysign(9.0F, x), x);
   const float square = held * held;
-  return held * polynomial(square, 1, 0.123301156F, 0.00229968227F, 4.0231027e-6F) /
-         polynomial(square, 1, 0.45662925F, 0.0211839848F, 0.000144656784F);
+  return held *
+         polynomial(square, 1, 0.133839737F, 0.00349898824F, 2.06611329e-5F, 1.34196405e-8F) /
+         polynomial(square, 1, 0.467172952F, 0.0258901766F, 0.000329102553F, 7.80465551e-7F);
 }
 
 template <Real T>

@@ -91,9 +91,9 @@ struct Tanh {
   OPBENCH_INLINE static auto forward(auto x) { return math::tanh(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return one_minus_square(y); }
 
-  struct ForHalves {
+  struct ForBFloat16 {
     static constexpr Info info{.name = "tanh", .max_ulp = 1};
-    OPBENCH_INLINE static float forward(float x) { return math::coarse_tanh(x); }
+    OPBENCH_INLINE static float forward(float x) { return math::tanh_of_bfloat16(x); }
   };
 };
 
