@@ -80,7 +80,9 @@ OPBENCH_INLINE void apply_to_blocks(const Function& function, std::int64_t count
     for (std::int64_t block = 0; block < last; block += kLanes)
       apply_to_block<Vectors>(function, block, first, second, inputs...);
     // A plain copy would go through the stack in narrower pieces.
-    using Half = std::uint8_t __attribute__((vector_size(kBlockBytes / 2), may_alias, aligned(1)));
+    using Half [[gnu::vector_size(kBlockBytes / 2), gnu::may_alias, gnu::aligned(1)]] =
+        std::uint8_t;
+    static_assert(alignof(Half) == 1);
     for (std::int64_t k = 0; k < 2; ++k)
       reinterpret_cast<Half*>(first + last)[k] = reinterpret_cast<const Half*>(end.data())[k];
   } else if constexpr (requires { requires Function::kIsBrief; }) {

@@ -16,7 +16,9 @@ template <std::size_t Width>
 OPBENCH_INLINE void fill(Half& half, const void* piece) {
   std::array<std::uint64_t, 4> words{};
   if constexpr (Width == 32) {
-    using Unaligned = std::uint64_t __attribute__((vector_size(32), may_alias, aligned(1)));
+    // Clang ignores an alignment that follows the type instead of the name.
+    using Unaligned [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(1)]] = std::uint64_t;
+    static_assert(alignof(Unaligned) == 1);
     half = *static_cast<const Unaligned*>(piece);
   } else if constexpr (Width == 16) {
     std::memcpy(words.data(), piece, Width);
