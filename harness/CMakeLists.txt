@@ -1,6 +1,8 @@
 find_package(benchmark REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(tomlplusplus REQUIRED)
+find_path(LIBELF_INCLUDE_DIR gelf.h REQUIRED)
+find_library(LIBELF_LIBRARY elf REQUIRED)
 find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
 
 # What both sides of the library interface use.
@@ -22,29 +24,25 @@ include(package/add_library.cmake)
 
 set(library_subject
   calls/ceilings.cc calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc
-  calls/job_runner.cc calls/probed_calls.cc calls/verification.cc catalog/dimensions.cc
-  catalog/expand.cc catalog/matching.cc catalog/membership.cc changes/difference.cc
-  changes/pieces.cc changes/traps.cc gpu/gpu.cc
+  calls/job_runner.cc calls/probed_calls.cc calls/session.cc calls/verification.cc
+  catalog/dimensions.cc catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
   gpu/throttle.cc load/abi_case.cc load/library.cc load/shared_object.cc operands/drift.cc
   operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
   operands/workspace.cc subject.cc worker/caller.cc worker/messages.cc worker/process.cc worker/serve.cc
-  worker/worker.cc)
-set(program_subject caller.cc fresh.cc layout.cc listing.cc process.cc relinked.cc subject.cc)
+  worker/traps.cc worker/worker.cc)
+set(program_subject caller.cc fresh.cc listing.cc process.cc report.cc subject.cc)
 if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   find_package(zydis 4 CONFIG QUIET)
 elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)
   find_package(zydis 4 CONFIG REQUIRED)
 endif()
+set(decoder code/no_references.cc)
 if(zydis_FOUND)
-  list(APPEND program_subject instruction.cc trace.cc tracee.cc)
-  list(APPEND library_subject changes/references.cc)
-else()
-  list(APPEND program_subject no_trace.cc)
-  list(APPEND library_subject changes/no_references.cc)
+  set(decoder code/references.cc)
 endif()
 list(TRANSFORM library_subject PREPEND subjects/library/)
 list(TRANSFORM program_subject PREPEND subjects/program/)
-set(python_subject artifact.cc build.cc cases.cc interpreter.cc process.cc script.cc subject.cc)
+set(python_subject artifact.cc build.cc cases.cc process.cc script.cc subject.cc)
 list(TRANSFORM python_subject PREPEND subjects/python/)
 add_library(opbench_harness STATIC
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/completion.cc cli/doctor.cc cli/eval.cc
@@ -53,16 +51,16 @@ add_library(opbench_harness STATIC
   cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
   cli/terminal.cc cli/tune.cc cli/verify.cc bisect/recipe.cc bisect/search.cc bisect/worktree.cc cases/group.cc
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc
-  explain/binary.cc explain/explain.cc explain/profiler.cc measure/counting.cc
-  measure/observed_build.cc measure/schedule.cc measure/sweep.cc probe/callgrind.cc probe/probe.cc
+  code/binary.cc code/difference.cc code/elf.cc code/pieces.cc ${decoder}
+  explain/explain.cc explain/profiler.cc measure/counting.cc measure/spare_windows.cc
+  measure/observed_build.cc measure/schedule.cc measure/sweep.cc
+  pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
   plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
+  probe/callgrind.cc probe/probe.cc process/child.cc process/copies.cc process/cpus.cc
+  process/loader.cc process/memory_file.cc process/subprocess.cc process/temporary_folder.cc
   run/locked_database.cc run/recorder.cc run/run.cc run/unchanged.cc
-  system/cpus.cc system/elf.cc system/git.cc
-  system/interrupt.cc system/machine.cc system/memory_file.cc system/subprocess.cc
-  system/temporary_folder.cc system/tools.cc timing/disturbance.cc timing/sampler.cc
-  timing/slices.cc
-  subjects/launch/launch.cc subjects/launch/live.cc subjects/launch/turns.cc
-  subjects/loader/artifact.cc subjects/loader/loader.cc subjects/subject.cc
+  system/git.cc system/interrupt.cc system/machine.cc system/tools.cc
+  subjects/apart.cc subjects/artifact.cc subjects/live.cc subjects/subject.cc
   ${library_subject} ${program_subject} ${python_subject})
 # These loops must reach the machine's peak in any build.
 set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
@@ -70,15 +68,15 @@ set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
 opbench_embed(opbench_harness package/completion.bash subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
-target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}")
+target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}" "${LIBELF_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
-  PRIVATE benchmark::benchmark tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS}
+  PRIVATE "${LIBELF_LIBRARY}" tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS}
     $<$<BOOL:${zydis_FOUND}>:Zydis::Zydis>)
 opbench_batch(opbench_harness)
 
 # The dynamic loader runs this inside measured processes, where no sanitizer's runtime can follow it.
-add_library(opbench_audit MODULE subjects/loader/audit.cc)
+add_library(opbench_audit MODULE process/audit.cc)
 target_link_libraries(opbench_audit PRIVATE opbench_internal)
 target_compile_options(opbench_audit PRIVATE -fno-exceptions -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
 target_link_options(opbench_audit PRIVATE -fno-sanitize=all LINKER:--as-needed)
@@ -107,7 +105,7 @@ target_compile_options(opbench_benchmark_main INTERFACE
 target_link_libraries(opbench_benchmark_main INTERFACE benchmark::benchmark)
 
 # The program supplies this package to the interpreters that it starts.
-foreach(module __init__ axes database declarations heap packages server team timing)
+foreach(module __init__ axes database declarations packages results server spawned team timing)
   configure_file(python/opbench/${module}.py "${PROJECT_BINARY_DIR}/share/opbench/python/opbench/${module}.py" COPYONLY)
   install(FILES python/opbench/${module}.py DESTINATION share/opbench/python/opbench)
 endforeach()
@@ -186,14 +184,14 @@ if(BUILD_TESTING)
 
   opbench_add_tests(harness_tests LABEL unit
     SOURCES cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc fuzz/properties.cc
-      fuzz/properties_test.cc explain/binary_test.cc measure/schedule_test.cc opbench/exact_test.cc
+      fuzz/properties_test.cc code/binary_test.cc measure/schedule_test.cc opbench/exact_test.cc
       probe/callgrind_test.cc
       subjects/library/calls/cores_test.cc subjects/library/catalog/dimensions_test.cc
       subjects/library/catalog/expand_test.cc subjects/library/operands/inputs_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
-      subjects/library/operands/workspace_test.cc subjects/program/listing_test.cc
+      subjects/library/operands/workspace_test.cc subjects/program/listing_test.cc subjects/program/report_test.cc
       subjects/python/cases_test.cc
-      system/machine_test.cc timing/sampler_test.cc
+      system/machine_test.cc pairing/engine_test.cc pairing/traits_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(model_tests LABEL model PARALLEL *

@@ -16,7 +16,7 @@ add_library(opbench_results STATIC
   gate/waivers.cc gate/writer.cc history/changes.cc history/jumps.cc history/shared_noise.cc history/steps.cc
   history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
-  judge/history.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/summary.cc
+  judge/history.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
   report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc
@@ -50,7 +50,7 @@ if(BUILD_TESTING)
       gate/agenda_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc
-      judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc
+      judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc
       judge/timeline_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
       report/explanation_report_test.cc report/table_test.cc

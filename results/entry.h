@@ -28,6 +28,7 @@ struct Entry {
   std::int64_t baseline_id = 0;
   CaseResult result = {};  // Its name, parameters, baseline, route and bytes are not read.
   std::optional<Decision> decision = {};
+  int timing = kTiming;
 };
 
 // An acceptance is one use of `accept` on one case.

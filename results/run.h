@@ -124,6 +124,10 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
+// Each way of timing has a number, since times from two ways need not agree. The first left out
+// rare costs, waits and the garbage collector.
+inline constexpr int kTiming = 2;
+
 struct RunInfo {
   std::int64_t number = 0;
   std::string uuid;
@@ -144,6 +148,7 @@ struct RunInfo {
   Limits limits;
   std::int64_t planned_cases = 0;
   std::string version;  // This is the version of opbench.
+  int timing = kTiming;
   std::vector<Dependency> dependencies;
   std::optional<Compared> compared;
   std::string gpu_problem;  // This says why the run had no GPU, though it required one.

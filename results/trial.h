@@ -8,10 +8,12 @@
 
 namespace opbench::results {
 
-// These are one build's samples, one for each round. Each is for one call, in its metric's unit.
+// These are one build's samples, one for each round of the sharp look. Each is for one call, in its
+// metric's unit.
 struct Series {
   int threads = 1;
   std::vector<double> values = {};
+  std::optional<double> mean = {};  // The whole look found this, if the build had a window.
 
   bool operator==(const Series&) const = default;
 };
@@ -28,6 +30,16 @@ struct Trial {
   Series candidate = {};
   Series baseline = {};       // It has no samples if there was nothing to pair with.
   std::string distrust = {};  // This says why the cores could not be trusted with parallel work.
+  double window_ns = 0;       // The whole look ran a build for this long.
+  bool was_window_disturbed = false;
+  int stretch = 1;  // The sharp look's turns had to be this many times as long as usual.
+
+  void take_whole_look(const Trial& other) {
+    candidate.mean = other.candidate.mean;
+    baseline.mean = other.baseline.mean;
+    window_ns = other.window_ns;
+    was_window_disturbed = other.was_window_disturbed;
+  }
 
   bool operator==(const Trial&) const = default;
 };
@@ -44,7 +56,7 @@ using Counters = std::map<std::string, double>;
 
 // This is what a comparison of the machine code that two builds execute for a case has found.
 struct CodeComparison {
-  bool has_only_moved = false;  // The same instructions did the same work, at other addresses.
+  bool has_only_moved = false;  // The code and the data are the same, at other addresses.
   std::string problem = {};     // This says why the code could not be compared.
 };
 

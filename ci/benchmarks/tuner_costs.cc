@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "harness/cli/command.h"
-#include "harness/system/subprocess.h"
-#include "harness/timing/clock.h"
+#include "harness/pairing/clock.h"
+#include "harness/process/subprocess.h"
 #include "opbench/ops/host.h"
 #include "opbench/ops/ops.h"
 #include "results/judge/estimate.h"

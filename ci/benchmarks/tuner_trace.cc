@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/timing/clock.h"
+#include "harness/pairing/clock.h"
 #include "opbench/ops/ops.h"
 #include "results/judge/estimate.h"
 

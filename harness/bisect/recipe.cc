@@ -29,17 +29,11 @@ std::unique_ptr<Subject> build_subject(const Worktree& tree, const Checkout& che
   if (const std::string failure = tree.run(recipe.command); !failure.empty())
     throw InputError("the build " + failure);
   if (!fs::exists(file)) throw InputError("the build made no " + recipe.file.string());
-  SubjectOptions options = recipe.options;
-  for (std::string& word : options.with) {
-    // A bare word that names a folder here may still mean the package that is installed from it.
-    const fs::path own = place_in(tree, checkout, word);
-    if (fs::is_regular_file(own) || (fs::exists(own) && word.find('/') != std::string::npos))
-      word = own;
-  }
-  if (const fs::path own = tree.path() / checkout.prefix / options.python;
-      options.python.find('/') != std::string::npos && fs::exists(own))
-    options.python = own;
-  auto subject = open_subject({file}, workers, options);
+  const auto place = [&](const fs::path& word) {
+    return word.is_absolute() ? place_in(tree, checkout, word)
+                              : (tree.path() / checkout.prefix / word).lexically_normal();
+  };
+  auto subject = open_subject({file}, workers, relocate(recipe.options, place));
   // The next build may write to the same places.
   add_build(results::Archive(tree.beside("builds")), subject->artifact.file);
   return subject;

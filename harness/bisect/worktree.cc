@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "harness/names.h"
+#include "harness/process/subprocess.h"
 #include "harness/system/interrupt.h"
-#include "harness/system/subprocess.h"
 
 namespace opbench::harness {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/system/temporary_folder.h"
+#include "harness/process/temporary_folder.h"
 
 namespace opbench::harness {
 

@@ -54,7 +54,8 @@ void Selection::set_attribute(const std::string& name, const Values& texts) {
 
 void Selection::set_filter(const Values& globs) {
   filter_.clear();
-  for (const std::string& glob : globs) filter_.push_back(trim(glob));
+  // Spaces at the ends may be a slip, or part of a name.
+  for (const std::string& glob : globs) filter_.insert(filter_.end(), {trim(glob), glob});
   if (filter_.empty() || contains(filter_, ""))
     throw InputError("it is empty; give a case's name, or a glob like 'BM_sort/*'");
 }

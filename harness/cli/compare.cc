@@ -9,13 +9,9 @@ namespace {
 
 Status execute_compare(const Arguments& arguments) {
   const SubjectOptions stated = subject_options_of(arguments);
-  const bool names_script =
-      stated.option == "program" && subject_of(arguments).extension() == ".py";
-  if (!stated.option.empty() && !names_script)
+  if (!stated.option.empty() && !is_compared_in_interpreters(subject_of(arguments), stated))
     throw InputError("--" + stated.option +
                      " has no part in compare; name both sides as BASE and CANDIDATE");
-  if (names_script && !stated.python.empty())
-    throw InputError("--python: with --program, BASE and CANDIDATE are the two interpreters");
   const results::ReportOptions report = report_options_of(arguments);
   const std::vector<std::string>& words = arguments.operands;
   const bool has_suite = words.size() > 2;

@@ -10,9 +10,9 @@
 #include "harness/cases/quantities.h"
 #include "harness/cli/output.h"
 #include "harness/cli/terminal.h"
+#include "harness/process/subprocess.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
-#include "harness/system/subprocess.h"
 #include "results/gate/check.h"
 
 namespace opbench::harness {

@@ -51,7 +51,7 @@ Status execute_verify(const Arguments& arguments) {
     try {
       if (!worker) worker.emplace(BuildFile{target.subject}, workers);
       verified = worker->verify({params, seed});
-    } catch (const WorkerLost& lost) {
+    } catch (const Failure& lost) {
       verified.report.mismatch = lost.what();
       worker.reset();
     }

@@ -90,11 +90,11 @@ class Explainer {
   static Side open_build(RunRequest request, const RunInfo& run) {
     if (run.build.hash.empty())
       throw InputError(fmt::format("run {} has imported results, and no build to run", run.number));
-    if (!run.subject.python.empty())
-      throw InputError("only libraries and Google Benchmark programs can be explained");
     request.target.options = {};
     Side side = find_side(std::to_string(run.number), request);
     if (!side.subject) throw InputError(side.blind_spot.cause);
+    if (!side.subject->has_callers())
+      throw InputError("only libraries and Google Benchmark programs can be explained");
     return side;
   }
 
@@ -132,6 +132,11 @@ class Explainer {
       verdicts = judge_group(record, run_.limits);
     }
     CaseResult& result = verdicts.cases[0];
+    // A case that is not steady takes longer to measure than there is time for.
+    if (!result.ratio && c.name == stored.name && !verdicts.pending.empty() &&
+        record.cases[0].baseline_problem.empty()) {
+      result.ratio = stored.ratio;
+    }
     if (!verdicts.pending.empty() && result.ratio && result.ratio->low > 1 &&
         (stored.verdict == Verdict::kSlower || stored.verdict == Verdict::kLayout))
       result.verdict = stored.verdict;

@@ -1,6 +1,6 @@
 #include "harness/explain/profiler.h"
 
-#include "harness/system/elf.h"
+#include "harness/code/elf.h"
 #include "harness/system/tools.h"
 
 namespace opbench::harness {

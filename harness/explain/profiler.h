@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/explain/binary.h"
+#include "harness/code/binary.h"
 #include "harness/measure/observed_build.h"
 
 namespace opbench::harness {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "harness/measure/counting.h"
+#include "harness/measure/spare_windows.h"
 
 namespace opbench::harness {
 namespace {
@@ -51,11 +52,14 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
   const Timer& timer = schedule.timer;
   std::mt19937_64 random(std::random_device{}());
   std::vector<OpenGroup> open;
+  std::size_t count = 0;
   for (GroupRecord& record : groups) {
+    count += record.cases.size();
     auto cases = judge_group(record, schedule.limits).pending;
     open.push_back({std::move(record), std::move(cases)});
   }
 
+  SpareWindows windows(subject, count);
   double deadline = timer.seconds() + schedule.budget_seconds;
   for (int pass = 0; !open.empty(); ++pass) {
     Progress progress{.pass = pass};
@@ -76,7 +80,8 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
       group.measured_at = timer.seconds();
       group.record.add(
           group.cases,
-          process->measure({group.cases, pass, effort_for(schedule, pass, group.cases, random())}));
+          windows.measure(*process,
+                          {group.cases, pass, effort_for(schedule, pass, group.cases, random())}));
       const GroupVerdicts verdicts = judge_group(group.record, schedule.limits);
       report(verdicts);
 

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "harness/measure/counting.h"
+#include "harness/measure/spare_windows.h"
 #include "results/judge/crossover.h"
 
 namespace opbench::harness {
@@ -12,8 +13,8 @@ namespace {
 // Someone is waiting, and long calls need few rounds to tell the modes apart.
 constexpr std::int64_t kLongFromElements = 1 << 19;
 
-void look_at(const Group& group, Process& process, const results::Limits& limits,
-             results::Run& run) {
+void look_at(const Group& group, Process& process, SpareWindows& windows,
+             const results::Limits& limits, results::Run& run) {
   GroupRecord record = pair_cases({group}, {})[0];
   const bool is_long = group[0].params.elements() >= kLongFromElements;
   const Job job{judge_group(record, limits).pending,
@@ -22,9 +23,9 @@ void look_at(const Group& group, Process& process, const results::Limits& limits
                  .max_rounds = 15,
                  .budget_ns = 2e7,
                  .seed = std::random_device()()}};
-  std::vector<Outcome> outcomes = process.measure(job);
+  std::vector<Outcome> outcomes = windows.measure(process, job);
   // Trouble with the cores often passes at once, so a short case gets a second try.
-  if (!is_long && !outcomes[0].trial.distrust.empty()) outcomes = process.measure(job);
+  if (!is_long && !outcomes[0].trial.distrust.empty()) outcomes = windows.measure(process, job);
   record.add(job.cases, outcomes);
 
   GroupVerdicts verdicts = judge_group(record, limits);
@@ -52,11 +53,12 @@ void sweep(const Subject& subject, const std::vector<Group>& groups, const Sched
            const std::function<void(const results::Run&)>& report) {
   const std::unique_ptr<Process> process = open_process(subject, schedule.processes);
   Progress progress{.total = std::ssize(cases_of(groups))};
+  SpareWindows windows(subject, static_cast<std::size_t>(progress.total));
   schedule.progress(progress);
   for (const std::vector<Group>& sizes : by_kernel(groups)) {
     results::Run run;
     for (const Group& group : sizes) {
-      look_at(group, *process, schedule.limits, run);
+      look_at(group, *process, windows, schedule.limits, run);
       progress.done += std::ssize(group);
       progress.share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
       schedule.progress(progress);
@@ -66,7 +68,7 @@ void sweep(const Subject& subject, const std::vector<Group>& groups, const Sched
         Group group = sizes[0];
         for (Case& c : group) c = case_of(c.params.with("shape", std::to_string(length)));
         results::Run added;
-        look_at(group, *process, schedule.limits, added);
+        look_at(group, *process, windows, schedule.limits, added);
         // A kernel may take only some lengths, and nobody asked for this one.
         if (added.decisions.empty()) continue;
         std::ranges::move(added.cases, std::back_inserter(run.cases));

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/system/elf.h"
+#include "harness/code/elf.h"
 #include "harness/system/machine.h"
 #include "results/store/builds.h"
 #include "results/store/manifest.h"
@@ -32,8 +32,8 @@ Pairing find_archived(Database& database, const std::string& hash, bool trusts_o
       return refuse(Gap::kArchive, fmt::format("has a file, {:.8}, that {}", part, problem));
   }
   const BuildFile file = files_of(archive, hash);
-  const std::string architecture = read_elf(file.path).architecture;
-  if (!architecture.empty() && architecture != read_elf("/proc/self/exe").architecture)
+  const std::string architecture = ElfFile(file.path).architecture;
+  if (!architecture.empty() && architecture != ElfFile("/proc/self/exe").architecture)
     return refuse(Gap::kArchitecture, "is for another architecture, " + architecture);
   if (trusts_others || is_own_build(database, hash, this_account())) return {hash, file};
   return refuse(Gap::kUntrusted,

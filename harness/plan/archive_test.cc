@@ -1,7 +1,7 @@
 
 #include "harness/names.h"
+#include "harness/pairing/engine.h"
 #include "harness/testing/program.h"
-#include "harness/timing/sampler.h"
 #include "results/gate/imports.h"
 
 namespace opbench::harness {

@@ -50,6 +50,7 @@ void pair_with_baselines(
     if (is_new) plain = find_archived(database, baseline.build.hash, request.trust_archive);
     if (is_new && plain.file) plain = pair_builds({baseline.build, *plain.file}, subject.artifact);
     Pairing pairing = plain;
+    pairing.apart = pairing.apart || subject.artifact.runs_apart;
     const results::History history = read_history(database, baseline.move.case_id, "run");
     pairing.past = past_of(history, baseline.move, conditions, plan.info.number);
     pairing.has_open_finding = open_result(history) != nullptr || open_decision(history) != nullptr;

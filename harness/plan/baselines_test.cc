@@ -1,8 +1,8 @@
 // No accident moves a baseline or ends in a bare PASS.
 
 #include "harness/names.h"
+#include "harness/pairing/engine.h"
 #include "harness/testing/program.h"
-#include "harness/timing/sampler.h"
 #include "results/gate/imports.h"
 
 namespace opbench::harness {

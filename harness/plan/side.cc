@@ -75,13 +75,7 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
       archived.file->libraries.push_back(needed);
   }
   archived.file->origin = run.info.library_path;
-  const SubjectOptions& stated = request.target.options;
-  const bool has_new_python =
-      !then.python.empty() && !stated.python.empty() && !fs::exists(then.python);
-  const SubjectOptions options{
-      .arguments = stated.arguments.empty() ? then.arguments : stated.arguments,
-      .omp_audit = stated.omp_audit,
-      .python = has_new_python ? stated.python : then.python};
+  const SubjectOptions options = options_to_reopen(then, request.target.options);
   try {
     side.subject = open_subject(*archived.file, request.schedule.processes, options);
     side.subject->artifact.build = side.build;

@@ -5,8 +5,8 @@
 #include "harness/names.h"
 #include "harness/probe/callgrind.h"
 #include "harness/probe/record.h"
-#include "harness/system/memory_file.h"
-#include "harness/system/temporary_folder.h"
+#include "harness/process/memory_file.h"
+#include "harness/process/temporary_folder.h"
 
 namespace opbench::harness {
 

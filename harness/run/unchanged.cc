@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/code/difference.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -14,12 +15,26 @@ namespace {
 using results::CaseRecord;
 
 constexpr std::size_t kSampledGroups = 100;
+constexpr double kBudgetSecondsForAGroup = 0.02;
 
 // A count is left out because Valgrind's processor may choose other code than this one does.
 bool may_be_unchanged(const CaseRecord& c) {
   const Pairing& pairing = c.pairing;
   return pairing.file && !pairing.apart && pairing.blind_spot.gap == Gap::kNone &&
          !pairing.has_open_finding && !is_count(c.id.params) && !is_on_gpu(c.id.params);
+}
+
+void mark_identical(const Subject& subject, Plan& plan) {
+  std::map<std::string, bool> known;
+  for (GroupRecord& group : plan.groups) {
+    for (CaseRecord& c : group.cases) {
+      Pairing& pairing = c.pairing;
+      if (!pairing.file || pairing.hash == subject.artifact.build.hash) continue;
+      const auto [entry, is_new] = known.try_emplace(pairing.hash);
+      if (is_new) entry->second = are_same_stripped(*pairing.file, subject.artifact.file);
+      pairing.identical = entry->second;
+    }
+  }
 }
 
 struct BaselineCases {
@@ -92,8 +107,12 @@ void sample_unchanged(Plan& plan, const Say& say) {
 }  // namespace
 
 void allow_for_unchanged_code(const Subject& subject, const RunRequest& request, Plan& plan) {
-  // A budget may leave most cases out, and then comparing all their code would not pay.
-  if (!request.samples_unchanged && !std::isinf(request.schedule.budget_seconds)) return;
+  mark_identical(subject, plan);
+  // A short budget leaves most cases out, and then comparing all their code would not pay.
+  if (!request.samples_unchanged &&
+      request.schedule.budget_seconds <
+          kBudgetSecondsForAGroup * static_cast<double>(plan.groups.size()))
+    return;
   const double start = request.schedule.timer.seconds();
   const std::string doubt = mark_same_code(subject, request, plan);
   plan.info.seconds += request.schedule.timer.seconds() - start;

@@ -2,20 +2,20 @@
 
 #include <fmt/format.h>
 
+#include "harness/code/elf.h"
 #include "harness/subjects/library/subject.h"
 #include "harness/subjects/program/subject.h"
 #include "harness/subjects/python/subject.h"
-#include "harness/system/elf.h"
 
 namespace opbench::harness {
 
 bool may_be_subject(const std::filesystem::path& file) {
-  return file.extension() == ".py" || !read_elf(file).architecture.empty();
+  return file.extension() == ".py" || !ElfFile(file).architecture.empty();
 }
 
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
                                       SubjectOptions stated) {
-  const ElfFile elf = read_elf(file.path);
+  const ElfFile elf(file.path);
   // An archived script has lost its suffix, but its run knows its interpreter.
   const bool is_script =
       elf.architecture.empty() && (file.path.ends_with(".py") || !stated.python.empty());
@@ -36,6 +36,33 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
   std::unique_ptr<Subject> subject = open(file, options, stated);
   subject->stated_options = std::move(stated);
   return subject;
+}
+
+bool is_compared_in_interpreters(const std::filesystem::path& file, const SubjectOptions& stated) {
+  if (stated.option != "program" || file.extension() != ".py") return false;
+  if (stated.python.empty()) return true;
+  throw InputError("--python: with --program, BASE and CANDIDATE are the two interpreters");
+}
+
+SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOptions& stated) {
+  const bool has_new_python =
+      !then.python.empty() && !stated.python.empty() && !std::filesystem::exists(then.python);
+  return {.arguments = stated.arguments.empty() ? then.arguments : stated.arguments,
+          .omp_audit = stated.omp_audit,
+          .python = has_new_python ? stated.python : then.python};
+}
+
+// A bare word that names a folder may still mean the package or command that is installed from it.
+SubjectOptions relocate(SubjectOptions options,
+                        const std::function<std::filesystem::path(const std::string&)>& place) {
+  for (std::string& word : options.with) {
+    const std::filesystem::path own = place(word);
+    if (is_regular_file(own) || (exists(own) && word.find('/') != std::string::npos)) word = own;
+  }
+  if (options.python.find('/') != std::string::npos && !options.python.starts_with('/') &&
+      exists(place(options.python)))
+    options.python = place(options.python);
+  return options;
 }
 
 std::string name_of_subject(const std::filesystem::path& file, const SubjectOptions& stated) {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "harness/cases/target.h"
-#include "harness/probe/probe.h"
-#include "harness/timing/sampler.h"
+#include "harness/pairing/engine.h"
+#include "harness/process/child.h"
 
 // This is all that planning, pairing, confirming and triage know of the code that is measured.
 namespace opbench::harness {
@@ -34,21 +34,6 @@ class Caller {
   // The sampler gets calls for about `seconds`. Any other instrument gets as few as it needs.
   virtual Calls call(const Case& c, double seconds) = 0;
 };
-
-struct ProcessOptions {
-  std::string program = "/proc/self/exe";  // This path stays the same build after a rebuild.
-  double timeout_seconds = 60;             // No step of a case may take longer.
-  bool has_gpu = false;                    // A GPU was found, so a case that cannot start it fails.
-  // It is called before each job, and about once a second while one takes longer than that.
-  std::function<void()> heartbeat = [] {};
-  Probe* probe = nullptr;      // If there is one, the process runs under it.
-  bool expects_traps = false;  // A trap in the code ends the process without a core dump.
-};
-
-// These words come before those of a process.
-inline Values wrapper_of(const ProcessOptions& options) {
-  return options.probe == nullptr ? Values() : options.probe->wrapper();
-}
 
 struct GpuReport {
   std::string name = {};
@@ -91,11 +76,13 @@ class Subject {
   // Returns a fresh process, which runs the artifact's file.
   virtual std::unique_ptr<Process> open(const ProcessOptions& options) const = 0;
 
-  // Returns a caller of this build or of another, under the probe that the options have. Throws
-  // InputError if this kind of subject can only be timed.
+  // Returns whether the subject has callers. If not, it can only be timed.
+  virtual bool has_callers() const { return false; }
+
+  // Returns a caller of this build or of another, under the probe that the options have.
   virtual std::unique_ptr<Caller> open_caller(const BuildFile& /*file*/,
                                               const ProcessOptions& /*options*/) const {
-    throw InputError("only libraries and Google Benchmark programs can be counted or explained");
+    throw std::logic_error("the subject has no callers");
   }
 
   // Compares this build's machine code with a baseline's. `done` is called after each group.
@@ -116,6 +103,17 @@ bool may_be_subject(const std::filesystem::path& file);
 // Throws InputError if the file is not a subject of any known kind.
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
                                       SubjectOptions stated = {});
+
+// Returns whether `compare` takes two interpreters of the file as its sides. Throws InputError if
+// the options name one already.
+bool is_compared_in_interpreters(const std::filesystem::path& file, const SubjectOptions& stated);
+
+// Returns the options that open a stored run's build again. `then` are the run's own.
+SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOptions& stated);
+
+// Returns the options with each file that they name replaced by its `place`, if that exists.
+SubjectOptions relocate(SubjectOptions options,
+                        const std::function<std::filesystem::path(const std::string&)>& place);
 
 // Returns the name that keys the subject's baselines. It opens the file only if it must.
 std::string name_of_subject(const std::filesystem::path& file, const SubjectOptions& stated);

@@ -1,6 +1,6 @@
 #include "harness/system/git.h"
 
-#include "harness/system/subprocess.h"
+#include "harness/process/subprocess.h"
 
 namespace opbench::harness {
 

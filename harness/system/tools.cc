@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/system/subprocess.h"
+#include "harness/process/subprocess.h"
 
 namespace opbench::harness {
 

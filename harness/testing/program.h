@@ -9,7 +9,7 @@
 #include <gmock/gmock.h>
 #include <rapidjson/document.h>
 
-#include "harness/system/subprocess.h"
+#include "harness/process/subprocess.h"
 #include "results/testing/scratch.h"
 
 namespace opbench::harness {

@@ -44,12 +44,24 @@ BenchmarkRow row_of(const Json& entry) {
   return row;
 }
 
+// Only versions 1.8.4 and later name themselves. A copy inside another project may take that
+// project's version.
+bool sums_threads(const Json& context) {
+  const Json& version = context["library_version"];
+  const std::string_view text = version.text;
+  return version.kind != Json::Kind::kNull &&
+         !text.substr(text.starts_with('v') ? 1 : 0).starts_with("1.8.");
+}
+
 }  // namespace
 
 std::vector<BenchmarkRow> benchmark_rows(const Json& root) {
   std::vector<BenchmarkRow> rows;
   for (const Json& entry : root["benchmarks"].items) {
     if (entry.is_whole) rows.push_back(row_of(entry));
+  }
+  if (sums_threads(root["context"])) {
+    for (BenchmarkRow& row : rows) row.summed_threads = std::max(row.threads, 1);
   }
   return rows;
 }

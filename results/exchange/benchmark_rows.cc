@@ -72,12 +72,9 @@ class Classifier {
 };
 
 std::optional<double> nanoseconds_of(const BenchmarkRow& row) {
-  static const std::map<std::string, double> units{{"", 1},     {"ns", 1},   {"us", 1e3},
-                                                   {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  if (!units.contains(row.unit))
-    throw Malformed(row.offset, fmt::format("time unit \"{}\" is not ns, us, ms or s", row.unit));
+  const double unit = unit_ns(row);
   if (!row.real_time) throw Malformed(row.offset, fmt::format("{} has no real_time", row.name));
-  const double ns = *row.real_time * units.at(row.unit);
+  const double ns = *row.real_time * unit;
   if (ns < 0) throw Malformed(row.offset, fmt::format("{} has a negative time", row.name));
   return ns < 1e15 ? std::optional(ns) : std::nullopt;
 }
@@ -100,7 +97,7 @@ CaseResult case_of(const std::string& name, const RowList& rows, bool are_sample
       result.verdict = std::max(result.verdict, row->verdict);
       result.note = row->message;
     } else if (const auto ns = nanoseconds_of(*row)) {
-      times.push_back(*ns);
+      times.push_back(*ns / row->summed_threads);
       for (const auto& [counter, value] : row->counters) {
         if (std::isfinite(value)) counters[counter].push_back(value);
         if (counter != "bytes_per_second") continue;
@@ -162,6 +159,13 @@ std::vector<Benchmark> benchmarks_of(const std::vector<BenchmarkRow>& rows) {
 }
 
 }  // namespace
+
+double unit_ns(const BenchmarkRow& row) {
+  static const std::map<std::string, double> units{{"", 1},     {"ns", 1},   {"us", 1e3},
+                                                   {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  if (units.contains(row.unit)) return units.at(row.unit);
+  throw Malformed(row.offset, fmt::format("time unit \"{}\" is not ns, us, ms or s", row.unit));
+}
 
 bool uses_cpu_time(const std::string& name) {
   const std::string parts = name + '/';

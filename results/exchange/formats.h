@@ -65,10 +65,15 @@ struct BenchmarkRow {
   Verdict verdict = Verdict::kNew;
   std::string message = {};
   Counters counters = {};
+  // From version 1.9.0 on, the real time is the sum over the threads, and must be divided by this.
+  int summed_threads = 1;
 };
 
 // Returns the whole rows of Google Benchmark's JSON.
 std::vector<BenchmarkRow> benchmark_rows(const Json& root);
+
+// Returns the nanoseconds in the unit of a row's times.
+double unit_ns(const BenchmarkRow& row);
 
 // A benchmark's own clock is CPU time, unless its name says that it uses real or manual time.
 bool uses_cpu_time(const std::string& name);

@@ -46,6 +46,14 @@ bool is_same_code(const Moment& a, const Moment& b) {
   return a.build.empty() ? !a.commit.empty() && a.commit == b.commit : a.build == b.build;
 }
 
+// Returns whether opbench changed its way of timing where a step lies. Only a pair can then tell
+// what the code did.
+bool spans_two_timings(const Timeline& timeline, std::size_t before, std::size_t first) {
+  const Moment& earlier = timeline.runs[before - std::min(before, kLastingRuns - 1)];
+  const Moment& later = timeline.runs[std::min(first + kLastingRuns, timeline.runs.size()) - 1];
+  return earlier.timing != later.timing && !earlier.build.empty();
+}
+
 }  // namespace
 
 ChangeFinder::ChangeFinder(const Timeline& timeline)
@@ -55,6 +63,7 @@ ChangeFinder::ChangeFinder(const Timeline& timeline)
   const std::vector<Level>& levels = shared_noise_.shifts();
   for (std::size_t i = 1; i < levels.size(); ++i) {
     const std::size_t first = levels[i].begin;
+    if (spans_two_timings(timeline, first - 1, first)) continue;
     const Moment& run = timeline.runs[first];
     const bool is_environment =
         is_same_code(timeline.runs[first - 1], run) || run.mostly == Verdict::kSame;
@@ -96,7 +105,8 @@ CaseChanges ChangeFinder::changes_of(const Track& track) const {
       return known.first + kNearRuns >= step.first && step.first + kNearRuns >= known.first &&
              (known.ratio > 1) == (step.ratio > 1);
     };
-    if (std::any_of(found.changes.begin(), found.changes.begin() + confirmed, accounts_for_it))
+    if (std::any_of(found.changes.begin(), found.changes.begin() + confirmed, accounts_for_it) ||
+        spans_two_timings(timeline_, step.before, step.first))
       continue;
     step.cause = cause_of(track, step);
     found.changes.push_back(step);
@@ -107,7 +117,11 @@ CaseChanges ChangeFinder::changes_of(const Track& track) const {
   std::vector<double> recent;
   for (std::size_t run = track.times.size(); run-- > since && recent.size() < kRecentRuns;) {
     if (track.times[run] > 0) recent.push_back(track.times[run]);
-    if (!recent.empty() && std::ranges::count(shifts_, run, &Change::first) > 0) break;
+    const bool begins_timing = run > 0 &&
+                               timeline_.runs[run - 1].timing != timeline_.runs[run].timing &&
+                               !timeline_.runs[run].build.empty();
+    if (!recent.empty() && (begins_timing || std::ranges::count(shifts_, run, &Change::first) > 0))
+      break;
   }
   if (!recent.empty()) found.level_ns = median(recent);
   return found;

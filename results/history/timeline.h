@@ -15,6 +15,7 @@ struct Moment {
   std::string build = {};          // This is the build's hash, or empty if the run was imported.
   bool is_mixed = false;           // Some of its shards ran on other kinds of machine.
   Verdict mostly = Verdict::kNew;  // Most cases of the noise sample had this verdict.
+  int timing = kTiming;
 };
 
 // This is what a pair said of a case in one run.

@@ -5,6 +5,7 @@
 #include "results/judge/counts.h"
 #include "results/judge/estimate.h"
 #include "results/judge/history.h"
+#include "results/judge/steadiness.h"
 
 namespace opbench::results {
 namespace {
@@ -15,12 +16,15 @@ constexpr std::size_t kRunsForEnvironment = 5;
 constexpr double kMostLayoutChange = 2.5;
 // Operator libraries align their loops, so a move explains less there.
 constexpr double kMostAlignedLayoutChange = 1.25;
+// An interval that reaches further than this, and than two thresholds, does not show `same`.
+constexpr double kWidestSame = 0.5;
 constexpr const char* kSameCode = "its machine code is the baseline's";
 
 struct Judgement {
   Comparison comparison;
   Evidence evidence = Evidence::kNone;
   Gap gap = Gap::kNone;
+  bool consults_history = false;
 };
 
 Judgement without_evidence(Verdict verdict, std::string note, Gap gap) {
@@ -30,7 +34,11 @@ Judgement without_evidence(Verdict verdict, std::string note, Gap gap) {
 std::vector<double> history_of(const CaseRecord& record, bool with_any_threads) {
   std::vector<double> times;
   if (is_count(record.id.params)) return times;
+  // The first way of timing agrees with today's only for steady kernels.
+  const bool takes_old_times =
+      !record.pairing.apart && paid_value(record.trials) == typical_value(record.trials);
   for (const PastValue& past : record.pairing.past) {
+    if (past.timing != kTiming && !takes_old_times) continue;
     if (with_any_threads || past.threads == record.trials.back().candidate.threads)
       times.push_back(past.value);
   }
@@ -52,6 +60,7 @@ Judgement by_history(const CaseRecord& record, double threshold, Judgement fallb
                      : note.empty()             ? "judged by history"
                                                 : note);
   judgement.gap = record.pairing.blind_spot.gap;
+  judgement.consults_history = true;
   return judgement;
 }
 
@@ -75,6 +84,8 @@ Comparison judge_same_code(const CaseRecord& record, double threshold) {
   const auto size_of = [](double ratio) { return std::max(ratio, 1 / ratio); };
   for (const Trial& trial : record.trials) {
     if (trial.baseline.values.empty()) continue;
+    // A rare call through a pointer may have escaped the comparison of the code.
+    if (!record.pairing.identical && !is_steady(record.trials, threshold)) break;
     const Interval ratio = paired_ratio(trial.candidate.values, trial.baseline.values);
     const double bar = ratio.estimate > kMostAlignedLayoutChange ? 1 : 1 + threshold;
     if (ratio.low > bar && !record.pairing.identical) continue;
@@ -104,8 +115,8 @@ Judgement by_pairs(const CaseRecord& record, double threshold) {
             evidence};
   }
   // Whatever the clock says, the same bytes cannot be slower than themselves.
-  const Comparison timed = is_counted ? judge_counts(record.trials, record.id.params, threshold)
-                                      : judge_slowdown(record.trials, threshold);
+  if (!is_counted) return {judge_same_code(record, threshold), evidence};
+  const Comparison timed = judge_counts(record.trials, record.id.params, threshold);
   return {timed.ratio ? Comparison{Verdict::kSame, timed.ratio} : timed, evidence};
 }
 
@@ -115,6 +126,7 @@ Judgement look_at_environment(Judgement same, const CaseRecord& record, double t
   if (history.size() < kRunsForEnvironment) return same;
   const Comparison moved = judge_history(history, record.trials, threshold);
   same.comparison.pending = moved.pending;
+  same.consults_history = true;
   if (moved.verdict != Verdict::kSlower && moved.verdict != Verdict::kFaster) return same;
   return {
       {Verdict::kEnvironment, moved.ratio,
@@ -146,6 +158,21 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
   note = note.empty() ? cause : cause + "; " + note;
   paired.gap = gap;
   return paired;
+}
+
+// If the code is the same, only the interval is at fault. Otherwise the verdict is.
+void refuse_wide_same(Comparison& comparison, const Pairing& pairing, Evidence evidence,
+                      double threshold) {
+  const double most = 1 + std::max(kWidestSame, 2 * threshold);
+  if (comparison.verdict != Verdict::kSame || !comparison.ratio ||
+      comparison.ratio->high / comparison.ratio->low <= most * most)
+    return;
+  if (evidence != Evidence::kHistory && (pairing.identical || pairing.has_same_code)) {
+    comparison.ratio.reset();
+    comparison.note = fmt::format("its time was too noisy to compare, but {}", kSameCode);
+  } else {
+    comparison.verdict = Verdict::kInconclusive;
+  }
 }
 
 }  // namespace
@@ -193,13 +220,14 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
     return {result};
   }
   if (record.trials.empty()) return {result, true};
-  const auto [comparison, evidence, gap] = judge_timed(record, threshold);
+  auto [comparison, evidence, gap, consults_history] = judge_timed(record, threshold);
+  if (!is_count(result.params)) refuse_wide_same(comparison, record.pairing, evidence, threshold);
   result.verdict = comparison.verdict;
   result.evidence = evidence;
   result.gap = gap;
   result.note = comparison.note;
   result.ratio = comparison.ratio;
-  result.value = typical_value(record.trials);
+  result.value = paid_value(record.trials);
   if (is_count(result.params)) result.baseline_value = baseline_count(record.trials);
   result.threads_used = record.trials.back().candidate.threads;
   result.route = record.latest.route;
@@ -210,7 +238,11 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.trials = record.trials;
   result.baseline = record.pairing.hash;
   result.threshold = record.pairing.threshold;
-  return {result, comparison.pending};
+  // A rare cost that no pair has to judge is still measured in full, for the time that is stored.
+  const bool awaits_mean = !is_steady(record.trials, threshold) &&
+                           record.trials.back().window_ns < kPlainRunNs &&
+                           record.trials.back().candidate.mean;
+  return {result, comparison.pending || awaits_mean, comparison.pending && consults_history};
 }
 
 }  // namespace opbench::results

@@ -27,7 +27,8 @@ struct CaseRecord {
 
 struct CaseVerdict {
   CaseResult result;
-  bool pending = false;  // Another fresh process is needed.
+  bool pending = false;         // Another fresh process is needed.
+  bool awaits_history = false;  // That process must show whether the time has left its usual level.
 };
 
 // Returns the result of a case that is not timed, since its pairing has the same code.

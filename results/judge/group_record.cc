@@ -3,6 +3,7 @@
 #include <map>
 
 #include "results/judge/decision.h"
+#include "results/judge/steadiness.h"
 
 namespace opbench::results {
 namespace {
@@ -82,7 +83,7 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
   for (const CaseRecord& record : group.cases) {
     const Pairing& pairing = record.pairing;
     const double threshold = pairing.threshold.value_or(limits.threshold);
-    auto [result, pending] = judge_case(record, threshold);
+    auto [result, pending, awaits_history] = judge_case(record, threshold);
     // Builds that take turns in separate processes are too slow to pair for a decision alone.
     const bool pairs_for_decision =
         decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
@@ -94,6 +95,15 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
                                   pairing.has_same_code && (!pending || record.trials.empty())});
     } else if (pending || decision_is_open) {
       verdicts.pending.push_back({record.id});
+    }
+    if (pending || decision_is_open) {
+      JobCase& item = verdicts.pending.back();
+      const NextWindow window = next_window(record.trials, threshold);
+      item.window_ns = pending ? std::max(window.ns, awaits_history ? kFirstWindowNs : 0) : 0;
+      item.runs_plainly = window.runs_plainly;
+      item.is_window_optional =
+          window.is_check || (record.trials.empty() && !item.compares_windows());
+      item.stretch = record.trials.empty() ? 1 : record.trials.back().stretch;
     }
     verdicts.cases.push_back(std::move(result));
   }

@@ -13,6 +13,13 @@ struct JobCase {
   double threshold = Limits().threshold;
   bool is_suspect = false;     // It is time to compare the two builds' code, where a subject can.
   bool has_same_code = false;  // Like an identical build, such a pair earns no extra rounds.
+  double window_ns = 0;        // The whole look runs a build for this long, or else is not taken.
+  bool runs_plainly = false;   // In that look, the builds do not take turns.
+  bool is_window_optional = false;  // Another case of its kernel may stand in for this one.
+  int stretch = 1;                  // An earlier process found this for Trial::stretch.
+
+  // If not, the whole look is only for the time that is stored.
+  bool compares_windows() const { return baseline && !identical && !has_same_code; }
 };
 
 struct GroupVerdicts {

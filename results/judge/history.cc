@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "results/judge/estimate.h"
+#include "results/judge/steadiness.h"
 
 namespace opbench::results {
 namespace {
@@ -44,15 +45,16 @@ Comparison compare_with_history(std::span<const double> earlier, double value, d
 
 Comparison judge_history(std::span<const double> earlier, std::span<const Trial> trials,
                          double threshold) {
-  Comparison typical = compare_with_history(earlier, typical_value(trials), threshold);
+  Comparison typical = compare_with_history(earlier, paid_value(trials), threshold);
   if (typical.verdict != Verdict::kSlower && typical.verdict != Verdict::kFaster) return typical;
   std::size_t agreeing = 0;
   for (const Trial& trial : trials) {
     if (!trial.distrust.empty()) continue;
     // Noise only adds time, so it can feign a slowdown but not a speed-up.
     const std::vector<double>& samples = trial.candidate.values;
+    const double least = std::ranges::min(samples) / median(samples);
     const double value =
-        typical.verdict == Verdict::kSlower ? std::ranges::min(samples) : median(samples);
+        paid_value({&trial, 1}) * (typical.verdict == Verdict::kSlower ? least : 1);
     if (compare_with_history(earlier, value, threshold).verdict != typical.verdict) {
       return {Verdict::kInconclusive, typical.ratio, "fresh processes disagreed"};
     }

@@ -20,6 +20,7 @@ struct PastValue {
   std::int64_t run = 0;
   double value = 0;
   int threads = 1;
+  int timing = kTiming;
 };
 
 // A pairing is what a case is compared with.

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "results/judge/estimate.h"
+#include "results/judge/steadiness.h"
 
 namespace opbench::results {
 namespace {
@@ -107,24 +108,16 @@ std::vector<double> trusted_samples(std::span<const Trial> trials) {
   return samples;
 }
 
-}  // namespace
-
-bool is_clear(const Interval& ratio, double threshold) {
-  const double bar = std::log1p(threshold);
-  return std::log(ratio.low) > bar || std::log(ratio.high) < -bar || lies_within(ratio, bar) ||
-         (size_of(ratio.estimate) < bar / 2 && lies_within(ratio, kSameBars * bar));
-}
-
-Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
+Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool is_steady) {
   const double bar = std::log1p(threshold);
   std::vector<Interval> ratios;
   int suspicions = 0;
   int drowned = 0;
   bool seemed_same = false;
-  for (const Trial& trial : trials) {
-    if (trial.baseline.values.empty()) continue;
-    const Interval ratio =
-        ratios.emplace_back(paired_ratio(trial.candidate.values, trial.baseline.values));
+  for (std::size_t i = 0; const Trial& trial : trials) {
+    const std::optional<Interval> judging = judging_ratio(trials, i++, is_steady, threshold);
+    if (!judging) continue;
+    const Interval ratio = ratios.emplace_back(*judging);
     if (size_of(ratio.estimate) >= kSuspectShare * bar) {
       ++suspicions;
     } else if (suspicions <= 1 && lies_within(ratio, kSameBars * bar)) {
@@ -134,7 +127,7 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
         return {Verdict::kSame, ratio};
     }
     // Waiting for a busy machine's scheduler takes long, and teaches little.
-    if (!trial.distrust.empty() && ratio.low < 1 && ratio.high > 1 && ++drowned == 2 &&
+    if (is_steady && !trial.distrust.empty() && ratio.low < 1 && ratio.high > 1 && ++drowned == 2 &&
         ratios.size() == 2) {
       return {Verdict::kInconclusive, across_processes(ratios), trial.distrust};
     }
@@ -151,19 +144,32 @@ Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
           .pending = true};
 }
 
+}  // namespace
+
+bool is_clear(const Interval& ratio, double threshold) {
+  const double bar = std::log1p(threshold);
+  return std::log(ratio.low) > bar || std::log(ratio.high) < -bar || lies_within(ratio, bar) ||
+         (size_of(ratio.estimate) < bar / 2 && lies_within(ratio, kSameBars * bar));
+}
+
+Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
+  return judge_by_look(trials, threshold, is_steady(trials, threshold));
+}
+
 Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
   std::vector<Trial> fair;
   std::string teams;
   std::string distrust;
-  for (const Trial& trial : trials) {
+  const bool steady = is_steady(trials, threshold);
+  for (std::size_t i = 0; const Trial& trial : trials) {
+    const std::optional<Interval> ratio = judging_ratio(trials, i++, steady, threshold);
     const int ours = trial.candidate.threads;
     const int theirs = trial.baseline.threads;
-    if (!trial.baseline.values.empty() && ours != theirs) {
+    if (ratio && ours != theirs) {
       teams = fmt::format("it took {} thread{}, and its baseline {}", ours, ours == 1 ? "" : "s",
                           theirs);
-      const Interval ratio = paired_ratio(trial.candidate.values, trial.baseline.values);
       const bool larger_team_won =
-          ours < theirs ? ratio.low > 1 + threshold : ratio.high < 1 / (1 + threshold);
+          ours < theirs ? ratio->low > 1 + threshold : ratio->high < 1 / (1 + threshold);
       if (!trial.distrust.empty() && !larger_team_won) {
         distrust = trial.distrust;
         continue;
@@ -171,11 +177,14 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
     }
     fair.push_back(trial);
   }
-  Comparison comparison = judge_slowdown(fair, threshold);
+  Comparison comparison = judge_by_look(fair, threshold, steady);
   if (comparison.pending && trials.size() - fair.size() >= kUnfairProcessesToGiveUp)
     comparison = {Verdict::kInconclusive, judge_slowdown(trials, threshold).ratio, distrust};
-  if (!teams.empty() && comparison.verdict != Verdict::kSame)
-    comparison.note += (comparison.note.empty() ? "" : "; ") + teams;
+  for (const std::string& remark :
+       {teams, std::string(steady ? "" : "its calls are not steady, so their means judged it")}) {
+    if (!remark.empty() && comparison.verdict != Verdict::kSame)
+      comparison.note += (comparison.note.empty() ? "" : "; ") + remark;
+  }
   return comparison;
 }
 

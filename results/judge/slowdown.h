@@ -19,7 +19,7 @@ struct Comparison {
   bool pending = false;  // Another fresh process is needed. Until then the verdict is inconclusive.
 };
 
-// Judges a case on its paired trials, oldest first. Those after the verdict fell are ignored. One
+// Judges a case on its paired trials, oldest first, by the look that its steadiness calls for. One
 // process with little noise settles `same`. A change needs 7 to 32 processes, a t-test across them
 // that rules out chance, and their joint interval beyond the threshold.
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold);

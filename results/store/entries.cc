@@ -17,7 +17,7 @@ constexpr std::string_view kOpenResults =
 // The outer join keeps the runs outermost, so that each result is found by its key.
 std::string select_entries(std::string_view of_case, std::string_view rest) {
   return fmt::format(
-      "SELECT result.case_id, run.id, run.started, command, run.finished NOT NULL,"
+      "SELECT result.case_id, run.id, run.started, command, timing, run.finished NOT NULL,"
       " coalesce(shard.machine_id, run.machine_id), coalesce(shard.isa, run.isa),"
       " coalesce(shard.openmp_settings, run.openmp_settings),"
       " coalesce(shard.build_id, run.build_id), baseline_id,"
@@ -36,7 +36,7 @@ std::string select_entries(std::string_view of_case, std::string_view rest) {
 Entry read_entry(Rows& rows) {
   Entry entry;
   CaseResult& c = entry.result;
-  rows.read(entry.case_id, entry.run, entry.started, entry.command, entry.is_finished,
+  rows.read(entry.case_id, entry.run, entry.started, entry.command, entry.timing, entry.is_finished,
             entry.conditions.machine_id, entry.conditions.isa, entry.conditions.openmp_settings,
             entry.build_id, entry.baseline_id, c.verdict, c.evidence, c.gap, c.note, c.value,
             c.threads_used, c.threshold, c.is_provisional, c.ratio);

@@ -268,10 +268,15 @@ ALTER TABLE result ADD spread REAL;  -- The distance between the quartiles of it
 ALTER TABLE result ADD baseline_value REAL;  -- Of a metric other than time.
 )sql";
 
+constexpr std::string_view kVersion6 = R"sql(
+ALTER TABLE run ADD timing INTEGER NOT NULL DEFAULT 1;  -- The way in which its cases were timed.
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4, kVersion5};
+  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3,
+                                     kVersion4, kVersion5, kVersion6};
   return kSteps;
 }
 

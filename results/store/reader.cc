@@ -126,9 +126,12 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
   info.subject = read_options(database, info.number);
   Compared sides;
   database
-      .query("SELECT plan, shard, shards, compared_base, compared_candidate FROM run WHERE id = ?",
-             info.number)
-      .next(info.plan, info.shard.number, info.shard.count, sides.base, sides.candidate);
+      .query(
+          "SELECT plan, shard, shards, compared_base, compared_candidate, timing FROM run WHERE id "
+          "= ?",
+          info.number)
+      .next(info.plan, info.shard.number, info.shard.count, sides.base, sides.candidate,
+            info.timing);
   if (!sides.base.empty()) info.compared = sides;
   for (int shard = 1; info.shard.number == 0 && shard <= info.shard.count; ++shard) {
     if (!database.value<std::string>("SELECT finished FROM shard WHERE run_id = ? AND number = ?",

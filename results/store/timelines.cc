@@ -19,7 +19,7 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
   std::map<std::pair<std::string, std::string>, Timeline> found;
   Rows rows = database.query(
       "SELECT run, started, git_commit, library_hash, count(*) OVER (PARTITION BY run) > 1,"
-      " library, coalesce(kind, machine), label, planned_cases, threshold"
+      " library, coalesce(kind, machine), label, planned_cases, threshold, timing"
       " FROM runs LEFT JOIN (SELECT DISTINCT run, machine AS kind FROM shards) USING (run)"
       " WHERE command IN ('run', 'import') AND library = coalesce(?, library)"
       " ORDER BY started, run",
@@ -38,7 +38,7 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
         found.try_emplace({library, machine}, Timeline{library, machine}).first->second;
     timeline.runs.push_back(std::move(moment));
     timeline.cases = std::max(timeline.cases, static_cast<std::size_t>(rows.get<std::int64_t>()));
-    rows.read(timeline.threshold);
+    rows.read(timeline.threshold, timeline.runs.back().timing);
   }
   std::vector<Timeline> timelines;
   for (auto& entry : found) timelines.push_back(std::move(entry.second));

@@ -13,7 +13,7 @@ SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finis
        command, suite, git_dirty, coalesce(imported_library, build.library) AS library,
        build.hash AS library_hash, library_path, compiler, flags, isa, openmp_runtime,
        openmp_settings, processor, caches, cores, gpu, threshold,
-       omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards
+       omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards, timing
 FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id)sql"},
     // A build's commit is that of its first run from a checkout without changes, if it has one.
     {"builds", R"sql(

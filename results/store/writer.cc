@@ -64,8 +64,9 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
       "INSERT INTO run (uuid, started, finished, command, suite, label, git_commit, git_dirty,"
       " machine_id, build_id, imported_library, library_path, isa, openmp_settings, threshold,"
       " omp_tolerance, planned_cases, version, gpu_problem, plan, shard, shards, compared_base,"
-      " compared_candidate) VALUES (?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?, ?, ?,"
-      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?)",
+      " compared_candidate, timing) VALUES (?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, "
+      "?, ?, ?,"
+      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?, ?)",
       is_own ? random_uuid() : info.uuid, when(!is_own, info.started),
       or_null(is_own ? "" : info.finished), info.command, info.suite, or_null(info.label),
       or_null(info.git_commit), when(is_own && !info.git_commit.empty(), info.git_dirty),
@@ -73,7 +74,8 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
       info.build.library, or_null(info.library_path), when(is_own, info.isa),
       when(is_own, info.openmp_settings), info.limits.threshold, info.limits.omp_tolerance,
       info.planned_cases, info.version, or_null(info.gpu_problem), or_null(info.plan),
-      info.shard.number, info.shard.count, or_null(sides.base), or_null(sides.candidate));
+      info.shard.number, info.shard.count, or_null(sides.base), or_null(sides.candidate),
+      info.timing);
   const auto run = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
   for (int position = 0; const auto& [name, path, hash] : info.dependencies)
     database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run, position++, name, path,

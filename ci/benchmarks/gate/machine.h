@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "harness/timing/clock.h"
+#include "harness/pairing/clock.h"
 
 namespace opbench::gate {
 

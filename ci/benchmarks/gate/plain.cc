@@ -5,10 +5,10 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include "harness/process/subprocess.h"
 #include "harness/subjects/library/catalog/expand.h"
 #include "harness/subjects/library/load/library.h"
 #include "harness/subjects/library/operands/workspace.h"
-#include "harness/system/subprocess.h"
 
 namespace opbench::gate {
 namespace {

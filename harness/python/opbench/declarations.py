@@ -22,6 +22,11 @@ class Benchmark:
     set_up: Callable[..., object]
     axes: dict[str, dict[str, Any]]
 
+    @property
+    def key(self) -> str:
+        """It is the same in every interpreter, though the order of a set is not."""
+        return ascii((self.name, sorted((key, sorted(axis)) for key, axis in self.axes.items())))
+
     def prepare(self, settings: Mapping[str, str]) -> Callable[[], object]:
         """Runs the set-up with those of the settings that it takes, and returns what is timed."""
         parameters = inspect.signature(self.set_up).parameters
@@ -53,6 +58,12 @@ class Script:
     benchmarks: list[Benchmark] = field(default_factory=list)
     threads: Threads | None = None
     waits: list[Callable[[], object]] = field(default_factory=list)
+
+    def find(self, key: str) -> Benchmark:
+        for benchmark in self.benchmarks:
+            if benchmark.key == key:
+                return benchmark
+        raise LookupError("the script declares other cases each time that it is loaded")
 
 
 declared = Script()

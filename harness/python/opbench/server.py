@@ -6,6 +6,7 @@ import gc
 import importlib.util
 import linecache
 import os
+import random
 import socket
 import sys
 import traceback
@@ -15,7 +16,6 @@ from pathlib import Path
 
 from . import packages
 from .declarations import Skip, declared
-from .heap import age_heap, clean_heap, shuffle_heap
 from .timing import Timer, loop_ns
 
 
@@ -26,6 +26,12 @@ def _run_script(source: Path, origin: str) -> None:
     module = sys.modules["__opbench__"] = types.ModuleType("__opbench__")
     module.__file__ = origin
     exec(compile(text, origin, "exec", dont_inherit=True), vars(module))
+
+
+def _shuffle_heap() -> object:
+    """Returns blocks of random sizes, which shift what is allocated while they are held."""
+    size = random.Random().randrange
+    return [bytearray(16 * size(33, 1 << bits)) for bits in range(6, 13) for _ in "ab"]
 
 
 def _failure(error: BaseException) -> Iterator[str]:
@@ -53,7 +59,7 @@ class Server:
         self._timer: Timer | None = None
         self._padding: object = None
 
-    def _load(self) -> None:
+    def load(self) -> None:
         if self._modules:
             return
         # The hooks of pip and setuptools are there before any script.
@@ -66,9 +72,6 @@ class Server:
         self._take_mode(os.environ.get("OPBENCH_MODE", ""))
         self._modules = set(sys.modules)
         self._packages = self._modules - hooks
-        gc.collect()
-        gc.freeze()
-        age_heap()
 
     def _take_mode(self, mode: str) -> None:
         threads = declared.threads
@@ -80,6 +83,7 @@ class Server:
     def _list(self) -> Iterator[str]:
         for benchmark in declared.benchmarks:
             yield f"case {benchmark.name}"
+            yield f"key {benchmark.key}"
             for key, axis in benchmark.axes.items():
                 yield from (f"axis {key.rstrip('_')} {text}" for text in axis)
         if threads := declared.threads:
@@ -98,40 +102,41 @@ class Server:
             yield f"{'own' if is_beside else 'uses'} {place}"
 
     def _prepare(self, request: str) -> Iterator[str]:
-        index, *words = request.split("\t")
+        wanted, *words = request.split("\t")
         settings = {key: text for key, _, text in (word.partition("=") for word in words)}
         # A case that is set up again still holds its old arrays, so the new ones get other pages.
-        self._padding = shuffle_heap()
-        gc.enable()
-        self._timer = Timer(declared.benchmarks[int(index)].prepare(settings), declared.waits)
-        clean_heap()
+        self._padding = _shuffle_heap()
+        self._timer = Timer(declared.find(wanted).prepare(settings), declared.waits)
         self._finder.check()
         yield f"threads {self._timer.team.size}"
         yield from (
             f"uses {place}" for place in packages.imported(sys.modules.keys() - self._modules)
         )
 
-    def _run(self, calls: int) -> Iterator[str]:
+    def _run(self, calls: int, *, is_whole: bool) -> Iterator[str]:
         assert self._timer is not None
-        yield f"time {self._timer.run(calls)}"
+        ns, waited_ns = self._timer.run_whole(calls) if is_whole else self._timer.run(calls)
+        yield f"time {ns}"
+        yield f"waited {waited_ns}"
         yield f"bytes {self._timer.bytes}"
         yield f"counter {loop_ns()} loop_ns"
 
     def _release(self) -> None:
         self._timer = self._padding = None
-        clean_heap()
+        gc.collect()
 
     def answer(self, request: str) -> list[str]:
         word, _, rest = request.partition(" ")
         try:
-            self._load()
+            self.load()
             if word == "list":
                 return [*self._list(), "ok"]
             if word == "prepare":
                 return [*self._prepare(rest), "ok"]
-            if word == "run":
-                return [*self._run(int(rest)), "ok"]
-            self._release()
+            if word in ("run", "whole"):
+                return [*self._run(int(rest), is_whole=word == "whole"), "ok"]
+            if word == "release":
+                self._release()
         except BaseException as error:  # Even sys.exit() must cost only its case.
             return list(_failure(error))
         return ["ok"]
@@ -144,6 +149,9 @@ def serve() -> None:
     channel = socket.socket(fileno=int(os.environ.pop("OPBENCH_SOCKET")))
     channel.set_inheritable(False)
     server = Server(source, origin, own.splitlines())
+    # A worker that multiprocessing spawns runs the file of the main module before its first task.
+    os.environ["OPBENCH_SCRIPT"] = f"{source}\n{origin}\n{own}"
+    sys.modules["__main__"].__file__ = str(Path(__file__).with_name("spawned.py"))
     channel.sendall(b"opbench 1\n")
     for request in channel.makefile("rb"):
         lines = server.answer(request.rstrip(b"\n").decode(errors="surrogateescape"))

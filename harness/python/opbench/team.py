@@ -6,7 +6,7 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 # An idle team spins before it sleeps. Intel's and LLVM's do so for 200 ms.
@@ -44,6 +44,19 @@ def _move(thread: int, expected: set[int], cpus: set[int]) -> bool:
     return False
 
 
+def waited_ns(threads: Iterable[int]) -> int:
+    """Returns how long these threads have been ready to run, but without a core."""
+    total = 0
+    for thread in threads:
+        with contextlib.suppress(OSError, IndexError):
+            file = os.open(f"/proc/self/task/{thread}/schedstat", os.O_RDONLY)
+            try:
+                total += int(os.read(file, 96).split()[1])
+            finally:
+                os.close(file)
+    return total
+
+
 class Team:
     def __init__(self, work: Callable[[], object]) -> None:
         """Lets the other threads fall asleep, and sees which of them `work` then keeps busy."""
@@ -58,6 +71,7 @@ class Team:
         others = time.process_time_ns() - everyone - (time.thread_time_ns() - own)
         spent = {thread: now - before.get(thread, 0) for thread, now in _cpu_times().items()}
         self._workers = [thread for thread in spent if spent[thread] > least]
+        self.members = [threading.get_native_id(), *self._workers]
         self.size = 1 + max(len(self._workers), int(others > least))
 
     @contextlib.contextmanager

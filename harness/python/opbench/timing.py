@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import gc
-import inspect
 import sys
 import types
 from collections.abc import Callable, Sequence
@@ -13,15 +11,14 @@ from itertools import repeat
 from time import perf_counter_ns
 from typing import Any
 
-from .team import Team
+from .results import completed
+from .team import Team, waited_ns
 
-# A slice is repeated once more for each of these that its call is shorter than.
+# A turn is repeated once more for each of these that its call is shorter than.
 _REPEATED_BELOW_NS = (200e3, 1e6, 1e7)
-_PROBE_NS = 400e3
+_TEAM_SEARCH_NS = 400e3
 # Waiting has a cost of its own, which must be spread over many calls.
-_AWAITED_SLICE_NS = 400e3
-# This many new containers are worth a collection between two slices.
-_MOST_GARBAGE = 1000
+_AWAITED_TURN_NS = 400e3
 
 
 def _framework_waits() -> list[Callable[[], object]]:
@@ -77,37 +74,40 @@ def _size_of(value: Any) -> int:
 
 
 class Timer:
-    """Making one warms the call up, and finds its team."""
+    """Making one warms the call up, and finds its team.
+
+    A turn returns the nanoseconds of one call, and how long its threads waited for a core.
+    """
 
     def __init__(self, call: Callable[[], Any], waits: Sequence[Callable[[], object]]) -> None:
         result = call()
-        if inspect.iscoroutine(result) or inspect.isgenerator(result):
-            raise TypeError(f"the call only makes a {type(result).__name__}; it must also run it")
+        self._call = completed(call, result)
         self.bytes = _bytes_of(call, result)
-        # JAX can be waited for only through a result.
-        is_future = hasattr(type(result), "block_until_ready")
-        self._call = (lambda: call().block_until_ready()) if is_future else call
         del result
         self._waits = [*waits, *_framework_waits()]
         for wait in self._waits:
             wait()
         self._call_ns = 0.0
-        self.team = Team(self._probe)
+        self.team = Team(self._keep_busy)
 
-    def _probe(self) -> None:
+    def _keep_busy(self) -> None:
         self._call_ns = _time(self._call, 1, self._waits)
-        if self._call_ns < _PROBE_NS:
-            self._call_ns = _time(self._call, int(_PROBE_NS / max(self._call_ns, 100)), self._waits)
+        if self._call_ns < _TEAM_SEARCH_NS:
+            calls = int(_TEAM_SEARCH_NS / max(self._call_ns, 100))
+            self._call_ns = _time(self._call, calls, self._waits)
 
-    def run(self, calls: int) -> float:
-        """Returns the nanoseconds of one call. The garbage collector runs only between slices."""
-        if gc.get_count()[0] > _MOST_GARBAGE:
-            gc.collect()
-        gc.disable()
-        if self._waits:
-            calls = max(calls, int(_AWAITED_SLICE_NS / max(self._call_ns, 100)))
-        # The first repetitions refill the caches, and an interrupt only adds time to the others.
-        repetitions = 1 + sum(self._call_ns < limit for limit in _REPEATED_BELOW_NS)
+    def _turn(self, calls: int, repetitions: int) -> tuple[float, int]:
         with self.team.spread():
+            before = waited_ns(self.team.members)
             self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
-        return self._call_ns
+            return self._call_ns, waited_ns(self.team.members) - before
+
+    def run(self, calls: int) -> tuple[float, int]:
+        """The first repetitions refill the caches, and an interrupt only adds time to others."""
+        if self._waits:
+            calls = max(calls, int(_AWAITED_TURN_NS / max(self._call_ns, 100)))
+        return self._turn(calls, 1 + sum(self._call_ns < limit for limit in _REPEATED_BELOW_NS))
+
+    def run_whole(self, calls: int) -> tuple[float, int]:
+        """Every call counts, with whatever it makes the allocator and the collector do."""
+        return self._turn(calls, 1)

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import os
 import sys
 import threading
@@ -32,7 +33,6 @@ class Queue:
 
 class TimerTest(unittest.TestCase):
     def setUp(self) -> None:
-        self.addCleanup(gc.enable)
         self.queue = Queue()
         clock = mock.patch.object(timing, "perf_counter_ns", lambda: self.queue.now)
         clock.start()
@@ -40,11 +40,11 @@ class TimerTest(unittest.TestCase):
 
     def time_with(self, modules: dict[str, object]) -> float:
         with mock.patch.dict(sys.modules, modules):
-            return timing.Timer(self.queue.push, []).run(10)
+            return timing.Timer(self.queue.push, []).run(10)[0]
 
     def test_asynchronous_work_is_waited_for(self) -> None:
         wait = self.queue.wait
-        self.assertEqual(timing.Timer(self.queue.push, [wait]).run(10), 10_000)
+        self.assertEqual(timing.Timer(self.queue.push, [wait]).run(10)[0], 10_000)
         mxnet = SimpleNamespace(nd=SimpleNamespace(waitall=wait))
         self.assertEqual(self.time_with({"mxnet": mxnet}), 10_000)
         cuda = SimpleNamespace(is_initialized=lambda: True, synchronize=wait)
@@ -57,11 +57,24 @@ class TimerTest(unittest.TestCase):
             self.queue.push()
             return future
 
-        self.assertEqual(timing.Timer(call, []).run(10), 10_000)
+        self.assertEqual(timing.Timer(call, []).run(10)[0], 10_000)
+
+    def test_results_in_a_tree_are_waited_for(self) -> None:
+        future = type("Array", (), {"block_until_ready": self.queue.wait})()
+
+        def call() -> object:
+            self.queue.push()
+            return 1, {"gradients": [future]}
+
+        self.assertEqual(timing.Timer(call, []).run_whole(10)[0], 10_000)
 
     def test_a_call_that_does_not_run_its_work_is_refused(self) -> None:
         with self.assertRaisesRegex(TypeError, "only makes a generator"):
             timing.Timer(lambda: (i for i in range(9)), [])
+        with self.assertRaisesRegex(TypeError, "only makes a map"):
+            timing.Timer(lambda: (1, map(abs, range(9))), [])
+        with self.assertRaisesRegex(TypeError, "only makes a repeat"):
+            timing.Timer(lambda: itertools.repeat(1), [])
 
     def test_a_gpu_that_is_not_in_use_is_not_started(self) -> None:
         cuda = SimpleNamespace(is_initialized=lambda: False, synchronize=self.fail)
@@ -73,9 +86,9 @@ class TimerTest(unittest.TestCase):
         def call() -> None:
             self.queue.now += costs.pop(0) if costs else 500
 
-        self.assertEqual(timing.Timer(call, []).run(3), 500)
+        self.assertEqual(timing.Timer(call, []).run(3)[0], 500)
 
-    def test_garbage_is_collected_only_between_slices(self) -> None:
+    def test_a_whole_turn_counts_the_collector(self) -> None:
         def call() -> None:
             self.queue.now += 1_000
             cycle: list[object] = []
@@ -87,9 +100,7 @@ class TimerTest(unittest.TestCase):
         timer = timing.Timer(call, [])
         gc.callbacks.append(collect)
         self.addCleanup(gc.callbacks.remove, collect)
-        gc.enable()
-        self.assertEqual([timer.run(5_000), timer.run(5_000)], [1_000, 1_000])
-        self.assertGreater(self.queue.now, 10**9)
+        self.assertGreater(timer.run_whole(5_000)[0], 10**9 / 5_000)
 
     def test_bytes_are_those_of_the_arrays_that_are_held_and_returned(self) -> None:
         x, out = np.ones(100, "float32"), np.ones(100, "float64")

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "harness/subjects/artifact.h"
 #include "harness/subjects/library/catalog/expand.h"
 #include "harness/subjects/library/catalog/membership.h"
-#include "harness/subjects/library/changes/traps.h"
 #include "harness/subjects/library/worker/caller.h"
 #include "harness/subjects/library/worker/process.h"
+#include "harness/subjects/library/worker/traps.h"
 #include "harness/subjects/library/worker/worker.h"
-#include "harness/subjects/loader/artifact.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -78,6 +78,8 @@ class LibrarySubject : public Subject {
   std::unique_ptr<Process> open(const ProcessOptions& options) const override {
     return open_worker_process(artifact.file, options);
   }
+
+  bool has_callers() const override { return true; }
 
   std::unique_ptr<Caller> open_caller(const BuildFile& file,
                                       const ProcessOptions& options) const override {

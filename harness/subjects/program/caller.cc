@@ -8,9 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/subjects/program/fresh.h"
 #include "harness/subjects/program/listing.h"
-#include "results/exchange/formats.h"
+#include "harness/subjects/program/report.h"
 
 namespace opbench::harness {
 namespace {
@@ -20,20 +19,13 @@ using results::BenchmarkRow;
 // Returns the row of the last repetition, or else the median of them all.
 std::optional<BenchmarkRow> last_row(const std::string& json) {
   std::optional<BenchmarkRow> last;
-  try {
-    for (const BenchmarkRow& row : benchmark_rows(results::parse_json(json))) {
-      if (row.aggregate.empty() || (!last && row.aggregate == "median")) last = row;
-    }
-  } catch (const results::Malformed&) {
-    return std::nullopt;
+  for (const BenchmarkRow& row : rows_in(json)) {
+    if (row.aggregate.empty() || (!last && row.aggregate == "median")) last = row;
   }
   return last;
 }
 
-double cpu_ns_of(const BenchmarkRow& row) {
-  static const std::map<std::string, double> units{{"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  return row.cpu_time.value_or(0) * (units.contains(row.unit) ? units.at(row.unit) : 1);
-}
+double cpu_ns_of(const BenchmarkRow& row) { return row.cpu_time.value_or(0) * unit_ns(row); }
 
 std::map<std::uint32_t, double> weights_for(const BenchmarkRow& row, const std::string& name,
                                             std::uint32_t intervals) {
@@ -67,11 +59,11 @@ class ProgramCaller : public Caller {
         listing_ = list_benchmarks(plain);
       }
       const Benchmark* benchmark = listing_->find(c.name);
-      if (benchmark == nullptr) throw ProgramFault("it does not list it");
+      if (benchmark == nullptr) throw Failure("it does not list it");
       if (std::ranges::count(listing_->benchmarks, benchmark->name, &Benchmark::name) > 1)
         return {{Outcome::Status::kSkipped, "another benchmark has its name, and runs with it"}};
       return run(benchmark->name, seconds);
-    } catch (const ProgramFault& fault) {
+    } catch (const Failure& fault) {
       return {{Outcome::Status::kFailed, fault.what()}};
     }
   }
@@ -82,22 +74,18 @@ class ProgramCaller : public Caller {
     if (!samples) seconds = results::uses_cpu_time(name) ? kSeemingSeconds : 1e-9;
     const MemoryFile json("opbench-results");
     probe_.follow_timer(json);
-    // These two flags come last, and so replace the user's.
-    Values flags = flags_to_run(program_, name, json, seconds, 1);
-    flags.insert(flags.end(), {fmt::format("--benchmark_min_time={}", seconds),
-                               fmt::format("--benchmark_repetitions={}", samples ? 1 : 2)});
-    Launch launch(program_, {flags});
-    const int status = launch.finish();
+    Child child(program_, {flags_to_run(name, json, seconds, samples ? 1 : 2)});
+    const int status = child.finish();
     const std::optional<BenchmarkRow> row = last_row(json.text());
-    if (row && row->verdict == Verdict::kFailed) throw ProgramFault(row->message);
-    if (status != 0) throw ProgramFault(launch.describe_end());
-    if (!row) throw ProgramFault("the program lists it, but wrote no result for it");
+    if (row && row->verdict == Verdict::kFailed) throw Failure(row->message);
+    if (status != 0) throw Failure(child.describe_end());
+    if (!row) fail_without_result(child);
     if (row->verdict == Verdict::kSkipped) return {{Outcome::Status::kSkipped, row->message}};
 
     Calls calls{{.trial = {.candidate = {row->threads}}},
                 weights_for(*row, name, probe_.totals().intervals),
                 static_cast<double>(probe_.totals().cpu_ns) / cpu_ns_of(*row)};
-    if (!probe_.uses_valgrind()) calls.outcome.unarchived = launch.unarchived();
+    if (!probe_.uses_valgrind()) calls.outcome.unarchived = child.unarchived();
     if (samples ? calls.count > 0 : !calls.weights.empty()) return calls;
     return {{Outcome::Status::kSkipped, "the probe could not follow its timer"}};
   }

@@ -1,9 +1,12 @@
 #include "harness/subjects/program/fresh.h"
 
-#include <fmt/format.h>
+#include <sched.h>
 
-#include "harness/system/cpus.h"
-#include "results/exchange/formats.h"
+#include <numeric>
+
+#include "harness/pairing/window.h"
+#include "harness/subjects/program/report.h"
+#include "results/judge/steadiness.h"
 
 namespace opbench::harness {
 namespace {
@@ -11,90 +14,160 @@ namespace {
 constexpr double kRepetitionSeconds = 0.0002;
 // A new team needs some milliseconds to spread over the cores.
 constexpr double kTeamRepetitionSeconds = 0.004;
+// A benchmark that is blocked for more than this share of its time is not timed in slices.
+constexpr double kMostBlockedShare = 0.03;
 
-// A process of a quick benchmark lasts a few milliseconds, of which half is its start.
-int repetitions_for(const Turn& turn) {
-  if (turn.is_probe || turn.probe_seconds > 0.5) return 1;
-  return std::clamp(static_cast<int>(0.03 / turn.probe_seconds), 2, 8);
-}
-
-// Google Benchmark reads extended POSIX expressions, in which ] and } must stay bare.
-std::string pattern_for(const std::string& name) {
-  std::string pattern = "^";
-  for (const char c : name) {
-    if (std::string_view(R"(.[\()*+?{|^$)").find(c) != std::string_view::npos) pattern += '\\';
-    pattern += c;
-  }
-  return pattern + '$';
-}
-
-std::optional<CaseResult> read_result(const std::string& json, const Benchmark& benchmark,
-                                      bool wants_real_time) {
-  results::Imported imported;
-  try {
-    std::vector<results::BenchmarkRow> rows = benchmark_rows(results::parse_json(json));
-    for (results::BenchmarkRow& row : rows) {
-      if (!wants_real_time && results::uses_cpu_time(benchmark.name)) row.real_time = row.cpu_time;
-    }
-    add_cases(rows, imported);
-  } catch (const results::Malformed&) {
-    return std::nullopt;
-  }
-  std::erase_if(imported.cases, [&](const CaseResult& c) { return c.name != benchmark.name; });
-  if (benchmark.namesakes >= imported.cases.size()) return std::nullopt;
-  return imported.cases[benchmark.namesakes];
-}
-
-Outcome run_once(const Executable& executable, const Benchmark& benchmark, int openmp_threads,
-                 const Turn& turn) {
-  const MemoryFile json("opbench-results");
-  const double seconds = turn.has_threads ? kTeamRepetitionSeconds : kRepetitionSeconds;
-  Launch launch(executable,
-                {flags_to_run(executable, benchmark.name, json, seconds, repetitions_for(turn)),
-                 turn.heap_offset, openmp_threads});
-  if (turn.has_threads && openmp_threads != 1) launch.spread_new_threads();
-  const int status = launch.finish();
-  const auto result = read_result(json.text(), benchmark, openmp_threads > 0);
-  if (result && result->verdict == Verdict::kFailed)
-    return {Outcome::Status::kFailed, result->note};
-  if (status != 0) throw ProgramFault(launch.describe_end());
-  if (!result) throw ProgramFault("the program lists it, but wrote no result for it");
-  if (!result->value) return {Outcome::Status::kSkipped, result->note};
-
-  // Noise only adds time, so the fastest repetition counts.
-  results::Trial trial = result->trials.empty() ? results::Trial{.candidate = {1, {*result->value}}}
-                                                : result->trials[0];
-  const int team = openmp_threads > 0 ? openmp_threads : default_team();
-  trial.candidate = {
-      result->threads_used == 1 && launch.has_had_threads() ? team : result->threads_used,
-      {std::ranges::min(trial.candidate.values)}};
-  return {.trial = trial,
-          .bytes = result->bytes,
-          .counters = result->counters,
-          .unarchived = launch.unarchived()};
+bool has_manual_time(const Benchmark& benchmark) {
+  return (benchmark.name + '/').find("/manual_time/") != std::string::npos;
 }
 
 }  // namespace
 
-Runner fresh_runner(const Executable& executable, const Benchmark& benchmark, int openmp_threads) {
-  return [&executable, &benchmark, openmp_threads](const Turn& turn) {
-    return run_once(executable, benchmark, openmp_threads, turn);
-  };
+// The user's own time and repetitions hold for the sharp look. The last flag of a name counts.
+std::unique_ptr<FreshArm::Started> FreshArm::start(const Turn& turn, double seconds,
+                                                   int repetitions, bool is_whole) {
+  auto started = std::make_unique<Started>();
+  Child::Options options{
+      .flags = flags_to_run(benchmark_.name, started->json, seconds, repetitions),
+      .placement = {heap_offset_from(turn.placement), 0,
+                    turn.cpu == kAnyCpu ? sched_getcpu() : turn.cpu},
+      .output = reports_on_output_ ? Child::Output::kBoth : Child::Output::kErrors};
+  for (const std::string& word : executable_.arguments) {
+    if (!is_whole &&
+        (word.starts_with("--benchmark_min_time=") || word.starts_with("--benchmark_repetitions=")))
+      options.flags.push_back(word);
+  }
+  if (reports_on_output_) options.flags.emplace_back("--benchmark_format=json");
+  if (openmp_threads_ > 0) options.variables["OMP_NUM_THREADS"] = std::to_string(openmp_threads_);
+  started->child.emplace(executable_, options);
+  if (threads > 1) started->child->spread_new_threads();
+  return started;
 }
 
-// A time without a unit is the one form that every version takes. From 1.8 on it draws a warning.
-Values flags_to_run(const Executable& executable, const std::string& name,
-                    const MemoryFile& results, double seconds, int repetitions) {
-  Values flags{"--benchmark_filter=" + pattern_for(name), "--benchmark_out=" + results.path(),
-               "--benchmark_out_format=json"};
-  const auto add_default = [&](const std::string& flag, auto value) {
-    const auto is_it = [&](const std::string& word) { return word.starts_with(flag); };
-    if (std::ranges::none_of(executable.arguments, is_it))
-      flags.push_back(fmt::format("{}{}", flag, value));
-  };
-  add_default("--benchmark_min_time=", seconds);
-  add_default("--benchmark_repetitions=", repetitions);
-  return flags;
+// Only the whole process's waits for a core are known. No more of them can lie in a repetition than
+// the time that it did not run.
+Sample FreshArm::read(Started& started, bool is_whole) {
+  Child& child = *started.child;
+  const int status = child.finish();
+  const Child::Times times = child.times();
+  std::vector<results::BenchmarkRow> rows =
+      rows_in(reports_on_output_ ? child.output() : started.json.text());
+  const bool has_team = child.has_had_threads();
+  for (results::BenchmarkRow& row : rows) {
+    if (has_team || has_manual_time(benchmark_) || !row.real_time || !row.cpu_time) continue;
+    const double ran = std::min(*row.cpu_time, *row.real_time);
+    const double waited =
+        row.aggregate.empty() ? times.waited_ns / row.iterations / unit_ns(row) : 0;
+    row.real_time = started.when_sliced ? ran : std::max(ran, *row.real_time - waited);
+  }
+  results::Imported imported;
+  add_cases(rows, imported);
+  std::erase_if(imported.cases, [&](const CaseResult& c) { return c.name != benchmark_.name; });
+  const CaseResult* result = benchmark_.namesakes < imported.cases.size()
+                                 ? &imported.cases[benchmark_.namesakes]
+                                 : nullptr;
+  if (result != nullptr && result->verdict == Verdict::kFailed) throw Failure(result->note);
+  if (status != 0 && !matched_nothing(child)) throw Failure(child.describe_end());
+  if (result == nullptr) fail_without_result(child);
+  if (!result->value) throw Failure(result->note, Outcome::Status::kSkipped);
+
+  const int team = openmp_threads_ > 0 ? openmp_threads_ : default_team();
+  threads =
+      std::max({threads, result->threads_used, has_team && result->threads_used == 1 ? team : 1});
+  if (const results::BenchmarkRow& row = rows[0]; row.real_time > 0 && row.cpu_time)
+    cpu_share_ = std::min(*row.cpu_time / *row.real_time, 1.0);
+  may_be_pinned = !has_team && (cpu_share_ > 0.7 || has_manual_time(benchmark_));
+  details = {
+      .bytes = result->bytes, .counters = result->counters, .unarchived = child.unarchived()};
+
+  // In the sharp look the fastest repetition counts, since noise only adds time.
+  const results::Trial trial = result->trials.empty()
+                                   ? results::Trial{.candidate = {1, {*result->value}}}
+                                   : result->trials[0];
+  const std::vector<double>& values = trial.candidate.values;
+  call_ns_ = is_whole
+                 ? std::reduce(values.begin(), values.end()) / static_cast<double>(values.size())
+                 : std::ranges::min(values);
+  return {call_ns_, trial.iterations, threads > 1 ? times.waited_ns : 0};
+}
+
+// A program with a results file or a file reporter of its own still has its standard output.
+void FreshArm::prepare(std::uint64_t placement) {
+  const double began = steady_ns();
+  const auto started = start({.placement = placement}, kRepetitionSeconds, 1, true);
+  if (started->child->finish() == 0 && rows_in(started->json.text()).empty() &&
+      !std::exchange(reports_on_output_, true))
+    return prepare(placement);
+  read(*started, false);
+  process_seconds_ = (steady_ns() - began) / 1e9;
+}
+
+// A process of a quick benchmark lasts a few milliseconds, of which half is its start.
+Sample FreshArm::sample(const Turn& turn) {
+  const int repetitions =
+      process_seconds_ > 0.5
+          ? 1
+          : std::clamp(static_cast<int>(0.03 / process_seconds_) / turn.stretch, 2, 8);
+  const double seconds =
+      std::max(kRepetitionSeconds * turn.stretch, threads > 1 ? kTeamRepetitionSeconds : 0);
+  return read(*start(turn, seconds, threads > 1 ? 2 : repetitions, false), false);
+}
+
+// Google Benchmark aims at 1.4 times the time that it is given, on the benchmark's own clock. It
+// stops a benchmark that mostly waits at five times that.
+double FreshArm::seconds_for(double ns) const {
+  const bool is_by_cpu = results::uses_cpu_time(benchmark_.name);
+  return ns / 1e9 / 1.25 * (is_by_cpu ? std::max(cpu_share_, 0.25) : 1);
+}
+
+// A first iteration may fill the time alone, and says nothing of those that follow it.
+Sample FreshArm::run_alone(const Turn& turn, double ns) {
+  const Sample sample = read(*start(turn, seconds_for(ns), 1, true), true);
+  const double longer = std::min(2.5 * sample.ns, results::kPlainRunNs);
+  const bool is_cut_short = sample.calls == 1 && sample.ns < results::kPlainRunNs && longer > ns;
+  return is_cut_short ? run_alone(turn, longer) : sample;
+}
+
+Sample FreshArm::run(const Turn& turn) {
+  return run_alone(turn, call_ns_ * static_cast<double>(turn.calls));
+}
+
+// A repetition cannot be split, so two builds take turns by being stopped. Only CPU time stands
+// still meanwhile, so a benchmark that turns out to wait, or to start threads, is run again alone.
+void FreshArm::advance(Window& window, Turn turn) {
+  const bool takes_turns = turn.cpu != kAnyCpu && !has_manual_time(benchmark_) &&
+                           !reports_on_output_ && call_ns_ < window.length_ns() / 3;
+  if (!takes_turns) {
+    const Sample sample = run_alone(turn, window.length_ns());
+    return window.close(sample, threads);
+  }
+  constexpr double kStartPollNs = 200e3;
+  if (!sliced_) {
+    // On the real clock, the stops count towards the time that the benchmark is given.
+    const double stretch = results::uses_cpu_time(benchmark_.name) ? 1 : 2;
+    sliced_ = start(turn, stretch * seconds_for(window.length_ns()), 1, true);
+    // The heading of its report comes just before the benchmark, and it is not pinned until then.
+    while (sliced_->json.size() == 0 && !sliced_->child->ends_within(kStartPollNs)) {
+    }
+    sliced_->child->stop();
+    sliced_->when_sliced = sliced_->child->times();
+  }
+  Child& child = *sliced_->child;
+  child.resume(turn.cpu);
+  const double began = steady_ns();
+  const bool has_ended = child.ends_within(window.turn_ns(1));
+  sliced_->granted_ns += steady_ns() - began;
+  window.spend(window.turn_ns(1));
+  if (!has_ended) return child.stop();
+
+  const std::unique_ptr<Started> started = std::move(sliced_);
+  Sample sample = read(*started, true);
+  const Child::Times before = started->when_sliced.value();
+  const Child::Times after = child.times();
+  const double ready_ns = after.ran_ns + after.waited_ns - before.ran_ns - before.waited_ns;
+  if (child.has_had_threads() || ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
+    sample = run_alone(turn, window.length_ns());
+  window.close(sample, threads);
 }
 
 }  // namespace opbench::harness

@@ -1,18 +1,46 @@
 #pragma once
 
-#include "harness/subjects/launch/turns.h"
 #include "harness/subjects/program/listing.h"
 
-// An unchanged program is driven by its command line, so each of its turns is a fresh process.
 namespace opbench::harness {
 
-// With `openmp_threads`, the runner reads real time, since CPU time says nothing of a team's gain.
-Runner fresh_runner(const Executable& executable, const Benchmark& benchmark,
-                    int openmp_threads = 0);
+// Each turn of this arm is a fresh process of an unchanged program.
+class FreshArm : public Arm {
+ public:
+  // An `openmp_threads` of 0 leaves OMP_NUM_THREADS as it is.
+  FreshArm(const Executable& executable, Benchmark benchmark, int openmp_threads = 0)
+      : executable_(executable),
+        benchmark_(std::move(benchmark)),
+        openmp_threads_(openmp_threads) {}
 
-// Returns the flags that run the benchmarks of one name, and write their results into a file. The
-// user's own arguments may overrule the time and the repetitions.
-Values flags_to_run(const Executable& executable, const std::string& name,
-                    const MemoryFile& results, double seconds, int repetitions);
+  void prepare(std::uint64_t placement) override;
+  Sample sample(const Turn& turn) override;
+  // It makes about so many calls.
+  Sample run(const Turn& turn) override;
+  void advance(Window& window, Turn turn) override;
+
+ private:
+  // This is a process, with the file that it reports to.
+  struct Started {
+    MemoryFile json{"opbench-results"};
+    std::optional<Child> child;
+    std::optional<Child::Times> when_sliced;  // It is set once the process has been stopped.
+    double granted_ns = 0;                    // It has been let run for this long since.
+  };
+
+  std::unique_ptr<Started> start(const Turn& turn, double seconds, int repetitions, bool is_whole);
+  Sample read(Started& started, bool is_whole);
+  double seconds_for(double ns) const;
+  Sample run_alone(const Turn& turn, double ns);
+
+  const Executable& executable_;
+  Benchmark benchmark_;
+  int openmp_threads_;
+  bool reports_on_output_ = false;
+  double process_seconds_ = 0;  // The shortest process takes this long.
+  double call_ns_ = 0;
+  double cpu_share_ = 1;  // The first thread runs for this share of a call.
+  std::unique_ptr<Started> sliced_;
+};
 
 }  // namespace opbench::harness

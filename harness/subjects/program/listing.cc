@@ -1,7 +1,7 @@
 #include "harness/subjects/program/listing.h"
 
-#include "harness/subjects/launch/live.h"
-#include "results/exchange/imported.h"
+#include "harness/subjects/live.h"
+#include "harness/subjects/program/report.h"
 
 namespace opbench::harness {
 namespace {
@@ -17,6 +17,8 @@ std::string_view run_on(const std::string& noise, const std::string& first,
   return noise.ends_with(after) && first.starts_with(start) ? start : "";
 }
 
+}  // namespace
+
 std::vector<Benchmark> benchmarks_named(const Values& names) {
   std::vector<CaseResult> cases;
   for (const std::string& name : names) cases.push_back({name, {}});
@@ -24,11 +26,9 @@ std::vector<Benchmark> benchmarks_named(const Values& names) {
   std::vector<Benchmark> benchmarks;
   std::map<std::string, std::size_t> counts;
   for (std::size_t i = 0; i < names.size(); ++i)
-    benchmarks.push_back({cases[i].name, names[i], i, counts[names[i]]++});
+    benchmarks.push_back({cases[i].name, names[i], counts[names[i]]++});
   return benchmarks;
 }
-
-}  // namespace
 
 const Benchmark* Listing::find(const std::string& case_name) const {
   const auto found = std::ranges::find(benchmarks, case_name, &Benchmark::case_name);
@@ -60,29 +60,30 @@ Values names_in(const std::string& output, const std::string& noise) {
   return names;
 }
 
+// A program with a file reporter of its own insists on a file.
 Listing list_benchmarks(const Executable& executable) {
-  Values flags{"--benchmark_list_tests=true", "--benchmark_format=console"};
-  Launch all(executable, {.flags = flags,
-                          .offers_protocol = true,
-                          .keeps_output = true,
-                          .start_seconds = kStartSeconds});
-  if (is_greeted_by(all)) {
-    const Answer answer = converse(all, "list");
-    if (answer.back().word == "error") throw ProgramFault(answer.back().rest);
-    return {benchmarks_named(all_of(answer, "case")), true, all.loaded()};
-  }
-  if (all.finish() != 0 && all.errors().find("Failed to match any") == std::string::npos)
-    throw ProgramFault("when asked for its benchmarks, " + all.describe_end());
+  Child::Options options =
+      with_protocol({.flags = {"--benchmark_list_tests=true", "--benchmark_format=console",
+                               "--benchmark_out=/dev/null"},
+                     .output = Child::Output::kBoth,
+                     .start_seconds = kStartSeconds});
+  Child all(executable, options);
+  const bool is_live = is_greeted_by(all);
+  const Values names = is_live ? all_of(converse(all, "list"), "case") : Values();
+  if (!is_live && all.finish() != 0 && !matched_nothing(all))
+    throw Failure("when asked for its benchmarks, " + all.describe_end());
 
-  flags.emplace_back("--benchmark_filter=^$");
-  Launch none(executable, {.flags = flags, .keeps_output = true, .start_seconds = kStartSeconds});
+  options.flags.emplace_back("--benchmark_filter=^$");
+  Child none(executable, options);
+  if (is_greeted_by(none))
+    return {benchmarks_named(names), true, matched_nothing(none), all.loaded()};
   none.finish();
-  if (none.errors().find("Failed to match any") == std::string::npos) {
-    throw ProgramFault(
+  if (!matched_nothing(none)) {
+    throw Failure(
         "it ignores --benchmark_filter; its main() must pass its arguments to "
         "benchmark::Initialize()");
   }
-  return {benchmarks_named(names_in(all.output(), none.output())), false, all.loaded()};
+  return {benchmarks_named(names_in(all.output(), none.output())), false, true, all.loaded()};
 }
 
 }  // namespace opbench::harness

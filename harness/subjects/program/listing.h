@@ -1,13 +1,12 @@
 #pragma once
 
-#include "harness/subjects/launch/launch.h"
+#include "harness/process/child.h"
 
 namespace opbench::harness {
 
 struct Benchmark {
   std::string case_name;  // It ends in " #2" for the second benchmark of a name.
   std::string name;
-  std::size_t index = 0;      // It counts all of the program's benchmarks, from 0.
   std::size_t namesakes = 0;  // This many of its name come before it.
 };
 
@@ -15,13 +14,16 @@ struct Benchmark {
 struct Listing {
   std::vector<Benchmark> benchmarks;
   bool speaks_protocol = false;
+  bool takes_flags = true;  // A program in another language may know only the protocol.
   std::vector<Dependency> loaded = {};
 
   // Returns null if the program has no such case.
   const Benchmark* find(const std::string& case_name) const;
 };
 
-// Throws ProgramFault if the file is no working benchmark program.
+std::vector<Benchmark> benchmarks_named(const Values& names);
+
+// Throws Failure if the file is no working benchmark program.
 Listing list_benchmarks(const Executable& executable);
 
 // Picks the names out of a program's standard output. `noise` is its output when it lists none.

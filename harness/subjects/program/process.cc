@@ -1,153 +1,162 @@
 #include "harness/subjects/program/process.h"
 
+#include "harness/code/difference.h"
+#include "harness/code/elf.h"
+#include "harness/pairing/window.h"
+#include "harness/process/copies.h"
+#include "harness/subjects/apart.h"
+#include "harness/subjects/live.h"
 #include "harness/subjects/program/fresh.h"
-#include "harness/subjects/program/layout.h"
-#include "harness/subjects/program/relinked.h"
-#include "harness/system/elf.h"
-#include "harness/system/interrupt.h"
-#include "results/judge/decision.h"
-#include "results/judge/slowdown.h"
+#include "results/judge/steadiness.h"
 
 namespace opbench::harness {
 namespace {
 
-using results::ModeTrials;
+constexpr double kLiveTurnNs = 100e3;
 
 // This is a copy of one build, ready to run.
 struct ReadyBuild {
-  explicit ReadyBuild(Executable copy) : executable(std::move(copy)), live(executable) {
+  explicit ReadyBuild(Executable copy) : executable(std::move(copy)) {
     try {
       listing = list_benchmarks(executable);
-    } catch (const ProgramFault& fault) {
-      problem = fault.what();
+    } catch (const Failure& failure) {
+      problem = failure.what();
     }
   }
 
   Executable executable;
-  RelinkedProgram live;
+  LiveProcess live;
   Listing listing;
-  std::string problem;
+  std::string problem = "it does not list it";
 };
 
-// This is one build's version of a case.
-struct Version {
-  ReadyBuild* build = nullptr;
-  const Benchmark* benchmark = nullptr;
-};
-
-// The outcomes are the candidate's, and then the baseline's if there is one.
-std::vector<Outcome> time_versions(const std::vector<Version>& versions, const JobCase& item,
-                                   const Effort& effort) {
-  // The two roads do not time quite alike, so both builds take the same one.
-  const bool are_live = std::ranges::all_of(
-      versions, [](const Version& version) { return version.build->listing.speaks_protocol; });
-  std::vector<Runner> runners;
-  for (const auto& [build, benchmark] : versions) {
-    runners.push_back(are_live ? build->live.runner(benchmark->index)
-                               : fresh_runner(build->executable, *benchmark));
-  }
-  std::vector<Outcome> outcomes = take_turns(runners, effort, [&](const std::vector<Outcome>& all) {
-    return all.size() == 1 || item.identical ||
-           results::is_clear(ratio_of(all[0], all[1]), item.threshold);
-  });
-  for (const Version& version : versions) version.build->live.release();
-  return outcomes;
-}
-
-// A program cannot be made to use its team, so what it does with all threads stands for always too.
-void audit(const std::vector<Version>& versions, const Effort& effort, Outcome& outcome) {
-  ModeTrials modes{outcome.trial, outcome.trial, outcome.trial};
-  modes.always.candidate.threads = default_team();
-  if (outcome.trial.candidate.threads > 1) {
-    std::vector<Runner> runners;
-    for (const auto& [build, benchmark] : versions) {
-      for (const int threads : {default_team(), 1})
-        runners.push_back(fresh_runner(build->executable, *benchmark, threads));
-    }
-    const auto all = take_turns(runners, effort, [&](const std::vector<Outcome>& so_far) {
-      const results::Interval regret = ratio_of(so_far[0], so_far[1]);
-      return regret.high < effort.omp_tolerance || regret.low > effort.omp_tolerance;
-    });
-    if (const auto lost = std::ranges::find_if_not(all, is_timed); lost != all.end()) {
-      outcome = {Outcome::Status::kFailed, "in the audit of its threads: " + lost->reason};
-      return;
-    }
-    modes = {all[0].trial, all[0].trial, all[1].trial};
-    modes.never.candidate.threads = 1;
-    if (all.size() > 2) {
-      modes.always.baseline = modes.automatic.baseline = all[2].trial.candidate;
-      modes.never.baseline = all[3].trial.candidate;
-    }
-  }
-  outcome.audit = modes;
-}
-
-class ProgramProcess : public Process {
+// This stands for a build that lacks the case.
+class AbsentArm : public Arm {
  public:
-  ProgramProcess(Executable program, bool audits) : program_(std::move(program)), audits_(audits) {}
+  explicit AbsentArm(std::string problem) : problem_(std::move(problem)) {}
 
-  std::vector<Outcome> measure(const Job& job) override {
-    std::vector<Outcome> outcomes;
-    for (const JobCase& item : job.cases) {
-      program_.options.heartbeat();
-      check_interrupts();
-      outcomes.push_back(measure_case(item, job.effort));
-      outcomes.back().trial.process = job.process;
+  void prepare(std::uint64_t /*placement*/) override { throw Failure(problem_); }
+  Sample sample(const Turn& /*turn*/) override { throw Failure(problem_); }
+  Sample run(const Turn& /*turn*/) override { throw Failure(problem_); }
+
+ private:
+  std::string problem_;
+};
+
+// This is a program that speaks the protocol.
+class LiveProgramArm : public LiveArm {
+ public:
+  LiveProgramArm(ReadyBuild& build, const Benchmark& benchmark)
+      : LiveArm(build.live, kLiveTurnNs), build_(build), benchmark_(benchmark) {}
+
+  void prepare(std::uint64_t placement) override {
+    LiveArm::prepare(placement);
+    if (child().has_had_threads()) {
+      if (threads == 1) threads = default_team();
+      may_be_pinned = false;
+      child().stop();
     }
-    return outcomes;
+    details.unarchived = child().unarchived();
+    spoils_process_ = threads > 1 || !details.unarchived.empty();
+  }
+
+  // A relinked program's turns are sharp, and leave much out. Started plainly, it leaves out
+  // nothing.
+  void advance(Window& window, Turn turn) override {
+    if (!build_.listing.takes_flags) return LiveArm::advance(window, turn);
+    if (!plain_) plain_.emplace(build_.executable, benchmark_).prepare(turn.placement);
+    plain_->advance(window, turn);
   }
 
  private:
-  // Returns why the build cannot run the case, or else adds its version.
-  std::string add_version(std::vector<Version>& versions, const BuildFile& file, bool is_baseline,
-                          const std::string& name) {
-    std::string key = (is_baseline ? "baseline " : "candidate ") + file.path;
-    for (const Dependency& library : file.libraries) key += ' ' + library.path;
-    if (!builds_.contains(key)) {
-      Executable copy = program_;
-      copy.file = copies_.of(file);
-      copy.is_static = read_elf(file.path).interpreter.empty();
-      builds_.emplace(key, std::move(copy));
-    }
-    ReadyBuild& build = builds_.at(key);
-    const Benchmark* benchmark = build.listing.find(name);
-    if (benchmark == nullptr) return build.problem.empty() ? "it does not list it" : build.problem;
-    versions.push_back({&build, benchmark});
-    return "";
+  std::unique_ptr<Child> start(std::uint64_t placement) override {
+    return start_live(build_.executable, {.placement = {heap_offset_from(placement)}});
   }
 
-  Outcome measure_case(const JobCase& item, const Effort& effort) {
-    std::vector<Version> versions;
-    std::string problem = add_version(versions, program_.file, false, item.id.name);
-    if (!problem.empty()) return {Outcome::Status::kFailed, problem};
-    if (item.baseline) problem = add_version(versions, *item.baseline, true, item.id.name);
+  // The list may differ from one process to the next.
+  void set_up() override {
+    const Listing own{benchmarks_named(all_of(ask("list"), "case"))};
+    const Benchmark* found = own.find(benchmark_.case_name);
+    if (found == nullptr) throw Failure("the program lists it only in some of its processes");
+    ask("prepare " + std::to_string(found - own.benchmarks.data()));
+  }
 
-    std::vector<Outcome> outcomes = time_versions(versions, item, effort);
-    if (!is_timed(outcomes.back()) && is_timed(outcomes[0])) {
-      problem = outcomes[1].reason;
-      versions.pop_back();
-      outcomes = time_versions(versions, item, effort);
-    }
-    Outcome outcome = outcomes[0];
-    if (!is_timed(outcome)) return {outcome.status, outcome.reason};
-    outcome.baseline_problem = problem;
-    if (versions.size() > 1) {
-      outcome.trial.baseline = outcomes[1].trial.candidate;
-      if (outcome.unarchived.empty()) outcome.unarchived = outcomes[1].unarchived;
-      if (item.is_suspect && outcome.unarchived.empty()) {
-        outcome.code = compare_code(versions[1].build->executable, versions[0].build->executable,
-                                    versions[0].benchmark->name);
+  const ReadyBuild& build_;
+  const Benchmark& benchmark_;
+  std::optional<FreshArm> plain_;
+};
+
+class ProgramProcess : public ApartProcess {
+ public:
+  ProgramProcess(Executable program, bool audits)
+      : ApartProcess(program.options, audits), program_(std::move(program)) {}
+
+ private:
+  Values modes() override { return {}; }
+
+  Executable copy_of(BuildFile file) {
+    if (file.origin.empty()) file.origin = program_.file.origin;
+    Executable copy = program_;
+    copy.file = copies_.of_program(file);
+    copy.is_static = ElfFile(file.path).interpreter.empty();
+    return copy;
+  }
+
+  ReadyBuild& build_of(const BuildFile& file, bool is_baseline) {
+    std::string key = (is_baseline ? "baseline " : "candidate ") + file.path;
+    for (const Dependency& library : file.libraries) key += ' ' + library.path;
+    if (!builds_.contains(key)) builds_.emplace(key, copy_of(file));
+    return builds_.at(key);
+  }
+
+  void arm(ArmPair& pair, int /*team*/) override {
+    ReadyBuild& ours = build_of(program_.file, false);
+    ReadyBuild& theirs = pair.item.baseline ? build_of(*pair.item.baseline, true) : ours;
+    // The two roads do not time quite alike, so all arms take the same one where they can.
+    const bool are_live =
+        ours.listing.speaks_protocol && theirs.listing.speaks_protocol && !audits_;
+    const auto arm_of = [&](ReadyBuild& build) -> std::unique_ptr<Arm> {
+      const Benchmark* benchmark = build.listing.find(pair.item.id.name);
+      if (benchmark == nullptr) return std::make_unique<AbsentArm>(build.problem);
+      if (are_live || (!build.listing.takes_flags && pair.mode != "never"))
+        return std::make_unique<LiveProgramArm>(build, *benchmark);
+      return std::make_unique<FreshArm>(build.executable, *benchmark, pair.mode == "never" ? 1 : 0);
+    };
+    pair.candidate = arm_of(ours);
+    if (pair.item.baseline) pair.baseline = arm_of(theirs);
+  }
+
+  // A case has only moved if it survives a window in which all changed code is trapped. That holds
+  // for the program's start too, since changed code may have made the case's data there.
+  void complete(const JobCase& item, Outcome& outcome) override {
+    const Listing& listing = build_of(program_.file, false).listing;
+    if (!item.is_suspect || !item.baseline || item.identical || !outcome.unarchived.empty() ||
+        !listing.takes_flags)
+      return;
+    outcome.code.emplace();
+    try {
+      if (!trapped_.contains(item.baseline->path)) {
+        Executable copy = copy_of(program_.file);
+        write_trapped(*item.baseline, program_.file, copy.file.path);
+        copy.options.dumps_core = false;
+        trapped_.emplace(item.baseline->path, copy);
       }
+      FreshArm arm(trapped_.at(item.baseline->path), *listing.find(item.id.name));
+      Window window(results::kFirstWindowNs, false, steady_ns);
+      arm.prepare(0);
+      arm.advance(window, {});
+      outcome.code->has_only_moved = true;
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch)
+      // It met a trap, or data has changed that it may read.
+    } catch (const std::runtime_error& error) {
+      outcome.code->problem = error.what();
     }
-    if (item.identical) versions.resize(1);
-    if (audits_) audit(versions, effort, outcome);
-    return outcome;
   }
 
   Executable program_;
-  bool audits_;
   Copies copies_;
   std::map<std::string, ReadyBuild> builds_;
+  std::map<std::string, Executable> trapped_;  // The keys are the baselines' paths.
 };
 
 }  // namespace

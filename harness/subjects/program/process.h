@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/subjects/launch/launch.h"
+#include "harness/subjects/subject.h"
 
 namespace opbench::harness {
 

@@ -4,12 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "harness/subjects/loader/artifact.h"
+#include "harness/code/elf.h"
+#include "harness/process/copies.h"
+#include "harness/process/cpus.h"
+#include "harness/subjects/artifact.h"
 #include "harness/subjects/program/caller.h"
 #include "harness/subjects/program/listing.h"
 #include "harness/subjects/program/process.h"
-#include "harness/system/cpus.h"
-#include "harness/system/elf.h"
 
 namespace opbench::harness {
 namespace {
@@ -24,9 +25,15 @@ std::string objection_to(const fs::path& file, const ElfFile& elf) {
   if (elf.kind != ElfFile::Kind::kExecutable)
     return "it is no executable; name the program itself, since a script that starts it cannot be "
            "archived";
-  if (elf.architecture != read_elf("/proc/self/exe").architecture)
+  if (elf.architecture != ElfFile("/proc/self/exe").architecture)
     return "it is for another architecture, " + elf.architecture;
   return "";
+}
+
+// Google Benchmark takes defaults from these, which would change what it runs or reports.
+Values variables_of_flags() {
+  return {"BENCHMARK_DISPLAY_AGGREGATES_ONLY", "BENCHMARK_DRY_RUN", "BENCHMARK_FILTER",
+          "BENCHMARK_LIST_TESTS", "BENCHMARK_REPORT_AGGREGATES_ONLY"};
 }
 
 std::vector<Case> in_every_metric(const Benchmark& benchmark) {
@@ -43,20 +50,26 @@ class ProgramSubject : public Subject {
                  file.path,
                  stated.arguments,
                  {},
-                 options},
+                 options,
+                 variables_of_flags()},
         audits_(stated.omp_audit) {
-    const ElfFile elf = read_elf(file.path);
+    const ElfFile elf(file.path);
     if (const std::string objection = objection_to(file.path, elf); !objection.empty())
-      throw ProgramFault(objection);
+      throw Failure(objection);
     program_.is_static = elf.interpreter.empty();
-    // A program runs where it lies to find its shared libraries, unless it may not run there.
+    program_.file.origin =
+        fs::weakly_canonical(fs::absolute(file.origin.empty() ? file.path : file.origin));
+    // A program runs where it lies to find its shared libraries, unless it is archived or may not
+    // run there.
     Executable first = program_;
     Copies copies;
-    if (access(file.path.c_str(), X_OK) != 0) first.file.path = copies.of({file.path}).path;
+    if (!file.origin.empty() || access(file.path.c_str(), X_OK) != 0)
+      first.file.path = copies.of_program({file.path, {}, program_.file.origin}).path;
     listing_ = list_benchmarks(first);
-    if (listing_.benchmarks.empty()) throw ProgramFault("it lists no benchmark");
+    if (listing_.benchmarks.empty()) throw Failure("it lists no benchmark");
 
     artifact = artifact_of(file, listing_.loaded, {fs::path(file.path).filename(), ""}, stated);
+    artifact.file.origin = program_.file.origin;
     artifact.max_threads = default_team();
     artifact.kind = "a program";
     artifact.runs_apart = true;
@@ -126,12 +139,14 @@ class ProgramSubject : public Subject {
     return open_program_process(program, audits_);
   }
 
+  bool has_callers() const override { return true; }
+
   std::unique_ptr<Caller> open_caller(const BuildFile& file,
                                       const ProcessOptions& options) const override {
     Executable program = program_;
     program.file = file;
     program.options = options;
-    program.is_static = read_elf(file.path).interpreter.empty();
+    program.is_static = ElfFile(file.path).interpreter.empty();
     return open_program_caller(program);
   }
 
@@ -147,7 +162,7 @@ std::unique_ptr<Subject> open_program(const BuildFile& file, const ProcessOption
                                       const SubjectOptions& stated) {
   try {
     return std::make_unique<ProgramSubject>(file, options, stated);
-  } catch (const ProgramFault& fault) {
+  } catch (const Failure& fault) {
     if (fs::path(file.path).filename().string().starts_with("python"))
       throw InputError(file.path + " is an interpreter; name its script with --program");
     throw InputError(

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/subjects/loader/artifact.h"
+#include "harness/subjects/artifact.h"
 #include "harness/subjects/python/build.h"
 #include "results/store/folder.h"
 #include "results/store/manifest.h"

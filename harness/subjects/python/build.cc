@@ -1,6 +1,6 @@
 #include "harness/subjects/python/build.h"
 
-#include "harness/subjects/loader/artifact.h"
+#include "harness/subjects/artifact.h"
 #include "results/store/folder.h"
 
 namespace opbench::harness {
@@ -39,18 +39,18 @@ UnpackedBuild::UnpackedBuild(const BuildFile& file, const Values& arguments, con
   executable.folders = searched;
   try {
     script = list_script(executable);
-  } catch (const ProgramFault& fault) {
+  } catch (const Failure& fault) {
     problem = fault.what();
   }
 }
 
-std::string UnpackedBuild::untracked(const Launch& launch, const Values& packages) const {
+std::string UnpackedBuild::untracked(const Child& child, const Values& packages) const {
   Values tracked = script.used;
   tracked.insert(tracked.end(), {folder_.path(), script.standard_library});
   for (const std::string& package : packages) {
     if (!lies_in_any(package, tracked)) return package;
   }
-  for (const Dependency& library : launch.loaded()) {
+  for (const Dependency& library : child.loaded()) {
     if (library.is_of_the_system() || find_named(script.loaded, library.name) != nullptr ||
         lies_in_any(library.path, tracked) || !can_be_archived(library))
       continue;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/process/temporary_folder.h"
 #include "harness/subjects/python/script.h"
-#include "harness/system/temporary_folder.h"
 
 namespace opbench::harness {
 
@@ -14,7 +14,7 @@ class UnpackedBuild {
 
   // Returns a package or library that the process has loaded since the script was, and that nothing
   // keeps track of; or else empty text. `packages` are the paths of its new imports.
-  std::string untracked(const Launch& launch, const Values& packages) const;
+  std::string untracked(const Child& child, const Values& packages) const;
 
   Executable executable;
   Script script;

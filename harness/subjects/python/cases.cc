@@ -172,7 +172,7 @@ bool selects_script_case(const Script& script, const Target& target, const Case&
 std::optional<std::string> request_for(const Script& script, const Case& c) {
   const Declaration* declaration = declaration_of(script, c);
   if (declaration == nullptr) return std::nullopt;
-  std::string request = std::to_string(declaration - script.declarations.data());
+  std::string request = declaration->key;
   for (const auto& axis : declaration->axes)
     request += fmt::format("\t{}={}", axis.first, value_in(c.params, axis.first));
   return request;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/cases/target.h"
 #include "harness/subjects/python/script.h"
 
 // A script's values go on opbench's axes where they fit, and are attributes elsewhere. As with an

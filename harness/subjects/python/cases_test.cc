@@ -62,6 +62,8 @@ TEST_F(ScriptCases, ATeamGivesModesOnTheCpu) {
 
 TEST_F(ScriptCases, ARequestNamesTheFunctionThatDeclaresTheCase) {
   script.declarations.push_back({"matmul", {{"shape", {"9x9"}}}});
+  for (int i = 0; Declaration & declaration : script.declarations)
+    declaration.key = std::to_string(i++);
   EXPECT_EQ(request_for(script, only("op = 'split'")), "2\top=split\tn=1\tmode=wrap");
   EXPECT_EQ(request_for(script, only("op = 'matmul'\nshape = '9x9'")), "4\tshape=9x9");
   EXPECT_EQ(request_for(script, only("op = 'matmul'\nshape = '7x7'")), "1\tshape=7x7");

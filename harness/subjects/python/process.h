@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/subjects/python/build.h"
+#include "harness/subjects/subject.h"
 
 namespace opbench::harness {
 

@@ -33,18 +33,10 @@ void add_value(Declaration& declaration, const Message& setting) {
   axes.back().second.insert(axes.back().second.end(), values.begin(), values.end());
 }
 
-Launch::Options with_time_to_load(const Executable& executable, Launch::Options options) {
+Child::Options with_time_to_load(const Executable& executable, Child::Options options) {
   const double seconds = kTimeoutsToImport * executable.options.timeout_seconds;
   options.start_seconds = std::max(seconds, kStartSeconds);
   return options;
-}
-
-// The first request makes the interpreter load the script.
-Answer load(Launch& launch, const std::string& request) {
-  Answer answer = converse(launch, request);
-  if (answer.back().word != "ok") throw ProgramFault(outcome_from(answer).reason);
-  launch.note_started();
-  return answer;
 }
 
 }  // namespace
@@ -58,25 +50,26 @@ Executable executable_for(const BuildFile& file, const Values& packages, const V
           .called = file.interpreter,
           .arguments = words,
           .options = options,
-          .is_interpreter = true};
+          .may_be_wrapper = true};
 }
 
 Script list_script(const Executable& executable) {
-  LiveProcess process(executable, with_time_to_load(executable, {}));
-  const Answer answer = load(process.launch, "list");
+  const std::unique_ptr<Child> child = start_live(executable, with_time_to_load(executable, {}));
+  const Answer answer = converse(*child, "list");
   Script script{.modes = all_of(answer, "mode"),
                 .team_variables = all_of(answer, "team-variable"),
                 .own = all_of(answer, "own"),
                 .used = all_of(answer, "uses"),
-                .loaded = process.launch.loaded()};
+                .loaded = child->loaded()};
   for (const auto& [word, rest] : answer) {
     if (word == "case") script.declarations.push_back({rest});
+    if (word == "key") script.declarations.back().key = rest;
     if (word == "axis") add_value(script.declarations.back(), divide(rest));
     if (word == "always-variable") script.always_variables[divide(rest).word] = divide(rest).rest;
     if (word == "interpreter") script.interpreter = rest;
     if (word == "standard") script.standard_library = rest;
-    if (word == "process" && rest != std::to_string(process.launch.id())) {
-      throw ProgramFault(
+    if (word == "process" && rest != std::to_string(child->id())) {
+      throw Failure(
           "that starts the interpreter as another process; name the interpreter itself, which "
           "sys.executable shows");
     }
@@ -84,11 +77,12 @@ Script list_script(const Executable& executable) {
   return script;
 }
 
-std::unique_ptr<LiveProcess> start_script(const Executable& executable,
-                                          const Launch::Options& options) {
-  auto process = std::make_unique<LiveProcess>(executable, with_time_to_load(executable, options));
-  load(process->launch, "release");
-  return process;
+// The first request makes the interpreter load the script.
+std::unique_ptr<Child> start_script(const Executable& executable, const Child::Options& options) {
+  std::unique_ptr<Child> child = start_live(executable, with_time_to_load(executable, options));
+  converse(*child, "load");
+  child->note_started();
+  return child;
 }
 
 bool lies_in_any(const std::string& path, const Values& places) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/subjects/launch/live.h"
+#include "harness/subjects/live.h"
 
 namespace opbench::harness {
 
@@ -8,6 +8,7 @@ namespace opbench::harness {
 struct Declaration {
   std::string name;
   std::vector<std::pair<std::string, Values>> axes = {};
+  std::string key = {};  // Every interpreter knows it by this, in whatever order it is declared.
 };
 
 // This is what a script says of itself in one interpreter.
@@ -30,12 +31,11 @@ struct Script {
 Executable executable_for(const BuildFile& file, const Values& packages, const Values& arguments,
                           const ProcessOptions& options);
 
-// Throws ProgramFault if the script cannot be loaded.
+// Throws Failure if the script cannot be loaded.
 Script list_script(const Executable& executable);
 
 // Starts an interpreter, and returns once it has loaded the script.
-std::unique_ptr<LiveProcess> start_script(const Executable& executable,
-                                          const Launch::Options& options);
+std::unique_ptr<Child> start_script(const Executable& executable, const Child::Options& options);
 
 // Returns whether the path is one of the places, or lies in one.
 bool lies_in_any(const std::string& path, const Values& places);

@@ -22,14 +22,14 @@ std::string interpreter_named(const std::string& word) {
 
 void check_names(const Script& script) {
   if (script.declarations.empty()) {
-    throw ProgramFault(
+    throw Failure(
         "it declares no case; put @opbench.case on a function, outside of `if __name__ == "
         "\"__main__\"`");
   }
   std::set<std::string> names;
   for (const Case& c : script_cases(script, {})) {
     if (!names.insert(c.name).second)
-      throw ProgramFault(fmt::format("it declares {} twice; give one another name or op", c.name));
+      throw Failure(fmt::format("it declares {} twice; give one another name or op", c.name));
   }
 }
 
@@ -49,7 +49,7 @@ class ScriptSubject : public Subject {
  public:
   ScriptSubject(BuildFile file, const ProcessOptions& options, const SubjectOptions& stated)
       : options_(options) {
-    if (!fs::is_regular_file(file.path)) throw ProgramFault("there is no such file");
+    if (!fs::is_regular_file(file.path)) throw Failure("there is no such file");
     stated_options = stated;  // Unpacking needs them already.
     file.path = fs::absolute(file.path);
     file.origin = fs::absolute(file.origin.empty() ? file.path : file.origin).lexically_normal();
@@ -59,7 +59,7 @@ class ScriptSubject : public Subject {
       script_ = list_script(executable_for(file, wanted.packages, stated.arguments, options));
     } else {
       const UnpackedBuild& build = unpack(file);
-      if (!build.problem.empty()) throw ProgramFault(build.problem);
+      if (!build.problem.empty()) throw Failure(build.problem);
       script_ = build.script;
     }
     check_names(script_);
@@ -149,7 +149,7 @@ std::unique_ptr<Subject> open_script(const BuildFile& file, const ProcessOptions
                                      const SubjectOptions& stated) {
   try {
     return std::make_unique<ScriptSubject>(file, options, stated);
-  } catch (const ProgramFault& fault) {
+  } catch (const Failure& fault) {
     throw InputError(fmt::format("{} cannot be run by {}: {}",
                                  file.origin.empty() ? file.path : file.origin, stated.python,
                                  fault.what()));

@@ -24,6 +24,7 @@ def spend(ns):
     global now
     now += ns
 opbench.timing.perf_counter_ns = lambda: now
+opbench.timing.waited_ns = lambda threads: 0
 )";
 
 constexpr const char* kKernelScript = R"(
@@ -201,6 +202,58 @@ def sound():
                   Pair("missing", HasSubstr("'absent_module' in " OPBENCH_PYTHON)),
                   Pair("skip", "no data"), Pair("sound", "")));
   EXPECT_THAT(command("check").out, HasSubstr("\n          def divide(): return 1 / 0\n"));
+}
+
+TEST_F(PythonPrograms, WhatOnlySomeCallsPayIsInTheVerdictAndInTheTime) {
+  const auto write_version = [&](int flush, int collection) {
+    script(fmt::format(R"(
+import gc, itertools
+gc.callbacks.append(lambda phase, info: spend({1} * (phase == "start")))
+@opbench.case
+def flush():
+    calls = itertools.count(1)
+    return lambda: spend(100_000 + {0} * (next(calls) % 100 == 0))
+@opbench.case
+def garbage():
+    def call():
+        spend(100_000)
+        for _ in range(10):
+            cycle = []
+            cycle.append(cycle)
+    return call
+)",
+                       flush, collection));
+  };
+  write_version(0, 0);
+  night();
+  write_version(20'000'000, 20'000'000);
+  const Ending ending = night();
+  EXPECT_THAT(ending.by_case("verdict"),
+              ElementsAre(Pair("flush", "slower"), Pair("garbage", "slower")));
+  EXPECT_NEAR(ending.json()["cases"][0]["time_ns"].GetDouble(), 3e5, 2e4);
+}
+
+TEST_F(PythonPrograms, AScriptRunsAsItWouldAlone) {
+  script(R"(
+import multiprocessing, random
+def square(x): return x * x
+names = ["n1000", "n2000", "n3000", "n4000"]
+random.shuffle(names)
+for name in names:
+    def set_up(ns=int(name[1:]) * int(os.environ["BENCHMARK_SCALE"])): return lambda: spend(ns)
+    set_up.__name__ = name
+    opbench.case(set_up)
+@opbench.case(op=["spawn", "forkserver"])
+def pool(op):
+    with multiprocessing.get_context(op).Pool(1) as workers:
+        ns = workers.apply(square, [300])
+    return lambda: spend(ns)
+)");
+  shell("BENCHMARK_SCALE=10 opbench run --program bench.py --python " OPBENCH_PYTHON);
+  EXPECT_EQ(
+      command("query --format csv 'SELECT case_name, time_ns FROM timings ORDER BY 1'").out,
+      "case_name,time_ns\nforkserver,90000\nn1000,10000\nn2000,20000\nn3000,30000\nn4000,40000\n"
+      "spawn,90000\n");
 }
 
 TEST_F(PythonPrograms, BadInputNamesItsCause) {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <deque>
 
-#include "harness/timing/clock.h"
+#include "harness/pairing/clock.h"
 #include "opbench/ops/cpu/isa.h"
 #include "opbench/ops/tensor.h"
 

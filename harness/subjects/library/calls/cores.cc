@@ -8,11 +8,11 @@
 #include <atomic>
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
 
 #include <fmt/format.h>
 
-#include "harness/system/subprocess.h"
+#include "harness/process/cpus.h"
+#include "harness/process/subprocess.h"
 #include "results/trial.h"
 
 namespace opbench::harness {
@@ -42,15 +42,20 @@ std::string distrust(const CoreReport& report) {
   return "";
 }
 
-// It is read after every round, so the files stay open. The wait is the second number in each.
-Clock watch_run_queue() {
-  const auto files = std::make_shared<std::vector<Descriptor>>();
-  std::error_code absent;
-  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", absent))
-    files->emplace_back(open((task.path() / "schedstat").c_str(), O_RDONLY | O_CLOEXEC));
-  return [files] {
+// It is read around every turn, so the files stay open. The wait is the second number in each.
+std::function<double(bool)> watch_run_queue() {
+  using Files = std::vector<Descriptor>;
+  return [own = std::make_shared<Files>(), team = std::make_shared<Files>()](bool all) {
+    Files& files = all ? *team : *own;
+    for (const pid_t thread : !files.empty() ? std::vector<pid_t>()
+                              : all          ? threads_of(getpid())
+                                             : std::vector{gettid()}) {
+      const int file =
+          open(fmt::format("/proc/self/task/{}/schedstat", thread).c_str(), O_RDONLY | O_CLOEXEC);
+      if (file >= 0) files.emplace_back(file);
+    }
     double total = 0;
-    for (const Descriptor& file : *files) {
+    for (const Descriptor& file : files) {
       std::array<char, 96> text{};
       if (pread(file.get(), text.data(), text.size() - 1, 0) <= 0) continue;
       char* rest = nullptr;

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "harness/pairing/clock.h"
 #include "harness/subjects/library/load/library.h"
-#include "harness/timing/clock.h"
 
 namespace opbench::harness {
 
@@ -19,8 +19,8 @@ struct CoreReport {
 // Returns why parallel timings cannot be trusted, or empty text if they can.
 std::string distrust(const CoreReport& report);
 
-// Returns a clock of the time that this process's present threads are ready, but not running.
-Clock watch_run_queue();
+// Returns a clock of the time that this thread, or else all threads, are ready but not running.
+std::function<double(bool all)> watch_run_queue();
 
 // This watches the cores through a library's own OpenMP team. That team's idle threads spin, and
 // would get in the way of any other threads.

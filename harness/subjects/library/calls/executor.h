@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
+#include "harness/pairing/local_arm.h"
 #include "harness/subjects/library/gpu/gpu.h"
 #include "harness/subjects/library/load/library.h"
 #include "harness/subjects/library/operands/workspace.h"
-#include "harness/timing/sampler.h"
 
 namespace opbench::harness {
 
@@ -28,7 +28,7 @@ class Executor {
   virtual void restore() = 0;
   virtual void evict() = 0;
 
-  virtual Arm arm_of(Kernel& kernel) = 0;
+  virtual Routine routine_of(Kernel& kernel) = 0;
 
   // Returns the time of a plain copy that moves as many bytes as one call. Only a GPU measures it.
   virtual std::optional<double> time_copy(bool /*cold*/) { return std::nullopt; }

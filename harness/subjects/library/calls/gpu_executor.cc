@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/pairing/engine.h"
 #include "harness/subjects/library/calls/executor.h"
 #include "harness/subjects/library/operands/output_check.h"
 #include "results/judge/estimate.h"
@@ -62,7 +63,7 @@ class GpuExecutor : public Executor {
 
   void evict() override { gpu_.flush_cache(); }
 
-  Arm arm_of(Kernel& kernel) override {
+  Routine routine_of(Kernel& kernel) override {
     return timed([&kernel](std::int64_t count) { queue(kernel, count); });
   }
 
@@ -71,12 +72,15 @@ class GpuExecutor : public Executor {
     const Gpu::Memory from = gpu_.allocate(bytes);
     const Gpu::Memory to = gpu_.allocate(bytes);
     if (!from || !to) return std::nullopt;
-    const Arm copy = timed([&](std::int64_t count) {
+    const Routine copy = timed([&](std::int64_t count) {
       for (std::int64_t i = 0; i < count; ++i) gpu_.copy(to.get(), from.get(), bytes);
     });
     copy.run(1);
-    const Drift drift = cold ? one_call_after([this] { evict(); }) : Drift{};
-    const std::vector<double> samples = sample({{"auto", copy}}, drift, {})[0].candidate.values;
+    Drift drift;
+    if (cold) drift.restore = [this] { evict(); };
+    std::vector<ArmPair> pairs;
+    pairs.push_back({{}, "auto", std::make_unique<LocalArm>(copy, drift)});
+    const std::vector<double> samples = time_pairs(pairs, {})[0].trial.candidate.values;
     return samples.empty() ? std::nullopt : std::optional(results::median(samples));
   }
 
@@ -121,7 +125,7 @@ class GpuExecutor : public Executor {
     }
   }
 
-  Arm timed(const std::function<void(std::int64_t)>& calls) const {
+  Routine timed(const std::function<void(std::int64_t)>& calls) const {
     const auto time_ns = [&gpu = gpu_, calls](std::int64_t count,
                                               const std::function<void()>& restore) {
       double total = 0;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/subjects/library/calls/cores.h"
 #include "harness/subjects/library/calls/executor.h"
 #include "harness/subjects/library/operands/eviction.h"
 
@@ -15,11 +16,10 @@ class HostExecutor : public Executor {
   void restore() override { operands_.restore(); }
   void evict() override { harness::evict(tensors()); }
 
-  Arm arm_of(Kernel& kernel) override {
-    const auto threads_used = [&kernel] { return std::max(kernel.threads_used(), 1); };
-    return {.run = [&kernel](std::int64_t iterations) { kernel.run(iterations); },
-            .threads = threads_used(),
-            .threads_used = threads_used};
+  Routine routine_of(Kernel& kernel) override {
+    return {.run = [&kernel](std::int64_t calls) { kernel.run(calls); },
+            .threads_used = [&kernel] { return std::max(kernel.threads_used(), 1); },
+            .waited_ns = watch_run_queue()};
   }
 
  private:

@@ -6,10 +6,8 @@
 #include <vector>
 
 #include "harness/subjects/library/calls/ceilings.h"
-#include "harness/subjects/library/calls/cores.h"
-#include "harness/subjects/library/gpu/gpu.h"
-#include "harness/subjects/library/load/library.h"
-#include "harness/subjects/library/operands/workspace.h"
+#include "harness/subjects/library/calls/session.h"
+#include "harness/subjects/subject.h"
 
 namespace opbench::harness {
 
@@ -27,6 +25,22 @@ struct ProbedCalls {
   double seconds = 0;
 };
 
+// This asks for one step of an arm that is alone in its worker, while the engine runs elsewhere.
+struct ArmOrder {
+  enum class Step { kPrepare, kCalibrate, kSample, kRun };
+
+  Step step = Step::kPrepare;
+  Turn turn = {};
+  Parameters params = {};
+};
+
+struct ArmReply {
+  Outcome outcome;  // Only its status and reason count.
+  Sample sample = {};
+  int threads = 1;
+  bool reports_threads = false;  // Its operator says how many threads each call uses.
+};
+
 // This carries out jobs for one library, in this process.
 class JobRunner {
  public:
@@ -38,12 +52,14 @@ class JobRunner {
   // of the job. A job of no rounds only makes calls. Throws GpuFault.
   std::vector<Outcome> measure(const Job& job);
 
+  ArmReply take_step(const ArmOrder& order);
+
   // The outcome's trial has no samples. Its iterations are the calls in all intervals.
   Outcome call_under_probe(const ProbedCalls& order);
 
  private:
-  class Session;
-
+  std::vector<Outcome> measure_in(Session& session, const Job& job);
+  void describe(Session& session, std::vector<ArmPair>& pairs, std::vector<Outcome>& outcomes);
   const LoadedLibrary& baseline(const BuildFile& file);
 
   const LoadedLibrary& library_;
@@ -53,6 +69,8 @@ class JobRunner {
   Ceilings ceilings_{cores_};
   Workspace workspace_;
   std::map<std::string, LoadedLibrary> baselines_;
+  std::optional<Session> lone_session_;
+  std::optional<KernelArm> lone_arm_;
 };
 
 }  // namespace opbench::harness

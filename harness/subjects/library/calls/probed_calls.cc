@@ -69,9 +69,7 @@ Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
           .bytes = bytes_moved(operands.tensors())};
 } catch (const std::exception& error) {
   workspace_.discard();
-  Outcome outcome;
-  refuse(outcome, error);
-  return outcome;
+  return outcome_of(error);
 }
 
 }  // namespace opbench::harness

@@ -1,8 +1,8 @@
 // These tests run the program's GPU path on a fake driver whose clock is exact.
 
 #include "harness/names.h"
+#include "harness/pairing/engine.h"
 #include "harness/testing/program.h"
-#include "harness/timing/sampler.h"
 
 namespace opbench::harness {
 namespace {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/pairing/arm.h"
 #include "harness/subjects/library/catalog/description.h"
 #include "harness/subjects/library/load/tensors.h"
 #include "opbench/abi.h"
@@ -17,10 +18,11 @@
 namespace opbench::harness {
 
 // This is thrown when a library answers anything but OPBENCH_OK.
-class Refusal : public std::runtime_error {
+class Refusal : public Failure {
  public:
   Refusal(std::int32_t status, const std::string& reason)
-      : std::runtime_error(reason), status_(status) {}
+      : Failure(reason, status == OPBENCH_SKIPPED ? Status::kSkipped : Status::kFailed),
+        status_(status) {}
 
   std::int32_t status() const { return status_; }
 
@@ -28,12 +30,10 @@ class Refusal : public std::runtime_error {
   std::int32_t status_;
 };
 
-// Makes the outcome a skip if the error is one, and a failure otherwise.
-inline void refuse(Outcome& outcome, const std::exception& error) {
-  const auto* refusal = dynamic_cast<const Refusal*>(&error);
-  const bool skipped = refusal != nullptr && refusal->status() == OPBENCH_SKIPPED;
-  outcome.status = skipped ? Outcome::Status::kSkipped : Outcome::Status::kFailed;
-  outcome.reason = error.what();
+// The outcome is a skip if the error is one, and a failure otherwise.
+inline Outcome outcome_of(const std::exception& error) {
+  const auto* failure = dynamic_cast<const Failure*>(&error);
+  return failure != nullptr ? failure->outcome() : Outcome{Outcome::Status::kFailed, error.what()};
 }
 
 // A kernel is a case that a library has prepared to run.

@@ -15,7 +15,7 @@ class WorkerCaller : public Caller {
       if (!worker_) worker_.emplace(library_, options_);
       const Outcome outcome = worker_->call({c.params, options_.probe->instrument(), seconds});
       return {outcome, {{0, -1}, {1, 1}}, static_cast<double>(outcome.trial.iterations)};
-    } catch (const WorkerLost& lost) {
+    } catch (const Failure& lost) {
       worker_.reset();
       return {{Outcome::Status::kFailed, lost.what()}};
     } catch (const InputError& error) {

@@ -25,12 +25,14 @@ namespace opbench::results {
 void serialize(auto& archive, Case& x) { archive(x.name, x.params); }
 void serialize(auto& archive, Dependency& x) { archive(x.name, x.path, x.hash); }
 void serialize(auto& archive, BuildFile& x) { archive(x.path, x.libraries); }
-void serialize(auto& archive, Series& x) { archive(x.threads, x.values); }
+void serialize(auto& archive, Series& x) { archive(x.threads, x.values, x.mean); }
 void serialize(auto& archive, Trial& x) {
-  archive(x.process, x.iterations, x.candidate, x.baseline, x.distrust);
+  archive(x.process, x.iterations, x.candidate, x.baseline, x.distrust, x.window_ns,
+          x.was_window_disturbed);
 }
 void serialize(auto& archive, JobCase& x) {
-  archive(x.id, x.baseline, x.identical, x.apart, x.threshold, x.has_same_code);
+  archive(x.id, x.baseline, x.identical, x.apart, x.threshold, x.has_same_code, x.window_ns,
+          x.runs_plainly);
 }
 void serialize(auto& archive, Outcome& x) {
   archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view,
@@ -50,13 +52,17 @@ void serialize(auto& archive, Description& x) {
   archive(x.name, x.operators, x.compiler, x.flags, x.isa, x.openmp_runtime, x.openmp_threads,
           x.dependencies);
 }
-void serialize(auto& archive, Start& x) {
-  archive(x.library, x.copies, x.has_gpu, x.expects_traps);
-}
+void serialize(auto& archive, Start& x) { archive(x.library, x.copies, x.has_gpu); }
 void serialize(auto& archive, Effort& x) {
   archive(x.omp_tolerance, x.min_rounds, x.max_rounds, x.budget_ns, x.seed);
 }
 void serialize(auto& archive, Job& x) { archive(x.cases, x.process, x.effort); }
+void serialize(auto& archive, Turn& x) { archive(x.calls, x.placement, x.warms); }
+void serialize(auto& archive, Sample& x) { archive(x.ns, x.calls, x.waited_ns, x.is_throttled); }
+void serialize(auto& archive, ArmOrder& x) { archive(x.step, x.turn, x.params); }
+void serialize(auto& archive, ArmReply& x) {
+  archive(x.outcome, x.sample, x.threads, x.reports_threads);
+}
 void serialize(auto& archive, ProbedCalls& x) { archive(x.params, x.instrument, x.seconds); }
 void serialize(auto& archive, GpuReport& x) { archive(x.name, x.problem, x.sees_throttling); }
 void serialize(auto& archive, Fault& x) { archive(x.reason); }

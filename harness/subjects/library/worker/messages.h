@@ -15,7 +15,6 @@
 namespace opbench::harness {
 
 inline constexpr const char* kWorkerCommand = "__worker";
-inline constexpr int kSocketDescriptor = 3;
 inline constexpr int kActivityDescriptor = 4;
 
 // A survey asks what some cases would need, without running them.
@@ -46,14 +45,14 @@ struct Start {
   BuildFile library;
   bool copies = false;
   bool has_gpu = false;
-  bool expects_traps = false;
 };
 
-using Order = std::variant<Start, Survey, Job, ProbedCalls, Verification, EstimateQuery, GpuQuery>;
+using Order =
+    std::variant<Start, Survey, Job, ArmOrder, ProbedCalls, Verification, EstimateQuery, GpuQuery>;
 
 // A worker answers Start with a Description or a Rejection, and every later order with one reply.
 using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>,
-                           Verified, Estimates, GpuReport, Fault>;
+                           ArmReply, Verified, Estimates, GpuReport, Fault>;
 
 // The program and a worker share this memory. It outlives a crash, and needs no system call.
 struct Activity {

@@ -1,13 +1,54 @@
 #include "harness/subjects/library/worker/process.h"
 
-#include <random>
-
+#include "harness/process/copies.h"
 #include "harness/subjects/library/worker/worker.h"
-#include "results/judge/estimate.h"
 
 namespace opbench::harness {
-
 namespace {
+
+// A worker with larger tensors gives them up before others start, or memory might run out.
+constexpr std::int64_t kLargeBytes = 64 << 20;
+
+// This is one build of a case, alone in a fresh worker.
+class WorkerArm : public Arm {
+ public:
+  WorkerArm(BuildFile library, Parameters params, const ProcessOptions& options)
+      : library_(std::move(library)), params_(std::move(params)), options_(options) {}
+
+  void prepare(std::uint64_t placement) override {
+    try {
+      worker_.emplace(library_, options_);
+    } catch (const InputError& error) {
+      throw Failure(error.what());
+    }
+    take({ArmOrder::Step::kPrepare, {.placement = placement}, params_});
+  }
+
+  Sample calibrate(const Turn& turn) override { return take({ArmOrder::Step::kCalibrate, turn}); }
+  Sample sample(const Turn& turn) override { return take({ArmOrder::Step::kSample, turn}); }
+  Sample run(const Turn& turn) override { return take({ArmOrder::Step::kRun, turn}); }
+  void release() override { worker_.reset(); }
+
+ private:
+  // Even a serial call may have left a team spinning.
+  Sample take(const ArmOrder& order) {
+    Child& child = worker_.value().child();
+    child.resume(order.turn.cpu);
+    const ArmReply reply = worker_.value().take_step(order);
+    child.stop();
+    if (reply.outcome.status != Outcome::Status::kTimed)
+      throw Failure(reply.outcome.reason, reply.outcome.status);
+    threads = reply.threads;
+    if (order.step == ArmOrder::Step::kPrepare)
+      may_be_pinned = threads == 1 && (reply.reports_threads || !child.has_had_threads());
+    return reply.sample;
+  }
+
+  BuildFile library_;
+  Parameters params_;
+  const ProcessOptions& options_;
+  std::optional<Worker> worker_;
+};
 
 class WorkerProcess : public Process {
  public:
@@ -18,12 +59,13 @@ class WorkerProcess : public Process {
 
  private:
   std::vector<Outcome> measure_together(Job job);
-  void pair_apart(const Job& job, const JobCase& item, Outcome& outcome);
+  void measure_apart(const JobCase& item, Effort effort, Outcome& outcome);
 
   BuildFile library_;
   ProcessOptions options_;
   std::optional<Worker> worker_;
   std::vector<Dependency> libraries_;  // The worker loads these, for the library and its baselines.
+  Copies copies_;
 };
 
 // Returns false, and adds nothing, if a process cannot hold both lists of shared libraries.
@@ -35,79 +77,82 @@ bool add_libraries(std::vector<Dependency>& libraries, const std::vector<Depende
   return true;
 }
 
+// One worker takes the sharp look at both builds. There they share the allocator, the
+// floating-point mode and much else, so the whole look gives each a worker of its own. A GPU has no
+// such state.
 std::vector<Outcome> WorkerProcess::measure(const Job& job) {
   Job together = job;
   std::vector<Dependency> libraries = library_.libraries;
-  for (JobCase& item : together.cases) {
+  std::map<std::size_t, JobCase> apart;
+  for (std::size_t i = 0; JobCase & item : together.cases) {
     if (item.baseline && !item.apart)
       item.apart = !add_libraries(libraries, item.baseline->libraries);
+    const bool pairs_windows =
+        item.window_ns > 0 && item.compares_windows() && !is_on_gpu(item.id.params);
+    if (item.baseline && (item.apart || pairs_windows)) {
+      apart.emplace(i, item);
+      item.window_ns = 0;
+    }
     if (item.apart) item.baseline.reset();
+    ++i;
   }
   if (std::exchange(libraries_, libraries) != libraries) worker_.reset();
   std::vector<Outcome> outcomes = measure_together(together);
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (together.cases[i].apart && outcomes[i].status == Outcome::Status::kTimed) {
-      pair_apart(job, job.cases[i], outcomes[i]);
-    }
+  for (const auto& [i, item] : apart) {
+    if (outcomes[i].status == Outcome::Status::kTimed && outcomes[i].baseline_problem.empty())
+      measure_apart(item, job.effort, outcomes[i]);
   }
   return outcomes;
 }
 
+// A crash takes the engine with it, so the job starts again without the arm at fault.
 std::vector<Outcome> WorkerProcess::measure_together(Job job) {
+  if (!worker_) worker_.emplace(BuildFile{library_.path, libraries_}, options_, true);
   try {
-    if (!worker_) worker_.emplace(BuildFile{library_.path, libraries_}, options_, true);
+    worker_->child().resume();
     return worker_->measure(job);
-  } catch (const WorkerLost& lost) {
+  } catch (const Failure& failure) {
+    const Culprit culprit = worker_->culprit();
     worker_.reset();
-    const Outcome failure{Outcome::Status::kFailed, lost.what()};
-    const auto index = static_cast<std::size_t>(lost.culprit().index);
-    if (index >= job.cases.size()) return std::vector(job.cases.size(), failure);
+    const auto index = static_cast<std::size_t>(culprit.index);
+    if (index >= job.cases.size()) return std::vector(job.cases.size(), failure.outcome());
 
-    if (lost.culprit().baseline && job.cases[index].baseline) {
+    if (culprit.baseline && job.cases[index].baseline) {
       job.cases[index].baseline.reset();
       std::vector<Outcome> outcomes = measure_together(job);
-      outcomes[index].baseline_problem = lost.what();
+      outcomes[index].baseline_problem = failure.what();
       return outcomes;
     }
-    job.cases.erase(job.cases.begin() + lost.culprit().index);
+    job.cases.erase(job.cases.begin() + culprit.index);
     std::vector<Outcome> outcomes;
     if (!job.cases.empty()) outcomes = measure_together(job);
-    outcomes.insert(outcomes.begin() + lost.culprit().index, failure);
+    outcomes.insert(outcomes.begin() + culprit.index, failure.outcome());
     return outcomes;
   }
 }
 
-// Each sample is the median of a process of its own, and the two builds take turns. No other worker
-// lives meanwhile, since an idle team spins.
-void WorkerProcess::pair_apart(const Job& job, const JobCase& item, Outcome& outcome) {
-  worker_.reset();
-  Job single{{{item.id}}, job.process, job.effort};
-  single.effort.max_rounds = single.effort.min_rounds;
-  results::Trial paired = outcome.trial;
-  paired.candidate.values.clear();
-  std::mt19937_64 random(job.effort.seed);
-  Copies copies;
-  for (std::size_t round = 0; round < job.effort.min_rounds; ++round) {
-    const bool baseline_first = random() % 2 == 0;
-    for (const bool is_baseline : {baseline_first, !baseline_first}) {
-      Outcome one;
-      try {
-        const BuildFile file = copies.of(is_baseline ? *item.baseline : library_);
-        one = WorkerProcess(file, options_).measure(single)[0];
-      } catch (const InputError& error) {
-        one = {Outcome::Status::kFailed, error.what()};
-      }
-      if (one.status != Outcome::Status::kTimed) {
-        if (is_baseline) outcome.baseline_problem = one.reason;
-        if (!is_baseline) outcome = one;
-        return;
-      }
-      results::Series& series = is_baseline ? paired.baseline : paired.candidate;
-      series.values.push_back(results::median(one.trial.candidate.values));
-      series.threads = one.trial.candidate.threads;
-    }
+// Adds the whole look to an outcome, and the sharp one if the builds could not share a worker.
+void WorkerProcess::measure_apart(const JobCase& item, Effort effort, Outcome& outcome) {
+  if (outcome.bytes > kLargeBytes) worker_.reset();
+  if (worker_) worker_->child().stop();
+  if (!item.apart) effort.max_rounds = 0;
+  std::vector<ArmPair> pairs;
+  pairs.push_back(
+      {item, "", std::make_unique<WorkerArm>(copies_.of(library_), item.id.params, options_),
+       std::make_unique<WorkerArm>(copies_.of(item.baseline.value()), item.id.params, options_)});
+  const Outcome own = time_pairs(pairs, effort)[0];
+  results::Trial& trial = outcome.trial;
+  if (own.status != Outcome::Status::kTimed) {
+    outcome = own;
+  } else if (!own.baseline_problem.empty()) {
+    outcome.baseline_problem = own.baseline_problem;
+    trial.baseline = {};
+  } else {
+    if (item.apart)
+      std::tie(trial.iterations, trial.candidate, trial.baseline) =
+          std::tie(own.trial.iterations, own.trial.candidate, own.trial.baseline);
+    trial.take_whole_look(own.trial);
   }
-  outcome.trial = paired;
 }
 
 }  // namespace

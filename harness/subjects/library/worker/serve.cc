@@ -1,11 +1,8 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 
-#include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <optional>
 
 #include "harness/subjects/library/calls/job_runner.h"
@@ -29,7 +26,6 @@ Need need_of(const LoadedLibrary& library, LazyGpu& gpu, const Parameters& param
 }
 
 void settle_in() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   // If the kernels take all memory, this is the process to kill.
   if (std::FILE* score = std::fopen("/proc/self/oom_score_adj", "we")) {
     std::fputs("500", score);
@@ -58,8 +54,6 @@ int serve() {
   std::optional<LoadedLibrary> loaded;
   Order order;
   if (!receive(kSocketDescriptor, order)) return 2;
-  if (std::get<Start>(order).expects_traps)
-    std::signal(SIGTRAP, [](int /*signal*/) { std::_Exit(1); });
   try {
     loaded.emplace(std::get<Start>(order).library, std::get<Start>(order).copies);
   } catch (const std::exception& error) {
@@ -71,6 +65,7 @@ int serve() {
   const auto answer = [&]() -> Reply {
     announce({});
     if (const auto* job = std::get_if<Job>(&order)) return runner.measure(*job);
+    if (const auto* step = std::get_if<ArmOrder>(&order)) return runner.take_step(*step);
     if (const auto* calls = std::get_if<ProbedCalls>(&order))
       return std::vector{runner.call_under_probe(*calls)};
     if (const auto* verification = std::get_if<Verification>(&order))

@@ -1,0 +1,117 @@
+#include "harness/code/binary.h"
+
+#include <elf.h>
+
+#include <regex>
+#include <sstream>
+
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/core/demangle.hpp>
+#include <fmt/format.h>
+
+#include "harness/code/elf.h"
+#include "harness/process/subprocess.h"
+
+namespace opbench::harness {
+namespace {
+
+// Code is read in blocks of this size, with as much again on each side. A disassembler that starts
+// within an instruction falls into step after a few more.
+constexpr std::uint64_t kBlockBytes = 4096;
+constexpr std::uint64_t kStubBytes = 16;
+constexpr std::size_t kLongName = 100;
+
+// Replaces what stands within brackets that are nested deeper than `most`.
+std::string shortened(const std::string& name, char opening, char closing, int most,
+                      const char* filler) {
+  std::string text;
+  int depth = 0;
+  for (const char c : name) {
+    if (c == closing && depth > 0) --depth;
+    if (depth <= most) text += c;
+    if (c == opening && !text.ends_with("operator<") && depth++ == most) text += filler;
+  }
+  return depth == 0 ? text : name;
+}
+
+}  // namespace
+
+std::string readable_name(const std::string& symbol) {
+  const std::string mangled = symbol.substr(0, symbol.find_first_of(".@"));
+  std::string name = boost::core::demangle(mangled.c_str());
+  boost::erase_all(name, "(anonymous namespace)::");
+  if (name != mangled) name = shortened(name, '(', ')', 0, "");
+  boost::erase_all(name, "() const");
+  boost::erase_all(name, "()");
+  for (int most = 2; most >= 0 && name.size() > kLongName; --most)
+    name = shortened(name, '<', '>', most, "…");
+  // A template's name begins with its return type.
+  static const std::regex returned(R"(^(void|auto|bool|int|long|float|double) )");
+  name = std::regex_replace(name, returned, "");
+  return symbol.ends_with("@plt") ? name + "@plt" : name;
+}
+
+Binary::Binary(std::string path) : path_(std::move(path)) {
+  const ElfFile elf(path_);
+  for (const char* table : {".symtab", ".dynsym"}) {
+    for (const ElfFile::Symbol& one : elf.symbols(table)) {
+      if (one.size == 0 || (one.type != STT_FUNC && one.type != STT_GNU_IFUNC)) continue;
+      // Of a function's several names, the shortest is the one that people know.
+      Symbol& symbol = symbols_[one.address];
+      if (symbol.name.empty() || one.name.size() < symbol.name.size())
+        symbol = {one.address + one.size, one.name};
+    }
+  }
+  // The linker's stubs end their section, in the order of the slots that they jump through.
+  const ElfFile::Section* stubs = elf.find(elf.find(".plt.sec") != nullptr ? ".plt.sec" : ".plt");
+  if (stubs == nullptr) return;
+  std::vector<ElfFile::Relocation> slots = elf.relocations(".rela.plt");
+  std::ranges::sort(slots, std::greater(), &ElfFile::Relocation::address);
+  for (std::uint64_t end = stubs->address + stubs->size; const ElfFile::Relocation& slot : slots) {
+    if (end < stubs->address + kStubBytes) break;
+    symbols_[end - kStubBytes] = {end, slot.symbol.name + "@plt"};
+    end -= kStubBytes;
+  }
+}
+
+const std::pair<const std::uint64_t, Binary::Symbol>* Binary::symbol_at(
+    std::uint64_t offset) const {
+  const auto after = symbols_.upper_bound(offset);
+  if (after == symbols_.begin() || offset >= std::prev(after)->second.end) return nullptr;
+  return &*std::prev(after);
+}
+
+std::string Binary::function_at(std::uint64_t offset) const {
+  const auto* symbol = symbol_at(offset);
+  return symbol == nullptr ? "" : symbol->second.name;
+}
+
+const std::vector<results::Instruction>& Binary::code_around(std::uint64_t offset) {
+  const std::uint64_t block = offset / kBlockBytes * kBlockBytes;
+  std::pair range(block - std::min(block, kBlockBytes), block + 2 * kBlockBytes);
+  if (const auto* symbol = symbol_at(offset))
+    range = {std::max(range.first, symbol->first), std::min(range.second, symbol->second.end)};
+  const auto [entry, is_new] = code_.try_emplace(range);
+  if (!is_new) return entry->second;
+  Values words{"objdump",
+               "--disassemble",
+               "--no-show-raw-insn",
+               fmt::format("--start-address={}", range.first),
+               fmt::format("--stop-address={}", range.second),
+               path_};
+  if (ElfFile(path_).architecture == "x86-64") words.emplace_back("-Mintel");
+  std::istringstream lines(output_of(words).value_or(""));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t colon = line.find(":\t");
+    if (colon == std::string::npos) continue;
+    std::string text = trim(line.substr(colon + 2));
+    if (const std::size_t name = text.find(" <"); name != std::string::npos && text.back() == '>') {
+      const std::string target = split(text.substr(name + 2, text.size() - name - 3), "+")[0];
+      text = fmt::format("{} <{:.60}>", text.substr(0, name), readable_name(target));
+    }
+    entry->second.push_back({std::stoull(line, nullptr, 16), text});
+  }
+  return entry->second;
+}
+
+}  // namespace opbench::harness

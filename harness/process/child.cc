@@ -1,0 +1,238 @@
+#include "harness/process/child.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "harness/pairing/clock.h"
+#include "harness/system/interrupt.h"
+#include "results/report/units.h"
+
+namespace opbench::harness {
+namespace {
+
+constexpr int kPollMilliseconds = 100;
+constexpr int kMillisecondsToStartThreads = 500;
+
+// A static program has no loader to keep it from starting argv[0] again, so that must be itself.
+Values words_of(const Executable& executable, const Values& flags) {
+  const Probe* probe = executable.options.probe;
+  Values words = probe == nullptr ? Values() : probe->wrapper();
+  words.push_back(executable.is_static || !words.empty() ? executable.file.path
+                                                         : executable.called);
+  words.insert(words.end(), executable.arguments.begin(), executable.arguments.end());
+  words.insert(words.end(), flags.begin(), flags.end());
+  return words;
+}
+
+Subprocess start(const Executable& executable, const Child::Options& options, const Loader& loader,
+                 std::array<int, 2> streams, const Descriptor socket) {
+  const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+  if (options.output == Child::Output::kErrors) streams[0] = nothing.get();
+  if (options.output == Child::Output::kPassedOn) streams.fill(STDERR_FILENO);
+  const Probe* probe = executable.options.probe;
+  Subprocess::Options setting{
+      .descriptors = options.descriptors,
+      .without_variables = executable.without_variables,
+      .own_group = true,
+      .variables = options.variables,
+      .file = probe != nullptr && probe->uses_valgrind() ? "" : executable.file.path,
+      .dies_with_us = true,
+      .dumps_core = executable.options.dumps_core,
+      .has_fixed_addresses = options.placement.library_gap > 0};
+  setting.descriptors.insert(
+      {{0, nothing.get()}, {1, streams[0]}, {2, streams[1]}, {kSocketDescriptor, socket.get()}});
+  if (options.is_audited)
+    setting.variables.merge(loader.variables(options.placement, executable.folders));
+  if (probe != nullptr) probe->add_variables(setting.variables);
+  return {words_of(executable, options.flags), setting};
+}
+
+}  // namespace
+
+Child::Child(Executable executable, const Options& options) try
+    : Child(std::move(executable), options, socket_pair()) {
+} catch (const std::system_error& error) {
+  throw Failure(error.what());
+}
+
+// Every process gets the socket, since its closing tells us at once that the process has ended.
+Child::Child(Executable executable, const Options& options,
+             std::pair<Descriptor, Descriptor> sockets)
+    : executable_(std::move(executable)),
+      loader_(executable_.file.libraries),
+      socket_(std::move(sockets.first)),
+      process_(start(executable_, options, loader_, {output_.get(), errors_.get()},
+                     std::move(sockets.second))),
+      start_seconds_(options.start_seconds) {}
+
+Child::~Child() {
+  pin_.reset();
+  if (!ending_) kill(-id(), SIGKILL);
+  process_.wait();
+}
+
+void Child::send_line(const std::string& line) const {
+  const std::string text = line + '\n';
+  // If the process is gone, receive_line() finds out how.
+  ::send(socket_.get(), text.data(), text.size(), MSG_NOSIGNAL);
+}
+
+bool Child::has_ended() const {
+  siginfo_t info{};
+  return waitid(P_PID, static_cast<id_t>(id()), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         info.si_pid != 0;
+}
+
+// Waits are added up, since the clock runs on while a job is suspended.
+void Child::note_wait(double seconds) {
+  check_interrupts();
+  executable_.options.heartbeat();
+  const double limit = std::max(executable_.options.timeout_seconds, start_seconds_);
+  waited_seconds_ += seconds;
+  if (waited_seconds_ >= limit)
+    throw Failure("it timed out after " + results::format_duration(limit));
+}
+
+bool Child::await(const std::function<bool()>& has_progressed) {
+  waited_seconds_ = 0;
+  for (pollfd ready{socket(), POLLIN, 0}; poll(&ready, 1, kPollMilliseconds) <= 0;) {
+    if (has_ended()) return poll(&ready, 1, 0) > 0;
+    if (has_progressed && has_progressed()) waited_seconds_ = -kPollMilliseconds / 1e3;
+    note_wait(kPollMilliseconds / 1e3);
+  }
+  return true;
+}
+
+bool Child::ends_within(double ns) {
+  pollfd ready{socket(), POLLIN, 0};
+  const timespec time{0, static_cast<long>(ns)};
+  if (ppoll(&ready, 1, &time, nullptr) > 0 || has_ended()) return true;
+  note_wait(ns / 1e9);
+  return false;
+}
+
+std::optional<std::string> Child::receive_line() {
+  while (received_.find('\n') == std::string::npos) {
+    std::array<char, 4096> block{};
+    const ssize_t count = await() ? recv(socket(), block.data(), block.size(), 0) : 0;
+    if (count <= 0) return std::nullopt;
+    received_.append(block.data(), static_cast<std::size_t>(count));
+  }
+  std::string line = received_.substr(0, received_.find('\n'));
+  received_.erase(0, line.size() + 1);
+  return line;
+}
+
+int Child::finish() {
+  if (ending_) return process_.wait();
+  resume();
+  while (receive_line()) {
+  }
+  for (waited_seconds_ = 0; !has_ended();) {
+    const double pause = std::clamp(waited_seconds_, 2e-5, kPollMilliseconds / 1e3);
+    std::this_thread::sleep_for(std::chrono::duration<double>(pause));
+    note_wait(pause);
+  }
+  ending_ = {times(), has_had_threads()};
+  kill(-id(), SIGKILL);
+  const int status = process_.wait();
+  // A scheduler signals every process of a job, and our turn may come last. The case is then not to
+  // blame.
+  if (WIFSIGNALED(status) &&
+      std::ranges::count(std::array{SIGHUP, SIGINT, SIGKILL, SIGTERM}, WTERMSIG(status)) > 0)
+    poll(nullptr, 0, 300);
+  check_interrupts();
+  return status;
+}
+
+void Child::stop() {
+  if (std::exchange(is_stopped_, true)) return;
+  siginfo_t info{};
+  kill(id(), SIGSTOP);
+  waitid(P_PID, static_cast<id_t>(id()), &info, WSTOPPED | WEXITED | WNOWAIT);
+}
+
+void Child::resume(int cpu) {
+  if (std::exchange(cpu_, cpu) != cpu) {
+    pin_.reset();
+    if (cpu != kAnyCpu) pin_.emplace(id(), cpu);
+  }
+  if (!std::exchange(is_stopped_, false)) return;
+  kill(id(), SIGCONT);
+  if (cpu == kAnyCpu) spread_threads(threads_of(id()));
+}
+
+void Child::spread_new_threads() const {
+  std::size_t known = 0;
+  pollfd ended{socket_.get(), POLLIN, 0};
+  for (int i = 0; i < kMillisecondsToStartThreads && poll(&ended, 1, 1) == 0; ++i) {
+    const std::vector<pid_t> threads = threads_of(id());
+    spread_threads(threads);
+    if (std::exchange(known, threads.size()) == threads.size() && known > 1) return;
+  }
+}
+
+std::string Child::describe_end() {
+  const int status = finish();
+  const std::string last = split(trim(errors()), "\n").back();
+  // Google Benchmark's warnings and its account of the machine say nothing of a failure.
+  const bool is_routine = last.starts_with("***WARNING***") || last.starts_with("Load Average") ||
+                          last.starts_with("-- LOG(0)");
+  return "the process " + describe_status(status) +
+         (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL ? ", as when memory runs out" : "") +
+         (last.empty() || is_routine ? "" : ": " + last.substr(0, 300));
+}
+
+Child::Times Child::times() const {
+  if (ending_) return ending_->times;
+  Times times;
+  std::ifstream(fmt::format("/proc/{}/schedstat", id())) >> times.ran_ns >> times.waited_ns;
+  return times;
+}
+
+// Threads that have ended show only in the process's CPU time. That is read first, so the first
+// thread's time can only have grown since.
+bool Child::has_had_threads() const {
+  if (ending_) return ending_->had_threads;
+  if (threads_of(id()).size() > 1) return true;
+  clockid_t clock = 0;
+  timespec all{};
+  if (clock_getcpuclockid(id(), &clock) == 0) clock_gettime(clock, &all);
+  return static_cast<double>(all.tv_sec * 1'000'000'000 + all.tv_nsec) > times().ran_ns;
+}
+
+std::vector<Dependency> Child::loaded() const {
+  const std::string problem = loader_.problem(executable_.may_be_wrapper);
+  if (!problem.empty() && !executable_.is_static) throw Failure(problem);
+  return loader_.loaded();
+}
+
+std::string Child::unarchived() const {
+  for (const Dependency& library : loaded()) {
+    if (!library.is_of_the_system() && can_be_archived(library) &&
+        find_named(executable_.file.libraries, library.name) == nullptr)
+      return library.path;
+  }
+  return "";
+}
+
+// Passing a request and its answer takes some time too.
+bool blocks_during(const Child& child, const std::function<void()>& work) {
+  constexpr double kMessagesNs = 200e3;
+  const Child::Times before = child.times();
+  const double start = steady_ns();
+  work();
+  const double ns = steady_ns() - start;
+  const Child::Times after = child.times();
+  return after.ran_ns + after.waited_ns - before.ran_ns - before.waited_ns < 0.7 * ns - kMessagesNs;
+}
+
+}  // namespace opbench::harness

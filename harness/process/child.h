@@ -1,0 +1,134 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/pairing/arm.h"
+#include "harness/probe/probe.h"
+#include "harness/process/cpus.h"
+#include "harness/process/loader.h"
+
+namespace opbench::harness {
+
+struct ProcessOptions {
+  std::string program = "/proc/self/exe";  // This path stays the same build after a rebuild.
+  double timeout_seconds = 60;             // No step of a case may take longer.
+  bool has_gpu = false;                    // A GPU was found, so a case that cannot start it fails.
+  // It is called before each job, and often while one takes long.
+  std::function<void()> heartbeat = [] {};
+  Probe* probe = nullptr;  // If there is one, the process runs under it.
+  bool dumps_core = true;
+};
+
+// This says how one build of a program is started.
+struct Executable {
+  BuildFile file;
+  std::string called;  // This is argv[0]. A copy is called as the original, to find its data.
+  Values arguments = {};
+  Values folders = {};  // dlopen() looks in these first, since a copy's $ORIGIN is elsewhere.
+  ProcessOptions options = {};
+  Values without_variables = {};
+  bool is_static = false;
+  bool may_be_wrapper = false;  // It may replace itself with the real program.
+};
+
+// Starting is not a step of a case, so a short --timeout must not cut it off.
+inline constexpr double kStartSeconds = 10;
+inline constexpr int kSocketDescriptor = 3;
+
+// A child is one process that runs measured code. Whatever waits for it throws Failure on a
+// timeout, or Interrupted. The destructor kills all that is left of it and of its descendants.
+class Child {
+ public:
+  enum class Output { kErrors, kBoth, kPassedOn };  // It says which streams are kept, if any.
+
+  struct Options {
+    Values flags = {};  // They follow the user's arguments.
+    std::map<std::string, std::string> variables = {};
+    Placement placement = {};
+    Output output = Output::kErrors;
+    double start_seconds = 0;  // Until note_started(), the timeout is at least this.
+    bool is_audited = true;    // If not, nothing chooses or sees the libraries that it loads.
+    std::map<int, int> descriptors = {};
+  };
+
+  // These are the times of its first thread so far.
+  struct Times {
+    double ran_ns = 0;
+    double waited_ns = 0;  // It was ready to run, but had no core.
+  };
+
+  Child(Executable executable, const Options& options);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  pid_t id() const { return process_.id(); }
+  int socket() const { return socket_.get(); }
+
+  void note_started() { start_seconds_ = 0; }
+
+  // Waits until the socket can be read, and returns false if the process ends first. The timeout
+  // starts again whenever `has_progressed`.
+  bool await(const std::function<bool()>& has_progressed = {});
+  // Lets it run for this long, and returns whether it is done with its socket by then.
+  bool ends_within(double ns);
+
+  void send_line(const std::string& line) const;
+  // Returns nothing once the process has ended.
+  std::optional<std::string> receive_line();
+  // Waits for the process to end, and returns the status from waitpid().
+  int finish();
+
+  // An idle team spins, and would take the cores from another process's turn. So a process that has
+  // one is stopped between its turns.
+  void stop();
+  // Lets it go on. Its first thread stays on `cpu`, unless that is kAnyCpu.
+  void resume(int cpu = kAnyCpu);
+  // Waits a short while for the process to start its threads, and spreads them over the CPUs.
+  void spread_new_threads() const;
+
+  // Returns how it ended, with the last line of its standard error.
+  std::string describe_end();
+  std::string output() const { return output_.text(); }
+  std::string errors() const { return errors_.text(); }
+
+  Times times() const;
+  // Returns whether any thread but the first has ever run.
+  bool has_had_threads() const;
+
+  // Returns the shared libraries that it loaded. Throws Failure if they are not its own.
+  std::vector<Dependency> loaded() const;
+  // Returns the path of one that is neither its own nor the system's, or else empty text.
+  std::string unarchived() const;
+
+ private:
+  struct Ending {
+    Times times;
+    bool had_threads = false;
+  };
+
+  Child(Executable executable, const Options& options, std::pair<Descriptor, Descriptor> sockets);
+
+  bool has_ended() const;
+  void note_wait(double seconds);
+
+  Executable executable_;
+  Loader loader_;
+  MemoryFile output_{"opbench-output"};
+  MemoryFile errors_{"opbench-errors"};
+  Descriptor socket_;
+  Subprocess process_;
+  double start_seconds_;
+  double waited_seconds_ = 0;
+  std::string received_;
+  bool is_stopped_ = false;
+  int cpu_ = kAnyCpu;
+  std::optional<Pin> pin_;
+  std::optional<Ending> ending_;
+};
+
+// Runs `work`, and returns whether the child's first thread was mostly blocked meanwhile, as when
+// it waits for other processes.
+bool blocks_during(const Child& child, const std::function<void()>& work);
+
+}  // namespace opbench::harness

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "harness/names.h"
+#include "harness/process/memory_file.h"
+#include "harness/process/temporary_folder.h"
+
+namespace opbench::harness {
+
+// A file keeps its physical pages, which decide what its code shares cache sets with. All processes
+// of a build would have that bias, and confirm it. So each pass runs its own copies.
+class Copies {
+ public:
+  // Copies the files into memory. Builds that have a file in common get the same copy of it.
+  BuildFile of(BuildFile file);
+
+  // Does the same for a program's libraries. The program itself is copied to a folder that has
+  // links to all that lies beside and above its origin, so that it finds its files.
+  BuildFile of_program(const BuildFile& file);
+
+ private:
+  void replace(std::string& path);
+
+  std::map<std::string, MemoryFile> files_;
+  std::optional<TemporaryFolder> folder_;
+  int programs_ = 0;
+};
+
+}  // namespace opbench::harness

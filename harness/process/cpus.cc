@@ -1,0 +1,109 @@
+#include "harness/process/cpus.h"
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <thread>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "harness/names.h"
+#include "harness/pairing/clock.h"
+#include "opbench/ops/quota.h"
+#include "results/trial.h"
+
+namespace opbench::harness {
+namespace {
+
+// This spans several of the scheduler's slices, so a thread that shares its CPU must wait.
+constexpr double kTrialNs = 12e6;
+constexpr double kMostWaitedShare = 0.2;
+
+double waited_ns() {
+  double running = 0;
+  double waiting = 0;
+  std::ifstream("/proc/thread-self/schedstat") >> running >> waiting;
+  return waiting;
+}
+
+std::vector<int> cpus_of(pid_t thread) {
+  cpu_set_t allowed{};
+  sched_getaffinity(thread, sizeof allowed, &allowed);
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(static_cast<std::size_t>(cpu), &allowed)) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+bool is_free(int cpu) {
+  const Pin pin(0, cpu);
+  const double before = waited_ns();
+  for (const double end = steady_ns() + kTrialNs; steady_ns() < end;) {
+  }
+  return waited_ns() - before < kMostWaitedShare * kTrialNs;
+}
+
+}  // namespace
+
+Pin::Pin(pid_t thread, int cpu) : thread_(thread) {
+  sched_getaffinity(thread, sizeof former_, &former_);
+  cpu_set_t only{};
+  CPU_SET(static_cast<std::size_t>(cpu), &only);
+  sched_setaffinity(thread, sizeof only, &only);
+}
+
+Pin::~Pin() { sched_setaffinity(thread_, sizeof former_, &former_); }
+
+std::vector<pid_t> threads_of(pid_t process) {
+  std::vector<pid_t> threads;
+  std::error_code gone;
+  for (std::filesystem::directory_iterator task(fmt::format("/proc/{}/task", process), gone);
+       task != end(task); task.increment(gone))
+    threads.push_back(std::stoi(task->path().filename()));
+  return threads;
+}
+
+// Only threads that may run wherever we may are moved, since the others were placed on purpose. The
+// first is not, or a thread that it starts just then would inherit the pin.
+void spread_threads(const std::vector<pid_t>& threads) {
+  if (threads.size() < 2) return;
+  std::vector<int> cpus = cpus_of(0);
+  std::string stat;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", threads[0])), stat);
+  // The CPU that the first thread is on is the 37th field after its name.
+  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
+  std::string field;
+  for (int i = 0; i < 37; ++i) fields >> field;
+  const auto first = std::ranges::find(cpus, std::atoi(field.c_str())) - cpus.begin();
+  for (std::size_t i = 1; i < threads.size(); ++i) {
+    if (cpus_of(threads[i]) != cpus) continue;
+    const Pin pin(threads[i], cpus[(static_cast<std::size_t>(first) + i) % cpus.size()]);
+  }
+}
+
+int default_team() {
+  static const int team = [] {
+    const char* given = std::getenv("OMP_NUM_THREADS");
+    const int count = parse_number<int>(split(given == nullptr ? "" : given, ",")[0]).value_or(0);
+    return count > 0 ? count : ops::usable_cpus();
+  }();
+  return team;
+}
+
+std::string distrust_of_team(int team) {
+  if (team < 2) return "";
+  if (const int usable = ops::usable_cpus(); team > usable)
+    return fmt::format("{} threads had {} usable CPU{}", team, usable, usable == 1 ? "" : "s");
+  std::atomic<int> free_cpus = 0;
+  std::vector<std::thread> threads;
+  for (const int cpu : cpus_of(0))
+    threads.emplace_back([&free_cpus, cpu] { free_cpus += is_free(cpu) ? 1 : 0; });
+  std::ranges::for_each(threads, &std::thread::join);
+  return free_cpus < team ? results::kBusyMachine : "";
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,20 @@
+#pragma once
+
+// opbench instructs the audit library through these environment variables.
+namespace opbench::harness {
+
+inline constexpr const char* kParentVariable = "OPBENCH_AUDIT_PARENT";  // It is opbench's process.
+inline constexpr const char* kLogVariable = "OPBENCH_AUDIT_LOG";
+inline constexpr const char* kHeapVariable =
+    "OPBENCH_AUDIT_HEAP";  // The heap moves by these bytes.
+// It has a line with a library's name, then a line with the path to load instead, and so on.
+inline constexpr const char* kLibrariesVariable = "OPBENCH_AUDIT_LIBRARIES";
+// It has a line for each folder in which to look for a library that is opened once main() has
+// begun.
+inline constexpr const char* kFoldersVariable = "OPBENCH_AUDIT_FOLDERS";
+// The shared libraries move by these bytes.
+inline constexpr const char* kGapVariable = "OPBENCH_AUDIT_GAP";
+// It is one more than the CPU on which the process starts, or 0 for any.
+inline constexpr const char* kCpuVariable = "OPBENCH_AUDIT_CPU";
+
+}  // namespace opbench::harness

@@ -1,0 +1,68 @@
+#include "harness/subjects/apart.h"
+
+#include "harness/system/interrupt.h"
+
+namespace opbench::harness {
+namespace {
+
+// Where the team cannot be forced, what auto does with it stands for always too. A case whose time
+// depends on having the team has used it, even if no thread was seen to work.
+results::ModeTrials without_always(const results::Trial& automatic, const results::Trial& never,
+                                   int team, double tolerance) {
+  results::ModeTrials modes{automatic, automatic, never};
+  const int threads = std::max(automatic.candidate.threads, never.candidate.threads + team - 1);
+  if (automatic.candidate.threads <= never.candidate.threads)
+    modes.always.candidate.threads = threads;
+  const auto ratio = results::paired_ratio(automatic.candidate.values, never.candidate.values);
+  if (ratio.low > tolerance || ratio.high < 1 / tolerance) {
+    modes.automatic.candidate.threads = modes.always.candidate.threads;
+    modes.automatic.baseline.threads = modes.always.candidate.threads;
+  }
+  return modes;
+}
+
+}  // namespace
+
+std::vector<Outcome> ApartProcess::measure(const Job& job) {
+  options_.heartbeat();
+  check_interrupts();
+  const Values offered = modes();
+  const int asked = parse_number<int>(job.cases[0].id.params["threads"]).value_or(0);
+  const int team = asked > 0 ? asked : default_team();
+  std::vector<ArmPair> pairs;
+  for (const JobCase& item : job.cases) {
+    const std::string& mode = item.id.params["mode"];
+    pairs.push_back({item, mode.empty() ? "auto" : mode, {}});
+  }
+  if (audits_ && offered.empty())
+    pairs.emplace_back(ArmPair{job.cases[0], "never", {}}).item.window_ns = 0;
+  for (ArmPair& pair : pairs) arm(pair, team);
+  std::vector<Outcome> outcomes = time_pairs(pairs, job.effort);
+
+  // A process may cause its own waits, so the cores are tried while all are at rest.
+  int threads = 1;
+  for (const Outcome& outcome : outcomes)
+    threads = std::max({threads, outcome.trial.candidate.threads, outcome.trial.baseline.threads});
+  const std::string doubt = distrust_of_team(threads);
+  for (Outcome& outcome : outcomes) {
+    outcome.trial.process = job.process;
+    outcome.trial.distrust = doubt;
+  }
+  const auto never = std::ranges::find(pairs, "never", &ArmPair::mode);
+  for (std::size_t i = 0; i < job.cases.size(); ++i) {
+    if (!pairs[i].candidate) continue;
+    complete(job.cases[i], outcomes[i]);
+    if (pairs[i].mode != "auto" || never == pairs.end() || contains(offered, "always")) continue;
+    const Outcome& serial = outcomes.begin()[never - pairs.begin()];
+    if (never->candidate) {
+      outcomes[i].audit =
+          without_always(outcomes[i].trial, serial.trial, team, job.effort.omp_tolerance);
+    } else if (offered.empty()) {
+      outcomes[i] = {Outcome::Status::kFailed, "on one thread: " + serial.reason};
+    }
+  }
+  outcomes.resize(job.cases.size());
+  return outcomes;
+}
+
+}  // namespace opbench::harness

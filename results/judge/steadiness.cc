@@ -1,0 +1,133 @@
+#include "results/judge/steadiness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "results/judge/estimate.h"
+#include "results/judge/slowdown.h"
+
+namespace opbench::results {
+namespace {
+
+// Most doubts are noise, and end with the second window.
+constexpr double kSecondWindowNs = 2 * kFirstWindowNs;
+constexpr int kDoubtsToSettle = 2;
+constexpr std::size_t kProcessesBeforeCheck = 2;
+
+// These are logarithms of ratios. The looks may differ by more on a change that both see.
+constexpr double kLeastTolerance = 0.04;
+constexpr double kMostTolerance = 0.1;
+// A window without a partner meets the machine at another speed than the samples do.
+constexpr double kLoneTolerance = 0.2;
+constexpr double kGrossExcess = 0.55;
+// Nothing finer can be told from a window in which a team waited for cores.
+constexpr double kDisturbedTolerance = 0.5;
+// Taking turns distorts a cost that follows the clock, such as a flush on a timer. A ratio beyond
+// this needs no turns to stand out from the noise.
+constexpr double kPlainChange = 0.35;
+
+std::optional<double> change_of_means(const Trial& trial) {
+  if (!trial.candidate.mean || !trial.baseline.mean) return std::nullopt;
+  return std::log(*trial.candidate.mean / *trial.baseline.mean);
+}
+
+double longest_window(std::span<const Trial> trials) {
+  return trials.empty() ? 0 : std::ranges::max(trials, {}, &Trial::window_ns).window_ns;
+}
+
+bool was_disturbed(const Trial& trial) {
+  return trial.was_window_disturbed ||
+         (!trial.distrust.empty() && std::max(trial.candidate.threads, trial.baseline.threads) > 1);
+}
+
+}  // namespace
+
+bool looks_agree(const Trial& trial, double threshold) {
+  if (!trial.candidate.mean) return true;
+  const double least = was_disturbed(trial) ? kDisturbedTolerance : 0;
+  const std::optional<double> whole = change_of_means(trial);
+  const double excess = std::log(*trial.candidate.mean / median(trial.candidate.values));
+  if (!whole || trial.baseline.values.empty()) return excess < std::max(least, kLoneTolerance);
+  const double sharp =
+      std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate);
+  const double bar = std::log1p(threshold);
+  // Where one look is mostly warm-up or rare costs, a short window cannot stand for a plain run.
+  if (trial.window_ns < kPlainRunNs && std::abs(excess) > kGrossExcess) return false;
+  if (std::max(std::abs(sharp), std::abs(*whole)) < bar / 2) return true;
+  // A cost that grows shows only faintly in a short window.
+  const bool may_hide_loss = *whole > sharp && sharp < bar && trial.window_ns < kPlainRunNs;
+  const double tolerance = may_hide_loss
+                               ? kLeastTolerance / 2
+                               : std::clamp(std::abs(sharp) / 3, kLeastTolerance, kMostTolerance);
+  return std::abs(*whole - sharp) < std::max(least, tolerance) ||
+         (may_hide_loss && *whole < bar * 2 / 3);
+}
+
+// A longer window overrules the agreement of shorter ones, but must outvote their doubts.
+bool is_steady(std::span<const Trial> trials, double threshold) {
+  double longest = 0;
+  int votes = 0;
+  for (const Trial& trial : trials) {
+    if (!trial.candidate.mean || trial.window_ns < longest) continue;
+    if (std::exchange(longest, trial.window_ns) < trial.window_ns) votes = std::min(votes, 0);
+    votes += looks_agree(trial, threshold) ? 1 : -1;
+    if (votes == -kDoubtsToSettle) break;
+  }
+  return votes >= 0;
+}
+
+NextWindow next_window(std::span<const Trial> trials, double threshold) {
+  std::vector<double> changes;
+  for (const Trial& trial : trials) {
+    if (const std::optional<double> change = change_of_means(trial)) changes.push_back(*change);
+  }
+  const double longest = longest_window(trials);
+  if (!is_steady(trials, threshold)) {
+    if (longest < kSecondWindowNs) return {kSecondWindowNs};
+    return {kPlainRunNs, changes.size() > 1 && std::abs(changes[1]) > kPlainChange};
+  }
+  // A pair that is measured again has lost the benefit of the doubt, so both builds get a window.
+  if (changes.empty()) return {std::max(longest, kFirstWindowNs)};
+  if (trials.size() == kProcessesBeforeCheck && longest < kPlainRunNs &&
+      std::abs(changes.back()) > std::log1p(threshold))
+    return {kPlainRunNs, false, true};
+  return {};
+}
+
+// A mean has no interval of its own, so its bounds reach to the mean of the process before.
+std::optional<Interval> judging_ratio(std::span<const Trial> trials, std::size_t index,
+                                      bool is_steady, double threshold) {
+  const Trial& trial = trials[index];
+  if (trial.baseline.values.empty()) return std::nullopt;
+  // A later window has cleared the case, but this process may still have been an odd one.
+  if (is_steady && longest_window(trials.subspan(index + 1)) == longest_window(trials) &&
+      !looks_agree(trial, threshold))
+    return std::nullopt;
+  if (is_steady) return paired_ratio(trial.candidate.values, trial.baseline.values);
+  const std::optional<double> own = change_of_means(trial);
+  if (!own || trial.window_ns < kPlainRunNs) return std::nullopt;
+  while (index-- > 0) {
+    if (const std::optional<double> before = change_of_means(trials[index])) {
+      return Interval{std::exp(*own), std::exp(std::min(*own, *before)),
+                      std::exp(std::max(*own, *before))};
+    }
+  }
+  return std::nullopt;
+}
+
+double paid_value(std::span<const Trial> trials) {
+  const double typical = typical_value(trials);
+  const double longest = longest_window(trials);
+  std::vector<double> means;
+  double tolerance = kDisturbedTolerance;
+  for (const Trial& trial : trials) {
+    if (!trial.candidate.mean || trial.window_ns < longest) continue;
+    means.push_back(*trial.candidate.mean);
+    if (!was_disturbed(trial)) tolerance = kLeastTolerance;
+  }
+  if (means.empty() || std::abs(std::log(median(means) / typical)) < tolerance) return typical;
+  return median(means);
+}
+
+}  // namespace opbench::results
