@@ -161,13 +161,16 @@ if(BUILD_TESTING)
     opbench_add_library(counted_${version} testing/counted_library.cc)
     add_executable(counted_program_${version} testing/counted_program.cc)
     target_link_libraries(counted_program_${version} PRIVATE benchmark::benchmark)
-    foreach(target counted_${version} counted_program_${version})
+    opbench_add_library(unsteady_${version} testing/unsteady_library.cc)
+    add_executable(moved_${version} testing/moved_program.cc)
+    target_link_libraries(moved_${version} PRIVATE benchmark::benchmark_main)
+    foreach(target counted_${version} counted_program_${version} unsteady_${version} moved_${version})
       target_compile_definitions(${target} PRIVATE FIXTURE_VERSION=${version})
       target_link_libraries(${target} PRIVATE opbench_internal)
       set_target_properties(${target} PROPERTIES OPBENCH_NAME counted)
     endforeach()
   endforeach()
-  set_target_properties(counted_1 counted_program_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(counted_1 counted_program_1 moved_1 unsteady_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
   add_library(thread_cache MODULE testing/thread_cache.cc)
   target_link_libraries(thread_cache PRIVATE opbench_internal)
@@ -184,8 +187,8 @@ if(BUILD_TESTING)
 
   opbench_add_tests(harness_tests LABEL unit
     SOURCES cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc fuzz/properties.cc
-      fuzz/properties_test.cc code/binary_test.cc measure/schedule_test.cc opbench/exact_test.cc
-      probe/callgrind_test.cc
+      fuzz/properties_test.cc code/binary_test.cc measure/schedule_test.cc measure/spare_windows_test.cc
+      opbench/exact_test.cc probe/callgrind_test.cc
       subjects/library/calls/cores_test.cc subjects/library/catalog/dimensions_test.cc
       subjects/library/catalog/expand_test.cc subjects/library/operands/inputs_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
@@ -209,7 +212,8 @@ if(BUILD_TESTING)
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
-      counted_1 counted_2 counted_program_1 counted_program_2 thread_cache)
+      counted_1 counted_2 counted_program_1 counted_program_2 moved_1 moved_2 unsteady_1 unsteady_2
+      thread_cache)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 

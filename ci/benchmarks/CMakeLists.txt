@@ -42,6 +42,26 @@ foreach(build base 0 16 32 48)
   endforeach()
 endforeach()
 
+# traits/generate.py links these with the traits of each benchmark, by the arguments in these files.
+add_custom_target(traits_parts)
+set(needs_program $<TARGET_FILE:benchmark::benchmark_main> $<TARGET_FILE:benchmark::benchmark>)
+set(needs_relinked $<TARGET_FILE:benchmark::benchmark>)
+set(needs_library -shared -static-libstdc++ -Xlinker --version-script=${PROJECT_SOURCE_DIR}/harness/package/exports.map
+  $<TARGET_FILE:opbench_library> $<TARGET_FILE:opbench_interface> $<TARGET_FILE:opbench_ops_core>
+  $<TARGET_FILE:opbench_ops_base> -fopenmp)
+foreach(part program relinked library plain)
+  string(REPLACE relinked program source ${part})
+  add_library(traits_${part} OBJECT EXCLUDE_FROM_ALL traits/${source}.cc traits/workload.cc)
+  target_link_libraries(traits_${part} PRIVATE opbench_internal benchmark::benchmark)
+  add_dependencies(traits_parts traits_${part})
+  file(GENERATE OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/traits/${part}"
+    CONTENT "\"$<JOIN:$<TARGET_OBJECTS:traits_${part}>;${needs_${part}};-pthread,\" \">\"\n")
+endforeach()
+target_link_libraries(traits_relinked PRIVATE opbench::benchmark_main)
+target_link_libraries(traits_library PRIVATE opbench::library)
+target_compile_definitions(traits_library PRIVATE OPBENCH_LIBRARY_NAME="traits" OPBENCH_LIBRARY_FLAGS="")
+set_target_properties(traits_relinked PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 # zstd-versions builds this by itself. The target is for the linter.
 add_library(zstd_program OBJECT EXCLUDE_FROM_ALL zstd_program.cc)
 target_link_libraries(zstd_program PRIVATE opbench_internal benchmark::benchmark)

@@ -61,6 +61,7 @@ class Dissection {
     const ElfFile::Section* section = nullptr;  // It is null between the sections.
     std::string name = {};
     std::size_t index = 0;
+    bool is_sized = false;
 
     bool is_code() const { return section != nullptr && (section->flags & SHF_EXECINSTR) != 0; }
     bool is_literal() const {
@@ -124,6 +125,7 @@ class Dissection {
     }
     for (const ElfFile::Symbol& symbol : symbols) {
       const std::string name = without_number(symbol.name);
+      cuts_[symbol.address].is_sized |= symbol.size > 0;
       std::string& known = cuts_[symbol.address].name;
       if (known.empty() || name < known) known = name;
     }
@@ -148,8 +150,12 @@ class Dissection {
   void read_code() {
     for (auto part = cuts_.begin(); part != cuts_.end(); ++part) {
       if (!part->second.is_code()) continue;
-      std::ranges::copy(find_references(bytes_of(part), part->first),
-                        std::back_inserter(references_));
+      const std::vector<Reference> found = find_references(bytes_of(part), part->first);
+      references_.insert(references_.end(), found.begin(), found.end());
+      // The runtime's start-up code has no size, and would take in the padding after its last jump.
+      if (!part->second.is_sized && !part->second.name.empty() && !found.empty() &&
+          found.back().kind == Reference::Kind::kJump)
+        cuts_.try_emplace(found.back().at + found.back().size, Part{part->second.section});
     }
   }
 

@@ -25,7 +25,7 @@ TEST_F(Explain, NamesLostVectorsAndTheFlagEvenWithoutValgrind) {
               AllOf(HasSubstr("candidate: counted::add_bytes"), HasSubstr("\n  vectorisation: "),
                     testing::EndsWith("build: its flags gained -fno-tree-vectorize\n")));
   const Ending bare = shell(
-      "mkdir tools; ln -s $(command -v nm) $(command -v objdump) tools;"
+      "mkdir tools; ln -s $(command -v objdump) tools;"
       "PATH=${PATH%%:*}:$PWD/tools opbench explain 'add_bytes/*' --format json");
   EXPECT_EQ(first_cause(bare), "vectorisation");
   EXPECT_THAT(bare.out, HasSubstr("install the package valgrind"));

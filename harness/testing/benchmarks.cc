@@ -5,11 +5,12 @@
 #include <omp.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
+#include <utility>
 
 #include <benchmark/benchmark.h>
 
@@ -43,21 +44,31 @@ auto* add(const char* name, Work work) {
   for (int i = 0; i < rounds; ++i) asm volatile("");
 }
 
-// The time depends on where a byte lies in its page, and the second version's lies elsewhere.
-alignas(4096) std::array<char, 4096> page;
-double by_place() {
-  char* place = &page[kIsOld ? 0 : 2048];
-  benchmark::DoNotOptimize(place);
-  return 1e-4 + 1e-4 * static_cast<double>(reinterpret_cast<std::uintptr_t>(place) & 4095) / 4096;
+// These pay costs that a short turn does not show. The second version pays more.
+void add_costs() {
+  add_manual("cost/rare", [] {
+    static int calls = 0;
+    return ++calls % 1000 == 0 && !kIsOld ? 2.001e-3 : 1e-6;
+  });
+  add_manual("cost/first", [] {
+    static bool is_built = false;
+    return !std::exchange(is_built, true) ? 1e-3 : kIsOld ? 1e-6 : 3e-6;
+  });
+  add("cost/wait", [] { usleep(kIsOld ? 100 : 5000); });
 }
 
-volatile int static_rounds = kIsOld ? 100 : 150;
-
-void add_layouts() {
-  add_manual("layout/moved", [] { return spin(100), by_place(); });
-  add_manual("layout/static", [] { return spin(static_rounds), by_place(); });
-  add_manual("layout/captured", [rounds = kIsOld ? 100 : 150] { return spin(rounds), by_place(); });
-  add_manual("layout/code", [] { return spin(kIsOld ? 100 : 150), by_place(); });
+// These fail unless the program runs as it would alone.
+void add_settings() {
+  const auto require = [](const char* name, bool holds) {
+    add_manual(name, [holds] { return holds ? 1e-3 : (std::abort(), 0); });
+  };
+  require("setting/beside",
+          exists(std::filesystem::read_symlink("/proc/self/exe").replace_filename("input.txt")));
+  require("setting/variable", std::getenv("BENCHMARK_INPUT") != nullptr);
+  // A process that started on one CPU would list fewer benchmarks, and so shift the later ones.
+  for (int cpus = 1; cpus <= omp_get_num_procs(); ++cpus)
+    add_manual(("cpus/" + std::to_string(cpus)).c_str(), [] { return 9e-3; });
+  add_manual("setting/shifted", [] { return kIsOld ? 1e-3 : 3e-3; });
 }
 
 void add_kinds() {
@@ -117,7 +128,8 @@ void add_team(const char* name, double gain) {
   add_team("team/gains", 1e-3);
   add_team("team/loses", -4e-3);
   add_manual("team/none", [] { return 1e-3; });
-  add_layouts();
+  add_costs();
+  add_settings();
   add_kinds();
   add_faults();
   return true;
@@ -131,7 +143,10 @@ int main(int argc, char** argv) {
   std::printf("process %d starts\nloading... ", getpid());
   benchmark::Initialize(&argc, argv);
   for (int i = 1; i < argc; ++i) add_manual(argv[i], [] { return 1e-3; });
-  benchmark::RunSpecifiedBenchmarks();
+  // A reporter of its own takes the place of the one that writes --benchmark_out.
+  benchmark::ConsoleReporter own;
+  benchmark::RunSpecifiedBenchmarks(nullptr,
+                                    std::getenv("FIXTURE_REPORTS") != nullptr ? &own : nullptr);
   std::printf("done\nprocess %d ends\n", getpid());
 }
 #endif

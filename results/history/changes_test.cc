@@ -39,6 +39,19 @@ TEST(Changes, ALargeStepDoesNotHideTheNextOrOneThatWasUndone) {
   EXPECT_NEAR(ChangeFinder(timeline).changes_of(timeline.tracks[0]).level_ns, 10800, 150);
 }
 
+TEST(Changes, ANewWayOfTimingIsNoStepAndHidesNoLaterOne) {
+  Timeline timeline = example_timeline(12, 100, 0.01);
+  for (std::size_t run = 0; run < timeline.runs.size(); ++run) {
+    timeline.runs[run].build = std::to_string(run);
+    timeline.runs[run].timing = run < 40 ? 1 : 2;
+  }
+  for (Track& track : timeline.tracks) scale(track, 1.2, 40);
+  scale(timeline.tracks[0], 3, 40);
+  scale(timeline.tracks[0], 1.5, 70);
+  EXPECT_THAT(ChangeFinder(with_noise_sample(timeline)).shifts(), IsEmpty());
+  EXPECT_THAT(changes_of(timeline), ElementsAre(change(70, 1.5)));
+}
+
 TEST(Changes, ARealButTinyStepIsNone) {
   Timeline timeline = example_timeline(1, 100, 0.001);
   scale(timeline.tracks[0], 1.02, 50);

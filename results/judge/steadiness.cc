@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "results/judge/estimate.h"
@@ -41,6 +42,21 @@ bool was_disturbed(const Trial& trial) {
          (!trial.distrust.empty() && std::max(trial.candidate.threads, trial.baseline.threads) > 1);
 }
 
+// Samples may drift with the window before them, or meet a rare cost in some processes only. So
+// what they say together must fit the longest windows too.
+bool fit_plain_windows(std::span<const Trial> trials) {
+  std::vector<double> whole;
+  std::vector<double> sharp;
+  for (const Trial& trial : trials) {
+    if (trial.baseline.values.empty()) continue;
+    sharp.push_back(std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate));
+    const std::optional<double> change = change_of_means(trial);
+    if (change && trial.window_ns >= kPlainRunNs && !was_disturbed(trial)) whole.push_back(*change);
+  }
+  const double mean = std::reduce(sharp.begin(), sharp.end()) / static_cast<double>(sharp.size());
+  return whole.empty() || std::abs(mean - median(whole)) < kMostTolerance;
+}
+
 }  // namespace
 
 bool looks_agree(const Trial& trial, double threshold) {
@@ -49,8 +65,13 @@ bool looks_agree(const Trial& trial, double threshold) {
   const std::optional<double> whole = change_of_means(trial);
   const double excess = std::log(*trial.candidate.mean / median(trial.candidate.values));
   if (!whole || trial.baseline.values.empty()) return excess < std::max(least, kLoneTolerance);
-  const double sharp =
-      std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate);
+  const Interval ratio = paired_ratio(trial.candidate.values, trial.baseline.values);
+  // Samples that scatter so widely have met a cost in some turns only, and agree by chance.
+  const double widest = std::abs(*whole) > kMostTolerance
+                            ? std::min(std::abs(*whole), 2 * kMostTolerance)
+                            : kGrossExcess;
+  if (least == 0 && ratio.low > 0 && std::log(ratio.high / ratio.low) > widest) return false;
+  const double sharp = std::log(ratio.estimate);
   const double bar = std::log1p(threshold);
   // Where one look is mostly warm-up or rare costs, a short window cannot stand for a plain run.
   if (trial.window_ns < kPlainRunNs && std::abs(excess) > kGrossExcess) return false;
@@ -74,7 +95,7 @@ bool is_steady(std::span<const Trial> trials, double threshold) {
     votes += looks_agree(trial, threshold) ? 1 : -1;
     if (votes == -kDoubtsToSettle) break;
   }
-  return votes >= 0;
+  return votes >= 0 && (longest < kPlainRunNs || fit_plain_windows(trials));
 }
 
 NextWindow next_window(std::span<const Trial> trials, double threshold) {
@@ -100,8 +121,8 @@ std::optional<Interval> judging_ratio(std::span<const Trial> trials, std::size_t
                                       bool is_steady, double threshold) {
   const Trial& trial = trials[index];
   if (trial.baseline.values.empty()) return std::nullopt;
-  // A later window has cleared the case, but this process may still have been an odd one.
-  if (is_steady && longest_window(trials.subspan(index + 1)) == longest_window(trials) &&
+  // Other windows have cleared the case, but this process may still have been an odd one.
+  if (is_steady && longest_window(trials.subspan(index)) == longest_window(trials) &&
       !looks_agree(trial, threshold))
     return std::nullopt;
   if (is_steady) return paired_ratio(trial.candidate.values, trial.baseline.values);

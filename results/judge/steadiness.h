@@ -19,8 +19,7 @@ inline constexpr double kFirstWindowNs = kPlainRunNs / 8;
 // returns whether that holds no gross cost that the samples lack.
 bool looks_agree(const Trial& trial, double threshold);
 
-// Trials come oldest first. A case that has had no
-// window counts as steady.
+// Trials come oldest first. A case that has had no window counts as steady.
 bool is_steady(std::span<const Trial> trials, double threshold);
 
 // This says how the next process takes the whole look. A length of 0 says that it need not.

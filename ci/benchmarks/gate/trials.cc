@@ -79,17 +79,18 @@ std::int64_t Trials::pair(const Builds& builds, const std::string& suite, const 
   Tally& counts = tally(key);
   counts.seconds += (harness::steady_ns() - start) / 1e9;
   for (const results::CaseResult& c : run.cases) {
-    if (!c.ratio) throw std::runtime_error(c.name + " was not paired: " + c.note);
+    if (c.trials.empty() || c.trials[0].baseline.values.empty())
+      throw std::runtime_error(c.name + " was not paired: " + c.note);
     ++counts.cases;
     counts.flagged += c.verdict == Verdict::kSlower ? 1 : 0;
     counts.faster += c.verdict == Verdict::kFaster ? 1 : 0;
     counts.layout += c.verdict == Verdict::kLayout ? 1 : 0;
     counts.inconclusive += c.verdict == Verdict::kInconclusive ? 1 : 0;
-    counts.ratios.push_back(c.ratio->estimate);
+    if (c.ratio) counts.ratios.push_back(c.ratio->estimate);
     const bool is_changed = c.verdict == Verdict::kSlower || c.verdict == Verdict::kFaster;
     if (key.truth == truth_of(0) ? is_changed : c.verdict != Verdict::kSlower) {
       fmt::print(stderr, "  {} {} {} {}\n", c.name, name_of(c.verdict),
-                 results::format_ratio(*c.ratio), c.note);
+                 c.ratio ? results::format_ratio(*c.ratio) : "", c.note);
     }
   }
   fmt::print(stderr, "{}, {}, {}: {} of {} flagged, {:.0f} s\n", key.kernels, key.truth,

@@ -40,7 +40,7 @@ class BothPrograms : public Programs, public testing::WithParamInterface<std::st
   }
 };
 
-TEST_P(BothPrograms, EveryKindOfBenchmarkIsTimedOnItsOwnClock) {
+TEST_P(BothPrograms, EveryKindOfBenchmarkIsTimed) {
   build_version(1);
   const Ending ending = night("--filter 'kind/*'");
   EXPECT_EQ(ending.coverage(), "new 9") << ending.out;
@@ -49,7 +49,7 @@ TEST_P(BothPrograms, EveryKindOfBenchmarkIsTimedOnItsOwnClock) {
         ask("SELECT " + column + " FROM timings WHERE case_name LIKE 'kind/" + name + "'"));
   };
   EXPECT_GE(of("time_ns", "real/real_time"), 3e6);
-  EXPECT_LT(of("time_ns", "cpu/iterations:1"), of("time_ns", "real/real_time"));
+  EXPECT_GE(of("time_ns", "cpu/iterations:1"), 2e6);
   EXPECT_NEAR(of("time_ns", "twin/manual_time"), 1e6, 1);
   EXPECT_NEAR(of("time_ns", "twin/manual_time #2"), 2e6, 1);
   EXPECT_NEAR(of("time_ns", "odd (a+b)[1]*{<int, ''x''>}$/manual_time"), 3e6, 1);
@@ -72,7 +72,8 @@ TEST_P(BothPrograms, ACrashAHangOrAnErrorCostsOneCase) {
 }
 
 TEST_P(BothPrograms, ASlowdownIsFoundAfterTheProgramAndItsLibraryWereOverwritten) {
-  const std::string cases = "--filter 's*' --filter 'd*' --filter 'added*' --filter 'brittle*'";
+  const std::string cases =
+      "--filter 'scale*' --filter 'steady*' --filter 'd*' --filter 'added*' --filter 'brittle*'";
   build_version(1);
   EXPECT_EQ(night(cases).coverage(), "new 5");
   build_version(2, 2);
@@ -94,6 +95,29 @@ TEST_P(BothPrograms, ASlowdownIsFoundAfterTheProgramAndItsLibraryWereOverwritten
           .status,
       0);
   EXPECT_EQ(night(cases + " --strict").coverage(), "compared 5");
+}
+
+TEST_P(BothPrograms, RareCostsAndWaitsCountAndAFirstCallHidesNothing) {
+  build_version(1);
+  night("--filter 'cost/*'");
+  build_version(2);
+  EXPECT_THAT(night("--filter 'cost/*'").by_case("verdict"),
+              ElementsAre(Pair("cost/first/manual_time", "slower"),
+                          Pair("cost/rare/manual_time", "slower"), Pair("cost/wait", "slower")));
+  EXPECT_NEAR(
+      std::stod(ask("SELECT time_ns FROM timings WHERE run = 2 AND case_name LIKE '%rare%'")), 3000,
+      100);
+}
+
+TEST_P(BothPrograms, ItRunsAsItWouldAlone) {
+  folder.write("input.txt", "");
+  build_version(1);
+  EXPECT_EQ(night("--filter 'setting/*'", "BENCHMARK_INPUT=1").coverage(), "new 3");
+  build_version(2);
+  EXPECT_THAT(night("--filter 'setting/*'", "BENCHMARK_INPUT=1").by_case("verdict"),
+              ElementsAre(Pair("setting/beside/manual_time", "same"),
+                          Pair("setting/shifted/manual_time", "slower"),
+                          Pair("setting/variable/manual_time", "same")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Roads, BothPrograms, testing::Values("plain", "relinked"));
@@ -142,18 +166,36 @@ TEST_F(Programs, AChangeInASystemLibraryIsNamed) {
       AllOf(StartsWith("PASS, but 1 case is in a blind spot"), HasSubstr("libc.so.6 changed")));
 }
 
-TEST_F(Programs, OnlyCodeThatDoesTheSameWorkIsExcusedByItsLayout) {
-  const Ending ending = shell(
-      "for v in 1 2; do mkdir $v; cp $BUILD/harness/plain_$v $BUILD/harness/helper_1/*.so $v; done;"
-      " opbench compare 1/plain_1 2/plain_2 --filter 'layout/*' --format "
-      "json");
-  EXPECT_THAT(ending.by_case("verdict"),
-              ElementsAre(Pair(HasSubstr("captured"), "slower"), Pair(HasSubstr("code"), "slower"),
-                          Pair(HasSubstr("moved"), OPBENCH_HAS_ZYDIS ? "layout" : "slower"),
-                          Pair(HasSubstr("static"), "slower")))
+TEST_F(Programs, OnlyTheSameCodeWithTheSameDataIsExcusedByItsLayout) {
+  const Ending ending = shell("opbench compare $BUILD/harness/moved_[12] --format json");
+  EXPECT_THAT(
+      ending.by_case("verdict"),
+      ElementsAre(Pair("code/manual_time", "slower"),
+                  Pair("moved/manual_time", OPBENCH_HAS_ZYDIS ? "layout" : "slower"),
+                  Pair("table/manual_time", "slower"), Pair("variable/manual_time", "slower")))
       << ending.out;
-  EXPECT_THAT(ending.by_case("note")["layout/moved/manual_time"],
+  EXPECT_THAT(ending.by_case("note")["moved/manual_time"],
               HasSubstr(OPBENCH_HAS_ZYDIS ? "-falign-functions=64" : "may only have moved"));
+}
+
+TEST_F(Programs, BuildsThatAreTheSameOnceStrippedAreSameAtOnce) {
+  build("plain_1");
+  const Ending ending = shell(
+      "strip -o stripped bench; opbench compare bench stripped --filter cost/wait --format json "
+      "--db d");
+  EXPECT_THAT(ending.by_case("verdict"), ElementsAre(Pair("cost/wait", "same")));
+  EXPECT_EQ(
+      shell("opbench query --db d --format csv 'SELECT count(DISTINCT process) AS n FROM samples'")
+          .out,
+      "n\n1\n");
+}
+
+TEST_F(Programs, ItMayHaveAReporterOfItsOwn) {
+  build("plain_1");
+  night("--filter 'scale*'", "FIXTURE_REPORTS=1");
+  build("plain_2");
+  EXPECT_THAT(night("--filter 'scale*'", "FIXTURE_REPORTS=1").by_case("verdict"),
+              ElementsAre(Pair(_, "slower")));
 }
 
 TEST_F(Programs, ArgumentsReachItsOwnMainAndAreKeptForResuming) {

@@ -136,10 +136,13 @@ void WorkerProcess::measure_apart(const JobCase& item, Effort effort, Outcome& o
   if (outcome.bytes > kLargeBytes) worker_.reset();
   if (worker_) worker_->child().stop();
   if (!item.apart) effort.max_rounds = 0;
+  // A baseline that was archived without its shared libraries borrows today's.
+  BuildFile baseline = item.baseline.value();
+  if (!item.apart) add_libraries(baseline.libraries, library_.libraries);
   std::vector<ArmPair> pairs;
-  pairs.push_back(
-      {item, "", std::make_unique<WorkerArm>(copies_.of(library_), item.id.params, options_),
-       std::make_unique<WorkerArm>(copies_.of(item.baseline.value()), item.id.params, options_)});
+  pairs.push_back({item, "",
+                   std::make_unique<WorkerArm>(copies_.of(library_), item.id.params, options_),
+                   std::make_unique<WorkerArm>(copies_.of(baseline), item.id.params, options_)});
   const Outcome own = time_pairs(pairs, effort)[0];
   results::Trial& trial = outcome.trial;
   if (own.status != Outcome::Status::kTimed) {

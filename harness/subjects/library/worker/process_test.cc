@@ -18,5 +18,17 @@ TEST(WorkerProcess, BuildsThatCannotShareAProcessTakeTurns) {
       2);
 }
 
+using UnsteadyKernels = Program;
+
+TEST_F(UnsteadyKernels, RareCostsCountAndNoBuildInheritsTheOthersState) {
+  const Ending ending = shell(
+      "opbench compare $BUILD/harness/libunsteady_[12].so --shape 64 --threshold 100% --format "
+      "json");
+  EXPECT_THAT(ending.by_case("verdict"),
+              testing::ElementsAre(testing::Pair(testing::StartsWith("rare"), "slower"),
+                                   testing::Pair(testing::StartsWith("tuned"), "slower")))
+      << ending.out << ending.err;
+}
+
 }  // namespace
 }  // namespace opbench::harness
