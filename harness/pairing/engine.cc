@@ -143,14 +143,18 @@ class Engine {
   }
 
   // What the start of a turn costs, such as the first touch of an output, may fill a short one.
-  // Turns then grow until they show the mean. The machine's noise alone does not double a time.
+  // Turns then grow until they show the mean. Noise seldom doubles a time, and seldom strikes
+  // twice.
   void stretch(Side side, double ns, Turn& turn) {
-    const std::optional<double> mean = series_of(outcomes_[side.pair].trial, side).mean;
-    while (mean && *mean < kLongCallNs && ns > 1.1 * *mean && turn.stretch < kMostStretch) {
+    const double mean = series_of(outcomes_[side.pair].trial, side).mean.value_or(kLongCallNs);
+    Arm& arm = enter(side);
+    const double most = mean * (arm.threads > 1 ? 2 : 1.1);
+    if (mean < kLongCallNs && ns > most) ns = std::min(ns, arm.sample(turn).ns);
+    while (mean < kLongCallNs && ns > most && turn.stretch < kMostStretch) {
       Turn longer = turn;
       longer.stretch *= kStretchStep;
-      const double before = std::exchange(ns, enter(side).sample(longer).ns);
-      if (before < 2 * *mean && ns > 0.93 * before) return;
+      const double before = std::exchange(ns, arm.sample(longer).ns);
+      if (before < 2 * mean && ns > 0.93 * before) return;
       turn = longer;
     }
   }

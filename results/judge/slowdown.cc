@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <fmt/format.h>
 
 #include "results/judge/estimate.h"
@@ -30,6 +31,8 @@ constexpr double kSuspectShare = 2.0 / 3;
 constexpr double kSameBars = 1.5;
 // Each change is capped at this many medians, so that a far larger one does not inflate the spread.
 constexpr double kMaxWeight = 1.5;
+// Processes whose changes scatter this much will not settle a case, however many it gets.
+constexpr double kHopelessScatter = 0.2;
 
 // Changes and bars are logarithms of ratios.
 double size_of(double ratio) { return std::abs(std::log(ratio)); }
@@ -42,27 +45,28 @@ struct Joint {
   Interval ratio;
   double median = 0;    // This is the median of the processes' changes, without its sign.
   double strength = 0;  // This is their mean over their standard deviation.
+  double scatter = 0;   // This is their standard deviation.
 };
 
 // It needs at least two ratios.
-Joint join(std::span<const Interval> ratios) {
+Joint join(std::span<const Interval> ratios, bool caps) {
   std::vector<double> changes;
   for (const Interval& ratio : ratios) changes.push_back(std::log(ratio.estimate));
   const double middle = median(changes);
-  const auto count = static_cast<double>(changes.size());
-  double mean = 0;
   for (double& change : changes) {
+    if (!caps) break;
     change =
         middle > 0 ? std::min(change, kMaxWeight * middle) : std::max(change, kMaxWeight * middle);
-    mean += change / count;
   }
-  double variance = 1e-18;
-  for (const double change : changes) variance += std::pow(change - mean, 2) / (count - 1);
+  const auto [mean, variance] = boost::math::statistics::mean_and_sample_variance(changes);
+  const double scatter = std::sqrt(variance + 1e-18);
+  const auto count = static_cast<double>(changes.size());
   const double margin =
-      quantile(boost::math::students_t(count - 1), 0.975) * std::sqrt(variance / count);
+      quantile(boost::math::students_t(count - 1), 0.975) * scatter / std::sqrt(count);
   return {{std::exp(mean), std::exp(mean - margin), std::exp(mean + margin)},
           std::abs(middle),
-          std::abs(mean) / std::sqrt(variance)};
+          std::abs(mean) / scatter,
+          scatter};
 }
 
 // Returns the strength at which this many processes rule out chance.
@@ -73,10 +77,15 @@ double strength_needed(std::size_t processes) {
 
 // Returns what several processes say together, or nothing if another is needed.
 std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar) {
-  const auto [ratio, middle, strength] = join(ratios);
+  const auto [ratio, middle, strength, capped_scatter] = join(ratios, true);
   if (middle < kSuspectShare * bar || strength < strength_needed(kMaxProcesses) / 2) {
     const Interval all = across_processes(ratios);
     if (middle < bar && lies_within(all, 2 * bar)) return Comparison{Verdict::kSame, all};
+    const Joint whole = join(ratios, false);
+    if (ratios.size() >= kMinProcesses && size_of(whole.ratio.estimate) < bar &&
+        lies_within(whole.ratio, 2 * bar))
+      return Comparison{Verdict::kSame, whole.ratio};
+    if (ratios.size() < kMaxProcesses && whole.scatter < kHopelessScatter) return std::nullopt;
     return Comparison{Verdict::kInconclusive, all, "fresh processes disagreed"};
   }
   if (ratios.size() < kMinProcesses) return std::nullopt;
@@ -128,7 +137,7 @@ Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool i
     }
     // Waiting for a busy machine's scheduler takes long, and teaches little.
     if (is_steady && !trial.distrust.empty() && ratio.low < 1 && ratio.high > 1 && ++drowned == 2 &&
-        ratios.size() == 2) {
+        i == 2) {
       return {Verdict::kInconclusive, across_processes(ratios), trial.distrust};
     }
     if (ratios.size() < kProcessesToGiveUp) continue;

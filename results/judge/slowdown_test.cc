@@ -59,6 +59,13 @@ TEST(Slowdown, ProcessesThatScatterProveNothingThoughAllAreSlower) {
   EXPECT_FALSE(split.pending);
 }
 
+TEST(Slowdown, NoisyProcessesAreAveragedUntilTheySettleTheCase) {
+  std::vector<double> ratios{1.08, 0.93, 1.02, 0.97};
+  EXPECT_TRUE(judge_trials(ratios).pending);
+  ratios.insert(ratios.end(), {1.07, 0.95, 1.0, 0.99});
+  EXPECT_EQ(judge_trials(ratios).verdict, Verdict::kSame);
+}
+
 TEST(Slowdown, AnOddProcessOnlyCostsMoreOfThem) {
   EXPECT_EQ(judge_trials({1.05, 1.05, 1.30, 1.05, 1.05, 1.05, 1.05, 1.05}).verdict,
             Verdict::kSlower);
@@ -68,11 +75,9 @@ TEST(Slowdown, AnOddProcessOnlyCostsMoreOfThem) {
   EXPECT_EQ(judge_trials(ratios).verdict, Verdict::kSlower);
 }
 
-TEST(Slowdown, NoiseNeitherConfirmsNorClears) {
+TEST(Slowdown, AFewNoisyProcessesNeitherConfirmNorClear) {
   EXPECT_TRUE(judge_trials({kNoisy}).pending);
-  const Comparison noisy = judge_trials({kNoisy, kNoisy, kNoisy, kNoisy});
-  EXPECT_EQ(noisy.verdict, Verdict::kInconclusive);
-  EXPECT_FALSE(noisy.pending);
+  EXPECT_TRUE(judge_trials(std::vector(6, kNoisy)).pending);
 }
 
 TEST(Slowdown, LaterTrialsCannotReopenAVerdict) {

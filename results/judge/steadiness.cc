@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
+
+#include <boost/math/statistics/univariate_statistics.hpp>
 
 #include "results/judge/estimate.h"
 #include "results/judge/slowdown.h"
@@ -11,9 +12,12 @@
 namespace opbench::results {
 namespace {
 
+namespace statistics = boost::math::statistics;
+
 // Most doubts are noise, and end with the second window.
 constexpr double kSecondWindowNs = 2 * kFirstWindowNs;
 constexpr int kDoubtsToSettle = 2;
+constexpr std::size_t kWindowsToAverage = 3;
 constexpr std::size_t kProcessesBeforeCheck = 2;
 
 // These are logarithms of ratios. The looks may differ by more on a change that both see.
@@ -42,19 +46,34 @@ bool was_disturbed(const Trial& trial) {
          (!trial.distrust.empty() && std::max(trial.candidate.threads, trial.baseline.threads) > 1);
 }
 
-// Samples may drift with the window before them, or meet a rare cost in some processes only. So
-// what they say together must fit the longest windows too.
-bool fit_plain_windows(std::span<const Trial> trials) {
-  std::vector<double> whole;
+// Returns whether a case is steady by all its samples and all its windows of a plain run's length.
+bool is_steady_overall(std::span<const Trial> trials, bool was_doubted) {
   std::vector<double> sharp;
+  std::vector<double> whole;
+  double least_candidate = HUGE_VAL;
+  double least_baseline = HUGE_VAL;
   for (const Trial& trial : trials) {
     if (trial.baseline.values.empty()) continue;
     sharp.push_back(std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate));
-    const std::optional<double> change = change_of_means(trial);
-    if (change && trial.window_ns >= kPlainRunNs && !was_disturbed(trial)) whole.push_back(*change);
+    if (!trial.candidate.mean || !trial.baseline.mean || trial.window_ns < kPlainRunNs ||
+        was_disturbed(trial))
+      continue;
+    whole.push_back(std::log(*trial.candidate.mean / *trial.baseline.mean));
+    least_candidate = std::min(least_candidate, *trial.candidate.mean);
+    least_baseline = std::min(least_baseline, *trial.baseline.mean);
   }
-  const double mean = std::reduce(sharp.begin(), sharp.end()) / static_cast<double>(sharp.size());
-  return whole.empty() || std::abs(mean - median(whole)) < kMostTolerance;
+  if (whole.empty()) return !was_doubted;
+  // Noise only adds time, so the fastest windows may show the ratio that the others blur.
+  const double mean = statistics::mean(sharp);
+  const double gap = std::min(std::abs(mean - median(whole)),
+                              std::abs(mean - std::log(least_candidate / least_baseline)));
+  // Samples may drift with the window before them, or meet a rare cost in some processes only.
+  if (!was_doubted) return gap < kMostTolerance;
+  // The doubts were noise if windows scatter more than samples do, and around the same ratio.
+  if (whole.size() < kWindowsToAverage) return false;
+  const double variance = statistics::sample_variance(whole);
+  return statistics::sample_variance(sharp) < variance &&
+         gap < std::min(std::sqrt(variance), kLeastTolerance);
 }
 
 }  // namespace
@@ -95,7 +114,7 @@ bool is_steady(std::span<const Trial> trials, double threshold) {
     votes += looks_agree(trial, threshold) ? 1 : -1;
     if (votes == -kDoubtsToSettle) break;
   }
-  return votes >= 0 && (longest < kPlainRunNs || fit_plain_windows(trials));
+  return longest_window(trials) < kPlainRunNs ? votes >= 0 : is_steady_overall(trials, votes < 0);
 }
 
 NextWindow next_window(std::span<const Trial> trials, double threshold) {

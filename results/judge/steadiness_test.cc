@@ -59,6 +59,13 @@ TEST(Steadiness, WhereTheyDifferPlainRunsJudge) {
   EXPECT_EQ((Looks{130, {100}}.judge().verdict), Verdict::kSame);
 }
 
+TEST(Steadiness, WindowsThatScatterAroundTheSamplesLeaveThemTheVerdict) {
+  Looks looks{120, {150, 90, 145, 100, 122}};
+  const CaseResult result = looks.judge();
+  EXPECT_EQ(result.verdict, Verdict::kSlower);
+  EXPECT_NEAR(result.ratio.value().estimate, 1.2, 1e-9);
+}
+
 TEST(Steadiness, ACostThatGrowsIsFollowedToThePlainRun) {
   EXPECT_NEAR((Looks{100, {103, 106, 125}}.judge().ratio.value().estimate), 1.25, 1e-9);
   EXPECT_NEAR((Looks{110, {110, 160}}.judge().ratio.value().estimate), 1.6, 1e-9);

@@ -97,7 +97,7 @@ def generate(seed: int) -> tuple[str, str, Traits, Traits]:
 
 
 def output_of(*words: object) -> str:
-    return subprocess.run(list(map(str, words)), check=True, text=True, stdout=subprocess.PIPE).stdout
+    return subprocess.run(list(map(str, words)), check=True, text=True, capture_output=True).stdout
 
 
 class Builder:
@@ -116,9 +116,17 @@ class Builder:
         numbers = ", ".join(map(str, (*astuple(traits), int(folder.name == "base"))))
         source = folder / "traits.c"
         source.write_text(f"const long kTraits[] = {{{numbers}}};\n")
-        for target in (kind, "plain"):
+        is_program = kind != "library"
+        for target in {kind, kind if is_program else "plain"}:
             output_of("c++", "-fPIC", "-xc", source, "-xnone", f"@{self._parts / target}", "-o", folder / target)
-        return folder / kind, [folder / "plain"]
+        flags = ["--benchmark_min_time=0.5", "--benchmark_format=json"]
+        return folder / kind, [folder / kind, *flags] if is_program else [folder / "plain"]
+
+
+def run_plainly(command: list[object]) -> float:
+    """Returns the nanoseconds of a call. A program's own report counts, since its users see that."""
+    report = json.loads(output_of(*command))
+    return float(report["benchmarks"][0]["real_time"] if isinstance(report, dict) else report)
 
 
 def judge(seed: int, builder: Builder, opbench: str) -> Judged:
@@ -144,7 +152,7 @@ def judge(seed: int, builder: Builder, opbench: str) -> Judged:
         # Noise only adds time, so the fastest plain runs count.
         if change != "none":
             runs = [
-                [float(output_of(*alone)) for alone in (base_alone, candidate_alone)]
+                [run_plainly(base_alone), run_plainly(candidate_alone)]
                 for _ in range(PLAIN_RUNS)
             ]
             plain = min(run[1] for run in runs) / min(run[0] for run in runs)
@@ -172,11 +180,14 @@ def main() -> None:
     builder = Builder(given.parts)
     counts = {kind: Counter[str]() for kind in KINDS}
     seeds = range(given.first_seed, given.first_seed + given.pairs)
-    with ThreadPoolExecutor(given.jobs) as pool:
-        for one in pool.map(lambda seed: judge(seed, builder, given.opbench), seeds):
-            found = faults_of(one) + ["inconclusive"] * (one.verdict == "inconclusive")
-            counts[one.kind].update(["pairs", *found])
-            print(one, *found, file=sys.stderr, flush=True)
+    # A pair with a helper thread needs a second core, so it has the machine to itself.
+    threaded = {seed for seed in seeds if any(side.helper_steps for side in generate(seed)[2:])}
+    for jobs, batch in ((given.jobs, set(seeds) - threaded), (1, threaded)):
+        with ThreadPoolExecutor(jobs) as pool:
+            for one in pool.map(lambda seed: judge(seed, builder, given.opbench), sorted(batch)):
+                found = faults_of(one) + ["inconclusive"] * (one.verdict == "inconclusive")
+                counts[one.kind].update(["pairs", *found])
+                print(one, *found, file=sys.stderr, flush=True)
     columns = ["pairs", "slowdowns", "missed", "off by 15%", "no slower", "false alarms", "inconclusive"]
     print(f"{'kind':10}", *(f"{column:>13}" for column in columns))
     for kind, count in counts.items():

@@ -102,15 +102,15 @@ void FreshArm::prepare(std::uint64_t placement) {
   process_seconds_ = (steady_ns() - began) / 1e9;
 }
 
-// A process of a quick benchmark lasts a few milliseconds, of which half is its start.
+// A process of a quick benchmark lasts a few milliseconds, of which half is its start. A team's
+// repetitions scatter more, so it gets more of them.
 Sample FreshArm::sample(const Turn& turn) {
-  const int repetitions =
-      process_seconds_ > 0.5
-          ? 1
-          : std::clamp(static_cast<int>(0.03 / process_seconds_) / turn.stretch, 2, 8);
+  const int fitting =
+      static_cast<int>((threads > 1 ? 0.06 : 0.03) / process_seconds_) / turn.stretch;
+  const int repetitions = process_seconds_ > 0.5 ? 1 : std::clamp(fitting, 2, threads > 1 ? 6 : 8);
   const double seconds =
       std::max(kRepetitionSeconds * turn.stretch, threads > 1 ? kTeamRepetitionSeconds : 0);
-  return read(*start(turn, seconds, threads > 1 ? 2 : repetitions, false), false);
+  return read(*start(turn, seconds, repetitions, false), false);
 }
 
 // Google Benchmark aims at 1.4 times the time that it is given, on the benchmark's own clock. It
