@@ -32,6 +32,7 @@ struct Trial {
   std::string distrust = {};  // This says why the cores could not be trusted with parallel work.
   double window_ns = 0;       // The whole look ran a build for this long.
   bool was_window_disturbed = false;
+  bool was_window_spared = false;  // Another shape of its kernel was found steady in its place.
   int stretch = 1;  // The sharp look's turns had to be this many times as long as usual.
 
   void take_whole_look(const Trial& other) {

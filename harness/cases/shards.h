@@ -16,7 +16,7 @@ struct Split {
 // Reads text like "2/4". Throws InputError.
 results::Shard parse_shard(const std::string& text);
 
-// Returns a relative cost. Short calls fill a slice at any size, and a long call is a whole slice.
+// Returns a relative cost. Short calls fill a turn at any size, and a long call is a whole turn.
 double expected_cost(const Parameters& params, std::size_t cases);
 
 // Returns one shard's groups in the list's order, or all groups if the split names no shard.

@@ -65,7 +65,7 @@ Status execute_tune(const Arguments& arguments) {
                                         target, available_memory_bytes())
                                 .groups)
     cases.push_back(group[0].params);
-  const Estimates answer = Worker({target.subject}, {}).estimate_costs({cases});
+  const auto answer = Worker({target.subject}, {}).ask<Estimates>(EstimateQuery{cases});
   std::vector<KernelCost> costs = costs_of(cases, answer.estimates);
   if (costs.empty()) {
     const std::string& refusal = answer.estimates[0].refusal;

@@ -50,7 +50,7 @@ Status execute_verify(const Arguments& arguments) {
     Verified verified;
     try {
       if (!worker) worker.emplace(BuildFile{target.subject}, workers);
-      verified = worker->verify({params, seed});
+      verified = worker->ask<Verified>(Verification{params, seed});
     } catch (const Failure& lost) {
       verified.report.mismatch = lost.what();
       worker.reset();

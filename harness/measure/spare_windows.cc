@@ -23,6 +23,8 @@ std::vector<Outcome> SpareWindows::measure(Process& process, Job job) {
     if (item.is_window_optional && (&item != chosen || steady_.contains(key))) item.window_ns = 0;
   }
   std::vector<Outcome> outcomes = process.measure(job);
+  for (std::size_t i = 0; const JobCase& item : job.cases)
+    outcomes[i++].trial.was_window_spared = item.is_window_optional && item.window_ns == 0;
   const results::Trial& trial = outcomes.begin()[chosen - job.cases.data()].trial;
   if (trial.candidate.mean && looks_agree(trial, chosen->threshold)) steady_.insert(key);
   return outcomes;

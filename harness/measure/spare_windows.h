@@ -6,10 +6,10 @@
 
 namespace opbench::harness {
 
-// Some windows are optional: that of a case which is new or has its baseline's code, and the long
-// one that checks a change on which both looks agree. A catalog has too many cases to give each
-// those. So in a large run of kernels, they go to one mode of each shape, and only until the kernel
-// has been found steady.
+// Some windows are optional: that of a case which is new or has its baseline's code, and those
+// that only check the size of a change which both looks see. A catalog has too many cases to give
+// each those. So in a large run of kernels, they go to one mode of each shape, and only until the
+// kernel has been found steady.
 class SpareWindows {
  public:
   SpareWindows(const Subject& subject, std::size_t cases);

@@ -1,5 +1,5 @@
 // This main() replaces Google Benchmark's. Under opbench it keeps the program alive, and runs short
-// slices of its benchmarks on request; see docs/reference/protocol.md. Started alone, it does what
+// turns of its benchmarks on request; see docs/reference/protocol.md. Started alone, it does what
 // BENCHMARK_MAIN() does. It is compiled with the user's program, so it is C++11, and works with
 // Google Benchmark 1.5 and later.
 

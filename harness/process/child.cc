@@ -6,12 +6,10 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <fstream>
 #include <thread>
 
 #include <fmt/format.h>
 
-#include "harness/pairing/clock.h"
 #include "harness/system/interrupt.h"
 #include "results/report/units.h"
 
@@ -191,13 +189,6 @@ std::string Child::describe_end() {
          (last.empty() || is_routine ? "" : ": " + last.substr(0, 300));
 }
 
-Child::Times Child::times() const {
-  if (ending_) return ending_->times;
-  Times times;
-  std::ifstream(fmt::format("/proc/{}/schedstat", id())) >> times.ran_ns >> times.waited_ns;
-  return times;
-}
-
 // Threads that have ended show only in the process's CPU time. That is read first, so the first
 // thread's time can only have grown since.
 bool Child::has_had_threads() const {
@@ -222,17 +213,6 @@ std::string Child::unarchived() const {
       return library.path;
   }
   return "";
-}
-
-// Passing a request and its answer takes some time too.
-bool blocks_during(const Child& child, const std::function<void()>& work) {
-  constexpr double kMessagesNs = 200e3;
-  const Child::Times before = child.times();
-  const double start = steady_ns();
-  work();
-  const double ns = steady_ns() - start;
-  const Child::Times after = child.times();
-  return after.ran_ns + after.waited_ns - before.ran_ns - before.waited_ns < 0.7 * ns - kMessagesNs;
 }
 
 }  // namespace opbench::harness

@@ -51,12 +51,6 @@ class Child {
     std::map<int, int> descriptors = {};
   };
 
-  // These are the times of its first thread so far.
-  struct Times {
-    double ran_ns = 0;
-    double waited_ns = 0;  // It was ready to run, but had no core.
-  };
-
   Child(Executable executable, const Options& options);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -92,7 +86,8 @@ class Child {
   std::string output() const { return output_.text(); }
   std::string errors() const { return errors_.text(); }
 
-  Times times() const;
+  // Returns those of its first thread so far.
+  ThreadTimes times() const { return ending_ ? ending_->times : times_of(id()); }
   // Returns whether any thread but the first has ever run.
   bool has_had_threads() const;
 
@@ -103,7 +98,7 @@ class Child {
 
  private:
   struct Ending {
-    Times times;
+    ThreadTimes times;
     bool had_threads = false;
   };
 
@@ -126,9 +121,5 @@ class Child {
   std::optional<Pin> pin_;
   std::optional<Ending> ending_;
 };
-
-// Runs `work`, and returns whether the child's first thread was mostly blocked meanwhile, as when
-// it waits for other processes.
-bool blocks_during(const Child& child, const std::function<void()>& work);
 
 }  // namespace opbench::harness

@@ -22,13 +22,6 @@ namespace {
 constexpr double kTrialNs = 12e6;
 constexpr double kMostWaitedShare = 0.2;
 
-double waited_ns() {
-  double running = 0;
-  double waiting = 0;
-  std::ifstream("/proc/thread-self/schedstat") >> running >> waiting;
-  return waiting;
-}
-
 std::vector<int> cpus_of(pid_t thread) {
   cpu_set_t allowed{};
   sched_getaffinity(thread, sizeof allowed, &allowed);
@@ -41,10 +34,9 @@ std::vector<int> cpus_of(pid_t thread) {
 
 bool is_free(int cpu) {
   const Pin pin(0, cpu);
-  const double before = waited_ns();
-  for (const double end = steady_ns() + kTrialNs; steady_ns() < end;) {
-  }
-  return waited_ns() - before < kMostWaitedShare * kTrialNs;
+  const double before = times_of(gettid()).waited_ns;
+  keep_busy(kTrialNs);
+  return times_of(gettid()).waited_ns - before < kMostWaitedShare * kTrialNs;
 }
 
 }  // namespace
@@ -57,6 +49,12 @@ Pin::Pin(pid_t thread, int cpu) : thread_(thread) {
 }
 
 Pin::~Pin() { sched_setaffinity(thread_, sizeof former_, &former_); }
+
+ThreadTimes times_of(pid_t thread) {
+  ThreadTimes times;
+  std::ifstream(fmt::format("/proc/{}/schedstat", thread)) >> times.ran_ns >> times.waited_ns;
+  return times;
+}
 
 std::vector<pid_t> threads_of(pid_t process) {
   std::vector<pid_t> threads;
@@ -94,10 +92,13 @@ int default_team() {
   return team;
 }
 
+std::string describe_shortage(int team, int cpus) {
+  return fmt::format("{} threads had {} usable CPU{}", team, cpus, cpus == 1 ? "" : "s");
+}
+
 std::string distrust_of_team(int team) {
   if (team < 2) return "";
-  if (const int usable = ops::usable_cpus(); team > usable)
-    return fmt::format("{} threads had {} usable CPU{}", team, usable, usable == 1 ? "" : "s");
+  if (const int usable = ops::usable_cpus(); team > usable) return describe_shortage(team, usable);
   std::atomic<int> free_cpus = 0;
   std::vector<std::thread> threads;
   for (const int cpu : cpus_of(0))

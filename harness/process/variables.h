@@ -5,8 +5,8 @@ namespace opbench::harness {
 
 inline constexpr const char* kParentVariable = "OPBENCH_AUDIT_PARENT";  // It is opbench's process.
 inline constexpr const char* kLogVariable = "OPBENCH_AUDIT_LOG";
-inline constexpr const char* kHeapVariable =
-    "OPBENCH_AUDIT_HEAP";  // The heap moves by these bytes.
+// The heap moves by these bytes.
+inline constexpr const char* kHeapVariable = "OPBENCH_AUDIT_HEAP";
 // It has a line with a library's name, then a line with the path to load instead, and so on.
 inline constexpr const char* kLibrariesVariable = "OPBENCH_AUDIT_LIBRARIES";
 // It has a line for each folder in which to look for a library that is opened once main() has

@@ -16,6 +16,7 @@ constexpr double kTeamTurns = 8;
 constexpr double kQuickStartNs = 250e6;
 // A case moves by a fresh process, or else by a new set-up, if that takes less than this.
 constexpr double kQuickMoveNs = 10e6;
+constexpr double kMessagesNs = 200e3;  // Passing a request and its answer takes at most this.
 
 double number_of(const std::string& text) {
   const std::optional<double> number = parse_number<double>(text);
@@ -115,8 +116,12 @@ void LiveArm::start_and_set_up(std::uint64_t placement) {
 void LiveArm::prepare(std::uint64_t placement) {
   is_prepared_ = true;
   start_and_set_up(placement);
-  const bool blocks = blocks_during(child(), [&] { time("run", 1, kAnyCpu); });
-  may_be_pinned = threads == 1 && !blocks;
+  const double ready_before = child().times().ready_ns();
+  const double began = steady_ns();
+  time("run", 1, kAnyCpu);
+  // A call that is mostly blocked may be waiting for other processes.
+  const double least_ns = 0.7 * (steady_ns() - began) - kMessagesNs;
+  may_be_pinned = threads == 1 && child().times().ready_ns() - ready_before >= least_ns;
 }
 
 Sample LiveArm::sample(const Turn& turn) {

@@ -46,6 +46,16 @@ bool was_disturbed(const Trial& trial) {
          (!trial.distrust.empty() && std::max(trial.candidate.threads, trial.baseline.threads) > 1);
 }
 
+// Returns whether both looks see a large change the same way, and differ only on its size.
+bool sees_one_change(const Trial& trial) {
+  const std::optional<double> whole = change_of_means(trial);
+  if (!whole || trial.baseline.values.empty()) return false;
+  const double sharp =
+      std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate);
+  return sharp * *whole > 0 && std::min(std::abs(sharp), std::abs(*whole)) > kMostTolerance / 2 &&
+         std::abs(sharp - *whole) < kPlainChange;
+}
+
 // Returns whether a case is steady by all its samples and all its windows of a plain run's length.
 bool is_steady_overall(std::span<const Trial> trials, bool was_doubted) {
   std::vector<double> sharp;
@@ -114,7 +124,9 @@ bool is_steady(std::span<const Trial> trials, double threshold) {
     votes += looks_agree(trial, threshold) ? 1 : -1;
     if (votes == -kDoubtsToSettle) break;
   }
-  return longest_window(trials) < kPlainRunNs ? votes >= 0 : is_steady_overall(trials, votes < 0);
+  if (longest_window(trials) == kPlainRunNs) return is_steady_overall(trials, votes < 0);
+  const auto was_spared = [](const Trial& trial) { return trial.was_window_spared; };
+  return votes >= 0 || std::any_of(trials.begin() + 1, trials.end(), was_spared);
 }
 
 NextWindow next_window(std::span<const Trial> trials, double threshold) {
@@ -124,8 +136,9 @@ NextWindow next_window(std::span<const Trial> trials, double threshold) {
   }
   const double longest = longest_window(trials);
   if (!is_steady(trials, threshold)) {
-    if (longest < kSecondWindowNs) return {kSecondWindowNs};
-    return {kPlainRunNs, changes.size() > 1 && std::abs(changes[1]) > kPlainChange};
+    if (longest < kSecondWindowNs) return {kSecondWindowNs, false, sees_one_change(trials.back())};
+    return {kPlainRunNs, changes.size() > 1 && std::abs(changes[1]) > kPlainChange,
+            longest < kPlainRunNs && sees_one_change(trials.back())};
   }
   // A pair that is measured again has lost the benefit of the doubt, so both builds get a window.
   if (changes.empty()) return {std::max(longest, kFirstWindowNs)};

@@ -26,7 +26,7 @@ bool is_steady(std::span<const Trial> trials, double threshold);
 struct NextWindow {
   double ns = 0;
   bool runs_plainly = false;  // Each build runs to its end, without taking turns with the other.
-  bool is_check = false;      // The looks have agreed on a change, which may yet grow or fade.
+  bool is_check = false;      // Both looks have seen a change, and only its size is in doubt.
 };
 
 NextWindow next_window(std::span<const Trial> trials, double threshold);

@@ -66,6 +66,20 @@ TEST(Steadiness, WindowsThatScatterAroundTheSamplesLeaveThemTheVerdict) {
   EXPECT_NEAR(result.ratio.value().estimate, 1.2, 1e-9);
 }
 
+TEST(Steadiness, OnlyADoubtAboutTheSizeOfAChangeMayBeSpared) {
+  Trial trial{.candidate = {1, std::vector(6, 150.0), 180},
+              .baseline = {1, std::vector(6, 100.0), 100},
+              .window_ns = kFirstWindowNs};
+  EXPECT_FALSE(is_steady({&trial, 1}, 0.03));
+  EXPECT_TRUE(next_window({&trial, 1}, 0.03).is_check);
+  const Trial spared{.candidate = {1, trial.candidate.values},
+                     .baseline = {1, trial.baseline.values},
+                     .was_window_spared = true};
+  EXPECT_TRUE(is_steady(std::vector{trial, spared}, 0.03));
+  trial.candidate.values = trial.baseline.values;
+  EXPECT_FALSE(next_window({&trial, 1}, 0.03).is_check);
+}
+
 TEST(Steadiness, ACostThatGrowsIsFollowedToThePlainRun) {
   EXPECT_NEAR((Looks{100, {103, 106, 125}}.judge().ratio.value().estimate), 1.25, 1e-9);
   EXPECT_NEAR((Looks{110, {110, 160}}.judge().ratio.value().estimate), 1.6, 1e-9);

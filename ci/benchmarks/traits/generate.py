@@ -1,7 +1,7 @@
 """Generates pairs of benchmarks with awkward traits, and checks opbench's verdicts by plain runs.
 
-Each seed gives a kind of subject, a base with some traits, and one change. `traits` beside this file
-builds what is needed, and passes its arguments on.
+Each seed gives a kind of subject, a base with some traits, and one change. `traits` beside this
+file builds what is needed, and passes its arguments on.
 """
 
 from __future__ import annotations
@@ -118,13 +118,22 @@ class Builder:
         source.write_text(f"const long kTraits[] = {{{numbers}}};\n")
         is_program = kind != "library"
         for target in {kind, kind if is_program else "plain"}:
-            output_of("c++", "-fPIC", "-xc", source, "-xnone", f"@{self._parts / target}", "-o", folder / target)
+            output_of(
+                "c++",
+                "-fPIC",
+                "-xc",
+                source,
+                "-xnone",
+                f"@{self._parts / target}",
+                "-o",
+                folder / target,
+            )
         flags = ["--benchmark_min_time=0.5", "--benchmark_format=json"]
         return folder / kind, [folder / kind, *flags] if is_program else [folder / "plain"]
 
 
 def run_plainly(command: list[object]) -> float:
-    """Returns the nanoseconds of a call. A program's own report counts, since its users see that."""
+    """Returns the nanoseconds of a call. A program's own report counts, as for its users."""
     report = json.loads(output_of(*command))
     return float(report["benchmarks"][0]["real_time"] if isinstance(report, dict) else report)
 
@@ -152,8 +161,7 @@ def judge(seed: int, builder: Builder, opbench: str) -> Judged:
         # Noise only adds time, so the fastest plain runs count.
         if change != "none":
             runs = [
-                [run_plainly(base_alone), run_plainly(candidate_alone)]
-                for _ in range(PLAIN_RUNS)
+                [run_plainly(base_alone), run_plainly(candidate_alone)] for _ in range(PLAIN_RUNS)
             ]
             plain = min(run[1] for run in runs) / min(run[0] for run in runs)
     return Judged(seed, kind, change, plain, case["verdict"], case["ratio"] or math.nan)
@@ -188,7 +196,15 @@ def main() -> None:
                 found = faults_of(one) + ["inconclusive"] * (one.verdict == "inconclusive")
                 counts[one.kind].update(["pairs", *found])
                 print(one, *found, file=sys.stderr, flush=True)
-    columns = ["pairs", "slowdowns", "missed", "off by 15%", "no slower", "false alarms", "inconclusive"]
+    columns = [
+        "pairs",
+        "slowdowns",
+        "missed",
+        "off by 15%",
+        "no slower",
+        "false alarms",
+        "inconclusive",
+    ]
     print(f"{'kind':10}", *(f"{column:>13}" for column in columns))
     for kind, count in counts.items():
         print(f"{kind:10}", *(f"{count[column]:13}" for column in columns))

@@ -1,5 +1,5 @@
-// This is the oracle: it calls the workload for half a second, and prints the nanoseconds of a
-// call.
+// This is the oracle for libraries. It calls the workload for half a second, and prints the
+// nanoseconds of a call.
 
 #include <chrono>
 #include <cstdio>

@@ -5,7 +5,6 @@
 #include "harness/subjects/artifact.h"
 #include "harness/subjects/library/catalog/expand.h"
 #include "harness/subjects/library/catalog/membership.h"
-#include "harness/subjects/library/worker/caller.h"
 #include "harness/subjects/library/worker/process.h"
 #include "harness/subjects/library/worker/traps.h"
 #include "harness/subjects/library/worker/worker.h"
@@ -51,7 +50,7 @@ class LibrarySubject : public Subject {
              double memory_bytes) const override {
     std::vector<Parameters> cases;
     for (const Group& group : groups) cases.push_back(group[0].params.with("mode", ""));
-    const std::vector<Need> needs = start_worker().survey(cases);
+    const auto needs = start_worker().ask<std::vector<Need>>(Survey{cases});
     const bool nothing_fits = target.split.shard.count == 0 &&
                               std::ranges::none_of(needs, &std::string::empty, &Need::objection);
     for (std::size_t i = 0; const auto& [bytes, objection] : needs) {
@@ -67,7 +66,7 @@ class LibrarySubject : public Subject {
   }
 
   GpuReport find_gpu(const std::vector<Group>& groups) const override {
-    GpuReport report = start_worker().find_gpu();
+    auto report = start_worker().ask<GpuReport>(GpuQuery{});
     const auto runs_on_gpu = [](const OperatorInfo& op) { return contains(op.devices, "cuda"); };
     if (report.problem.empty() && has_gpu_cases(groups) &&
         std::ranges::none_of(library_.operators, runs_on_gpu))

@@ -2,13 +2,12 @@
 // is thereby run for 1, 2 and 4 iterations, and the difference of the last two is exact. For any
 // other, the CPU time that it reports says how many intervals its last repetition had.
 
-#include "harness/subjects/program/caller.h"
-
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "harness/subjects/program/listing.h"
+#include "harness/subjects/program/process.h"
 #include "harness/subjects/program/report.h"
 
 namespace opbench::harness {

@@ -49,7 +49,7 @@ std::unique_ptr<FreshArm::Started> FreshArm::start(const Turn& turn, double seco
 Sample FreshArm::read(Started& started, bool is_whole) {
   Child& child = *started.child;
   const int status = child.finish();
-  const Child::Times times = child.times();
+  const ThreadTimes times = child.times();
   std::vector<results::BenchmarkRow> rows =
       rows_in(reports_on_output_ ? child.output() : started.json.text());
   const bool has_team = child.has_had_threads();
@@ -162,9 +162,7 @@ void FreshArm::advance(Window& window, Turn turn) {
 
   const std::unique_ptr<Started> started = std::move(sliced_);
   Sample sample = read(*started, true);
-  const Child::Times before = started->when_sliced.value();
-  const Child::Times after = child.times();
-  const double ready_ns = after.ran_ns + after.waited_ns - before.ran_ns - before.waited_ns;
+  const double ready_ns = child.times().ready_ns() - started->when_sliced.value().ready_ns();
   if (child.has_had_threads() || ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
     sample = run_alone(turn, window.length_ns());
   window.close(sample, threads);

@@ -24,8 +24,8 @@ class FreshArm : public Arm {
   struct Started {
     MemoryFile json{"opbench-results"};
     std::optional<Child> child;
-    std::optional<Child::Times> when_sliced;  // It is set once the process has been stopped.
-    double granted_ns = 0;                    // It has been let run for this long since.
+    std::optional<ThreadTimes> when_sliced;  // It is set once the process has been stopped.
+    double granted_ns = 0;                   // It has been let run for this long since.
   };
 
   std::unique_ptr<Started> start(const Turn& turn, double seconds, int repetitions, bool is_whole);

@@ -8,7 +8,6 @@
 #include "harness/process/copies.h"
 #include "harness/process/cpus.h"
 #include "harness/subjects/artifact.h"
-#include "harness/subjects/program/caller.h"
 #include "harness/subjects/program/listing.h"
 #include "harness/subjects/program/process.h"
 

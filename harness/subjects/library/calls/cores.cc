@@ -32,16 +32,6 @@ void canary(void* /*unused*/) {
 
 }  // namespace
 
-std::string distrust(const CoreReport& report) {
-  if (report.team > report.usable_cpus) {
-    return fmt::format("{} threads had {} usable CPU{}", report.team, report.usable_cpus,
-                       report.usable_cpus == 1 ? "" : "s");
-  }
-  if (report.was_busy) return results::kBusyMachine;
-  if (report.canary_slowdown > kMaxCanarySlowdown) return results::kCoresInTurns;
-  return "";
-}
-
 // It is read around every turn, so the files stay open. The wait is the second number in each.
 std::function<double(bool)> watch_run_queue() {
   using Files = std::vector<Descriptor>;
@@ -127,9 +117,11 @@ bool Cores::run_together(int team, const std::function<void(int)>& work) const {
   return shared.parts == team;
 }
 
-CoreReport Cores::examine(int team, bool was_busy) {
+std::string Cores::distrust(int team, bool was_busy) {
   if (!warmed_ && team > 1) warm(team);
-  return {team, usable_cpus_, was_busy, was_busy ? 1 : canary_slowdown(team, 3)};
+  if (team > usable_cpus_) return describe_shortage(team, usable_cpus_);
+  if (was_busy) return results::kBusyMachine;
+  return canary_slowdown(team, 3) > kMaxCanarySlowdown ? results::kCoresInTurns : "";
 }
 
 }  // namespace opbench::harness

@@ -8,17 +8,6 @@
 
 namespace opbench::harness {
 
-// This records how the cores behaved while a team of threads was timed.
-struct CoreReport {
-  int team = 1;
-  int usable_cpus = 1;
-  bool was_busy = false;
-  double canary_slowdown = 1;  // This is a task's time on all threads over its time on one.
-};
-
-// Returns why parallel timings cannot be trusted, or empty text if they can.
-std::string distrust(const CoreReport& report);
-
 // Returns a clock of the time that this thread, or else all threads, are ready but not running.
 std::function<double(bool all)> watch_run_queue();
 
@@ -42,7 +31,8 @@ class Cores {
   // Calls `work(part)` for each part of a team at once. Returns false if there is no such team.
   bool run_together(int team, const std::function<void(int part)>& work) const;
 
-  CoreReport examine(int team, bool was_busy);
+  // Returns why the timings of a team cannot be trusted, or empty text if they can.
+  std::string distrust(int team, bool was_busy);
 
  private:
   using Fork = void (*)(void (*)(void*), void*, unsigned threads, unsigned flags);

@@ -2,14 +2,17 @@
 
 #include <gtest/gtest.h>
 
+#include "harness/testing/program.h"
+
 namespace opbench::harness {
 namespace {
 
-TEST(Distrust, NamesWhatWasWrongWithTheCores) {
-  EXPECT_EQ(distrust({2, 2, false, 1.1}), "");
-  EXPECT_EQ(distrust({2, 1, false, 1}), "2 threads had 1 usable CPU");
-  EXPECT_EQ(distrust({2, 2, true, 1}), "the machine was busy");
-  EXPECT_EQ(distrust({2, 2, false, 1.9}), "the cores did not run side by side");
+TEST(Cores, DistrustNamesWhatWasWrongWithThem) {
+  const LoadedLibrary library({kVersion1});
+  Cores cores(library, 1);
+  EXPECT_EQ(cores.distrust(1, false), "");
+  EXPECT_EQ(cores.distrust(2, false), "2 threads had 1 usable CPU");
+  EXPECT_EQ(cores.distrust(1, true), "the machine was busy");
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ void JobRunner::describe(Session& session, std::vector<ArmPair>& pairs,
     was_busy = was_busy || !outcome.trial.distrust.empty();
   }
   if (!session.info.has_pool) team = cores_.granted(team);
-  const std::string doubt = session.gpu == nullptr ? distrust(cores_.examine(team, was_busy)) : "";
+  const std::string doubt = session.gpu == nullptr ? cores_.distrust(team, was_busy) : "";
   announce_({});
   const Tensors& tensors = session.operands.tensors();
   std::optional<double> copy_ns;

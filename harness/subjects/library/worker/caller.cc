@@ -1,5 +1,4 @@
-#include "harness/subjects/library/worker/caller.h"
-
+#include "harness/subjects/library/worker/process.h"
 #include "harness/subjects/library/worker/worker.h"
 
 namespace opbench::harness {
@@ -13,7 +12,8 @@ class WorkerCaller : public Caller {
   Calls call(const Case& c, double seconds) override {
     try {
       if (!worker_) worker_.emplace(library_, options_);
-      const Outcome outcome = worker_->call({c.params, options_.probe->instrument(), seconds});
+      const auto outcome =
+          worker_->ask<Outcome>(ProbedCalls{c.params, options_.probe->instrument(), seconds});
       return {outcome, {{0, -1}, {1, 1}}, static_cast<double>(outcome.trial.iterations)};
     } catch (const Failure& lost) {
       worker_.reset();

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <string>
 #include <variant>
-#include <vector>
 
 #include "harness/subjects/library/calls/estimates.h"
 #include "harness/subjects/library/calls/job_runner.h"
@@ -51,7 +48,7 @@ using Order =
     std::variant<Start, Survey, Job, ArmOrder, ProbedCalls, Verification, EstimateQuery, GpuQuery>;
 
 // A worker answers Start with a Description or a Rejection, and every later order with one reply.
-using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>,
+using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>, Outcome,
                            ArmReply, Verified, Estimates, GpuReport, Fault>;
 
 // The program and a worker share this memory. It outlives a crash, and needs no system call.

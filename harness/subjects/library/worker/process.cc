@@ -34,7 +34,7 @@ class WorkerArm : public Arm {
   Sample take(const ArmOrder& order) {
     Child& child = worker_.value().child();
     child.resume(order.turn.cpu);
-    const ArmReply reply = worker_.value().take_step(order);
+    const auto reply = worker_.value().ask<ArmReply>(order);
     child.stop();
     if (reply.outcome.status != Outcome::Status::kTimed)
       throw Failure(reply.outcome.reason, reply.outcome.status);

@@ -1,9 +1,8 @@
-
 #include <fcntl.h>
 #include <sys/mman.h>
 
 #include <cstdio>
-#include <optional>
+#include <fstream>
 
 #include "harness/subjects/library/calls/job_runner.h"
 #include "harness/subjects/library/worker/messages.h"
@@ -27,10 +26,7 @@ Need need_of(const LoadedLibrary& library, LazyGpu& gpu, const Parameters& param
 
 void settle_in() {
   // If the kernels take all memory, this is the process to kill.
-  if (std::FILE* score = std::fopen("/proc/self/oom_score_adj", "we")) {
-    std::fputs("500", score);
-    std::fclose(score);
-  }
+  std::ofstream("/proc/self/oom_score_adj") << 500;
   fcntl(kSocketDescriptor, F_SETFD, FD_CLOEXEC);
   // A worker ends by being killed, which flushes nothing that a kernel printed.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
@@ -67,7 +63,7 @@ int serve() {
     if (const auto* job = std::get_if<Job>(&order)) return runner.measure(*job);
     if (const auto* step = std::get_if<ArmOrder>(&order)) return runner.take_step(*step);
     if (const auto* calls = std::get_if<ProbedCalls>(&order))
-      return std::vector{runner.call_under_probe(*calls)};
+      return runner.call_under_probe(*calls);
     if (const auto* verification = std::get_if<Verification>(&order))
       return verify(*loaded, gpu, *verification);
     if (const auto* query = std::get_if<EstimateQuery>(&order))

@@ -52,7 +52,7 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
     : heartbeat_(options.heartbeat), child_(start_child(library, options, activity_)) {
   Reply greeting;
   try {
-    greeting = ask(Start{library, copies, options.has_gpu});
+    greeting = exchange(Start{library, copies, options.has_gpu});
     if (std::holds_alternative<Description>(greeting)) child_.loaded();
   } catch (const Failure& failure) {
     greeting = Rejection{fmt::format("on loading it, {}", failure.what())};
@@ -67,33 +67,13 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
 
 Culprit Worker::culprit() const { return read_activity(activity_).culprit; }
 
-std::vector<Need> Worker::survey(const std::vector<Parameters>& cases) {
-  return std::get<std::vector<Need>>(ask(Survey{cases}));
-}
-
 std::vector<Outcome> Worker::measure(const Job& job) {
-  auto outcomes = std::get<std::vector<Outcome>>(ask(job));
+  auto outcomes = ask<std::vector<Outcome>>(job);
   child_.loaded();
   return outcomes;
 }
 
-ArmReply Worker::take_step(const ArmOrder& order) { return std::get<ArmReply>(ask(order)); }
-
-Outcome Worker::call(const ProbedCalls& calls) {
-  return std::get<std::vector<Outcome>>(ask(calls))[0];
-}
-
-Verified Worker::verify(const Verification& verification) {
-  return std::get<Verified>(ask(verification));
-}
-
-Estimates Worker::estimate_costs(const EstimateQuery& query) {
-  return std::get<Estimates>(ask(query));
-}
-
-GpuReport Worker::find_gpu() { return std::get<GpuReport>(ask(GpuQuery{})); }
-
-Reply Worker::ask(const Order& order) {
+Reply Worker::exchange(const Order& order) {
   heartbeat_();
   check_interrupts();
   // If the worker is gone, the wait finds out how.

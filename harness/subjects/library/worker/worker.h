@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "harness/subjects/library/worker/messages.h"
 
 namespace opbench::harness {
@@ -21,16 +18,14 @@ class Worker {
   Culprit culprit() const;
 
   // These throw Interrupted, or else Failure once the worker has crashed, hung or met a CUDA error.
-  std::vector<Need> survey(const std::vector<Parameters>& cases);
   std::vector<Outcome> measure(const Job& job);
-  ArmReply take_step(const ArmOrder& order);
-  Outcome call(const ProbedCalls& calls);
-  Verified verify(const Verification& verification);
-  Estimates estimate_costs(const EstimateQuery& query);
-  GpuReport find_gpu();
+  template <class Answer>
+  Answer ask(const Order& order) {
+    return std::get<Answer>(exchange(order));
+  }
 
  private:
-  Reply ask(const Order& order);
+  Reply exchange(const Order& order);
 
   std::function<void()> heartbeat_;
   MemoryFile activity_{"opbench-activity"};
