@@ -13,8 +13,6 @@
 namespace opbench::harness {
 namespace {
 
-namespace fs = std::filesystem;
-
 // An entry without a name is a start of the program itself.
 std::vector<Dependency> entries_of(const MemoryFile& log) {
   std::vector<Dependency> entries;
@@ -61,7 +59,7 @@ std::vector<Dependency> Loader::loaded() const {
   std::vector<Dependency> found;
   for (const auto& [name, path, hash] : entries_of(log_)) {
     if (!name.empty() && find_named(found, name) == nullptr)
-      found.push_back({name, fs::absolute(path)});
+      found.push_back({name, std::filesystem::absolute(path)});
   }
   return found;
 }
@@ -80,7 +78,8 @@ std::string Loader::problem(bool may_replace_itself) const {
 }
 
 bool can_be_archived(const Dependency& dependency) {
-  return !dependency.path.starts_with("/proc/") && fs::is_regular_file(dependency.path);
+  return !dependency.path.starts_with("/proc/") &&
+         std::filesystem::is_regular_file(dependency.path);
 }
 
 }  // namespace opbench::harness

@@ -8,8 +8,6 @@
 namespace opbench::harness {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kMostFlagBytes = 16384;
 
 // What a library says of itself is of the file that registers its kernels, and a program says
@@ -27,24 +25,27 @@ void add_compiler_notes(const BuildFile& file, results::Build& build) {
 
 }  // namespace
 
-Dependency find_wanted(const std::string& word, const fs::path& subject,
+Dependency find_wanted(const std::string& word, const std::filesystem::path& subject,
                        const std::vector<Dependency>& loaded) {
-  if (const Dependency* named = find_named(loaded, word); named != nullptr && !fs::exists(word))
+  if (const Dependency* named = find_named(loaded, word);
+      named != nullptr && !std::filesystem::exists(word))
     return *named;
-  const fs::path file =
-      fs::absolute(fs::exists(word) ? fs::path(word) : subject.parent_path() / word);
-  if (!fs::exists(file)) throw InputError(fmt::format("--with: there is no file {}", word));
+  const std::filesystem::path file = std::filesystem::absolute(
+      std::filesystem::exists(word) ? std::filesystem::path(word) : subject.parent_path() / word);
+  if (!std::filesystem::exists(file))
+    throw InputError(fmt::format("--with: there is no file {}", word));
   if (ElfFile(file).kind != ElfFile::Kind::kSharedObject)
     throw InputError(fmt::format("--with: {} is not a shared library", word));
   for (const Dependency& dependency : loaded) {
-    if (fs::equivalent(dependency.path, file)) return dependency;
+    if (std::filesystem::equivalent(dependency.path, file)) return dependency;
   }
   return {file.filename(), file};
 }
 
 results::Artifact artifact_of(const BuildFile& origin, const std::vector<Dependency>& loaded,
                               results::Build build, const SubjectOptions& options) {
-  results::Artifact artifact{std::move(build), {fs::absolute(origin.path), origin.libraries}};
+  results::Artifact artifact{std::move(build),
+                             {std::filesystem::absolute(origin.path), origin.libraries}};
   std::vector<Dependency>& all = artifact.dependencies;
   std::vector<Dependency>& own = artifact.file.libraries;
   // A library that was given in another's place is known by that one's name.
@@ -56,7 +57,7 @@ results::Artifact artifact_of(const BuildFile& origin, const std::vector<Depende
     if (find_named(own, dependency.name) == nullptr) own.push_back(dependency);
   };
   for (const std::string& word : options.with) {
-    if (find_named(own, fs::path(word).filename()) == nullptr)
+    if (find_named(own, std::filesystem::path(word).filename()) == nullptr)
       add_own(find_wanted(word, artifact.file.path, all));
   }
   // The kernel starts the loader, so no other copy can take its place.
