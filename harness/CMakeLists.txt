@@ -167,8 +167,9 @@ if(BUILD_TESTING)
     foreach(target counted_${version} counted_program_${version} unsteady_${version} moved_${version})
       target_compile_definitions(${target} PRIVATE FIXTURE_VERSION=${version})
       target_link_libraries(${target} PRIVATE opbench_internal)
-      set_target_properties(${target} PROPERTIES OPBENCH_NAME counted)
     endforeach()
+    set_target_properties(counted_${version} PROPERTIES OPBENCH_NAME counted)
+    set_target_properties(unsteady_${version} PROPERTIES OPBENCH_NAME unsteady)
   endforeach()
   set_target_properties(counted_1 counted_program_1 moved_1 unsteady_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
@@ -189,7 +190,7 @@ if(BUILD_TESTING)
     SOURCES cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc fuzz/properties.cc
       fuzz/properties_test.cc code/binary_test.cc measure/schedule_test.cc measure/spare_windows_test.cc
       opbench/exact_test.cc probe/callgrind_test.cc
-      subjects/library/calls/cores_test.cc subjects/library/catalog/dimensions_test.cc
+      process/cpus_test.cc subjects/library/catalog/dimensions_test.cc
       subjects/library/catalog/expand_test.cc subjects/library/operands/inputs_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
       subjects/library/operands/workspace_test.cc subjects/program/listing_test.cc subjects/program/report_test.cc

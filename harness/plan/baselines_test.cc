@@ -126,7 +126,8 @@ TEST_F(FailsClosed, AutosTimeIsGatedWhenItTakesOtherThreads) {
   const Ending slower = json(cases + "$V2");
   EXPECT_EQ(slower.status, 1);
   EXPECT_THAT(slower.by_case("evidence"), ElementsAre(Pair(_, "paired")));
-  EXPECT_THAT(slower.by_case("note"), ElementsAre(Pair(_, "it took 1 thread, and its baseline 2")));
+  EXPECT_THAT(slower.by_case("note"),
+              ElementsAre(Pair(_, StartsWith("it took 1 thread, and its baseline 2"))));
 }
 
 TEST_F(FailsClosed, ATeamOfOneIsStoredAsOneAndJudgesNoDecision) {

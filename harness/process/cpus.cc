@@ -92,19 +92,22 @@ int default_team() {
   return team;
 }
 
-std::string describe_shortage(int team, int cpus) {
-  return fmt::format("{} threads had {} usable CPU{}", team, cpus, cpus == 1 ? "" : "s");
-}
-
-std::string distrust_of_team(int team) {
-  if (team < 2) return "";
-  if (const int usable = ops::usable_cpus(); team > usable) return describe_shortage(team, usable);
+bool is_too_busy_for(int team) {
+  if (team < 2) return false;
   std::atomic<int> free_cpus = 0;
   std::vector<std::thread> threads;
   for (const int cpu : cpus_of(0))
     threads.emplace_back([&free_cpus, cpu] { free_cpus += is_free(cpu) ? 1 : 0; });
   std::ranges::for_each(threads, &std::thread::join);
-  return free_cpus < team ? results::kBusyMachine : "";
+  return free_cpus < team;
+}
+
+std::string distrust_of(int team, int usable_cpus, bool was_busy, bool ran_in_turns) {
+  if (team > usable_cpus) {
+    return fmt::format("{} threads had {} usable CPU{}", team, usable_cpus,
+                       usable_cpus == 1 ? "" : "s");
+  }
+  return was_busy ? results::kBusyMachine : ran_in_turns ? results::kCoresInTurns : "";
 }
 
 }  // namespace opbench::harness

@@ -38,10 +38,10 @@ void spread_threads(const std::vector<pid_t>& threads);
 
 // Returns the threads that an OpenMP team has by default.
 int default_team();
-std::string describe_shortage(int team, int cpus);
 
-// Tries a team of this size for some milliseconds. Returns why its timings cannot be trusted just
-// now, or else empty text.
-std::string distrust_of_team(int team);
+// Returns whether a team of this size would wait for cores just now. It takes some milliseconds.
+bool is_too_busy_for(int team);
+// Returns why the timings of a team cannot be trusted, or empty text if they can.
+std::string distrust_of(int team, int usable_cpus, bool was_busy, bool ran_in_turns = false);
 
 }  // namespace opbench::harness

@@ -1,6 +1,7 @@
 #include "harness/subjects/apart.h"
 
 #include "harness/system/interrupt.h"
+#include "opbench/ops/quota.h"
 
 namespace opbench::harness {
 namespace {
@@ -43,7 +44,7 @@ std::vector<Outcome> ApartProcess::measure(const Job& job) {
   int threads = 1;
   for (const Outcome& outcome : outcomes)
     threads = std::max({threads, outcome.trial.candidate.threads, outcome.trial.baseline.threads});
-  const std::string doubt = distrust_of_team(threads);
+  const std::string doubt = distrust_of(threads, ops::usable_cpus(), is_too_busy_for(threads));
   for (Outcome& outcome : outcomes) {
     outcome.trial.process = job.process;
     outcome.trial.distrust = doubt;

@@ -43,28 +43,18 @@ bool lies_within(const Interval& ratio, double bar) {
 
 struct Joint {
   Interval ratio;
-  double median = 0;    // This is the median of the processes' changes, without its sign.
-  double strength = 0;  // This is their mean over their standard deviation.
+  double strength = 0;  // This is the mean of the processes' changes over their scatter.
   double scatter = 0;   // This is their standard deviation.
 };
 
-// It needs at least two ratios.
-Joint join(std::span<const Interval> ratios, bool caps) {
-  std::vector<double> changes;
-  for (const Interval& ratio : ratios) changes.push_back(std::log(ratio.estimate));
-  const double middle = median(changes);
-  for (double& change : changes) {
-    if (!caps) break;
-    change =
-        middle > 0 ? std::min(change, kMaxWeight * middle) : std::max(change, kMaxWeight * middle);
-  }
+// It needs at least two changes.
+Joint join(const std::vector<double>& changes) {
   const auto [mean, variance] = boost::math::statistics::mean_and_sample_variance(changes);
   const double scatter = std::sqrt(variance + 1e-18);
   const auto count = static_cast<double>(changes.size());
   const double margin =
       quantile(boost::math::students_t(count - 1), 0.975) * scatter / std::sqrt(count);
   return {{std::exp(mean), std::exp(mean - margin), std::exp(mean + margin)},
-          std::abs(middle),
           std::abs(mean) / scatter,
           scatter};
 }
@@ -77,11 +67,18 @@ double strength_needed(std::size_t processes) {
 
 // Returns what several processes say together, or nothing if another is needed.
 std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar) {
-  const auto [ratio, middle, strength, capped_scatter] = join(ratios, true);
-  if (middle < kSuspectShare * bar || strength < strength_needed(kMaxProcesses) / 2) {
+  std::vector<double> changes;
+  for (const Interval& ratio : ratios) changes.push_back(std::log(ratio.estimate));
+  const Joint whole = join(changes);
+  const double middle = median(changes);
+  const double cap = kMaxWeight * middle;
+  for (double& change : changes) change = cap > 0 ? std::min(change, cap) : std::max(change, cap);
+  const Joint capped = join(changes);
+  const Interval& ratio = capped.ratio;
+  if (std::abs(middle) < kSuspectShare * bar ||
+      capped.strength < strength_needed(kMaxProcesses) / 2) {
     const Interval all = across_processes(ratios);
-    if (middle < bar && lies_within(all, 2 * bar)) return Comparison{Verdict::kSame, all};
-    const Joint whole = join(ratios, false);
+    if (std::abs(middle) < bar && lies_within(all, 2 * bar)) return Comparison{Verdict::kSame, all};
     if (ratios.size() >= kMinProcesses && size_of(whole.ratio.estimate) < bar &&
         lies_within(whole.ratio, 2 * bar))
       return Comparison{Verdict::kSame, whole.ratio};
@@ -91,14 +88,15 @@ std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar)
   if (ratios.size() < kMinProcesses) return std::nullopt;
   if (lies_within(ratio, bar)) return Comparison{Verdict::kSame, ratio};
   const Verdict change = ratio.estimate > 1 ? Verdict::kSlower : Verdict::kFaster;
-  const bool is_real = strength > strength_needed(ratios.size());
+  const bool is_real = capped.strength > strength_needed(ratios.size());
   if (is_real && std::min(size_of(ratio.low), size_of(ratio.high)) > bar)
     return Comparison{change, ratio};
   if (ratios.size() < kMaxProcesses) return std::nullopt;
   if (size_of(ratio.estimate) < bar) return Comparison{Verdict::kSame, ratio};
   const double final_margin = std::log(ratio.high / ratio.estimate) *
                               std::sqrt(static_cast<double>(ratios.size()) / kMaxProcessesIfLikely);
-  if (ratios.size() < kMaxProcessesIfLikely && strength > strength_needed(kMaxProcessesIfLikely) &&
+  if (ratios.size() < kMaxProcessesIfLikely &&
+      capped.strength > strength_needed(kMaxProcessesIfLikely) &&
       size_of(ratio.estimate) - final_margin / 2 > bar)
     return std::nullopt;
   return Comparison{

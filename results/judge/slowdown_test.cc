@@ -66,6 +66,15 @@ TEST(Slowdown, NoisyProcessesAreAveragedUntilTheySettleTheCase) {
   EXPECT_EQ(judge_trials(ratios).verdict, Verdict::kSame);
 }
 
+TEST(Slowdown, ProcessesThatNeverSettleAreGivenUpAtSixteen) {
+  std::vector<double> ratios;
+  for (int i = 0; i < 8; ++i) ratios.insert(ratios.end(), {1.15, 0.87});
+  EXPECT_TRUE(judge_trials({ratios.begin(), ratios.end() - 1}).pending);
+  const Comparison noisy = judge_trials(ratios);
+  EXPECT_EQ(noisy.verdict, Verdict::kInconclusive);
+  EXPECT_FALSE(noisy.pending);
+}
+
 TEST(Slowdown, AnOddProcessOnlyCostsMoreOfThem) {
   EXPECT_EQ(judge_trials({1.05, 1.05, 1.30, 1.05, 1.05, 1.05, 1.05, 1.05}).verdict,
             Verdict::kSlower);

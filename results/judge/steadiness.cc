@@ -37,6 +37,10 @@ std::optional<double> change_of_means(const Trial& trial) {
   return std::log(*trial.candidate.mean / *trial.baseline.mean);
 }
 
+double change_of_samples(const Trial& trial) {
+  return std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate);
+}
+
 double longest_window(std::span<const Trial> trials) {
   return trials.empty() ? 0 : std::ranges::max(trials, {}, &Trial::window_ns).window_ns;
 }
@@ -50,8 +54,7 @@ bool was_disturbed(const Trial& trial) {
 bool sees_one_change(const Trial& trial) {
   const std::optional<double> whole = change_of_means(trial);
   if (!whole || trial.baseline.values.empty()) return false;
-  const double sharp =
-      std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate);
+  const double sharp = change_of_samples(trial);
   return sharp * *whole > 0 && std::min(std::abs(sharp), std::abs(*whole)) > kMostTolerance / 2 &&
          std::abs(sharp - *whole) < kPlainChange;
 }
@@ -64,13 +67,12 @@ bool is_steady_overall(std::span<const Trial> trials, bool was_doubted) {
   double least_baseline = HUGE_VAL;
   for (const Trial& trial : trials) {
     if (trial.baseline.values.empty()) continue;
-    sharp.push_back(std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate));
-    if (!trial.candidate.mean || !trial.baseline.mean || trial.window_ns < kPlainRunNs ||
-        was_disturbed(trial))
-      continue;
-    whole.push_back(std::log(*trial.candidate.mean / *trial.baseline.mean));
-    least_candidate = std::min(least_candidate, *trial.candidate.mean);
-    least_baseline = std::min(least_baseline, *trial.baseline.mean);
+    sharp.push_back(change_of_samples(trial));
+    const std::optional<double> change = change_of_means(trial);
+    if (!change || trial.window_ns < kPlainRunNs || was_disturbed(trial)) continue;
+    whole.push_back(*change);
+    least_candidate = std::min(least_candidate, trial.candidate.mean.value());
+    least_baseline = std::min(least_baseline, trial.baseline.mean.value());
   }
   if (whole.empty()) return !was_doubted;
   // Noise only adds time, so the fastest windows may show the ratio that the others blur.

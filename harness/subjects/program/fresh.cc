@@ -44,21 +44,23 @@ std::unique_ptr<FreshArm::Started> FreshArm::start(const Turn& turn, double seco
   return started;
 }
 
-// Only the whole process's waits for a core are known. No more of them can lie in a repetition than
-// the time that it did not run.
+// A repetition that was off its core was blocked, which counts, or waited for a core. Only the
+// whole process's share of each is known, so in doubt it was blocked.
 Sample FreshArm::read(Started& started, bool is_whole) {
   Child& child = *started.child;
   const int status = child.finish();
   const ThreadTimes times = child.times();
+  const double blocked_ns =
+      started.when_sliced ? 0 : std::max(steady_ns() - started.at_ns - times.ready_ns(), 0.0);
   std::vector<results::BenchmarkRow> rows =
       rows_in(reports_on_output_ ? child.output() : started.json.text());
   const bool has_team = child.has_had_threads();
   for (results::BenchmarkRow& row : rows) {
     if (has_team || has_manual_time(benchmark_) || !row.real_time || !row.cpu_time) continue;
-    const double ran = std::min(*row.cpu_time, *row.real_time);
-    const double waited =
-        row.aggregate.empty() ? times.waited_ns / row.iterations / unit_ns(row) : 0;
-    row.real_time = started.when_sliced ? ran : std::max(ran, *row.real_time - waited);
+    // An aggregate does not say how many iterations it stands for.
+    const double iterations = row.aggregate.empty() ? row.iterations : 1;
+    row.real_time =
+        std::min(*row.real_time, *row.cpu_time + blocked_ns / iterations / unit_ns(row));
   }
   results::Imported imported;
   add_cases(rows, imported);

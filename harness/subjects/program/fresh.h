@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/pairing/clock.h"
 #include "harness/subjects/program/listing.h"
 
 namespace opbench::harness {
@@ -22,6 +23,7 @@ class FreshArm : public Arm {
  private:
   // This is a process, with the file that it reports to.
   struct Started {
+    double at_ns = steady_ns();
     MemoryFile json{"opbench-results"};
     std::optional<Child> child;
     std::optional<ThreadTimes> when_sliced;  // It is set once the process has been stopped.

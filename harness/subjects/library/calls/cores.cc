@@ -13,7 +13,6 @@
 
 #include "harness/process/cpus.h"
 #include "harness/process/subprocess.h"
-#include "results/trial.h"
 
 namespace opbench::harness {
 namespace {
@@ -119,9 +118,8 @@ bool Cores::run_together(int team, const std::function<void(int)>& work) const {
 
 std::string Cores::distrust(int team, bool was_busy) {
   if (!warmed_ && team > 1) warm(team);
-  if (team > usable_cpus_) return describe_shortage(team, usable_cpus_);
-  if (was_busy) return results::kBusyMachine;
-  return canary_slowdown(team, 3) > kMaxCanarySlowdown ? results::kCoresInTurns : "";
+  return distrust_of(team, usable_cpus_, was_busy,
+                     !was_busy && canary_slowdown(team, 3) > kMaxCanarySlowdown);
 }
 
 }  // namespace opbench::harness
