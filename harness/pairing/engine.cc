@@ -160,7 +160,9 @@ class Engine {
   }
 
   Entry calibrate(std::size_t i, int cpu) {
-    Entry entry{i, {.stretch = pairs_[i].item.stretch, .cpu = cpu, .placement = placement_}};
+    Entry entry{i, {.cpu = cpu, .placement = placement_}};
+    // Without a window to fit the turns to, they stay as long as in the process before.
+    if (!outcomes_[i].trial.candidate.mean) entry.turn.stretch = pairs_[i].item.stretch;
     for (const Side side : sides_of(i)) {
       if (side.is_baseline && entry.is_long) break;
       const Sample first = enter(side).calibrate(entry.turn);

@@ -1,5 +1,8 @@
 #include "harness/process/copies.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 namespace opbench::harness {
 
 namespace fs = std::filesystem;
@@ -39,6 +42,13 @@ BuildFile Copies::of_program(const BuildFile& file) {
   copies.path = copy;
   for (Dependency& library : copies.libraries) replace(library.path);
   return copies;
+}
+
+void drop_cached_pages(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) return;
+  const Descriptor file = open_to_read(path);
+  fdatasync(file.get());
+  posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED);
 }
 
 }  // namespace opbench::harness

@@ -27,4 +27,7 @@ class Copies {
   int programs_ = 0;
 };
 
+// Makes the next process read a file into other pages. This serves where a copy would not run.
+void drop_cached_pages(const std::string& path);
+
 }  // namespace opbench::harness

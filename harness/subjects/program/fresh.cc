@@ -21,6 +21,11 @@ bool has_manual_time(const Benchmark& benchmark) {
   return (benchmark.name + '/').find("/manual_time/") != std::string::npos;
 }
 
+// Returns whether the CPU time that it reports is that of its first thread alone.
+bool times_first_thread(const Benchmark& benchmark) {
+  return !matches("*/threads:*", benchmark.name) && !matches("*/process_time*", benchmark.name);
+}
+
 }  // namespace
 
 // The user's own time and repetitions hold for the sharp look. The last flag of a name counts.
@@ -56,7 +61,8 @@ Sample FreshArm::read(Started& started, bool is_whole) {
       rows_in(reports_on_output_ ? child.output() : started.json.text());
   const bool has_team = child.has_had_threads();
   for (results::BenchmarkRow& row : rows) {
-    if (has_team || has_manual_time(benchmark_) || !row.real_time || !row.cpu_time) continue;
+    if (has_manual_time(benchmark_) || !row.real_time || !row.cpu_time) continue;
+    if (has_team && !started.when_sliced) continue;
     // An aggregate does not say how many iterations it stands for.
     const double iterations = row.aggregate.empty() ? row.iterations : 1;
     row.real_time =
@@ -135,10 +141,13 @@ Sample FreshArm::run(const Turn& turn) {
 }
 
 // A repetition cannot be split, so two builds take turns by being stopped. Only CPU time stands
-// still meanwhile, so a benchmark that turns out to wait, or to start threads, is run again alone.
+// still meanwhile. It shows the wall time if the first thread never blocks, as in a team that
+// spins. A benchmark that turns out to block, or to start threads while pinned, is run again alone.
 void FreshArm::advance(Window& window, Turn turn) {
-  const bool takes_turns = turn.cpu != kAnyCpu && !has_manual_time(benchmark_) &&
-                           !reports_on_output_ && call_ns_ < window.length_ns() / 3;
+  const bool may_spin = threads > 1 && times_first_thread(benchmark_) && cpu_share_ > 0.3;
+  const bool takes_turns = (turn.cpu != kAnyCpu || (may_spin && window.is_shared())) &&
+                           !has_manual_time(benchmark_) && !reports_on_output_ &&
+                           call_ns_ < window.length_ns() / 3;
   if (!takes_turns) {
     const Sample sample = run_alone(turn, window.length_ns());
     return window.close(sample, threads);
@@ -157,16 +166,21 @@ void FreshArm::advance(Window& window, Turn turn) {
   Child& child = *sliced_->child;
   child.resume(turn.cpu);
   const double began = steady_ns();
-  const bool has_ended = child.ends_within(window.turn_ns(1));
+  const bool has_ended = child.ends_within(window.turn_ns(threads));
   sliced_->granted_ns += steady_ns() - began;
-  window.spend(window.turn_ns(1));
+  window.spend(window.turn_ns(threads));
   if (!has_ended) return child.stop();
 
   const std::unique_ptr<Started> started = std::move(sliced_);
   Sample sample = read(*started, true);
-  const double ready_ns = child.times().ready_ns() - started->when_sliced.value().ready_ns();
-  if (child.has_had_threads() || ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
-    sample = run_alone(turn, window.length_ns());
+  const ThreadTimes before = started->when_sliced.value();
+  const double ready_ns = child.times().ready_ns() - before.ready_ns();
+  // A team may have caused its own waits for a core, so they count.
+  if (threads > 1) sample.ns *= ready_ns / std::max(child.times().ran_ns - before.ran_ns, 1.0);
+  if (getenv("DBG") && ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
+    if ((threads > 1 && turn.cpu != kAnyCpu) ||
+        ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
+      sample = run_alone(turn, window.length_ns());
   window.close(sample, threads);
 }
 

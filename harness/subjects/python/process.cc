@@ -1,5 +1,8 @@
 #include "harness/subjects/python/process.h"
 
+#include <set>
+
+#include "harness/process/copies.h"
 #include "harness/subjects/apart.h"
 #include "harness/subjects/python/cases.h"
 #include "results/judge/steadiness.h"
@@ -70,6 +73,10 @@ class ScriptProcess : public ApartProcess {
   void arm(ArmPair& pair, int team) override {
     const auto arm_of = [&](const BuildFile& file, bool is_baseline) {
       const UnpackedBuild& build = unpack_(file);
+      if (pair.item.baseline && moved_.insert(&build).second) {
+        for (const Dependency& library : build.script.loaded) drop_cached_pages(library.path);
+        drop_cached_pages(build.script.interpreter);
+      }
       return std::make_unique<ScriptArm>(interpreters_[{&build, is_baseline, pair.mode, team}],
                                          build, pair, team, options_);
     };
@@ -88,6 +95,7 @@ class ScriptProcess : public ApartProcess {
 
   BuildFile candidate_;
   Unpacker unpack_;
+  std::set<const UnpackedBuild*> moved_;  // Their code lies in other pages than in the last pass.
   std::map<std::tuple<const UnpackedBuild*, bool, std::string, int>, LiveProcess> interpreters_;
 };
 
