@@ -8,10 +8,10 @@
 namespace opbench::harness {
 namespace {
 
-// A shared core changes its speed by half within tens of milliseconds, so turns must be shorter
-// than that. They must be long enough that refilling the caches, or waking a team, hardly counts.
-constexpr double kWindowTurnNs = 3e6;
-constexpr double kTeamWindowTurnNs = 10e6;
+// A shared core changes its speed by half within tens of milliseconds, so turns are short. Yet each
+// must refill the caches, which hardly counts in a plain run's window, and perhaps wake a team.
+constexpr double kTurns = 20;
+constexpr double kTeamTurnNs = 10e6;
 // A case that is mostly off the clock, as with cold caches, ends after this many lengths.
 constexpr double kMostLengths = 4;
 
@@ -20,7 +20,7 @@ constexpr double kMostLengths = 4;
 void Arm::advance(Window& window, Turn turn) { window.fill(*this, turn); }
 
 double Window::turn_ns(int threads) const {
-  return threads > 1 || !is_shared_ ? kTeamWindowTurnNs : kWindowTurnNs;
+  return std::max(length_ns_ / kTurns, threads > 1 || !is_shared_ ? kTeamTurnNs : 0);
 }
 
 // The first calls may be unlike the later ones, so the number of calls grows step by step.

@@ -8,7 +8,6 @@
 #include <random>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/format.h>
 
 #include "harness/system/install.h"
 

@@ -8,8 +8,6 @@
 #include <csignal>
 #include <thread>
 
-#include <fmt/format.h>
-
 #include "harness/system/interrupt.h"
 #include "results/report/units.h"
 

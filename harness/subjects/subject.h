@@ -60,15 +60,15 @@ class Subject {
   virtual Case find(const std::string& name) const = 0;
 
   // Returns the suite of a command that names none.
-  virtual std::string default_suite() const { return "quick"; }
+  virtual std::string default_suite() const { return "all"; }
 
   // These say whether the subject has a known case, and whether the target asks for it.
   virtual bool has(const Case& known) const = 0;
   virtual bool selects(const Target& target, const Case& known) const = 0;
 
   // Throws InputError if a case exceeds the memory, or was asked for by name and makes no sense.
-  virtual void check(const Target& target, const std::vector<Group>& groups,
-                     double memory_bytes) const = 0;
+  virtual void check(const Target& /*target*/, const std::vector<Group>& /*groups*/,
+                     double /*memory_bytes*/) const {}
 
   // Returns the GPU that the cases would run on, or why they cannot.
   virtual GpuReport find_gpu(const std::vector<Group>& groups) const = 0;

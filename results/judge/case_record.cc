@@ -240,7 +240,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.threshold = record.pairing.threshold;
   // A rare cost that no pair has to judge is still measured in full, for the time that is stored.
   const bool awaits_mean = !is_steady(record.trials, threshold) &&
-                           record.trials.back().window_ns < kPlainRunNs &&
+                           longest_window(record.trials) < kPlainRunNs &&
                            record.trials.back().candidate.mean;
   return {result, comparison.pending || awaits_mean, comparison.pending && consults_history};
 }

@@ -41,10 +41,6 @@ double change_of_samples(const Trial& trial) {
   return std::log(paired_ratio(trial.candidate.values, trial.baseline.values).estimate);
 }
 
-double longest_window(std::span<const Trial> trials) {
-  return trials.empty() ? 0 : std::ranges::max(trials, {}, &Trial::window_ns).window_ns;
-}
-
 bool was_disturbed(const Trial& trial) {
   return trial.was_window_disturbed ||
          (!trial.distrust.empty() && std::max(trial.candidate.threads, trial.baseline.threads) > 1);
@@ -57,6 +53,23 @@ bool sees_one_change(const Trial& trial) {
   const double sharp = change_of_samples(trial);
   return sharp * *whole > 0 && std::min(std::abs(sharp), std::abs(*whole)) > kMostTolerance / 2 &&
          std::abs(sharp - *whole) < kPlainChange;
+}
+
+// Returns how long the windows must be that judge a case which is not steady. Short ones will do
+// while they show the same large change as plain runs.
+double judging_window(std::span<const Trial> trials) {
+  std::vector<double> plain;
+  std::vector<double> brief;
+  for (const Trial& trial : trials) {
+    if (const std::optional<double> change = change_of_means(trial))
+      (trial.window_ns < kPlainRunNs ? brief : plain).push_back(*change);
+  }
+  if (plain.empty() || brief.empty()) return kPlainRunNs;
+  const double truth = median(plain);
+  const bool agrees =
+      std::abs(truth - median(brief)) < std::min(std::abs(truth) / 4, kMostTolerance) &&
+      std::ranges::all_of(brief, [&](double change) { return change * truth > 0; });
+  return agrees ? kSecondWindowNs : kPlainRunNs;
 }
 
 // Returns whether a case is steady by all its samples and all its windows of a plain run's length.
@@ -89,6 +102,10 @@ bool is_steady_overall(std::span<const Trial> trials, bool was_doubted) {
 }
 
 }  // namespace
+
+double longest_window(std::span<const Trial> trials) {
+  return trials.empty() ? 0 : std::ranges::max(trials, {}, &Trial::window_ns).window_ns;
+}
 
 bool looks_agree(const Trial& trial, double threshold) {
   if (!trial.candidate.mean) return true;
@@ -139,7 +156,7 @@ NextWindow next_window(std::span<const Trial> trials, double threshold) {
   const double longest = longest_window(trials);
   if (!is_steady(trials, threshold)) {
     if (longest < kSecondWindowNs) return {kSecondWindowNs, false, sees_one_change(trials.back())};
-    return {kPlainRunNs, changes.size() > 1 && std::abs(changes[1]) > kPlainChange,
+    return {judging_window(trials), changes.size() > 1 && std::abs(changes[1]) > kPlainChange,
             longest < kPlainRunNs && sees_one_change(trials.back())};
   }
   // A pair that is measured again has lost the benefit of the doubt, so both builds get a window.
@@ -161,7 +178,7 @@ std::optional<Interval> judging_ratio(std::span<const Trial> trials, std::size_t
     return std::nullopt;
   if (is_steady) return paired_ratio(trial.candidate.values, trial.baseline.values);
   const std::optional<double> own = change_of_means(trial);
-  if (!own || trial.window_ns < kPlainRunNs) return std::nullopt;
+  if (!own || trial.window_ns < judging_window(trials)) return std::nullopt;
   while (index-- > 0) {
     if (const std::optional<double> before = change_of_means(trials[index])) {
       return Interval{std::exp(*own), std::exp(std::min(*own, *before)),

@@ -15,6 +15,8 @@ inline constexpr double kPlainRunNs = 500e6;
 // A window of this length holds whatever a plain run pays ten times.
 inline constexpr double kFirstWindowNs = kPlainRunNs / 8;
 
+double longest_window(std::span<const Trial> trials);
+
 // Returns whether the trial's looks agree on the ratio. If only the candidate had a window, it
 // returns whether that holds no gross cost that the samples lack.
 bool looks_agree(const Trial& trial, double threshold);

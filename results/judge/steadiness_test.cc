@@ -59,6 +59,15 @@ TEST(Steadiness, WhereTheyDifferPlainRunsJudge) {
   EXPECT_EQ((Looks{130, {100}}.judge().verdict), Verdict::kSame);
 }
 
+TEST(Steadiness, ShortWindowsConfirmWhatAPlainRunAgreesWith) {
+  Looks looks{100, {300}};
+  EXPECT_EQ(looks.judge().verdict, Verdict::kSlower);
+  EXPECT_EQ(std::ranges::count(looks.windows, kPlainRunNs), 1);
+  Looks growing{100, {130, 150, 300}};
+  EXPECT_NEAR(growing.judge().ratio.value().estimate, 3, 1e-9);
+  EXPECT_EQ(std::ranges::count(growing.windows, kPlainRunNs), 7);
+}
+
 TEST(Steadiness, WindowsThatScatterAroundTheSamplesLeaveThemTheVerdict) {
   Looks looks{120, {150, 90, 145, 100, 122}};
   const CaseResult result = looks.judge();

@@ -39,6 +39,7 @@ class LibrarySubject : public Subject {
     throw InputError(fmt::format("\"{}\" names {} cases; give one", name, cases.size()));
   }
 
+  std::string default_suite() const override { return "quick"; }
   bool has(const Case& known) const override { return offers(library_, known.params); }
 
   bool selects(const Target& target, const Case& known) const override {

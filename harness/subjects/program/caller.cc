@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "harness/subjects/program/listing.h"
 #include "harness/subjects/program/process.h"
 #include "harness/subjects/program/report.h"

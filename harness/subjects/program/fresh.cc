@@ -17,13 +17,9 @@ constexpr double kTeamRepetitionSeconds = 0.004;
 // A benchmark that is blocked for more than this share of its time is not timed in slices.
 constexpr double kMostBlockedShare = 0.03;
 
-bool has_manual_time(const Benchmark& benchmark) {
-  return (benchmark.name + '/').find("/manual_time/") != std::string::npos;
-}
-
-// Returns whether the CPU time that it reports is that of its first thread alone.
-bool times_first_thread(const Benchmark& benchmark) {
-  return !matches("*/threads:*", benchmark.name) && !matches("*/process_time*", benchmark.name);
+// Google Benchmark names a benchmark's settings after it.
+bool has(const Benchmark& benchmark, const std::string& setting) {
+  return matches("*/" + setting + "/*", benchmark.name + '/');
 }
 
 }  // namespace
@@ -61,7 +57,7 @@ Sample FreshArm::read(Started& started, bool is_whole) {
       rows_in(reports_on_output_ ? child.output() : started.json.text());
   const bool has_team = child.has_had_threads();
   for (results::BenchmarkRow& row : rows) {
-    if (has_manual_time(benchmark_) || !row.real_time || !row.cpu_time) continue;
+    if (has(benchmark_, "manual_time") || !row.real_time || !row.cpu_time) continue;
     if (has_team && !started.when_sliced) continue;
     // An aggregate does not say how many iterations it stands for.
     const double iterations = row.aggregate.empty() ? row.iterations : 1;
@@ -84,7 +80,7 @@ Sample FreshArm::read(Started& started, bool is_whole) {
       std::max({threads, result->threads_used, has_team && result->threads_used == 1 ? team : 1});
   if (const results::BenchmarkRow& row = rows[0]; row.real_time > 0 && row.cpu_time)
     cpu_share_ = std::min(*row.cpu_time / *row.real_time, 1.0);
-  may_be_pinned = !has_team && (cpu_share_ > 0.7 || has_manual_time(benchmark_));
+  may_be_pinned = !has_team && (cpu_share_ > 0.7 || has(benchmark_, "manual_time"));
   details = {
       .bytes = result->bytes, .counters = result->counters, .unarchived = child.unarchived()};
 
@@ -144,9 +140,10 @@ Sample FreshArm::run(const Turn& turn) {
 // still meanwhile. It shows the wall time if the first thread never blocks, as in a team that
 // spins. A benchmark that turns out to block, or to start threads while pinned, is run again alone.
 void FreshArm::advance(Window& window, Turn turn) {
-  const bool may_spin = threads > 1 && times_first_thread(benchmark_) && cpu_share_ > 0.3;
+  const bool may_spin = threads > 1 && cpu_share_ > 0.3 && !has(benchmark_, "threads:*") &&
+                        !has(benchmark_, "process_time");
   const bool takes_turns = (turn.cpu != kAnyCpu || (may_spin && window.is_shared())) &&
-                           !has_manual_time(benchmark_) && !reports_on_output_ &&
+                           !has(benchmark_, "manual_time") && !reports_on_output_ &&
                            call_ns_ < window.length_ns() / 3;
   if (!takes_turns) {
     const Sample sample = run_alone(turn, window.length_ns());

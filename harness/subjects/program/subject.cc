@@ -115,7 +115,6 @@ class ProgramSubject : public Subject {
     throw InputError("benchmark " + unknown(name, names, "`opbench list --program` shows them"));
   }
 
-  std::string default_suite() const override { return "all"; }
   bool has(const Case& known) const override {
     return listing_.find(results::with_metric(known, "time").name) != nullptr;
   }
@@ -123,9 +122,6 @@ class ProgramSubject : public Subject {
   bool selects(const Target& target, const Case& known) const override {
     return known.params.empty() && selects_benchmark(target, known);
   }
-
-  void check(const Target& /*target*/, const std::vector<Group>& /*groups*/,
-             double /*memory_bytes*/) const override {}
 
   GpuReport find_gpu(const std::vector<Group>& /*groups*/) const override {
     return {.problem = "opbench cannot tell whether a program finds one"};

@@ -4,11 +4,8 @@
 #include "results/store/folder.h"
 
 namespace opbench::harness {
-namespace {
 
 namespace fs = std::filesystem;
-
-}  // namespace
 
 std::vector<fs::path> libraries_in(const fs::path& package) {
   std::vector<fs::path> libraries;

@@ -1,7 +1,5 @@
 #include "harness/subjects/python/process.h"
 
-#include <set>
-
 #include "harness/process/copies.h"
 #include "harness/subjects/apart.h"
 #include "harness/subjects/python/cases.h"
@@ -73,12 +71,13 @@ class ScriptProcess : public ApartProcess {
   void arm(ArmPair& pair, int team) override {
     const auto arm_of = [&](const BuildFile& file, bool is_baseline) {
       const UnpackedBuild& build = unpack_(file);
-      if (pair.item.baseline && moved_.insert(&build).second) {
+      const auto [entry, is_first] =
+          interpreters_.try_emplace({&build, is_baseline, pair.mode, team});
+      if (pair.item.baseline && is_first) {
         for (const Dependency& library : build.script.loaded) drop_cached_pages(library.path);
         drop_cached_pages(build.script.interpreter);
       }
-      return std::make_unique<ScriptArm>(interpreters_[{&build, is_baseline, pair.mode, team}],
-                                         build, pair, team, options_);
+      return std::make_unique<ScriptArm>(entry->second, build, pair, team, options_);
     };
     // The window warms the interpreter up, so the sharp look would see other calls without it.
     if (pair.item.baseline && pair.item.window_ns == 0)
@@ -95,7 +94,6 @@ class ScriptProcess : public ApartProcess {
 
   BuildFile candidate_;
   Unpacker unpack_;
-  std::set<const UnpackedBuild*> moved_;  // Their code lies in other pages than in the last pass.
   std::map<std::tuple<const UnpackedBuild*, bool, std::string, int>, LiveProcess> interpreters_;
 };
 

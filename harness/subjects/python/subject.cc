@@ -104,15 +104,11 @@ class ScriptSubject : public Subject {
     throw InputError(fmt::format("\"{}\" names {} cases; give one", name, cases.size()));
   }
 
-  std::string default_suite() const override { return "all"; }
   bool has(const Case& known) const override { return request_for(script_, known).has_value(); }
 
   bool selects(const Target& target, const Case& known) const override {
     return selects_script_case(script_, target, known);
   }
-
-  void check(const Target& /*target*/, const std::vector<Group>& /*groups*/,
-             double /*memory_bytes*/) const override {}
 
   GpuReport find_gpu(const std::vector<Group>& groups) const override {
     return {.problem = has_gpu_cases(groups) ? "" : "the script has no case with device cuda"};
