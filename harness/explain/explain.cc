@@ -11,7 +11,6 @@
 #include "results/explain/causes.h"
 #include "results/gate/imports.h"
 #include "results/judge/estimate.h"
-#include "results/report/units.h"
 #include "results/store/builds.h"
 #include "results/store/reader.h"
 

@@ -58,8 +58,8 @@ class Arm {
   virtual Sample sample(const Turn& turn) = 0;
 
   // Makes the turn's calls in a row, and leaves nothing out.
-  virtual Sample run(const Turn& turn) = 0;
-  // Takes a turn of the whole look. An arm that cannot stop between calls replaces this.
+  virtual Sample run(const Turn& /*turn*/) { throw Failure("it cannot stop between its calls"); }
+  // Takes a turn of the whole look. An arm that cannot stop between calls replaces this instead.
   virtual void advance(Window& window, Turn turn);
 
   virtual void release() {}

@@ -76,6 +76,13 @@ class Engine {
     return pairs_[i].baseline ? std::vector<Side>{{i, false}, {i, true}} : std::vector{Side{i}};
   }
 
+  std::vector<Side> all_sides() const {
+    std::vector<Side> sides;
+    for (std::size_t i = 0; i < pairs_.size(); ++i)
+      std::ranges::copy(sides_of(i), std::back_inserter(sides));
+    return sides;
+  }
+
   static results::Series& series_of(Trial& trial, Side side) {
     return side.is_baseline ? trial.baseline : trial.candidate;
   }
@@ -101,9 +108,7 @@ class Engine {
 
   // Where an arm's state lands on the heap can bias its time, so the order is random.
   void prepare() {
-    std::vector<Side> sides;
-    for (std::size_t i = 0; i < pairs_.size(); ++i)
-      std::ranges::copy(sides_of(i), std::back_inserter(sides));
+    std::vector<Side> sides = all_sides();
     std::ranges::shuffle(sides, random_);
     placement_ = random_();
     for (const Side side : sides) {
@@ -150,12 +155,14 @@ class Engine {
     Arm& arm = enter(side);
     const double most = mean * (arm.threads > 1 ? 2 : 1.1);
     if (mean < kLongCallNs && ns > most) ns = std::min(ns, arm.sample(turn).ns);
-    while (mean < kLongCallNs && ns > most && turn.stretch < kMostStretch) {
-      Turn longer = turn;
+    for (Turn longer = turn; mean < kLongCallNs && ns > most && longer.stretch < kMostStretch;) {
       longer.stretch *= kStretchStep;
-      const double before = std::exchange(ns, arm.sample(longer).ns);
-      if (before < 2 * mean && ns > 0.93 * before) return;
-      turn = longer;
+      const double longer_ns = arm.sample(longer).ns;
+      if (longer_ns < 0.93 * ns) {
+        std::tie(turn, ns) = std::tie(longer, longer_ns);
+      } else if (ns < 2 * mean) {
+        return;
+      }
     }
   }
 
@@ -177,9 +184,7 @@ class Engine {
 
   void look_sharply() {
     const double start = clock_();
-    std::vector<Side> all;
-    for (std::size_t i = 0; i < pairs_.size(); ++i)
-      std::ranges::copy(sides_of(i), std::back_inserter(all));
+    const std::vector<Side> all = all_sides();
     const int cpu = cpu_for(all);
     entries_.clear();
     trials_.clear();

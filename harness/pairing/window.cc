@@ -37,8 +37,8 @@ void Window::fill(Arm& arm, Turn turn) {
   is_full_ = timed_ns_ >= length_ns_ || spent_ns_ >= kMostLengths * length_ns_;
 }
 
-void Window::close(const Sample& sample, int threads) {
-  add(sample, threads);
+void Window::close(const Sample& sample, const Arm& arm) {
+  add(sample, arm.threads);
   is_full_ = true;
 }
 

@@ -22,7 +22,7 @@ class Window {
   void fill(Arm& arm, Turn turn);
   // These serve an arm that has only one sample to give, at its end.
   void spend(double ns) { spent_ns_ += ns; }
-  void close(const Sample& sample, int threads);
+  void close(const Sample& sample, const Arm& arm);
 
   double spent_ns() const { return spent_ns_; }
   bool is_full() const { return is_full_; }

@@ -1,7 +1,6 @@
 #include "harness/process/copies.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 namespace opbench::harness {
 

@@ -132,10 +132,6 @@ Sample FreshArm::run_alone(const Turn& turn, double ns) {
   return is_cut_short ? run_alone(turn, longer) : sample;
 }
 
-Sample FreshArm::run(const Turn& turn) {
-  return run_alone(turn, call_ns_ * static_cast<double>(turn.calls));
-}
-
 // A repetition cannot be split, so two builds take turns by being stopped. Only CPU time stands
 // still meanwhile. It shows the wall time if the first thread never blocks, as in a team that
 // spins. A benchmark that turns out to block, or to start threads while pinned, is run again alone.
@@ -145,10 +141,7 @@ void FreshArm::advance(Window& window, Turn turn) {
   const bool takes_turns = (turn.cpu != kAnyCpu || (may_spin && window.is_shared())) &&
                            !has(benchmark_, "manual_time") && !reports_on_output_ &&
                            call_ns_ < window.length_ns() / 3;
-  if (!takes_turns) {
-    const Sample sample = run_alone(turn, window.length_ns());
-    return window.close(sample, threads);
-  }
+  if (!takes_turns) return window.close(run_alone(turn, window.length_ns()), *this);
   constexpr double kStartPollNs = 200e3;
   if (!sliced_) {
     // On the real clock, the stops count towards the time that the benchmark is given.
@@ -178,7 +171,7 @@ void FreshArm::advance(Window& window, Turn turn) {
     if ((threads > 1 && turn.cpu != kAnyCpu) ||
         ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
       sample = run_alone(turn, window.length_ns());
-  window.close(sample, threads);
+  window.close(sample, *this);
 }
 
 }  // namespace opbench::harness

@@ -16,8 +16,6 @@ class FreshArm : public Arm {
 
   void prepare(std::uint64_t placement) override;
   Sample sample(const Turn& turn) override;
-  // It makes about so many calls.
-  Sample run(const Turn& turn) override;
   void advance(Window& window, Turn turn) override;
 
  private:

@@ -37,7 +37,6 @@ class AbsentArm : public Arm {
 
   void prepare(std::uint64_t /*placement*/) override { throw Failure(problem_); }
   Sample sample(const Turn& /*turn*/) override { throw Failure(problem_); }
-  Sample run(const Turn& /*turn*/) override { throw Failure(problem_); }
 
  private:
   std::string problem_;

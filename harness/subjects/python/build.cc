@@ -1,6 +1,5 @@
 #include "harness/subjects/python/build.h"
 
-#include "harness/subjects/artifact.h"
 #include "results/store/folder.h"
 
 namespace opbench::harness {
