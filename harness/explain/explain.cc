@@ -10,7 +10,6 @@
 #include "harness/plan/side.h"
 #include "results/explain/causes.h"
 #include "results/gate/imports.h"
-#include "results/judge/estimate.h"
 #include "results/store/builds.h"
 #include "results/store/reader.h"
 

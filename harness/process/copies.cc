@@ -1,6 +1,7 @@
 #include "harness/process/copies.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace opbench::harness {
 

@@ -54,6 +54,11 @@ void add_costs() {
     static bool is_built = false;
     return !std::exchange(is_built, true) ? 1e-3 : kIsOld ? 1e-6 : 3e-6;
   });
+  add("cost/stall", [] {
+    static int calls = 0;
+    spin(20'000);
+    if (++calls % 500 == 0 && !kIsOld) usleep(50'000);
+  });
   add("cost/wait", [] { usleep(kIsOld ? 100 : 5000); });
 }
 

@@ -56,9 +56,9 @@ Sample FreshArm::read(Started& started, bool is_whole) {
   std::vector<results::BenchmarkRow> rows =
       rows_in(reports_on_output_ ? child.output() : started.json.text());
   const bool has_team = child.has_had_threads();
+  const bool is_as_reported = has(benchmark_, "manual_time") || (has_team && !started.when_sliced);
   for (results::BenchmarkRow& row : rows) {
-    if (has(benchmark_, "manual_time") || !row.real_time || !row.cpu_time) continue;
-    if (has_team && !started.when_sliced) continue;
+    if (is_as_reported || !row.real_time || !row.cpu_time) continue;
     // An aggregate does not say how many iterations it stands for.
     const double iterations = row.aggregate.empty() ? row.iterations : 1;
     row.real_time =
@@ -167,10 +167,9 @@ void FreshArm::advance(Window& window, Turn turn) {
   const double ready_ns = child.times().ready_ns() - before.ready_ns();
   // A team may have caused its own waits for a core, so they count.
   if (threads > 1) sample.ns *= ready_ns / std::max(child.times().ran_ns - before.ran_ns, 1.0);
-  if (getenv("DBG") && ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
-    if ((threads > 1 && turn.cpu != kAnyCpu) ||
-        ready_ns < (1 - kMostBlockedShare) * started->granted_ns)
-      sample = run_alone(turn, window.length_ns());
+  const bool has_blocked = ready_ns < (1 - kMostBlockedShare) * started->granted_ns;
+  if (has_blocked || (threads > 1 && turn.cpu != kAnyCpu))
+    sample = run_alone(turn, window.length_ns());
   window.close(sample, *this);
 }
 

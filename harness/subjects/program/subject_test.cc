@@ -101,9 +101,10 @@ TEST_P(BothPrograms, RareCostsAndWaitsCountAndAFirstCallHidesNothing) {
   build_version(1);
   night("--filter 'cost/*'");
   build_version(2);
-  EXPECT_THAT(night("--filter 'cost/*'").by_case("verdict"),
-              ElementsAre(Pair("cost/first/manual_time", "slower"),
-                          Pair("cost/rare/manual_time", "slower"), Pair("cost/wait", "slower")));
+  EXPECT_THAT(
+      night("--filter 'cost/*'").by_case("verdict"),
+      ElementsAre(Pair("cost/first/manual_time", "slower"), Pair("cost/rare/manual_time", "slower"),
+                  Pair("cost/stall", "slower"), Pair("cost/wait", "slower")));
   EXPECT_NEAR(
       std::stod(ask("SELECT time_ns FROM timings WHERE run = 2 AND case_name LIKE '%rare%'")), 3000,
       100);
