@@ -128,9 +128,8 @@ Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool i
     if (size_of(ratio.estimate) >= kSuspectShare * bar) {
       ++suspicions;
     } else if (suspicions <= 1 && lies_within(ratio, kSameBars * bar)) {
-      // A team's bias is larger than one thread's, so a second process must clear up any doubt.
-      if (trial.candidate.threads == 1 || std::log(ratio.high) < kSuspectShare * bar ||
-          std::exchange(seemed_same, true))
+      // One process's bias can hide most of a change, so a second must clear up any doubt.
+      if (std::log(ratio.high) < kSuspectShare * bar || std::exchange(seemed_same, true))
         return {Verdict::kSame, ratio};
     }
     // Waiting for a busy machine's scheduler takes long, and teaches little.

@@ -23,10 +23,15 @@ Comparison judge_trials(const std::vector<double>& ratios, double threshold = 0.
 }
 
 TEST(Slowdown, OneQuietProcessSettlesSame) {
-  EXPECT_EQ(judge_trials({1.015}).verdict, Verdict::kSame);
-  EXPECT_FALSE(judge_trials({1.015}).pending);
+  EXPECT_EQ(judge_trials({1.005}).verdict, Verdict::kSame);
+  EXPECT_FALSE(judge_trials({1.005}).pending);
   EXPECT_EQ(judge_trials({1.05}, 0.10).verdict, Verdict::kSame);
   EXPECT_EQ(judge_trials({1.5, 1.0}).verdict, Verdict::kSame);
+}
+
+TEST(Slowdown, AProcessThatLeavesRoomForASuspicionNeedsASecond) {
+  EXPECT_TRUE(judge_trials({1.015}).pending);
+  EXPECT_EQ(judge_trials({1.015, 1.015}).verdict, Verdict::kSame);
 }
 
 TEST(Slowdown, AChangeNeedsSevenProcesses) {
