@@ -154,8 +154,10 @@ Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool i
 
 bool is_clear(const Interval& ratio, double threshold) {
   const double bar = std::log1p(threshold);
-  return std::log(ratio.low) > bar || std::log(ratio.high) < -bar || lies_within(ratio, bar) ||
-         (size_of(ratio.estimate) < bar / 2 && lies_within(ratio, kSameBars * bar));
+  const double suspect = kSuspectShare * bar;
+  return std::log(ratio.low) > bar || std::log(ratio.high) < -bar ||
+         (lies_within(ratio, kSameBars * bar) &&
+          (std::log(ratio.high) < suspect || std::log(ratio.low) > suspect));
 }
 
 Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
