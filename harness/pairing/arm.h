@@ -57,10 +57,8 @@ class Arm {
   // Takes a turn of the sharp look, which leaves out what only some calls pay.
   virtual Sample sample(const Turn& turn) = 0;
 
-  // Makes the turn's calls in a row, and leaves nothing out.
-  virtual Sample run(const Turn& /*turn*/) { throw Failure("it cannot stop between its calls"); }
-  // Takes a turn of the whole look. An arm that cannot stop between calls replaces this instead.
-  virtual void advance(Window& window, Turn turn);
+  // Takes a turn of the whole look.
+  virtual void advance(Window& window, Turn turn) = 0;
 
   virtual void release() {}
 
@@ -68,6 +66,14 @@ class Arm {
   // It neither has threads nor waits for other processes, so it does the same on a single CPU.
   bool may_be_pinned = false;
   results::Outcome details;  // This holds what the arm knows besides its times.
+};
+
+// This arm can be asked for a number of calls, and waits after them.
+class CallingArm : public Arm {
+ public:
+  // Makes the turn's calls in a row, and leaves nothing out.
+  virtual Sample run(const Turn& turn) = 0;
+  void advance(Window& window, Turn turn) override;
 };
 
 }  // namespace opbench::harness

@@ -262,7 +262,7 @@ TEST_F(ScriptedEngine, AWindowLeavesOutOneThreadsWaitForACoreButNotATeams) {
 
 TEST_F(ScriptedEngine, TurnsGrowUntilTheirStartNoLongerFillsThem) {
   // Each turn first touches its output, which takes as long as 20 calls.
-  struct Touching : Arm {
+  struct Touching : CallingArm {
     void prepare(std::uint64_t /*placement*/) override {}
     Sample run(const Turn& turn) override { return {2e4, turn.calls}; }
     Sample sample(const Turn& turn) override {

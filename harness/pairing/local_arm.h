@@ -37,7 +37,7 @@ struct Drift {
 };
 
 // This arm calls a routine, which a subclass may set when it is prepared.
-class LocalArm : public Arm {
+class LocalArm : public CallingArm {
  public:
   LocalArm(Routine routine, Drift& drift, Clock clock = steady_ns)
       : routine_(std::move(routine)), drift_(drift), clock_(std::move(clock)) {}

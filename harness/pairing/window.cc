@@ -17,14 +17,14 @@ constexpr double kMostLengths = 4;
 
 }  // namespace
 
-void Arm::advance(Window& window, Turn turn) { window.fill(*this, turn); }
+void CallingArm::advance(Window& window, Turn turn) { window.fill(*this, turn); }
 
 double Window::turn_ns(int threads) const {
   return std::max(length_ns_ / kTurns, threads > 1 || !is_shared_ ? kTeamTurnNs : 0);
 }
 
 // The first calls may be unlike the later ones, so the number of calls grows step by step.
-void Window::fill(Arm& arm, Turn turn) {
+void Window::fill(CallingArm& arm, Turn turn) {
   if (calls_ > 0) {
     const auto calls = static_cast<double>(calls_);
     const double fitting = turn_ns(arm.threads) * calls / std::max({spent_ns_, timed_ns_, 1.0});

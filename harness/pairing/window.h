@@ -19,7 +19,7 @@ class Window {
   double turn_ns(int threads) const;
 
   // Runs the arm for about a turn.
-  void fill(Arm& arm, Turn turn);
+  void fill(CallingArm& arm, Turn turn);
   // These serve an arm that has only one sample to give, at its end.
   void spend(double ns) { spent_ns_ += ns; }
   void close(const Sample& sample, const Arm& arm);

@@ -93,6 +93,7 @@ int default_team() {
 
 bool is_too_busy_for(int team) {
   if (team < 2) return false;
+  if (team > ops::usable_cpus()) return true;
   std::atomic<int> free_cpus = 0;
   std::vector<std::thread> threads;
   for (const int cpu : cpus_of(0))

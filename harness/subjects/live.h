@@ -34,7 +34,7 @@ struct LiveProcess {
   double start_ns = 0;
 };
 
-class LiveArm : public Arm {
+class LiveArm : public CallingArm {
  public:
   void prepare(std::uint64_t placement) override;
   Sample sample(const Turn& turn) override;

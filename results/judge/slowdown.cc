@@ -121,8 +121,8 @@ Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool i
   int suspicions = 0;
   int drowned = 0;
   bool seemed_same = false;
-  for (std::size_t i = 0; const Trial& trial : trials) {
-    const std::optional<Interval> judging = judging_ratio(trials, i++, is_steady, threshold);
+  for (std::size_t i = 0; const auto& judging : judging_ratios(trials, is_steady, threshold)) {
+    const Trial& trial = trials[i++];
     if (!judging) continue;
     const Interval ratio = ratios.emplace_back(*judging);
     if (size_of(ratio.estimate) >= kSuspectShare * bar) {
@@ -169,8 +169,8 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
   std::string teams;
   std::string distrust;
   const bool steady = is_steady(trials, threshold);
-  for (std::size_t i = 0; const Trial& trial : trials) {
-    const std::optional<Interval> ratio = judging_ratio(trials, i++, steady, threshold);
+  for (std::size_t i = 0; const auto& ratio : judging_ratios(trials, steady, threshold)) {
+    const Trial& trial = trials[i++];
     const int ours = trial.candidate.threads;
     const int theirs = trial.baseline.threads;
     if (ratio && ours != theirs) {

@@ -168,24 +168,26 @@ NextWindow next_window(std::span<const Trial> trials, double threshold) {
 }
 
 // A mean has no interval of its own, so its bounds reach to the mean of the process before.
-std::optional<Interval> judging_ratio(std::span<const Trial> trials, std::size_t index,
-                                      bool is_steady, double threshold) {
-  const Trial& trial = trials[index];
-  if (trial.baseline.values.empty()) return std::nullopt;
-  // Other windows have cleared the case, but this process may still have been an odd one.
-  if (is_steady && longest_window(trials.subspan(index)) == longest_window(trials) &&
-      !looks_agree(trial, threshold))
-    return std::nullopt;
-  if (is_steady) return paired_ratio(trial.candidate.values, trial.baseline.values);
-  const std::optional<double> own = change_of_means(trial);
-  if (!own || trial.window_ns < judging_window(trials)) return std::nullopt;
-  while (index-- > 0) {
-    if (const std::optional<double> before = change_of_means(trials[index])) {
-      return Interval{std::exp(*own), std::exp(std::min(*own, *before)),
-                      std::exp(std::max(*own, *before))};
+std::vector<std::optional<Interval>> judging_ratios(std::span<const Trial> trials, bool is_steady,
+                                                    double threshold) {
+  const double window_ns = is_steady ? longest_window(trials) : judging_window(trials);
+  std::vector<std::optional<Interval>> ratios;
+  std::optional<double> before;
+  for (const Trial& trial : trials) {
+    const bool follows_longest = longest_window(trials.subspan(ratios.size())) < window_ns;
+    const std::optional<double> own = change_of_means(trial);
+    std::optional<Interval>& ratio = ratios.emplace_back();
+    const bool is_paired = !trial.baseline.values.empty();
+    // Other windows have cleared a steady case, but this process may still have been an odd one.
+    if (is_paired && is_steady && (follows_longest || looks_agree(trial, threshold)))
+      ratio = paired_ratio(trial.candidate.values, trial.baseline.values);
+    if (is_paired && !is_steady && own && before && trial.window_ns >= window_ns) {
+      ratio = {std::exp(*own), std::exp(std::min(*own, *before)),
+               std::exp(std::max(*own, *before))};
     }
+    if (own) before = own;
   }
-  return std::nullopt;
+  return ratios;
 }
 
 double paid_value(std::span<const Trial> trials) {

@@ -33,10 +33,9 @@ struct NextWindow {
 
 NextWindow next_window(std::span<const Trial> trials, double threshold);
 
-// Returns the ratio that a trial's judging look found, or nothing if it cannot judge. `index`
-// points into `trials`.
-std::optional<Interval> judging_ratio(std::span<const Trial> trials, std::size_t index,
-                                      bool is_steady, double threshold);
+// Returns the ratio that each trial's judging look found, or nothing where it cannot judge.
+std::vector<std::optional<Interval>> judging_ratios(std::span<const Trial> trials, bool is_steady,
+                                                    double threshold);
 
 // Returns what a call costs: the mean of the longest windows, unless the samples agree with it.
 double paid_value(std::span<const Trial> trials);

@@ -133,14 +133,11 @@ Sample FreshArm::run_alone(const Turn& turn, double ns) {
 }
 
 // A repetition cannot be split, so two builds take turns by being stopped. Only CPU time stands
-// still meanwhile. It shows the wall time if the first thread never blocks, as in a team that
-// spins. A benchmark that turns out to block, or to start threads while pinned, is run again alone.
+// still meanwhile. It shows the wall time if the only thread never blocks. A benchmark that turns
+// out to block, or to start threads, is run again alone.
 void FreshArm::advance(Window& window, Turn turn) {
-  const bool may_spin = threads > 1 && cpu_share_ > 0.3 && !has(benchmark_, "threads:*") &&
-                        !has(benchmark_, "process_time");
-  const bool takes_turns = (turn.cpu != kAnyCpu || (may_spin && window.is_shared())) &&
-                           !has(benchmark_, "manual_time") && !reports_on_output_ &&
-                           call_ns_ < window.length_ns() / 3;
+  const bool takes_turns = turn.cpu != kAnyCpu && !has(benchmark_, "manual_time") &&
+                           !reports_on_output_ && call_ns_ < window.length_ns() / 3;
   if (!takes_turns) return window.close(run_alone(turn, window.length_ns()), *this);
   constexpr double kStartPollNs = 200e3;
   if (!sliced_) {
@@ -165,10 +162,7 @@ void FreshArm::advance(Window& window, Turn turn) {
   Sample sample = read(*started, true);
   const ThreadTimes before = started->when_sliced.value();
   const double ready_ns = child.times().ready_ns() - before.ready_ns();
-  // A team may have caused its own waits for a core, so they count.
-  if (threads > 1) sample.ns *= ready_ns / std::max(child.times().ran_ns - before.ran_ns, 1.0);
-  const bool has_blocked = ready_ns < (1 - kMostBlockedShare) * started->granted_ns;
-  if (has_blocked || (threads > 1 && turn.cpu != kAnyCpu))
+  if (ready_ns < (1 - kMostBlockedShare) * started->granted_ns || threads > 1)
     sample = run_alone(turn, window.length_ns());
   window.close(sample, *this);
 }

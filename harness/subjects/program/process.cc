@@ -37,6 +37,7 @@ class AbsentArm : public Arm {
 
   void prepare(std::uint64_t /*placement*/) override { throw Failure(problem_); }
   Sample sample(const Turn& /*turn*/) override { throw Failure(problem_); }
+  void advance(Window& /*window*/, Turn /*turn*/) override { throw Failure(problem_); }
 
  private:
   std::string problem_;

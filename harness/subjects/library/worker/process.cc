@@ -10,7 +10,7 @@ namespace {
 constexpr std::int64_t kLargeBytes = 64 << 20;
 
 // This is one build of a case, alone in a fresh worker.
-class WorkerArm : public Arm {
+class WorkerArm : public CallingArm {
  public:
   WorkerArm(BuildFile library, Parameters params, const ProcessOptions& options)
       : library_(std::move(library)), params_(std::move(params)), options_(options) {}
