@@ -55,10 +55,10 @@ add_library(opbench_harness STATIC
   explain/explain.cc explain/profiler.cc measure/counting.cc measure/spare_windows.cc
   measure/observed_build.cc measure/schedule.cc measure/sweep.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
-  plan/archive.cc plan/baselines.cc plan/comparison.cc plan/plan.cc plan/side.cc
-  probe/callgrind.cc probe/probe.cc process/child.cc process/copies.cc process/cpus.cc
+  plan/archive.cc plan/baselines.cc plan/comparison.cc plan/lost.cc plan/plan.cc plan/side.cc
+  probe/callgrind.cc probe/probe.cc process/child.cc process/copies.cc process/cpus.cc process/descendants.cc
   process/loader.cc process/memory_file.cc process/subprocess.cc process/temporary_folder.cc
-  run/locked_database.cc run/recorder.cc run/run.cc run/unchanged.cc
+  run/attempt.cc run/locked_database.cc run/recorder.cc run/run.cc run/unchanged.cc
   system/git.cc system/interrupt.cc system/machine.cc system/tools.cc
   subjects/apart.cc subjects/artifact.cc subjects/live.cc subjects/subject.cc
   ${library_subject} ${program_subject} ${python_subject})

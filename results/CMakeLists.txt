@@ -19,9 +19,9 @@ add_library(opbench_results STATIC
   judge/history.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
-  report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc
+  report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc report/mends.cc
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
-  report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc run.cc uuid.cc
+  report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc run.cc secrets.cc uuid.cc
   store/absorb.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/cases.cc
   store/entries.cc store/folder.cc store/imports.cc store/lock.cc store/manifest.cc store/migrations.cc store/prune.cc store/reader.cc
   store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
@@ -53,7 +53,7 @@ if(BUILD_TESTING)
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc
       judge/timeline_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
-      report/explanation_report_test.cc report/table_test.cc
+      report/explanation_report_test.cc report/table_test.cc secrets_test.cc
       store/archive_test.cc store/migrations_test.cc store/schema_test.cc
     LIBRARIES opbench_results)
 endif()

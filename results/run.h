@@ -108,7 +108,8 @@ struct Limits {
   double omp_tolerance = 1.25;  // A greater regret does not pass.
 };
 
-// This is what --strict asks of a run. It comes from the command line, and is not stored.
+// This is what a run must meet, unless --no-strict is given. It comes from the command line, and is
+// not stored.
 struct Strictness {
   double max_inconclusive = 0.2;  // It is a share of the cases that were not skipped.
 };

@@ -98,7 +98,7 @@ jobs:
           # When this job alone is run again, the history has the shards already.
           mkdir -p shards
           mapfile -t found < <(find history shards -name opbench.db | sort)
-          ci/nightly merge "${found[@]}" --label "$LABEL" --strict
+          ci/nightly merge "${found[@]}" --label "$LABEL"
       # It fails if there is no report, and then nothing is saved.
       - name: Summarise
         id: summary

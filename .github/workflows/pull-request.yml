@@ -26,10 +26,10 @@ jobs:
           git worktree add --detach "$RUNNER_TEMP/base" "$(git merge-base "origin/$GITHUB_BASE_REF" HEAD)"
           "$RUNNER_TEMP/base/ci/build"
       - name: Compare
-        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --changed --strict
+        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --changed
       - name: Summarise
         if: ${{ !cancelled() }}
-        run: build/bin/opbench report --strict --explain 3 --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
+        run: build/bin/opbench report --explain 3 --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -102,7 +102,8 @@ std::string Worktree::run(const std::string& command) const {
   Subprocess shell({"sh", "-c", command},
                    {.descriptors = {{0, nothing.get()}, {1, log.get()}, {2, log.get()}},
                     .folder = folder,
-                    .own_group = true});
+                    .own_group = true,
+                    .dies_with_us = true});
   while (!shell.wait_for(std::chrono::milliseconds(50))) check_interrupts();
   check_interrupts();
   if (shell.wait() == 0) return "";

@@ -11,6 +11,7 @@
 #include "harness/cli/output.h"
 #include "harness/subjects/library/worker/messages.h"
 #include "harness/system/interrupt.h"
+#include "results/secrets.h"
 #include "results/store/lock.h"
 
 namespace opbench::harness {
@@ -97,11 +98,13 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
 // SQLite does not always say why a write failed.
 volatile std::sig_atomic_t has_met_file_limit = 0;
 
-int fail(const std::string& message, Status status) {
+int fail(const std::string& message, Status status, const Values& words) {
   const char* limit =
       has_met_file_limit != 0 ? "; a limit on file size was reached, see `ulimit -f`" : "";
   // A script's traceback has several lines.
-  for (const std::string& line : results::lines_in("opbench: " + message + limit)) say(line);
+  for (const std::string& line :
+       results::lines_in("opbench: " + results::Secrets(words).hide(message) + limit))
+    say(line);
   return static_cast<int>(status);
 }
 
@@ -112,8 +115,8 @@ int main(int argc, char** argv) {
   using namespace opbench::harness;
   // At a limit on file size, the write then fails with an error instead of killing the process.
   std::signal(SIGXFSZ, [](int /*signal*/) { has_met_file_limit = 1; });
+  const Values words(argv + 1, argv + argc);
   try {
-    const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.size() == 1 && words[0] == kWorkerCommand) return serve();
     return static_cast<int>(dispatch(argv[0], words));
   } catch (const Interrupted& interrupted) {
@@ -121,10 +124,10 @@ int main(int argc, char** argv) {
   } catch (const opbench::results::Busy& busy) {
     return fail(
         fmt::format("{} by {}", busy.what(), opbench::results::WriterLock(busy.file).holder()),
-        Status::kBroken);
+        Status::kBroken, words);
   } catch (const InputError& error) {
-    return fail(error.what(), Status::kBadInput);
+    return fail(error.what(), Status::kBadInput, words);
   } catch (const std::exception& error) {
-    return fail(error.what(), Status::kBroken);
+    return fail(error.what(), Status::kBroken, words);
   }
 }

@@ -11,6 +11,7 @@
 #include "harness/cli/output.h"
 #include "harness/cli/terminal.h"
 #include "harness/process/subprocess.h"
+#include "harness/run/attempt.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
 #include "results/gate/check.h"
@@ -213,30 +214,40 @@ void declare_run(Options& options) {
 }
 
 RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display) {
-  return {.target = target_of(arguments, suite),
-          .database = database_of(arguments),
-          .label = arguments.last("label").value_or(""),
-          .schedule = {limits_of(arguments, suite), workers_of(arguments),
-                       [&display](const Progress& progress) { display.show(progress); },
-                       parse_option(arguments, "budget", HUGE_VAL, parse_seconds)},
-          .trust_archive = arguments.has("trust-archive"),
-          .require_gpu = arguments.has("require-gpu"),
-          .say = [&display](const std::string& text) { display.say(text); },
-          .strictness = strictness_of(arguments),
-          .build_command = arguments.last("build").value_or(""),
-          .samples_unchanged = arguments.has("changed")};
+  return {
+      .target = target_of(arguments, suite),
+      .database = database_of(arguments),
+      .label = arguments.last("label").value_or(""),
+      .schedule = {limits_of(arguments, suite), workers_of(arguments),
+                   [&display](const Progress& progress) { display.show(progress); },
+                   parse_option(arguments, "budget", HUGE_VAL, parse_seconds)},
+      .trust_archive = arguments.has("trust-archive"),
+      .require_gpu = arguments.has("require-gpu"),
+      .say = [&display](const std::string& text) { display.say(text); },
+      .strictness = strictness_of(arguments),
+      .build_command = arguments.last("build").value_or(""),
+      .samples_unchanged = arguments.has("changed"),
+      .is_database_default = !arguments.has("db") && database_of(arguments) == kDefaultDatabase};
 }
 
 void declare_strictness(Options& options) {
   Options group("Coverage");
-  group.add_options()("strict", "exit with 3 if a case is unchecked, or too many are inconclusive");
+  group.add_options()("strict",
+                      "exit with 3 if a case is unchecked, or too many are inconclusive (default)");
+  group.add_options()("no-strict", "only say so");
   group.add_options()("max-inconclusive", value("PERCENT"),
-                      "how many are too many (default: over 20%); implies --strict");
+                      "how many are too many (default: over 20%)");
   options.add(group);
 }
 
 std::optional<results::Strictness> strictness_of(const Arguments& arguments) {
-  if (!arguments.has("strict") && !arguments.has("max-inconclusive")) return std::nullopt;
+  if (arguments.has("no-strict")) {
+    for (const std::string other : {"strict", "max-inconclusive"}) {
+      if (arguments.has(other))
+        throw InputError(fmt::format("give --no-strict or --{}, not both", other));
+    }
+    return std::nullopt;
+  }
   return results::Strictness{parse_option(arguments, "max-inconclusive",
                                           results::Strictness().max_inconclusive, parse_share)};
 }
@@ -246,7 +257,7 @@ void declare_trust(Options& options) {
 }
 
 RunRequest archive_request_of(const Arguments& arguments) {
-  return {.target = {},
+  return {.target = {"", {}, {}, {}, {.arguments = arguments.passed_on}},
           .database = database_of(arguments),
           .label = "",
           .schedule = {.processes = workers_of(arguments)},
@@ -296,8 +307,11 @@ results::Run stored_run_of(const Arguments& arguments, Database& database) {
   const auto label = arguments.last("label");
   const auto strictness = strictness_of(arguments);
   if (label && label->empty()) throw InputError("--label: it is empty");
-  if (arguments.operands.empty())
-    return read_gate(database, {label.value_or(""), library_name_of(arguments), strictness});
+  if (arguments.operands.empty()) {
+    const std::string library = library_name_of(arguments);
+    if (!label) check_attempts(database, library);
+    return read_gate(database, {label.value_or(""), library, strictness});
+  }
   if (label) throw InputError("give a run's number or --label, not both");
   results::Run run = read_run(database, run_number_of(arguments));
   run.strictness = strictness;

@@ -45,7 +45,7 @@ ProcessOptions workers_of(const Arguments& arguments);
 void declare_run(Options& options);
 RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display);
 
-// Declares --strict and --max-inconclusive.
+// Declares --strict, --no-strict and --max-inconclusive.
 void declare_strictness(Options& options);
 std::optional<results::Strictness> strictness_of(const Arguments& arguments);
 

@@ -56,7 +56,7 @@ run's cases and settings, and refuses another build or machine. A finished run o
 build is shown again, and otherwise a new run starts. So a job that may restart can always pass it.
 
 --budget measures red cases first, then those that have waited longest, and muted ones last. It
-always settles its suspects, which may take some seconds more. A case that is left out is unchecked.
+always settles its suspects, which may take some seconds more. What it leaves out is said, and does not fail.
 
 --shard splits the cases by their sizes, and keeps the three modes of a decision together. Start
 each shard from a copy of the database, and join them with `opbench merge`.

@@ -88,7 +88,7 @@ class Explainer {
   static Side open_build(RunRequest request, const RunInfo& run) {
     if (run.build.hash.empty())
       throw InputError(fmt::format("run {} has imported results, and no build to run", run.number));
-    request.target.options = {};
+    request.target.options = {.arguments = request.target.options.arguments};
     Side side = find_side(std::to_string(run.number), request);
     if (!side.subject) throw InputError(side.blind_spot.cause);
     if (!side.subject->has_callers())

@@ -40,12 +40,12 @@ Pairing find_archived(Database& database, const std::string& hash, bool trusts_o
                 "was archived by someone else, and is loaded only with --trust-archive");
 }
 
-bool has_orphans(Database& database, const std::string& besides) {
+bool has_orphans(Database& database) {
   const results::Archive archive(database.file());
   const Values held = archive.hashes();
   const std::set<std::string> parts = parts_of_all(archive, held);
   return std::ranges::any_of(held, [&](const std::string& hash) {
-    return hash != besides && !parts.contains(hash) && find_build(database, hash) == 0;
+    return !parts.contains(hash) && find_build(database, hash) == 0;
   });
 }
 

@@ -11,8 +11,8 @@ void archive_build(Database& database, results::Artifact& artifact);
 // The pairing has the archived build's file, or else a blind spot that says why it must not load.
 Pairing find_archived(Database& database, const std::string& hash, bool trusts_others);
 
-// Returns whether the archive holds a build, other than `besides`, that the database has never
-// heard of. That is what is left when a database is lost.
-bool has_orphans(Database& database, const std::string& besides);
+// Returns whether the archive holds a build that the database has never heard of.
+// That is what is left when a database is lost.
+bool has_orphans(Database& database);
 
 }  // namespace opbench::harness

@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 
 #include "harness/plan/archive.h"
+#include "harness/plan/lost.h"
 #include "results/judge/baselines.h"
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
 #include "results/judge/waivers.h"
+#include "results/secrets.h"
 #include "results/store/baselines.h"
 #include "results/store/builds.h"
 #include "results/store/entries.h"
@@ -21,22 +23,22 @@ namespace {
 
 using Baselines = std::map<std::string, results::Baseline>;
 
-// Returns what a case without a baseline is paired with. It is `new`, unless the database was lost.
-Pairing first_pairing(Database& database, const RunRequest& request, const Subject& subject,
-                      const Baselines& baselines) {
-  if (!baselines.empty() || !has_orphans(database, subject.artifact.build.hash)) return {};
-  const std::string cause =
-      fmt::format("{0}.libraries holds builds that {0} does not know, so their baselines were lost",
-                  database.file().filename().string());
-  if (!request.strictness) return {.blind_spot = {cause, Gap::kHistory}};
-  throw std::runtime_error(cause + "; restore the database, or `opbench prune` to start afresh");
+// Returns what a case without a baseline is paired with. It is `new`, unless baselines were lost.
+Pairing first_pairing(Database& database, const RunRequest& request, const RunInfo& run,
+                      const Baselines& baselines, const std::vector<Group>& groups) {
+  if (!baselines.empty()) return {};
+  std::string cause = find_baselines_elsewhere(request, run);
+  if (cause.empty()) cause = find_lost_baselines(database, run, groups);
+  if (cause.empty()) return {};
+  if (request.strictness) throw std::runtime_error(cause);
+  return {.blind_spot = {cause, Gap::kHistory}};
 }
 
 void pair_with_baselines(
     Database& database, const RunRequest& request, Subject& subject, const Baselines& baselines,
     const std::vector<Group>& groups,
     const std::function<std::optional<double>(const std::string&)>& threshold_of, Plan& plan) {
-  const Pairing first = first_pairing(database, request, subject, baselines);
+  const Pairing first = first_pairing(database, request, plan.info, baselines, groups);
   archive_build(database, subject.artifact);
   plan.info.build = subject.artifact.build;
   const results::Conditions conditions{store_machine(database, plan.info.machine), plan.info.isa,
@@ -144,6 +146,7 @@ Plan plan_rest(Database& database, const RunRequest& request, Subject& subject,
   request.say(fmt::format("resuming run {}, with {} of its {} cases to go", run.number,
                           cases.size(), run.planned_cases));
   Plan plan{run, true};
+  plan.info.subject.arguments = subject.stated_options.arguments;
   pair_with_baselines(
       database, request, subject, read_baselines(database, run.build.library, run.machine),
       groups_of(cases), [&](const std::string& name) { return thresholds[name]; }, plan);
@@ -175,7 +178,7 @@ std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,
   if (!change.empty()) return "measured other code: " + change;
   if (run.build.hash != subject.artifact.build.hash)
     return fmt::format("measured another build, {:.8}", run.build.hash);
-  if (run.subject.arguments != target.options.arguments ||
+  if (!results::are_alike(run.subject.arguments, target.options.arguments) ||
       run.subject.omp_audit != target.options.omp_audit)
     return "began with other arguments for its program, or another choice of --omp-audit";
   RunInfo here = describe_run(request, subject, subject.artifact.file.path, {});

@@ -19,6 +19,7 @@ struct RunRequest {
   std::string build_command =
       {};  // It builds a commit that is compared with. CMake's is the default.
   bool samples_unchanged = false;  // Of the cases that have their baseline's code, few are timed.
+  bool is_database_default = false;
 };
 
 // A plan holds all that a run needs from the database, so that measuring reads nothing.

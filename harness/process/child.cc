@@ -71,11 +71,16 @@ Child::Child(Executable executable, const Options& options,
 
 Child::~Child() {
   pin_.reset();
-  if (!ending_) kill(-id(), SIGKILL);
-  process_.wait();
+  process_.kill_all();
+}
+
+void Child::drop_old_output() const {
+  output_.keep_last(kKeptOutputBytes);
+  errors_.keep_last(kKeptErrorBytes);
 }
 
 void Child::send_line(const std::string& line) const {
+  drop_old_output();
   const std::string text = line + '\n';
   // If the process is gone, receive_line() finds out how.
   ::send(socket_.get(), text.data(), text.size(), MSG_NOSIGNAL);
@@ -90,6 +95,7 @@ bool Child::has_ended() const {
 // Waits are added up, since the clock runs on while a job is suspended.
 void Child::note_wait(double seconds) {
   check_interrupts();
+  drop_old_output();
   executable_.options.heartbeat();
   const double limit = std::max(executable_.options.timeout_seconds, start_seconds_);
   waited_seconds_ += seconds;
@@ -117,6 +123,7 @@ bool Child::ends_within(double ns) {
 
 std::optional<std::string> Child::receive_line() {
   while (received_.find('\n') == std::string::npos) {
+    if (received_.size() > kKeptErrorBytes) throw Failure("it sent a line of over a megabyte");
     std::array<char, 4096> block{};
     const ssize_t count = await() ? recv(socket(), block.data(), block.size(), 0) : 0;
     if (count <= 0) return std::nullopt;
@@ -138,8 +145,7 @@ int Child::finish() {
     note_wait(pause);
   }
   ending_ = {times(), has_had_threads()};
-  kill(-id(), SIGKILL);
-  const int status = process_.wait();
+  const int status = process_.kill_all();
   // A scheduler signals every process of a job, and our turn may come last. The case is then not to
   // blame.
   if (WIFSIGNALED(status) &&
@@ -178,7 +184,8 @@ void Child::spread_new_threads() const {
 
 std::string Child::describe_end() {
   const int status = finish();
-  const std::string last = split(trim(errors()), "\n").back();
+  const std::string all = trim(errors());
+  const std::string last = trim(all.substr(all.rfind('\n') + 1));
   // Google Benchmark's warnings and its account of the machine say nothing of a failure.
   const bool is_routine = last.starts_with("***WARNING***") || last.starts_with("Load Average") ||
                           last.starts_with("-- LOG(0)");

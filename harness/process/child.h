@@ -83,8 +83,9 @@ class Child {
 
   // Returns how it ended, with the last line of its standard error.
   std::string describe_end();
-  std::string output() const { return output_.text(); }
-  std::string errors() const { return errors_.text(); }
+  // Only the end of each stream is kept.
+  std::string output() const { return output_.text(kKeptOutputBytes); }
+  std::string errors() const { return errors_.text(kKeptErrorBytes); }
 
   // Returns those of its first thread so far.
   ThreadTimes times() const { return ending_ ? ending_->times : times_of(id()); }
@@ -97,6 +98,9 @@ class Child {
   std::string unarchived() const;
 
  private:
+  static constexpr std::size_t kKeptOutputBytes = 32 << 20;
+  static constexpr std::size_t kKeptErrorBytes = 1 << 20;
+
   struct Ending {
     ThreadTimes times;
     bool had_threads = false;
@@ -106,6 +110,7 @@ class Child {
 
   bool has_ended() const;
   void note_wait(double seconds);
+  void drop_old_output() const;
 
   Executable executable_;
   Loader loader_;

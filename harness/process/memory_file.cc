@@ -1,5 +1,6 @@
 #include "harness/process/memory_file.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,11 +20,17 @@ std::size_t MemoryFile::size() const {
   return static_cast<std::size_t>(status.st_size);
 }
 
-std::string MemoryFile::text() const {
-  std::string text(size(), '\0');
-  if (pread(get(), text.data(), text.size(), 0) < 0)
+std::string MemoryFile::text(std::size_t most) const {
+  const std::size_t end = size();
+  std::string text(std::min(end, most), '\0');
+  if (pread(get(), text.data(), text.size(), static_cast<off_t>(end - text.size())) < 0)
     throw std::system_error(errno, std::generic_category());
   return text;
+}
+
+void MemoryFile::keep_last(std::size_t most) const {
+  if (const std::size_t end = size(); end > most)
+    fallocate(get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(end - most));
 }
 
 std::string MemoryFile::path_of(const Descriptor& descriptor) {

@@ -16,6 +16,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/process/descendants.h"
 #include "harness/process/memory_file.h"
 
 namespace opbench::harness {
@@ -45,13 +46,16 @@ std::vector<char*> c_strings_of(const std::vector<std::string>& words) {
 // This runs in the child, which still shares our memory, so it makes only system calls. It returns
 // only if one of them fails.
 void become(char** arguments, char** environment, const Subprocess::Options& options,
-            const std::vector<Descriptor>& copies) {
+            const std::vector<Descriptor>& copies, rlim_t family) {
   for (auto copy = copies.begin(); const auto& [theirs, ours] : options.descriptors) {
     if (dup2((copy++)->get(), theirs) < 0) return;
   }
   if (!options.folder.empty() && chdir(options.folder.c_str()) != 0) return;
   if (options.own_group) setpgid(0, 0);
-  if (options.dies_with_us) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (options.dies_with_us) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    join_family(family);
+  }
   // Only this limit stops a dump that goes to a pipe.
   if (const rlimit least{1, 1}; !options.dumps_core) setrlimit(RLIMIT_CORE, &least);
   if (options.has_fixed_addresses) personality(ADDR_NO_RANDOMIZE);
@@ -61,11 +65,11 @@ void become(char** arguments, char** environment, const Subprocess::Options& opt
 // posix_spawn() cannot set a personality or a death signal, and fork() would copy our page tables
 // each time. NOLINTBEGIN(bugprone-unsafe-functions)
 pid_t spawn(char** arguments, char** environment, const Subprocess::Options& options,
-            const std::vector<Descriptor>& copies) {
+            const std::vector<Descriptor>& copies, rlim_t family) {
   volatile int error = 0;
   const pid_t id = vfork();
   if (id == 0) {
-    become(arguments, environment, options, copies);
+    become(arguments, environment, options, copies, family);
     error = errno;
     _exit(127);
   }
@@ -100,13 +104,13 @@ std::pair<Descriptor, Descriptor> socket_pair() {
 }
 
 Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options& options)
-    : own_group_(options.own_group) {
+    : own_group_(options.own_group), family_(options.dies_with_us ? new_family() : 0) {
   // The copies have high numbers, so giving the child one descriptor cannot overwrite another.
   std::vector<Descriptor> copies;
   for (const auto& [theirs, ours] : options.descriptors)
     copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 32));
   id_ = spawn(c_strings_of(arguments).data(), c_strings_of(environment_for(options)).data(),
-              options, copies);
+              options, copies, family_);
 }
 
 Subprocess::~Subprocess() {
@@ -139,6 +143,15 @@ int Subprocess::wait() {
     status_ = status;
   }
   return *status_;
+}
+
+int Subprocess::kill_all() {
+  if (status_) return *status_;
+  kill(-id_, SIGKILL);
+  kill(id_, SIGKILL);
+  wait();
+  kill_family(family_, id_);
+  return wait();
 }
 
 std::string describe_status(int status) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <chrono>
@@ -41,7 +42,7 @@ class Subprocess {
     bool own_group = false;
     std::map<std::string, std::string> variables = {};  // These are added, or replace ours.
     std::string file = {};  // This file runs, if it is not the one that the first argument names.
-    bool dies_with_us = false;
+    bool dies_with_us = false;  // So do all its descendants, at the latest.
     bool dumps_core = true;
     bool has_fixed_addresses = false;  // Some containers forbid this, and then they stay random.
   };
@@ -58,10 +59,13 @@ class Subprocess {
   int wait();
   // Does the same, but returns nothing if the time runs out first.
   std::optional<int> wait_for(std::chrono::milliseconds time);
+  // Kills the program and its descendants, and waits. It must have own_group and dies_with_us.
+  int kill_all();
 
  private:
   pid_t id_ = 0;
   bool own_group_;
+  rlim_t family_;
   std::optional<int> status_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/run/attempt.h"
 #include "results/gate/writer.h"
 #include "results/store/writer.h"
 
@@ -25,6 +26,7 @@ class Recorder {
       if (!plan.is_resumed) writer_->plan(agenda);
       writer_->write(plan.settled, {});
     });
+    if (!plan.info.compared) end_attempt(locked.database().file(), plan.info.build.library);
   }
 
   std::int64_t number() const { return writer_->number(); }

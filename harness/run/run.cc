@@ -6,6 +6,8 @@
 #include "harness/plan/archive.h"
 #include "harness/plan/baselines.h"
 #include "harness/plan/comparison.h"
+#include "harness/plan/lost.h"
+#include "harness/run/attempt.h"
 #include "harness/run/recorder.h"
 #include "harness/run/unchanged.h"
 #include "harness/system/install.h"
@@ -13,6 +15,7 @@
 #include "harness/system/machine.h"
 #include "results/gate/check.h"
 #include "results/gate/writer.h"
+#include "results/secrets.h"
 #include "results/store/reader.h"
 #include "results/store/schema.h"
 
@@ -51,7 +54,18 @@ class Session {
     const auto subject = open(target);
     const Workload workload = workload_of(*subject, target, available_memory_bytes());
     const RunInfo info = describe_run(request_, *subject, target.subject, workload.groups);
-    return carry_out(subject.get(), plan_run(database(), request_, *subject, workload, info));
+    // A refusal must not leave a second database behind.
+    if (request_.strictness && !exists(request_.database)) {
+      const std::string cause = find_baselines_elsewhere(request_, info);
+      if (!cause.empty()) throw std::runtime_error(cause);
+    }
+    begin_attempt(request_.database, info.build.library);
+    try {
+      return carry_out(subject.get(), plan_run(database(), request_, *subject, workload, info));
+    } catch (const InputError&) {
+      end_attempt(request_.database, info.build.library);
+      throw;
+    }
   }
 
   // `place` names the base in an error.
@@ -110,6 +124,8 @@ results::Run resume_run(const RunRequest& request, Stated stated) {
     if (!subject) {
       if (!run.library_path.empty()) resumed.target.subject = run.library_path;
       resumed.target.options = run.subject;
+      resumed.target.options.arguments =
+          at("--resume", [&] { return results::reveal_secrets(run.subject.arguments); });
       subject = session.open(resumed.target);
     }
     const std::string obstacle = obstacle_to_resuming(run, resumed, *subject, stated.cases);

@@ -6,6 +6,7 @@
 #include "harness/subjects/library/subject.h"
 #include "harness/subjects/program/subject.h"
 #include "harness/subjects/python/subject.h"
+#include "results/secrets.h"
 
 namespace opbench::harness {
 
@@ -47,7 +48,8 @@ bool is_compared_in_interpreters(const std::filesystem::path& file, const Subjec
 SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOptions& stated) {
   const bool has_new_python =
       !then.python.empty() && !stated.python.empty() && !std::filesystem::exists(then.python);
-  return {.arguments = stated.arguments.empty() ? then.arguments : stated.arguments,
+  return {.arguments =
+              stated.arguments.empty() ? results::reveal_secrets(then.arguments) : stated.arguments,
           .omp_audit = stated.omp_audit,
           .python = has_new_python ? stated.python : then.python};
 }

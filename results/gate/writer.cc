@@ -20,8 +20,12 @@ void carry_findings(Database& database, std::int64_t run, std::string_view comma
   }
 }
 
-RunWriter::RunWriter(Database& database, const RunInfo& info, bool is_resumed)
-    : database_(database), library_(info.build.library), is_gated_(info.command == "run") {
+RunWriter::RunWriter(Database& database, RunInfo info, bool is_resumed)
+    : database_(database),
+      library_(info.build.library),
+      is_gated_(info.command == "run"),
+      secrets_(info.subject.arguments) {
+  info.subject.arguments = secrets_.hide(info.subject.arguments);
   database.transaction([&] {
     claim_ = {0, store_machine(database, info.machine), store_build(database, info.build),
               is_resumed ? info.number : store_run(database, info)};
@@ -34,7 +38,8 @@ void RunWriter::plan(std::span<const Planned> cases) {
 
 void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decision> decisions) {
   database_.transaction([&] {
-    for (const CaseResult& result : cases) {
+    for (CaseResult result : cases) {
+      result.note = secrets_.hide(result.note);
       const std::int64_t id = store_result(database_, number(), library_, result);
       if (result.is_provisional) continue;
       take_off_agenda(database_, number(), id);

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "results/entry.h"
+#include "results/secrets.h"
 #include "results/store/writer.h"
 
 namespace opbench::results {
@@ -13,11 +14,11 @@ void move_baseline(Database& database, const Move& move);
 // Completes the verdicts of a `run` or an import with the findings that are open from earlier ones.
 void carry_findings(Database& database, std::int64_t run, std::string_view command);
 
-// A RunWriter stores one run as it goes. Each call is one transaction.
+// A RunWriter stores one run as it goes. Each call is one transaction. No secret is stored.
 class RunWriter {
  public:
   // The run is stored as unfinished, unless it is resumed and so is there already.
-  RunWriter(Database& database, const RunInfo& info, bool is_resumed = false);
+  RunWriter(Database& database, RunInfo info, bool is_resumed = false);
 
   // Each case stays on the run's agenda until a final result is written for it.
   void plan(std::span<const Planned> cases);
@@ -35,6 +36,7 @@ class RunWriter {
   Database& database_;
   std::string library_;
   bool is_gated_;
+  Secrets secrets_;
   Move claim_;  // It holds the machine, build and run that all moves of this run share.
 };
 

@@ -7,7 +7,7 @@ namespace opbench::results {
 constexpr std::size_t kPastRuns = 30;
 
 Reach reach_when_measured(const CaseResult& result) {
-  if (result.verdict == Verdict::kNew) return Reach::kEveryMachine;
+  if (result.verdict == Verdict::kNew && result.gap != Gap::kHistory) return Reach::kEveryMachine;
   const bool is_confirmed = result.verdict == Verdict::kFaster &&
                             result.evidence != Evidence::kHistory &&
                             coverage_of(result) == Coverage::kCompared;

@@ -120,6 +120,7 @@ Urgency urgency_of(const History& history, bool is_muted) {
     const CaseResult& c = entry->result;
     if (c.gap == Gap::kBudget || c.evidence == Evidence::kCode || c.is_provisional) continue;
     const bool was_red = c.verdict == Verdict::kSlower || c.verdict == Verdict::kFailed ||
+                         coverage_of(c) == Coverage::kUnchecked ||
                          (entry->decision && entry->decision->verdict == Ruling::kWrong);
     return {is_muted, is_muted || !was_red, entry->run};
   }

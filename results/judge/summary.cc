@@ -46,11 +46,14 @@ void add_coverage(Summary& summary, Verdict verdict, Gap gap, bool is_waived,
                   std::int64_t cases = 1) {
   const Coverage coverage = coverage_of(verdict, gap);
   summary.coverage[coverage] += cases;
-  if (gap == Gap::kSystem) summary.blind += cases;
-  if (!is_waived) return;
-  if (verdict == Verdict::kSlower) summary.waived_slowdowns += cases;
-  if (coverage == Coverage::kUnchecked) summary.waived_unchecked += cases;
-  if (gap == Gap::kSystem) summary.waived_blind += cases;
+  if (is_waived) {
+    if (verdict == Verdict::kSlower) summary.waived_slowdowns += cases;
+    if (coverage == Coverage::kUnchecked) summary.waived_unchecked += cases;
+  } else if (gap == Gap::kSystem) {
+    summary.blind += cases;
+  } else if (coverage == Coverage::kUnchecked && gap != Gap::kBudget) {
+    summary.open_unchecked += cases;
+  }
 }
 
 Status status_of(const Run& run, const Summary& summary) {
@@ -75,14 +78,13 @@ double Summary::inconclusive_share() const {
 }
 
 bool Summary::has_doubts() const {
-  return open_unchecked() + count(Coverage::kInconclusive) + count(Coverage::kSkipped) + left_out +
-             untimed + inconclusive_decisions + (blind - waived_blind) >
+  return open_unchecked + count(Coverage::kInconclusive) + count(Coverage::kSkipped) + left_out +
+             untimed + inconclusive_decisions + blind >
          0;
 }
 
 bool Summary::breaks(const std::optional<Strictness>& strictness) const {
-  return strictness &&
-         (open_unchecked() > 0 || inconclusive_share() > strictness->max_inconclusive);
+  return strictness && (open_unchecked > 0 || inconclusive_share() > strictness->max_inconclusive);
 }
 
 bool is_unpaired(const Run& run) { return run.info.compared && run.info.build.hash.empty(); }

@@ -32,12 +32,13 @@ struct Summary {
   std::int64_t untimed = 0;  // These cases have their baselines' code, and were not sampled.
   std::int64_t wrong_decisions = 0;
   std::int64_t inconclusive_decisions = 0;
-  std::int64_t blind = 0;  // In these cases a library changed that no pair can see.
+  // These leave out what is accepted or muted.
+  std::int64_t blind = 0;           // In these cases the C library changed, which no pair can see.
+  std::int64_t open_unchecked = 0;  // What a budget left out on purpose does not count either.
   // These count what is accepted or muted, or what the base of a comparison shares.
   std::int64_t waived_slowdowns = 0;
   std::int64_t waived_decisions = 0;
   std::int64_t waived_unchecked = 0;
-  std::int64_t waived_blind = 0;
   std::optional<Interval> geomean;  // It covers all timed cases that have a ratio.
   std::int64_t ratios = 0;          // This many timed cases have a ratio.
   std::vector<OmpScore> omp;        // They are in the order that the dtypes first appear.
@@ -46,7 +47,6 @@ struct Summary {
   std::int64_t count(Coverage kind) const;
   std::int64_t open_slowdowns() const { return count(Verdict::kSlower) - waived_slowdowns; }
   std::int64_t open_decisions() const { return wrong_decisions - waived_decisions; }
-  std::int64_t open_unchecked() const { return count(Coverage::kUnchecked) - waived_unchecked; }
   double inconclusive_share() const;
 
   // Returns whether anything was not compared, so that a pass is only a "PASS, but".

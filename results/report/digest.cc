@@ -12,6 +12,7 @@
 #include "results/judge/roofline.h"
 #include "results/report/findings.h"
 #include "results/report/headline.h"
+#include "results/report/mends.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -79,13 +80,14 @@ Cell percent(std::optional<double> share, bool with_sign) {
 }
 
 // Adds a line for each cause of a gap, which says how to mend it.
-void add_gaps(std::vector<std::string>& lines, const Run& run) {
+void add_gaps(std::vector<std::string>& lines, const Run& run, const Invocation& invocation) {
+  const Mends mends(run, invocation);
   Reasons unchecked;
   Reasons blind;
   for (const auto* cases : {&run.cases, &run.left_out}) {
     for (const CaseResult& c : *cases) {
       if (c.gap == Gap::kNone || c.gap == Gap::kNoise || holds(c.waiver)) continue;
-      (c.gap == Gap::kSystem ? blind : unchecked)[describe_gap(c, run.info)].push_back(c.name);
+      (c.gap == Gap::kSystem ? blind : unchecked)[mends.describe(c)].push_back(c.name);
     }
   }
   add_remarks(lines, "case", "unchecked", unchecked);
@@ -141,7 +143,7 @@ std::vector<std::string> loop_remarks(const Run& run) {
       short_cases == 0 ? "" : ", which is over a tenth of " + count_of(short_cases, "case"))};
 }
 
-std::vector<std::string> remarks(const Run& run) {
+std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
   std::vector<std::string> lines;
   if (run.is_excerpt) {
     lines.push_back(fmt::format(
@@ -155,7 +157,7 @@ std::vector<std::string> remarks(const Run& run) {
   add_waived(lines, "slowdown", run.cases, is_slower);
   add_waived(lines, "wrong decision", run.decisions, [](const Decision& /*d*/) { return true; });
   add_waived(lines, "uncompared case", run.cases, std::not_fn(is_slower));
-  add_gaps(lines, run);
+  add_gaps(lines, run, invocation);
   if (is_unpaired(run)) {
     lines.emplace_back(
         "These results were measured at different times, so a change may be the machine's, and a "

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "results/judge/summary.h"
+#include "results/report/findings.h"
 #include "results/report/table.h"
 #include "results/run.h"
 
@@ -17,7 +18,7 @@ std::string mean_line(const RunInfo& info, const Summary& summary);
 std::vector<std::string> context_lines(const RunInfo& info);
 
 // Returns what does not fail a run but should be known, with a line for each verdict and reason.
-std::vector<std::string> remarks(const Run& run);
+std::vector<std::string> remarks(const Run& run, const Invocation& invocation);
 // Of those, this is the one that says what a script's timing loop costs, if any.
 std::vector<std::string> loop_remarks(const Run& run);
 

@@ -9,6 +9,7 @@
 
 #include "results/judge/coverage.h"
 #include "results/report/units.h"
+#include "results/secrets.h"
 
 namespace opbench::results {
 namespace {
@@ -44,7 +45,9 @@ std::string reproduce(const Case& c, double threshold, const std::string& baseli
   if (!invocation.database.empty()) command += option("db", invocation.database);
   if (invocation.trust_archive) command += " --trust-archive";
   if (!subject.arguments.empty()) command += " --";
-  for (const std::string& argument : subject.arguments) command += ' ' + shell_word(argument);
+  // A database may be older than the hiding of secrets.
+  for (const std::string& argument : Secrets(subject.arguments).hide(subject.arguments))
+    command += ' ' + shell_word_with_secrets(argument);
   return command;
 }
 
@@ -93,50 +96,6 @@ std::string describe(const Waiver& waiver) {
           : (waiver.kind == Waiver::Kind::kMuted ? "muted until " : "was muted until ") +
                 waiver.until;
   return fmt::format("{} by {}: {}", what, waiver.who, waiver.reason);
-}
-
-std::string mend_of(Gap gap, const RunInfo& info) {
-  // A comparison has no baseline to move.
-  const auto or_accept = [&](const char* mend, const char* what) {
-    return info.compared ? mend : fmt::format("{}, or `opbench accept` {}", mend, what);
-  };
-  constexpr const char* kThisBuild = "this build as the baseline";
-  switch (gap) {
-    case Gap::kArchive:
-      return or_accept("restore the archive", kThisBuild);
-    case Gap::kUntrusted:
-      return or_accept("pass --trust-archive if you trust them", kThisBuild);
-    case Gap::kArchitecture:
-      return or_accept("run on that architecture", kThisBuild);
-    case Gap::kBaseline:
-      return or_accept("run again once the baseline can", kThisBuild);
-    case Gap::kDependency:
-      if (!info.compared)
-        return "name it with --with every night, and `opbench accept` such a build";
-      [[fallthrough]];
-    case Gap::kSystem:
-      return info.compared ? "give each side its own copy, beside its file"
-                           : or_accept("restore the shared library", kThisBuild);
-    case Gap::kVanished:
-      return or_accept("bring the case back", "that it is gone");
-    case Gap::kSkip:
-      return or_accept("make the case run here again", "that it is skipped");
-    case Gap::kBudget:
-      return "raise --budget, or wait for the next run, which starts with what waited longest";
-    case Gap::kHistory:
-      return "run again on the database that has the baselines";
-    case Gap::kNoise:
-      return "run again on a quieter machine";
-    case Gap::kShift:
-      return or_accept("undo what slowed it", "the cases if the machine changed");
-    case Gap::kNone:
-      break;
-  }
-  return "";
-}
-
-std::string describe_gap(const CaseResult& result, const RunInfo& info) {
-  return fmt::format("{}. To mend it, {}", result.note, mend_of(result.gap, info));
 }
 
 std::string describe_change(const CaseResult& result) {

@@ -50,12 +50,6 @@ std::string selectors_for(const Parameters& params);
 // Returns text like "accepted by ann: the reason" or "muted until 2026-01-31 by ann: the reason".
 std::string describe(const Waiver& waiver);
 
-// Returns what the user can do about a gap, or empty text if there is no gap.
-std::string mend_of(Gap gap, const RunInfo& info);
-
-// Returns the cause of a case's gap, and how to mend it. The case must have a gap.
-std::string describe_gap(const CaseResult& result, const RunInfo& info);
-
 // Returns text like "+11.7% ±0.8" or "+1 allocation". The case must have a ratio.
 std::string describe_size(const CaseResult& result);
 

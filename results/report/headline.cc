@@ -26,7 +26,7 @@ std::string tally(const std::map<Key, std::int64_t>& counts) {
   return fmt::to_string(fmt::join(phrases, ", "));
 }
 
-// Lists what was not compared. It leaves out what --strict already gives as why the run is broken.
+// Lists what was not compared. It leaves out what is already given as why the run is broken.
 Phrases doubts_of(const Run& run, const Summary& summary) {
   Phrases doubts;
   if (run.shift) {
@@ -38,17 +38,13 @@ Phrases doubts_of(const Run& run, const Summary& summary) {
     doubts.push_back("the budget left out " + count_of(summary.left_out, "case"));
   if (summary.untimed > 0)
     doubts.push_back("sampling left out " + count_of(summary.untimed, "unchanged case"));
-  std::int64_t unchecked = summary.open_unchecked();
-  std::int64_t skipped = summary.count(Coverage::kSkipped);
-  for (const CaseResult& c : run.left_out) {
-    if (c.gap == Gap::kNone) --skipped;
-    if (c.gap != Gap::kNone && !holds(c.waiver)) --unchecked;
-  }
-  if (!run.strictness) mention(doubts, unchecked, "case", "unchecked");
+  const std::int64_t skipped = summary.count(Coverage::kSkipped) -
+                               std::ranges::count(run.left_out, Gap::kNone, &CaseResult::gap);
+  if (!run.strictness) mention(doubts, summary.open_unchecked, "case", "unchecked");
   if (!run.strictness || summary.inconclusive_share() <= run.strictness->max_inconclusive)
     mention(doubts, summary.count(Coverage::kInconclusive), "case", "inconclusive");
   mention(doubts, skipped, "case", "skipped");
-  mention(doubts, summary.blind - summary.waived_blind, "case", "in a blind spot");
+  mention(doubts, summary.blind, "case", "in a blind spot");
   mention(doubts, summary.inconclusive_decisions, "OpenMP decision", "inconclusive");
   if (run.others.size() == 1) doubts.push_back(describe(run.others[0]));
   if (run.others.size() > 1) mention(doubts, std::ssize(run.others), "other run", "not clean");
@@ -97,7 +93,7 @@ std::string why_broken(const Run& run, const Summary& summary) {
   if (!run.info.gpu_problem.empty())
     causes.push_back("a GPU is required, but " + run.info.gpu_problem);
   if (const auto& strictness = run.strictness) {
-    mention(causes, summary.open_unchecked(), "case", "unchecked");
+    mention(causes, summary.open_unchecked, "case", "unchecked");
     if (summary.inconclusive_share() > strictness->max_inconclusive) {
       mention(causes, summary.count(Coverage::kInconclusive), "case",
               fmt::format("inconclusive (over {:g}%)", 100 * strictness->max_inconclusive));

@@ -232,7 +232,7 @@ std::string to_html(const Run& run, const Timeline& timeline, const Invocation& 
   members.emplace_back("runs", charts.runs());
   members.emplace_back("findings", finding_rows(run, invocation));
   add_explanations(run, members);
-  members.emplace_back("remarks", lines_of(remarks(run)));
+  members.emplace_back("remarks", lines_of(remarks(run, invocation)));
   members.emplace_back("modes", mode_rows(run));
   members.emplace_back("regret", regret_rows(run));
   members.emplace_back("roofline", roofline_rows(run));

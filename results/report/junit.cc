@@ -8,6 +8,7 @@
 
 #include "results/judge/coverage.h"
 #include "results/report/headline.h"
+#include "results/report/mends.h"
 #include "results/report/table.h"
 
 namespace opbench::results {
@@ -47,9 +48,9 @@ class Suite {
 };
 
 // Returns why a case that is no finding still does not pass, or else empty text.
-std::string doubt_about(const CaseResult& result, const RunInfo& info) {
+std::string doubt_about(const CaseResult& result, const Mends& mends) {
   const Coverage coverage = coverage_of(result);
-  if (coverage == Coverage::kUnchecked) return "unchecked: " + describe_gap(result, info);
+  if (coverage == Coverage::kUnchecked) return "unchecked: " + mends.describe(result);
   if (result.verdict != Verdict::kSkipped && result.verdict != Verdict::kInconclusive) return "";
   return fmt::format("{}: {}", name_of(result.verdict), result.note);
 }
@@ -94,8 +95,9 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
                                                   : "error",
               describe(other));
   }
+  const Mends mends(run, invocation);
   for (const auto* cases : {&run.cases, &run.left_out}) {
-    for (const CaseResult& c : *cases) add(c, false, doubt_about(c, run.info));
+    for (const CaseResult& c : *cases) add(c, false, doubt_about(c, mends));
   }
   for (const Decision& d : run.decisions)
     add(d, true, d.verdict == Ruling::kInconclusive ? "inconclusive: " + d.note : "");

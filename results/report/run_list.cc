@@ -28,10 +28,10 @@ std::string result_of(const RunOverview& run) {
   const bool passes = run.summary.status == Status::kClean;
   const bool has_doubts = run.summary.has_doubts();
   if (passes && !has_doubts) parts.emplace_back("pass");
-  mention(run.summary.open_unchecked(), "unchecked");
+  mention(run.summary.open_unchecked, "unchecked");
   mention(run.summary.count(Coverage::kInconclusive), "inconclusive");
   mention(run.summary.count(Coverage::kSkipped), "skipped");
-  mention(run.summary.blind - run.summary.waived_blind, "in a blind spot");
+  mention(run.summary.blind, "in a blind spot");
   mention(run.summary.inconclusive_decisions, "undecided");
   mention(run.summary.waived_slowdowns + run.summary.waived_decisions, "waived");
   mention(run.summary.waived_unchecked, "unchecked but waived");

@@ -94,7 +94,7 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
     if (!rates.rows.empty()) out += '\n' + to_text(rates);
   }
   out += '\n';
-  for (const std::string& line : remarks(run)) out += printable(line) + '\n';
+  for (const std::string& line : remarks(run, options.invocation)) out += printable(line) + '\n';
   for (const std::string& line : context_lines(run.info))
     out += paint(fmt::emphasis::faint, line) + '\n';
   return out;
@@ -134,7 +134,7 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
     if (!rates.rows.empty()) out += '\n' + to_markdown(rates);
   }
   out += '\n';
-  for (const auto& lines : {remarks(run), context_lines(run.info)}) {
+  for (const auto& lines : {remarks(run, options.invocation), context_lines(run.info)}) {
     for (const std::string& line : lines) out += "- " + escape_markdown(line) + '\n';
   }
   return out;
@@ -146,9 +146,9 @@ std::string render(const Run& run, const ReportOptions& options) {
   const Summary summary = summarise(run);
   switch (options.format) {
     case Format::kJson:
-      return to_json(json_members(run, summary));
+      return to_json(json_members(run, summary, options.invocation));
     case Format::kCsv:
-      return to_csv(flat_table(run));
+      return to_csv(flat_table(run, options.invocation));
     case Format::kMarkdown:
       return options.all ? markdown_report(run, summary, options)
                          : fit_comment(markdown_report(run, summary, options));

@@ -7,7 +7,7 @@
 #include "results/judge/bandwidth.h"
 #include "results/judge/coverage.h"
 #include "results/judge/roofline.h"
-#include "results/report/findings.h"
+#include "results/report/mends.h"
 
 namespace opbench::results {
 namespace {
@@ -48,7 +48,9 @@ void add_row(Table& table, const std::string& name, const Parameters& params, Ro
   }
 }
 
-Table result_table(Table table, const std::vector<CaseResult>& cases, const Run& run) {
+Table result_table(Table table, const std::vector<CaseResult>& cases, const Run& run,
+                   const Invocation& invocation) {
+  const Mends mends(run, invocation);
   if (std::ranges::any_of(cases, [](const CaseResult& c) { return is_count(c.params); }))
     table.columns.insert(table.columns.end(), {"metric", "value", "unit", "baseline_value"});
   std::unordered_map<std::string_view, const Decision*> decisions;
@@ -80,7 +82,7 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
              {"omp_waiver", d == nullptr ? Cell() : word(d->waiver)},
              {"threshold", c.threshold.value_or(run.info.limits.threshold)},
              {"waiver", word(c.waiver)},
-             {"mend", cell(mend_of(c.gap, run.info))},
+             {"mend", cell(mends.of(c))},
              {"copy_share", cell(copy_share(c))},
              {"alignment_penalty", cell(penalties[table.rows.size()])},
              {"gflop_per_s", cell(gflop_per_s(c))},
@@ -200,10 +202,10 @@ Table case_list(const std::vector<Case>& cases, const Table& more) {
   return table;
 }
 
-Table flat_table(const Run& run) {
+Table flat_table(const Run& run, const Invocation& invocation) {
   return result_table(table_with({"run", kAxisColumns, kResultColumns,
                                   "regret,omp_verdict,omp_waiver,threshold,waiver", kLastColumns}),
-                      run.cases, run);
+                      run.cases, run, invocation);
 }
 
 std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
@@ -228,7 +230,8 @@ std::vector<Member> run_members(const RunInfo& info, const Summary& summary) {
           {"uuid", info.uuid}};
 }
 
-std::vector<Member> json_members(const Run& run, const Summary& summary) {
+std::vector<Member> json_members(const Run& run, const Summary& summary,
+                                 const Invocation& invocation) {
   std::vector<Member> members = run_members(run.info, summary);
   members.emplace_back("coverage", coverage_record(summary));
   const Interval mean = summary.geomean.value_or(Interval{NAN, NAN, NAN});
@@ -244,8 +247,8 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   Table missing{{"shard"}};
   for (const int number : run.info.missing_shards) missing.rows.push_back({integer(number)});
   members.emplace_back("missing_shards", missing);
-  members.emplace_back(
-      "left_out", result_table({{"case", "coverage", "gap", "mend", "waiver"}}, run.left_out, run));
+  members.emplace_back("left_out", result_table({{"case", "coverage", "gap", "mend", "waiver"}},
+                                                run.left_out, run, invocation));
   members.emplace_back("other_runs", other_runs_table(run));
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
@@ -254,7 +257,7 @@ std::vector<Member> json_members(const Run& run, const Summary& summary) {
   members.emplace_back(
       "cases", result_table(table_with({kAxisColumns, kResultColumns, "threshold,waiver,mend",
                                         kLastColumns, "baseline_commit"}),
-                            run.cases, run));
+                            run.cases, run, invocation));
   members.emplace_back("omp", decision_table(run.decisions));
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));

@@ -113,7 +113,7 @@ std::vector<std::string> gaps_of(const Run& run) {
       std::ranges::move(lines_in(c.name + " failed: " + c.note), std::back_inserter(lines));
     if (!c.value) untimed.cases.push_back(c);
   }
-  std::ranges::move(remarks(untimed), std::back_inserter(lines));
+  std::ranges::move(remarks(untimed, {}), std::back_inserter(lines));
   std::ranges::move(loop_remarks(run), std::back_inserter(lines));
   return lines;
 }
@@ -159,9 +159,9 @@ std::string describe(const Curve& curve) {
 
 std::string render_sweep(const Run& run, const ReportOptions& options) {
   const std::vector<Curve> curves = curves_of(run);
-  if (options.format == Format::kCsv) return to_csv(flat_table(run));
+  if (options.format == Format::kCsv) return to_csv(flat_table(run, options.invocation));
   if (options.format == Format::kJson) {
-    std::vector<Member> members = json_members(run, summarise(run));
+    std::vector<Member> members = json_members(run, summarise(run), options.invocation);
     members.emplace_back("sweeps", crossover_table(curves));
     return to_json(members);
   }

@@ -20,6 +20,7 @@ class Archive {
   std::string add(const std::filesystem::path& library) const;
   std::string add_text(const std::string& text) const;
 
+  const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path path(const std::string& hash) const;
 
   // Returns why the archived library must not be loaded, or empty text if it is whole. The library

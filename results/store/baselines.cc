@@ -28,6 +28,19 @@ std::map<std::string, Baseline> read_baselines(Database& database, const std::st
   return baselines;
 }
 
+bool has_any_baseline(Database& database, const std::string& library) {
+  return database.exists(
+      "SELECT 1 FROM baseline JOIN bench_case ON bench_case.id = case_id WHERE library = ?",
+      library);
+}
+
+Values programs_with_baselines(Database& database) {
+  return database.column<std::string>(
+      "SELECT library FROM baseline JOIN bench_case ON bench_case.id = case_id"
+      " WHERE run_id IN (SELECT run_id FROM run_option WHERE name = 'program')"
+      " GROUP BY library ORDER BY max(baseline.id) DESC");
+}
+
 std::vector<Move> read_moves(Database& database, std::int64_t case_id) {
   std::vector<Move> moves;
   Rows rows = database.query(

@@ -15,6 +15,11 @@ struct Baseline {
 std::map<std::string, Baseline> read_baselines(Database& database, const std::string& library,
                                                const Machine& machine);
 
+bool has_any_baseline(Database& database, const std::string& library);
+
+// Returns the names of programs and scripts, the one that was last given a baseline first.
+Values programs_with_baselines(Database& database);
+
 // Returns a case's moves, oldest first.
 std::vector<Move> read_moves(Database& database, std::int64_t case_id);
 

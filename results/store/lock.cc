@@ -26,7 +26,8 @@ std::string describe_process(off_t id) {
   if (id <= 0) return "another program";
   std::ifstream stream(fmt::format("/proc/{}/cmdline", id));
   std::vector<std::string> words;
-  for (std::string word; std::getline(stream, word, '\0');) words.push_back(word);
+  // A program's own arguments may hold secrets.
+  for (std::string word; std::getline(stream, word, '\0') && word != "--";) words.push_back(word);
   if (words.empty()) return fmt::format("process {} of another host or container", id);
   return fmt::format("process {} ({:.100})", id, fmt::to_string(fmt::join(words, " ")));
 }

@@ -1,0 +1,61 @@
+#include "results/report/mends.h"
+
+#include <fmt/format.h>
+
+#include "results/judge/summary.h"
+#include "results/report/units.h"
+
+namespace opbench::results {
+
+Mends::Mends(const Run& run, Invocation invocation)
+    : info_(run.info), invocation_(std::move(invocation)) {
+  const Summary summary = summarise(run);
+  has_findings_ = summary.count(Verdict::kSlower) + summary.wrong_decisions > 0 || run.is_excerpt;
+}
+
+// A comparison has no baseline to move.
+std::string Mends::or_accept(const char* mend, const CaseResult& result) const {
+  if (info_.compared) return mend;
+  return fmt::format("{}, or accept it: {} accept {} --run {} --reason WHY{}", mend,
+                     shell_word(invocation_.program), shell_word(has_findings_ ? result.name : "*"),
+                     info_.number,
+                     invocation_.database.empty() ? "" : option("db", invocation_.database));
+}
+
+std::string Mends::of(const CaseResult& result) const {
+  switch (result.gap) {
+    case Gap::kArchive:
+      return or_accept("restore the archive", result);
+    case Gap::kUntrusted:
+      return or_accept("add --trust-archive if you trust them", result);
+    case Gap::kArchitecture:
+      return or_accept("run on that architecture", result);
+    case Gap::kBaseline:
+      return or_accept("run again once the baseline can", result);
+    case Gap::kDependency:
+    case Gap::kSystem:
+      return info_.compared ? "give each side its own copy, beside its file"
+                            : or_accept("undo that change", result);
+    case Gap::kVanished:
+      return or_accept("bring the case back", result);
+    case Gap::kSkip:
+      return or_accept("make the case run here again", result);
+    case Gap::kBudget:
+      return "raise --budget, or wait for the next run, which starts with what waited longest";
+    case Gap::kHistory:
+      return "run again on the database that has the baselines";
+    case Gap::kNoise:
+      return "run again on a quieter machine";
+    case Gap::kShift:
+      return or_accept("undo what slowed it", result);
+    case Gap::kNone:
+      break;
+  }
+  return "";
+}
+
+std::string Mends::describe(const CaseResult& result) const {
+  return fmt::format("{}. To mend it, {}", result.note, of(result));
+}
+
+}  // namespace opbench::results

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "results/report/findings.h"
+
+namespace opbench::results {
+
+// This says what the user can do about the gaps of one run.
+class Mends {
+ public:
+  Mends(const Run& run, Invocation invocation);
+
+  // Returns empty text if the case has no gap.
+  std::string of(const CaseResult& result) const;
+  // Returns the cause of a case's gap, and how to mend it. The case must have a gap.
+  std::string describe(const CaseResult& result) const;
+
+ private:
+  std::string or_accept(const char* mend, const CaseResult& result) const;
+
+  const RunInfo& info_;
+  Invocation invocation_;
+  bool has_findings_;  // A command that accepts every gap would accept these too.
+};
+
+}  // namespace opbench::results
