@@ -57,6 +57,7 @@ enum class Gap {
   kHistory,       // The case was measured into a database that lacked its baseline.
   kNoise,         // The case was slower before, and this run was inconclusive.
   kShift,         // A whole imported run is slower, and history cannot tell why.
+  kLeap,          // An imported time is far above all earlier ones, and has not lasted yet.
 };
 
 // Every case of a run is exactly one of these.
@@ -74,9 +75,9 @@ constexpr std::array<std::string_view, 7> names_of(Evidence /*any*/) {
   return {"none", "paired", "processes", "regret", "history", "unpaired", "code"};
 }
 
-constexpr std::array<std::string_view, 13> names_of(Gap /*any*/) {
+constexpr std::array<std::string_view, 14> names_of(Gap /*any*/) {
   return {"",         "archive", "untrusted", "architecture", "baseline", "dependency", "system",
-          "vanished", "skip",    "budget",    "history",      "noise",    "shift"};
+          "vanished", "skip",    "budget",    "history",      "noise",    "shift",      "leap"};
 }
 
 constexpr std::array<std::string_view, 6> names_of(Coverage /*any*/) {

@@ -48,6 +48,8 @@ std::string Mends::of(const CaseResult& result) const {
       return "run again on a quieter machine";
     case Gap::kShift:
       return or_accept("undo what slowed it", result);
+    case Gap::kLeap:
+      return or_accept("measure again and `opbench import` the file", result);
     case Gap::kNone:
       break;
   }
