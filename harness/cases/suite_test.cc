@@ -25,5 +25,19 @@ TEST(Thresholds, AMistakeIsNamedWithItsLine) {
   }
 }
 
+TEST(Thresholds, AKeyOfVeryManyPartsIsRefusedButDotsInTextAreNot) {
+  std::string key = "a";
+  for (int i = 0; i < 50000; ++i) key += i % 2 == 0 ? ".a" : " . '='";
+  for (const std::string& text : {key + " = 1", "[" + key + "]", "x = {y = 1, " + key + " = 1}"}) {
+    EXPECT_THAT(
+        [&] { parse_suite("# \"\n" + text, "s"); },
+        testing::ThrowsMessage<InputError>(testing::HasSubstr("s:2: a key has over 8 parts")));
+  }
+  const std::string dots(20, '.');
+  EXPECT_EQ(parse_suite("# " + dots + "\n[thresholds]\n\"\\\"" + dots + "\" = '5%'", "s")
+                .threshold_for('"' + dots),
+            0.05);
+}
+
 }  // namespace
 }  // namespace opbench::harness
