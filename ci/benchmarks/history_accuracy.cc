@@ -142,7 +142,7 @@ Timeline timeline_to(const Columns& columns, const std::vector<std::size_t>& run
 }
 
 // An alarm is new if its case was not red the last time that it had a verdict either way. A shift
-// to slower times is an alarm too, since it fails a strict run.
+// to slower times is an alarm too, since it fails a strict run, and so is a leap.
 struct Alarms {
   void replay(const Columns& columns, const std::vector<std::size_t>& runs, bool is_verbose) {
     std::set<std::string> red;
@@ -152,6 +152,7 @@ struct Alarms {
       const TimelineJudge judge(timeline);
       bool has_new = false;
       bool has_shift = false;
+      bool has_leap = false;
       for (const Track& track : timeline.tracks) {
         Streak& streak = streaks[track.name];
         CaseResult found = judge.judge(track, {.streak = streak});
@@ -160,8 +161,10 @@ struct Alarms {
         has_shift = has_shift || found.gap == Gap::kShift;
         if (found.verdict == Verdict::kSame || found.verdict == Verdict::kFaster)
           red.erase(track.name);
-        if (found.verdict != Verdict::kSlower || !red.insert(track.name).second) continue;
-        has_new = true;
+        const bool is_leap = found.gap == Gap::kLeap;
+        if ((found.verdict != Verdict::kSlower && !is_leap) || !red.insert(track.name).second)
+          continue;
+        (is_leap ? has_leap : has_new) = true;
         if (is_verbose) {
           fmt::print("night {}: {} {:+.0f}% {}\n", end - 1, track.name,
                      100 * (found.ratio.value().estimate - 1), found.note);
@@ -170,7 +173,8 @@ struct Alarms {
       const bool is_new_shift = has_shift && red.insert("").second;
       if (!has_shift) red.erase("");
       shifts += is_new_shift ? 1 : 0;
-      alarms += has_new || is_new_shift ? 1 : 0;
+      leaps += has_leap ? 1 : 0;
+      alarms += has_new || has_leap || is_new_shift ? 1 : 0;
       red_nights += red.empty() ? 0 : 1;
       ++nights;
     }
@@ -179,6 +183,7 @@ struct Alarms {
   int nights = 0;
   int alarms = 0;
   int shifts = 0;
+  int leaps = 0;
   int red_nights = 0;
 };
 
@@ -191,9 +196,9 @@ void replay(const Columns& columns, unsigned seeds) {
     count.replay(columns, runs, false);
   }
   fmt::print(
-      "{} of {} nights have a new alarm: {:.1f}%. {} are shifts of the whole run. With nothing "
-      "accepted, {} are red.\n",
-      count.alarms, count.nights, 100.0 * count.alarms / count.nights, count.shifts,
+      "{} of {} nights have a new alarm: {:.1f}%. {} are shifts of the whole run, and {} are "
+      "leaps. With nothing accepted, {} are red.\n",
+      count.alarms, count.nights, 100.0 * count.alarms / count.nights, count.shifts, count.leaps,
       count.red_nights);
 }
 
@@ -240,7 +245,10 @@ void jump(const Columns& columns) {
         const auto [first, second] = verdicts_after_jump(timeline, i, share, others);
         const bool is_slower =
             first.verdict == Verdict::kSlower || second.verdict == Verdict::kSlower;
-        ++counts[{!is_steady, is_slower                  ? "slower"
+        ++counts[{!is_steady, is_slower && first.gap != Gap::kNone
+                                  ? "unchecked at once, then slower"
+                              : is_slower                ? "slower"
+                              : first.gap == Gap::kLeap  ? "unchecked at once"
                               : first.gap == Gap::kShift ? "environment at once"
                                                          : std::string(name_of(second.verdict))}];
       }

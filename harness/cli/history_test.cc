@@ -38,7 +38,9 @@ TEST_F(HistoryCommand, CheckJudgesImportsByDateAndStaysRedUntilAccepted) {
   EXPECT_THAT(red.by_case("verdict"),
               ElementsAre(Pair(kHostileName, "slower"), Pair("steady/8", "same")));
   EXPECT_THAT(red.by_case("evidence"), testing::Each(Pair(_, "history")));
-  EXPECT_EQ(shell("opbench check 1").status, 0);
+  // Run 1 is the step's first night, which leaves one case of two inconclusive.
+  EXPECT_EQ(shell("opbench check 1").status, 3);
+  EXPECT_EQ(shell("opbench check 1 --no-strict").status, 0);
   EXPECT_THAT(shell("opbench accept '*' --reason planned && opbench check").out,
               AllOf(HasSubstr("PASS"), HasSubstr("planned"), Not(HasSubstr("blind"))));
   EXPECT_THAT(shell("opbench import last >&2; opbench check --format json").by_case("verdict"),

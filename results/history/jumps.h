@@ -29,4 +29,9 @@ struct Jump {
 std::optional<Jump> find_jump(std::span<const double> logs, std::span<const Level> levels,
                               const JumpRule& rule, std::size_t from = 0);
 
+// Returns the earliest leap that begins at `from` or later. A leap is a jump that needs no second
+// run and hardly any history, since all of its runs lie far above every spike before it.
+std::optional<Jump> find_leap(std::span<const double> logs, std::span<const Level> levels,
+                              double least_rise, std::size_t from);
+
 }  // namespace opbench::results

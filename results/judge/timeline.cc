@@ -17,6 +17,8 @@ constexpr double kGateMargin = 1.25;
 constexpr std::size_t kNewsRuns = 10;
 // A case that takes 1.73 times as long for two runs is slower.
 constexpr JumpRule kCaseJump{.least_rise = 0.55, .deviations = 3, .runs = 2, .known_after = 10};
+// A leap from a history too short for a jump is a slowdown after so many runs.
+constexpr std::size_t kLastingLeap = 5;
 constexpr std::string_view kSince = "since run ";
 
 Sensitivity gate_for(const Timeline& timeline) {
@@ -31,10 +33,35 @@ Interval ratio_of(const Level& now, const Level& then, double noise) {
   return {std::exp(change), std::exp(change - margin), std::exp(change + margin)};
 }
 
+Interval ratio_of(const Jump& leap, std::span<const double> logs) {
+  return ratio_of(leap.after, leap.before, noise_of(logs.first(leap.after.begin)));
+}
+
 // Returns how many of a series' values lie in the runs before this one.
 std::size_t count_before(const Trend& trend, std::size_t run) {
   const std::vector<std::size_t>& runs = trend.denoised.runs;
   return static_cast<std::size_t>(std::ranges::lower_bound(runs, run) - runs.begin());
+}
+
+// Returns the index of a series' first value after its last acceptance.
+std::size_t first_unaccepted(const Trend& trend, const Precedent& precedent) {
+  return precedent.accepted ? count_before(trend, *precedent.accepted + 1) : 0;
+}
+
+std::optional<Jump> leap_in(std::span<const double> logs, const Trend& trend,
+                            const Precedent& precedent) {
+  return find_leap(logs, trend.levels, kCaseJump.least_rise, first_unaccepted(trend, precedent));
+}
+
+// Returns where the latest level begins. A leap that was accepted begins one before it has lasted.
+std::size_t usual_from(std::span<const double> logs, const Trend& trend,
+                       const Precedent& precedent) {
+  const std::size_t begin = trend.levels.back().begin;
+  const std::size_t after = first_unaccepted(trend, precedent);
+  if (after <= begin + 1 || after >= logs.size()) return begin;
+  const double rise =
+      std::min(logs[after - 1], logs.back()) - level_of(logs, begin, after - 1).value;
+  return rise > kCaseJump.least_rise ? after - 1 : begin;
 }
 
 }  // namespace
@@ -134,11 +161,13 @@ std::optional<TimelineJudge::Rise> TimelineJudge::sudden_rise(const Views& views
                                                               const Trend& trend,
                                                               const Precedent& precedent) const {
   constexpr double kLeastShare = 1.0 / 3;
-  const std::size_t from = precedent.accepted ? count_before(trend, *precedent.accepted + 1) : 0;
+  const std::size_t from = first_unaccepted(trend, precedent);
   for (std::size_t k = 0; k < views.size(); ++k) {
     const auto jump = find_jump(views[k], trend.levels, kCaseJump, from);
     if (!jump) continue;
     const auto& [before, after] = *jump;
+    // A leap that was accepted in its first run must not count as a jump from its second.
+    if (after.begin == from && after.value - views[k][from - 1] < kCaseJump.least_rise) continue;
     const double other_rise = level_of(views[1 - k], after.begin, after.end).value -
                               level_of(views[1 - k], before.begin, before.end).value;
     const double rise = after.value - before.value;
@@ -172,7 +201,8 @@ Comparison TimelineJudge::judge_slower(const Trend& trend, const Rise& rise) {
   return {Verdict::kSlower, rise.ratio, fmt::format("{}{}", kSince, rise.since)};
 }
 
-Comparison TimelineJudge::judge_steady(const std::vector<double>& own, const Trend& trend) const {
+Comparison TimelineJudge::judge_steady(const std::vector<double>& own, const Trend& trend,
+                                       const Precedent& precedent) const {
   const std::vector<double>& values = trend.denoised.values;
   const Level& now = trend.levels.back();
   if (trend.levels.size() > 1 && now.size() <= kNewsRuns &&
@@ -180,12 +210,17 @@ Comparison TimelineJudge::judge_steady(const std::vector<double>& own, const Tre
     return {Verdict::kFaster, ratio_of(now, trend.levels.rbegin()[1], trend.noise),
             fmt::format("{}{}", kSince, start_of(trend, now))};
   }
-  const Level usual = level_of(values, now.begin, now.end - 1);
+  const Level usual = level_of(values, usual_from(own, trend, precedent), now.end - 1);
   const double noise = noise_of(std::span(values).first(usual.end));
-  const Interval ratio = ratio_of({0, 1, values.back()}, usual,
-                                  values.size() < 2 * kLastingRuns ? trend.noise : noise);
-  if (std::abs(values.back() - usual.value) >
-          std::max(kUnusual * noise, sensitivity_.least_change) ||
+  const bool is_noise_known = usual.size() >= 2 * kLastingRuns;
+  const Interval ratio =
+      ratio_of({0, 1, values.back()}, usual, is_noise_known ? noise : trend.noise);
+  // A run that is unusually fast leaves no doubt that matters to a gate.
+  const double rise = values.back() - usual.value;
+  // The first few runs may all have been lucky.
+  const double doubt =
+      is_noise_known ? 0 : kCaseJump.least_rise / static_cast<double>(usual.size());
+  if (rise > std::max(kUnusual * noise, sensitivity_.least_change) + doubt ||
       own.back() - level_of(own, usual.begin, usual.end).value > kCaseJump.least_rise)
     return {Verdict::kInconclusive, ratio,
             "unlike the runs before it, but that has not lasted yet"};
@@ -200,7 +235,11 @@ CaseResult TimelineJudge::judge(const Track& track, const Precedent& precedent) 
   const Views views = views_of(track);
   std::optional<Rise> rise = lasting_rise(trend, precedent);
   if (!rise) rise = sudden_rise(views, trend, precedent);
-  const Comparison found = rise ? judge_slower(trend, *rise) : judge_steady(views[0], trend);
+  const auto leap = rise ? std::nullopt : leap_in(views[1], trend, precedent);
+  if (leap && leap->after.size() >= kLastingLeap && leap_in(views[0], trend, precedent))
+    rise = {start_of(trend, leap->after), ratio_of(*leap, views[1])};
+  const Comparison found =
+      rise ? judge_slower(trend, *rise) : judge_steady(views[0], trend, precedent);
   CaseResult result{track.name, {}, found.verdict, Evidence::kHistory, found.note};
   result.ratio = found.ratio;
   const std::optional<Shift> shift = rise ? std::nullopt : shift_of(track, precedent);
@@ -208,6 +247,11 @@ CaseResult TimelineJudge::judge(const Track& track, const Precedent& precedent) 
     result.verdict = Verdict::kEnvironment;
     result.gap = Gap::kShift;
     result.note = "the whole run is slower, which a machine or a compiler flag may cause";
+  } else if (leap && !rise) {
+    result.verdict = Verdict::kInconclusive;
+    result.ratio = ratio_of(*leap, views[1]);
+    result.gap = Gap::kLeap;
+    result.note = "it leapt far above all its earlier times, and that has not lasted yet";
   } else if (shift && result.verdict == Verdict::kSame) {
     result.verdict = Verdict::kEnvironment;
   }

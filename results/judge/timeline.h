@@ -61,7 +61,8 @@ class TimelineJudge {
   std::optional<Rise> sudden_rise(const Views& views, const Trend& trend,
                                   const Precedent& precedent) const;
   static Comparison judge_slower(const Trend& trend, const Rise& rise);
-  Comparison judge_steady(const std::vector<double>& own, const Trend& trend) const;
+  Comparison judge_steady(const std::vector<double>& own, const Trend& trend,
+                          const Precedent& precedent) const;
   std::int64_t start_of(const Trend& trend, const Level& level) const;
   // Returns a run's place in the timeline, or 0 if it lies before that.
   std::size_t place_of(std::int64_t run) const;

@@ -8,8 +8,8 @@ namespace opbench::results {
 namespace {
 
 // Returns the initial of the first case's verdict on each night from `first` on. S means slower,
-// and E means environment with a gap. Each night sees kJudgedRuns runs, and what the earlier ones
-// found.
+// E means environment with a gap, and L a leap. Each night sees kJudgedRuns runs, and what the
+// earlier ones found.
 std::string nights_of(const Timeline& whole, std::size_t first,
                       std::optional<std::size_t> accepted = {}) {
   std::string letters;
@@ -32,6 +32,7 @@ std::string nights_of(const Timeline& whole, std::size_t first,
     shifts.resize(shift && shift->ratio > 1 ? std::min(shifts.size(), kStandingRuns) : 0);
     letters += result.verdict == Verdict::kSlower ? 'S'
                : result.gap == Gap::kShift        ? 'E'
+               : result.gap == Gap::kLeap         ? 'L'
                                                   : name_of(result.verdict)[0];
   }
   return letters;
@@ -41,7 +42,7 @@ TEST(Standing, OneOutlierIsNoRegressionAndALastingOneStaysRed) {
   Timeline timeline = example_timeline(1, 42, 0.01);
   scale(timeline.tracks[0], 3, 31, 32);
   scale(timeline.tracks[0], 1.5, 35);
-  EXPECT_EQ(nights_of(timeline, 30), "sisssiiSSSSS");
+  EXPECT_EQ(nights_of(timeline, 30), "sLsssiiSSSSS");
   EXPECT_EQ(nights_of(timeline, 39, 38), "sss");
   EXPECT_EQ(nights_of(example_timeline(1, 1, 0.01), 0), "n");
 }
@@ -62,7 +63,7 @@ TEST(Standing, AThreefoldStepIsRedOnItsSecondNightWhateverTheOthersDo) {
     scale(timeline.tracks[0], 3, 50);
     for (Track& track : std::span(timeline.tracks).subspan(1, static_cast<std::size_t>(others)))
       scale(track, factor, 50);
-    EXPECT_THAT(nights_of(timeline, 50), testing::MatchesRegex("[iE]SSSSS")) << others << factor;
+    EXPECT_THAT(nights_of(timeline, 50), testing::MatchesRegex("[iLE]SSSSS")) << others << factor;
   }
 }
 
@@ -70,6 +71,23 @@ TEST(Standing, AJumpCanBeAcceptedBeforeItHasLasted) {
   Timeline timeline = example_timeline(1, 36, 0.01);
   scale(timeline.tracks[0], 3, 30);
   EXPECT_EQ(nights_of(timeline, 32, 31), "ssss");
+}
+
+TEST(Standing, ALeapIsUncheckedFromItsFirstNightHoweverShortTheHistory) {
+  for (const std::size_t nights : {2U, 5U, 30U}) {
+    Timeline timeline = example_timeline(10, nights + 7, 0.01);
+    scale(timeline.tracks[0], 10, nights);
+    EXPECT_THAT(nights_of(timeline, nights), testing::MatchesRegex("L+S+")) << nights;
+    EXPECT_EQ(nights_of(timeline, nights + 1, nights), "ssssss") << nights;
+  }
+}
+
+TEST(Standing, AShortHistoryDoubtsOnlyALargeRise) {
+  for (const auto& [factor, verdict] : {std::pair(0.7, "s"), {1.1, "s"}, {1.5, "i"}}) {
+    Timeline timeline = example_timeline(1, 5, 0.01);
+    scale(timeline.tracks[0], factor, 4);
+    EXPECT_EQ(nights_of(timeline, 4), verdict) << factor;
+  }
 }
 
 TEST(Standing, TwoSpikesLikeEarlierOnesAreNoSlowdown) {
