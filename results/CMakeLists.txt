@@ -7,12 +7,13 @@ find_package(SQLite3 REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
-  cases/axes.cc cases/case.cc cases/shapes.cc cases/words.cc exchange/asv.cc exchange/benchmark_csv.cc
+  cases/axes.cc cases/case.cc cases/shapes.cc cases/words.cc
+  exchange/appended.cc exchange/asv.cc exchange/benchmark_csv.cc
   exchange/benchmark_json.cc exchange/benchmark_rows.cc exchange/catch2.cc exchange/csv_table.cc
   exchange/export.cc exchange/hyperfine.cc exchange/imported.cc exchange/json_tree.cc
   exchange/nanobench.cc exchange/nvbench.cc exchange/pytest_benchmark.cc exchange/pytorch.cc
   exchange/timing.cc explain/build_changes.cc explain/causes.cc
-  explain/machine_code.cc explain/suspect.cc gate/check.cc gate/imports.cc gate/merge.cc
+  explain/machine_code.cc explain/suspect.cc gate/check.cc gate/imports.cc gate/intake.cc gate/merge.cc
   gate/waivers.cc gate/writer.cc history/changes.cc history/jumps.cc history/shared_noise.cc history/steps.cc
   history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
@@ -46,7 +47,7 @@ opbench_batch(opbench_results)
 if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
     SOURCES
-      exchange/formats_test.cc exchange/imported_test.cc explain/causes_test.cc
+      exchange/appended_test.cc exchange/formats_test.cc exchange/imported_test.cc explain/causes_test.cc
       gate/agenda_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc

@@ -10,13 +10,14 @@
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
 #include "results/gate/imports.h"
-#include "results/store/imports.h"
+#include "results/gate/intake.h"
 #include "results/store/schema.h"
 
 namespace opbench::harness {
 namespace {
 
 using results::Imported;
+using results::Intake;
 
 void declare_import_options(Options& options) {
   options.add_options()("commit", value("TEXT"), "for files that name no commit");
@@ -44,7 +45,7 @@ std::string date_for(const std::string& file, const Arguments& arguments) {
 
 Imported read(const std::string& file, const Arguments& arguments) {
   Imported imported = results::read_imported(file);
-  if (imported.date.empty()) imported.date = date_for(file, arguments);
+  if (imported.date.empty()) set_date(imported, date_for(file, arguments));
   if (imported.commit.empty()) imported.commit = trim(arguments.last("commit").value_or(""));
   const std::string machine = trim(arguments.last("machine").value_or(""));
   if (!machine.empty()) imported.machine.name = machine;
@@ -55,6 +56,12 @@ Imported read(const std::string& file, const Arguments& arguments) {
   imported.label = arguments.last("label").value_or("");
   imported.threshold = limits_of(arguments).threshold;
   return imported;
+}
+
+const char* outcome_of(const Intake& intake, const Imported& imported) {
+  if (intake.outcome == Intake::Outcome::kKnown) return "already there";
+  if (intake.outcome == Intake::Outcome::kRestated) return "read again";
+  return imported.is_partial ? "partial" : "imported";
 }
 
 Status execute_import(const Arguments& arguments) {
@@ -78,7 +85,7 @@ Status execute_import(const Arguments& arguments) {
   auto database = open_database(database_of(arguments), Database::Access::kWrite);
   Table table{
       {"file", "run", "started", "library", "machine", "cases", "failed", "skipped", "outcome"}};
-  std::set<std::int64_t> added;
+  std::set<std::int64_t> changed;
   std::set<std::string> warned;
   const auto store = [&](const Pending& pending) {
     const std::string& file = pending.file;
@@ -86,26 +93,24 @@ Status execute_import(const Arguments& arguments) {
     const auto count = [&](Verdict verdict) {
       return std::ranges::count(imported.cases, verdict, &CaseResult::verdict);
     };
-    const auto [number, is_new] = store_imported(database, imported, OPBENCH_VERSION);
-    if (is_new) added.insert(number);
-    for (const std::string& warning : imported.warnings) {
+    Intake intake = take_in(database, imported, OPBENCH_VERSION);
+    changed.merge(intake.changed);
+    std::ranges::copy(imported.warnings, std::back_inserter(intake.warnings));
+    for (const std::string& warning : intake.warnings) {
       // Each warning is given once, since a year of files would repeat it for every night.
       if (warned.insert(warning).second) say(fmt::format("warning: {}: {}", file, warning));
     }
     if (imported.is_partial)
       say("warning: " + file +
           " is cut short; its whole rows are kept, and the run is marked partial");
-    table.rows.push_back({file, number, pending.date, imported.library, imported.machine.kind(),
+    table.rows.push_back({file, intake.run, pending.date, imported.library, imported.machine.kind(),
                           std::ssize(imported.cases), count(Verdict::kFailed),
-                          count(Verdict::kSkipped),
-                          !is_new               ? "already there"
-                          : imported.is_partial ? "partial"
-                                                : "imported"});
+                          count(Verdict::kSkipped), outcome_of(intake, imported)});
   };
   // One transaction holds both steps, so no run is ever seen without its verdicts.
   database.transaction([&] {
     std::ranges::for_each(files, store);
-    judge_imports(database, added);
+    judge_imports(database, changed);
   });
   print(render(table, "imports", format));
   return Status::kClean;

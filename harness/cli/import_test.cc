@@ -5,7 +5,29 @@ namespace {
 
 using testing::HasSubstr;
 
-using ImportCommand = WithHistory;
+using testing::ElementsAre;
+using testing::Pair;
+
+class ImportCommand : public WithHistory {
+ protected:
+  // Writes a file for each of these days, and imports it with that date.
+  Ending import_days(int first, int last, const std::function<std::string(int day)>& text) {
+    std::string script;
+    for (int day = first; day <= last; ++day) {
+      folder.write(fmt::format("day{}", day), text(day));
+      script += fmt::format("opbench import day{0} --date 2026-02-{0:02} >&2 && ", day);
+    }
+    return shell(script + "opbench check --format json");
+  }
+};
+
+// Returns hyperfine's CSV for one command at these sizes. Its time grows with the size.
+std::string loads(int day, const std::vector<int>& sizes, double factor, bool has_parameters) {
+  std::string text = has_parameters ? "command,median,parameter_n\n" : "command,median,other\n";
+  for (const int size : sizes)
+    text += fmt::format("load,{},{}\n", factor * size * (1000 + day), size);
+  return text;
+}
 
 TEST_F(ImportCommand, AFileAddsOneRunOnceAndOptionsOnlyFillIn) {
   folder.write("plain.csv", "name,real_time,time_unit\nsum,2,us\n");
@@ -78,7 +100,7 @@ TEST_F(ImportCommand, ASlowdownAndAShiftStandUntilTheyAreAccepted) {
     folder.write(fmt::format("n{:03}.csv", night), rows);
   }
   const auto check = [&](const std::string& before) {
-    return shell("{ " + before + "; } >&2 && opbench check --strict");
+    return shell("{ " + before + "; } >&2 && opbench check");
   };
   const Ending first = check("opbench import n0[01]?.csv n02[0-5].csv");
   EXPECT_EQ(first.status, 3);
@@ -90,6 +112,105 @@ TEST_F(ImportCommand, ASlowdownAndAShiftStandUntilTheyAreAccepted) {
   EXPECT_EQ(check("opbench accept 'case[1-9]' --reason host; opbench import n120.csv").status, 1);
   const Ending last = check("opbench accept case0 --reason meant; opbench import n1*.csv");
   EXPECT_THAT(last.out, testing::StartsWith("PASS  no slowdown. 10 cases: 10 same."));
+}
+
+TEST_F(ImportCommand, RowsAreMatchedByTheirParameters) {
+  const Ending ending = import_days(1, 9, [](int day) {
+    return day < 8 ? loads(day, {10, 100}, 1, true) : loads(day, {1, 10, 100}, 3, true);
+  });
+  EXPECT_EQ(ending.status, 1);
+  EXPECT_THAT(ending.by_case("verdict"),
+              ElementsAre(Pair("load (n = 1)", "same"), Pair("load (n = 10)", "slower"),
+                          Pair("load (n = 100)", "slower")));
+}
+
+// A file without parameters is stored just as earlier releases stored one with them.
+TEST_F(ImportCommand, ASeriesWithoutParametersIsCarriedOverWithItsAcceptances) {
+  import_days(1, 9, [](int day) { return loads(day, {10, 100}, day < 8 ? 1 : 3, false); });
+  shell("opbench accept load --reason meant");
+  const Ending ending = import_days(10, 10, [](int day) { return loads(day, {10, 100}, 3, true); });
+  EXPECT_THAT(ending.err, HasSubstr("by their order"));
+  EXPECT_THAT(ending.by_case("verdict"),
+              ElementsAre(Pair("load (n = 10)", "same"), Pair("load (n = 100)", "slower")));
+}
+
+TEST_F(ImportCommand, RowsThatCannotBeMatchedAreMissingUntilTheirFilesAreReadAgain) {
+  import_days(1, 7, [](int day) { return loads(day, {10, 100}, 1, false); });
+  const Ending lost = import_days(8, 9, [](int day) { return loads(day, {1, 10, 100}, 3, true); });
+  EXPECT_EQ(lost.status, 3);
+  EXPECT_THAT(lost.err, HasSubstr("import the earlier files again"));
+  const Ending found = import_days(1, 7, [](int day) { return loads(day, {10, 100}, 1, true); });
+  EXPECT_EQ(found.status, 1);
+  EXPECT_THAT(found.err, HasSubstr("read again"));
+  EXPECT_EQ(found.coverage(), "compared 3");
+  EXPECT_THAT(shell("opbench import day1").out, HasSubstr("already there"));
+}
+
+TEST_F(ImportCommand, ANewVersionInAsvStartsANewSeries) {
+  const auto night = [](int day) {
+    return fmt::format(R"({{"commit_hash": "a", "result_columns": ["result", "version"],
+                            "results": {{"time_f": [[{}], "{}"]}}}})",
+                       (1000 + day) * (day < 8    ? 1
+                                       : day < 15 ? 10
+                                                  : 30),
+                       day < 8 ? "old" : "new");
+  };
+  EXPECT_EQ(import_days(1, 8, night).coverage(), "new 1");
+  EXPECT_EQ(import_days(9, 14, night).status, 0);
+  EXPECT_EQ(import_days(15, 16, night).status, 1);
+  EXPECT_THAT(shell("opbench compare day7 day8 --format json").by_case("verdict"),
+              ElementsAre(Pair("time_f", "new")));
+}
+
+TEST_F(ImportCommand, ATimeOfZeroGetsSlowerOnceItPassesTheToolsResolution) {
+  const auto night = [](int day) {
+    return fmt::format("command,median\nls,{}\n", day < 6 ? 0 : day * (day < 9 ? 1e-5 : 1e-2));
+  };
+  EXPECT_EQ(import_days(1, 8, night).status, 0);
+  EXPECT_EQ(import_days(9, 9, night).status, 3);
+  EXPECT_EQ(import_days(10, 10, night).status, 1);
+  EXPECT_EQ(shell("opbench compare day1 day10").status, 1);
+}
+
+TEST_F(ImportCommand, EachRunThatIsAppendedToAFileIsStoredOnce) {
+  std::string file = "Case Name,Execution Time\n";
+  const Ending ending = import_days(1, 9, [&](int day) {
+    return file += fmt::format("f,{}\ng,{}\n", (day < 8 ? 1000 : 3000) + day, 500);
+  });
+  EXPECT_THAT(ending.by_case("verdict"), ElementsAre(Pair("f", "slower"), Pair("g", "same")));
+  EXPECT_THAT(shell("opbench import day9").out, HasSubstr("already there"));
+  EXPECT_EQ(shell("opbench query 'SELECT count(*) AS n FROM runs' --format csv").out, "n\n9\n");
+  EXPECT_EQ(shell("opbench import day9 --db b.db && opbench check --db b.db").status, 1);
+}
+
+TEST_F(ImportCommand, ACatch2TestThatStopsEarlyTakesItsBenchmarksAlong) {
+  const auto night = [](int day) {
+    const std::string timed = fmt::format(
+        R"(<BenchmarkResults name="x"><mean value="{}"/></BenchmarkResults>)", 1000 + day);
+    return fmt::format(
+        R"(<Catch><TestCase name="a">{}</TestCase><TestCase name="b">{}</TestCase></Catch>)", timed,
+        day == 2   ? "<Skip/>"
+        : day == 3 ? R"(<OverallResult success="false"/>)"
+                   : timed);
+  };
+  const Ending skipped = import_days(1, 2, night);
+  EXPECT_EQ(skipped.status, 3);
+  EXPECT_EQ(skipped.by_case("verdict")["b/x"], "skipped");
+  EXPECT_EQ(import_days(3, 3, night).by_case("verdict")["b/x"], "failed");
+  EXPECT_EQ(import_days(4, 4, night).status, 0);
+  EXPECT_EQ(import_days(5, 5, night).coverage(), "compared 2");
+}
+
+TEST_F(ImportCommand, ALeapIsUncheckedOnItsFirstNight) {
+  const Ending ending = import_days(1, 8, [](int day) {
+    std::string text = fmt::format("name,real_time\nf,{}\n", day < 8 ? 1000 + day : 10000);
+    for (int c = 0; c < 20; ++c) text += fmt::format("g{},500\n", c);
+    return text;
+  });
+  EXPECT_EQ(ending.status, 3);
+  EXPECT_EQ(ending.coverage(), "compared 20, unchecked 1");
+  EXPECT_EQ(shell("opbench check --no-strict").status, 0);
+  EXPECT_EQ(shell("opbench accept f --reason meant && opbench check").status, 0);
 }
 
 TEST_F(ImportCommand, ExportWritesEveryTimingOrOneRun) {

@@ -122,6 +122,10 @@ std::span<const Parser> parsers() {
                "results": {"time_f": [[1e-6, null], [["1", "2"]], [[1, 2]]]}})",
            R"(<Catch><TestCase name="a"><BenchmarkResults name="b"><mean value="5"/></BenchmarkResults>
               <OverallResult success="true"/></TestCase></Catch>)",
+           R"(<Catch><TestCase name="a"><Skip>no</Skip></TestCase><TestCase name="b">
+              <BenchmarkResults name="c"><FatalErrorCondition>SIGSEGV</FatalErrorCondition></TestCase>)",
+           "command,median,parameter_n\nls,0,1\nls,2,2\nTotal,2,\n",
+           "Case Name,Execution Time\nf,1\ng,2\nf,3\ng,4\n",
            R"([{"test_name": "add", "run": "Backward", "latency": 2.5, "latency unit": "us"}])",
            "# Mode: JIT\n# Name: add\nForward Execution Time (us) : 2.0\n"}}};
   return all;

@@ -278,7 +278,7 @@ class Sequence {
     results::Imported imported{.library = "program", .date = project_.next_hour()};
     imported.uuid = imported.date;
     imported.cases.push_back({.name = "f", .value = 50});
-    judge_imports(database(), {store_imported(database(), imported, "").run});
+    judge_imports(database(), {store_imported(database(), imported, "")});
   }
 
   void accept() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include <fmt/ranges.h>
 
@@ -37,6 +38,13 @@ Values combinations_of(const Json& benchmark, const Json& parameters) {
   for (std::string& list : lists)
     list = parameters.items.empty() ? benchmark.key : fmt::format("{}({})", benchmark.key, list);
   return lists;
+}
+
+// A version is the hash of a benchmark's source, unless its author gives one.
+std::string route_of(const Json& version) {
+  constexpr std::size_t kHashDigits = 64;
+  const std::string& text = version.text;
+  return text.empty() ? "" : "version " + (text.size() == kHashDigits ? text.substr(0, 12) : text);
 }
 
 void add_benchmark(const Json& root, const Json& benchmark, Imported& imported) {
@@ -85,8 +93,16 @@ Imported from_asv(const Json& root) {
   }
   imported.machine.processor = root["params"]["cpu"].text;
   imported.machine.cores = count_in(root["params"]["num_cpu"]);
+  // Version 1 lists the benchmarks' versions apart.
+  std::map<std::string, std::string> routes;
+  for (const Json& version : root["benchmark_version"].items)
+    routes[version.key] = route_of(version);
   for (const Json& benchmark : root["results"].items) {
-    if (benchmark.is_whole) add_benchmark(root, benchmark, imported);
+    if (!benchmark.is_whole) continue;
+    const std::size_t first = imported.cases.size();
+    add_benchmark(root, benchmark, imported);
+    routes.try_emplace(benchmark.key, route_of(column_of(root, benchmark, "version")));
+    for (CaseResult& c : std::span(imported.cases).subspan(first)) c.route = routes[benchmark.key];
   }
   return imported;
 }

@@ -34,11 +34,17 @@ bool is_of_unknown_kind(const BenchmarkRow& row) {
   return !row.run_type.empty() && row.run_type != "iteration" && row.run_type != "aggregate";
 }
 
+const std::map<std::string, double>& time_units() {
+  static const std::map<std::string, double> units{{"", 1},     {"ns", 1},   {"us", 1e3},
+                                                   {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  return units;
+}
+
 // A Classifier finds the benchmark that a row belongs to, and which aggregate the row is, if any.
 class Classifier {
  public:
   explicit Classifier(const std::vector<BenchmarkRow>& rows) {
-    for (const BenchmarkRow& row : rows) names_.insert(row.name);
+    for (const BenchmarkRow& row : rows) iterations_[row.name].insert(row.iterations);
   }
 
   std::pair<std::string, std::string> classify(const BenchmarkRow& row) {
@@ -50,25 +56,53 @@ class Classifier {
       return {row.run_name.empty() ? base : row.run_name,
               row.aggregate.empty() ? "_" + suffix : "_" + row.aggregate};
 
-    // A row without a type is judged by the names, and a benchmark may be called running_mean. A
-    // user's own statistic follows the usual ones, and has their count of iterations.
-    const bool is_usual =
-        suffix == "mean" || suffix == "median" || suffix == "stddev" || suffix == "cv";
-    const bool has_kin = names_.contains(base) ||
-                         (names_.contains(base + "_mean") &&
-                          (names_.contains(base + "_stddev") || names_.contains(base + "_median")));
-    const bool follows_on = last_ != nullptr && last_->name.starts_with(base + "_") &&
-                            last_->iterations == row.iterations &&
-                            !names_.contains(row.name + "_mean");
-    const bool is_aggregate =
-        (is_usual && has_kin) || follows_on || suffix == "bigo" || suffix == "rms";
-    last_ = is_aggregate ? &row : nullptr;
-    return {is_aggregate ? base : row.name, is_aggregate ? "_" + suffix : ""};
+    // A row without a type may be a benchmark that is called running_mean or signal_RMS.
+    if (is_fit(row, base, suffix)) return {base, "_" + suffix};
+    if (is_usual_statistic(row, base, suffix)) {
+      last_ = {base, row.iterations};
+      return {base, "_" + suffix};
+    }
+    // A user's own statistic follows the usual ones, and has their count of iterations.
+    const auto& [repeated, count] = last_;
+    if (count > 0 && count == row.iterations && row.name.starts_with(repeated + "_") &&
+        !iterations_.contains(row.name + "_mean"))
+      return {repeated, word_of(row.name.substr(repeated.size()))};
+    last_ = {};
+    return {row.name, ""};
   }
 
  private:
-  std::set<std::string> names_;
-  const BenchmarkRow* last_ = nullptr;
+  // The two rows of a complexity fit have no iterations. One has a formula in place of its unit.
+  bool is_fit(const BenchmarkRow& row, const std::string& base, const std::string& suffix) const {
+    if ((suffix != "bigo" && suffix != "rms") || row.iterations > 0) return false;
+    return !row.real_time || !time_units().contains(row.unit) ||
+           iterations_.contains(base + (suffix == "rms" ? "_BigO" : "_RMS"));
+  }
+
+  // Statistics come with their repetitions, or at least with each other. Their iterations count the
+  // repetitions. In old files they are the first repetition's, or 0.
+  bool is_usual_statistic(const BenchmarkRow& row, const std::string& base,
+                          const std::string& suffix) const {
+    constexpr double kMostRepetitions = 100;
+    if (!contains({"mean", "median", "stddev", "cv"}, suffix)) return false;
+    const auto has_alike = [&](const std::string& name) {
+      const auto found = iterations_.find(name);
+      return found != iterations_.end() &&
+             (row.iterations == 0 || found->second.contains(row.iterations) ||
+              found->second.contains(0));
+    };
+    const auto found = iterations_.find(base);
+    const double repetitions =
+        found == iterations_.end() ? 0 : static_cast<double>(found->second.size());
+    if (repetitions > 1 && (row.iterations <= repetitions || has_alike(base))) return true;
+    const bool may_count =
+        repetitions == 0 && row.iterations != 1 && row.iterations <= kMostRepetitions;
+    return has_alike(base + "_mean") &&
+           (has_alike(base + "_stddev") || (may_count && has_alike(base + "_median")));
+  }
+
+  std::map<std::string, std::multiset<double>> iterations_;
+  std::pair<std::string, double> last_;  // The row before was a statistic of this benchmark.
 };
 
 std::optional<double> nanoseconds_of(const BenchmarkRow& row) {
@@ -161,16 +195,18 @@ std::vector<Benchmark> benchmarks_of(const std::vector<BenchmarkRow>& rows) {
 }  // namespace
 
 double unit_ns(const BenchmarkRow& row) {
-  static const std::map<std::string, double> units{{"", 1},     {"ns", 1},   {"us", 1e3},
-                                                   {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  if (units.contains(row.unit)) return units.at(row.unit);
+  if (time_units().contains(row.unit)) return time_units().at(row.unit);
   throw Malformed(row.offset, fmt::format("time unit \"{}\" is not ns, us, ms or s", row.unit));
 }
 
-bool uses_cpu_time(const std::string& name) {
+bool has_setting(const std::string& name, const std::string& setting) {
   const std::string parts = name + '/';
-  return parts.find("/real_time/") == std::string::npos &&
-         parts.find("/manual_time/") == std::string::npos;
+  return parts.find('/' + setting + '/') != std::string::npos ||
+         parts.find('/' + setting + ':') != std::string::npos;
+}
+
+bool uses_cpu_time(const std::string& name) {
+  return !has_setting(name, "real_time") && !has_setting(name, "manual_time");
 }
 
 void add_cases(const std::vector<BenchmarkRow>& rows, Imported& imported) {

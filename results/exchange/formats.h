@@ -38,6 +38,10 @@ struct Timing {
 // Returns a case whose time is the median of the repetitions. It is skipped if that is no number.
 CaseResult timed_case(const Timing& timing);
 
+// Returns "NAME (key = value, ...)", or the name alone if there are no parameters.
+std::string with_parameters(const std::string& name,
+                            const std::map<std::string, std::string>& parameters);
+
 // Returns the numbers in a list, and none for null.
 std::vector<double> numbers_in(const Json& list);
 // Returns those members of an object that are finite numbers.
@@ -74,6 +78,10 @@ std::vector<BenchmarkRow> benchmark_rows(const Json& root);
 
 // Returns the nanoseconds in the unit of a row's times.
 double unit_ns(const BenchmarkRow& row);
+
+// Returns whether a benchmark's name has a setting, alone as in "/real_time", or with a value as in
+// "/threads:2". Letter case counts.
+bool has_setting(const std::string& name, const std::string& setting);
 
 // A benchmark's own clock is CPU time, unless its name says that it uses real or manual time.
 bool uses_cpu_time(const std::string& name);

@@ -28,7 +28,7 @@ std::string cases_in(const Imported& imported) {
   return fmt::to_string(fmt::join(lines, "; "));
 }
 
-std::vector<Sample> samples_of_neighbours() {
+std::vector<Sample> samples_of_timers() {
   return {
       {"pytest-benchmark", R"({"machine_info": {"cpu": {"brand_raw": "Z80", "count": 2}},
 "commit_info": {"id": "abc", "project": "maps"}, "benchmarks": [
@@ -45,6 +45,18 @@ std::vector<Sample> samples_of_neighbours() {
        "ended it"},
       {"hyperfine's CSV", "command,mean,stddev,median,user\n\"a, b\",9,1,0.25,0.5\n",
        "hyperfine   ", "a, b 2.5e+08 user_seconds=0.5"},
+      {"hyperfine's parameters", R"({"results": [
+ {"command": "load", "median": 1, "parameters": {"rows": "10", "kind": "a"}},
+ {"command": "load", "median": 0, "parameter": "7"}]})",
+       "hyperfine   ",
+       "load (kind = a, rows = 10) 1e+09; load (parameter = 7) 0 resolution_ns=1000000"},
+      {"hyperfine's parameters in CSV",
+       "command,median,parameter_rows,parameter_kind\nload,1,10,a\n", "hyperfine   ",
+       "load (kind = a, rows = 10) 1e+09"},
+      {"nanobench's sizes", R"json({"results": [
+ {"name": "sort", "complexityN": -1, "median(elapsed)": 1e-9},
+ {"name": "sort", "complexityN": 1e+06, "median(elapsed)": 2e-9}]})json",
+       "nanobench   ", "sort 1; sort (complexityN = 1000000) 2"},
       {"nanobench", R"json({"results": [
  {"title": "benchmark", "name": "x += x", "batch": 1, "median(elapsed)": 3e-10, "median(instructions)": 2, "median(cpucycles)": 0},
  {"title": "hash", "name": "crc", "batch": 100, "median(elapsed)": 9, "measurements": [{"elapsed": 2e-7}, {"elapsed": 4e-7}]}]})json",
@@ -63,7 +75,11 @@ std::vector<Sample> samples_of_neighbours() {
        "S.time_f(2, 'b') failed: it failed in asv; time_bad failed: it failed in asv; renamed 3"},
       {"asv 1",
        R"({"commit_hash": "abc", "results": {"time_a": 1e-6, "time_b": {"result": [2e-6], "params": [["7"]]}}})",
-       "asv  abc ", "time_a 1000; time_b(7) 2000"},
+       "asv  abc ", "time_a 1000; time_b(7) 2000"}};
+}
+
+std::vector<Sample> samples_of_frameworks() {
+  return {
       {"Catch2", R"(<?xml version="1.0" encoding="UTF-8"?>
 <Catch2TestRun name="tests"><TestCase name="sort&lt;int>"><Section name="ints">
   <BenchmarkResults name="a &amp; b"><!-- ns --><mean value="5.25"/><standardDeviation value="1"/></BenchmarkResults>
@@ -74,6 +90,21 @@ std::vector<Sample> samples_of_neighbours() {
        "tests   ",
        "sort<int>/ints/a & b 5.25; bad/wrong failed: its test case failed; bad/throws failed: no "
        "file"},
+      {"Catch2's skips", R"(<Catch2TestRun name="tests">
+ <TestCase name="gpu"><Skip> no device </Skip><OverallResult success="true" skips="1"/></TestCase>
+ <TestCase name="avx"><BenchmarkResults name="add"><Skip>too old</Skip><failed message="?"/></BenchmarkResults>
+  <OverallResult success="true" skips="1"/></TestCase>
+ <TestCase name="setup"><OverallResult success="false"/></TestCase>
+</Catch2TestRun>)",
+       "tests   ",
+       "gpu skipped: no device; avx/add skipped: too old; setup failed: its test case failed"},
+      {"PyTorch's runtimes", R"([
+ {"benchmark": {"extra_info": {"use_compile": null}}, "model": {"name": "f"}, "metric": {"name": "latency", "benchmark_values": [1]}},
+ {"benchmark": {"extra_info": {"use_compile": false}}, "model": {"name": "f"}, "metric": {"name": "latency", "benchmark_values": [2]}},
+ {"benchmark": {"extra_info": {"use_compile": true}}, "model": {"name": "f"}, "metric": {"name": "latency", "benchmark_values": [3]}}])",
+       "operator_benchmark   ", "f/jit 1000 of 1; f 2000 of 1; f/compile 3000 of 1"},
+      {"PyTorch's CSV of two runs", "Case Name,Execution Time\nf,1\ng,2\nf,3\ng,4\n",
+       "operator_benchmark   ", "f 3000; g 4000"},
       {"PyTorch",
        R"([{"test_name": "add_M8", "runtime": "Eager", "run": "Forward", "latency": 2.5, "latency unit": "us"},
  {"test_name": "add_M8", "runtime": "JIT", "run": "Backward", "latency": 7, "latency unit": "us"}])",
@@ -98,6 +129,12 @@ Run: 1, Forward Execution Time (us) : 3.000
 Backward Execution Time (us) : 7.000
 )",
        "operator_benchmark   ", "add_M8 2500 of 2; add_M8_BACKWARD 7000 of 1"}};
+}
+
+std::vector<Sample> samples_of_neighbours() {
+  std::vector<Sample> samples = samples_of_timers();
+  std::ranges::move(samples_of_frameworks(), std::back_inserter(samples));
+  return samples;
 }
 
 TEST(Neighbours, EachFormatGivesItsCasesHoweverItWasSaved) {
@@ -130,6 +167,38 @@ TEST(Neighbours, JsonOrXmlThatIsCutShortIsPartialOrRefused) {
     }
     EXPECT_GT(partial, 0) << sample.format;
   }
+}
+
+TEST(Neighbours, ACrashInCatch2FailsItsCaseAndKeepsTheEarlierOnes) {
+  const std::string start = R"(<Catch2TestRun name="t">
+ <TestCase name="a"><BenchmarkResults name="x"><mean value="5"/></BenchmarkResults><OverallResult success="true"/></TestCase>
+ <TestCase name="b">)";
+  const std::string crash =
+      R"(<FatalErrorCondition> SIGSEGV </FatalErrorCondition><OverallResult success="false"/>)";
+  EXPECT_EQ(cases_in(parse_imported(
+                start + R"(<BenchmarkResults name="y">)" + crash + "</TestCase>", "f")),
+            "a/x 5; b/y failed: it crashed: SIGSEGV");
+  EXPECT_EQ(cases_in(parse_imported(start + crash, "f")), "a/x 5; b failed: it crashed: SIGSEGV");
+}
+
+// Makes a text of a head, one piece many times, and a tail.
+std::string repeated(std::string head, const std::string& piece, std::size_t times,
+                     const char* tail) {
+  for (std::size_t i = 0; i < times; ++i) head += piece;
+  return head + tail;
+}
+
+TEST(Neighbours, OnlyRoundsMayPassTheLimitOfSize) {
+  const std::string head =
+      R"({"machine_info": {}, "benchmarks": [{"name": "t", "stats": {"data": [)";
+  const std::string round = "\n" + std::string(58, ' ') + "2e-6,";
+  const std::size_t rounds = kMostImportedBytes / round.size() + 20000;
+  EXPECT_EQ(cases_in(parse_imported(repeated(head, round, rounds, "1]}}]}"), "f")),
+            fmt::format("t 2000 of {}", rounds + 1));
+  EXPECT_THAT([&] { parse_imported(repeated(head, std::string(1 << 20, ' '), 66, "1]}}]}"), "f"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("over the limit of 64 MiB")));
+  EXPECT_THAT([&] { parse_imported(repeated(head, round, 40000, "\n }]"), "f"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("f:40002:2: bad JSON")));
 }
 
 TEST(Neighbours, AnErrorSaysWhatToWriteInstead) {

@@ -9,8 +9,15 @@
 
 namespace opbench::results {
 
+// The first limit leaves out pytest-benchmark's rounds, and the second is for those.
 inline constexpr std::size_t kMostImportedBytes = 64 << 20;
+inline constexpr std::size_t kMostRounds = 100'000'000;
 inline constexpr std::size_t kDeepestNesting = 32;
+
+// A Catch2 test that stops early does not name its benchmarks. One case without a time stands for
+// them all, and has the first route. The rows that history adds for it have the second.
+inline constexpr const char* kWholeTest = "test";
+inline constexpr const char* kWithinTest = "in a test";
 
 // This is another tool's file, read as one run. What the file does not say is empty.
 struct Imported {
@@ -26,6 +33,13 @@ struct Imported {
   std::string uuid = {};
   std::string label = {};
   double threshold = Limits().threshold;
+
+  // Stored runs may know a case by its stem, which is its name without parameters or runtime. There
+  // is one for each case, or none at all.
+  Values stems = {};
+  std::string former_uuid = {};  // A run that was stored under the stems has this UUID.
+  // A tool that appends has all the file's rows here. The cases are those of its last run.
+  std::vector<CaseResult> appended = {};
 };
 
 // Tells the tool by the contents. An InputError names the file and place.
@@ -34,6 +48,9 @@ Imported read_imported(const std::filesystem::path& file);
 
 // Renames the second case of a name "NAME #2", and so on. Returns a warning for each.
 Values number_namesakes(std::vector<CaseResult>& cases);
+
+// Gives a run that has no date of its own this one.
+void set_date(Imported& imported, const std::string& date);
 
 // Returns a moment as ISO 8601 in UTC.
 std::string utc_date(std::time_t moment);

@@ -6,6 +6,7 @@
 
 #include "results/error.h"
 #include "results/exchange/export.h"
+#include "results/exchange/formats.h"
 #include "results/testing/examples.h"
 
 namespace opbench::results {
@@ -72,6 +73,35 @@ TEST(Import, CsvTellsAggregatesByTheirNames) {
   EXPECT_EQ(imported.cases[0].counters.at("rows"), 7);
   EXPECT_EQ(fmt::format("{} {} {}", imported.date, imported.library, imported.machine.kind()),
             "2018-06-13T13:02:42Z old unnamed processor, 8 cores, L1 32K");
+}
+
+TEST(Import, ATimedRowThatIsOnlyNamedLikeAnAggregateIsACase) {
+  EXPECT_THAT(
+      summary_of(parse_imported("name,iterations,real_time\nx,900,1\nx_mean,800,2\nx_median,700,3\n"
+                                "x_RMS,600,4\ny_BigO,500,5\n",
+                                "a")),
+      ElementsAre("x: 1", "x_mean: 2", "x_median: 3", "x_RMS: 4", "y_BigO: 5"));
+  EXPECT_THAT(summary_of(parse_imported("name,real_time\nx,1\nx_mean,2\nx_RMS,4\n", "a")),
+              ElementsAre("x: 1", "x_mean: 2", "x_RMS: 4"));
+}
+
+TEST(Import, ASpreadsheetsTotalIsLeftOutWithAWarning) {
+  const std::string rows = "name,iterations,real_time,time_unit\nf,10,1,ns\ng,10,2,ns\n";
+  for (const char* total : {"Total,20,3,\n", "TOTAL:,,3", "Average,10,1.5,ns\n", "Total,,,\n"}) {
+    const Imported imported = parse_imported(rows + total, "a");
+    EXPECT_THAT(summary_of(imported), ElementsAre("f: 1", "g: 2")) << total;
+    EXPECT_THAT(imported.warnings, ElementsAre(testing::HasSubstr("sums up"))) << total;
+    EXPECT_FALSE(imported.is_partial) << total;
+  }
+  EXPECT_THAT(summary_of(parse_imported(rows + "sum,10,7,ns\n", "a")),
+              ElementsAre("f: 1", "g: 2", "sum: 7"));
+}
+
+TEST(Import, ASettingIsAWholePartOfTheNameAfterTheFirst) {
+  EXPECT_TRUE(has_setting("f/8/manual_time", "manual_time"));
+  EXPECT_TRUE(has_setting("f/real_time/threads:2", "threads"));
+  EXPECT_FALSE(has_setting("real_time/8", "real_time"));
+  EXPECT_FALSE(has_setting("f/real_time_clock", "real_time"));
 }
 
 TEST(Import, NvbenchGivesTheGpusTime) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <istream>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -27,6 +28,8 @@ struct Json {
   double number = 0;     // A flag has 0 or 1 here.
   std::string text = {};
   std::vector<Json> items = {};
+  // The numbers in a list called "data" are here, and are no items. pytest-benchmark has millions.
+  std::vector<double> rounds = {};
 
   // Returns a null value if there is no such member.
   const Json& operator[](std::string_view name) const;
@@ -39,6 +42,7 @@ struct Json {
 };
 
 // Bare NaN and Infinity are numbers. A cut-off text gives what it holds. Bad JSON throws Malformed.
-Json parse_json(std::string_view text);
+// The JSON is the text, and then what `rest` still holds.
+Json parse_json(std::string_view text, std::istream* rest = nullptr);
 
 }  // namespace opbench::results

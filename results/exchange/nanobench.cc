@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "results/exchange/formats.h"
 
 namespace opbench::results {
@@ -8,6 +10,14 @@ Timing timing_of(std::size_t offset, const std::string& title, const std::string
                  std::optional<double> batch, std::optional<double> seconds) {
   const bool has_title = !title.empty() && title != "benchmark" && !name.empty();
   return {offset, has_title ? title + "/" + name : name, 1e9 / (batch > 0.0 ? *batch : 1), seconds};
+}
+
+// The size is -1 until the program sets one.
+void add_sized(CaseResult result, std::optional<double> size, Imported& imported) {
+  imported.stems.push_back(result.name);
+  if (size >= 0.0)
+    result.name = with_parameters(result.name, {{"complexityN", fmt::to_string(*size)}});
+  imported.cases.push_back(std::move(result));
 }
 
 }  // namespace
@@ -28,7 +38,7 @@ Imported from_nanobench_json(const Json& results) {
       if (key.starts_with("median(") && key != "median(elapsed)" && value != 0)
         result.counters[key.substr(7, key.size() - 8)] = value;
     }
-    imported.cases.push_back(std::move(result));
+    add_sized(std::move(result), entry["complexityN"].as_number(), imported);
   }
   return imported;
 }
@@ -36,9 +46,10 @@ Imported from_nanobench_json(const Json& results) {
 Imported from_nanobench_csv(const CsvTable& table) {
   Imported imported{.library = "nanobench"};
   for (const CsvRecord& record : table.records) {
-    imported.cases.push_back(timed_case(
-        timing_of(record.offset, table.field(record, "title"), table.field(record, "name"),
-                  table.number(record, "batch"), table.number(record, "elapsed"))));
+    add_sized(timed_case(timing_of(record.offset, table.field(record, "title"),
+                                   table.field(record, "name"), table.number(record, "batch"),
+                                   table.number(record, "elapsed"))),
+              table.number(record, "complexityn"), imported);
   }
   return imported;
 }

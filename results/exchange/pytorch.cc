@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "results/exchange/appended.h"
 #include "results/exchange/formats.h"
 
 namespace opbench::results {
@@ -24,19 +25,24 @@ double unit_ns_of(const Json& unit) {
   return found->second;
 }
 
-// The dashboard's format has a record for each metric of a test.
+// The dashboard's format has a record for each metric of a test. Its `use_compile` is null for the
+// JIT, and absent in old files.
 void add_record(const Json& record, Imported& imported) {
   const Json& metric = record["metric"];
   if (!word_of(metric["name"].text).ends_with("latency")) return;
   const Json& benchmark = record["benchmark"];
-  const std::string name =
-      name_in(record["model"]["name"].text, benchmark["mode"].text == "training",
-              benchmark["extra_info"]["use_compile"].is_true() ? "compile" : "");
+  const auto name_for = [&](const std::string& runtime) {
+    return name_in(record["model"]["name"].text, benchmark["mode"].text == "training", runtime);
+  };
+  const Json& compiles = benchmark["extra_info"]["use_compile"];
+  const bool is_jit = !compiles.key.empty() && compiles.kind == Json::Kind::kNull;
+  const std::string stem = name_for(compiles.is_true() ? "compile" : "");
   imported.cases.push_back(timed_case({record.offset,
-                                       name,
+                                       is_jit ? name_for("jit") : stem,
                                        unit_ns_of(metric["unit"]),
                                        {},
                                        numbers_in(metric["benchmark_values"])}));
+  imported.stems.push_back(stem);
 }
 
 }  // namespace
@@ -61,9 +67,10 @@ Imported from_pytorch_json(const Json& root) {
 Imported from_pytorch_csv(const CsvTable& table) {
   Imported imported{.library = kProgram};
   for (const CsvRecord& record : table.records) {
-    imported.cases.push_back(timed_case({record.offset, trim(table.field(record, "case name")), 1e3,
-                                         table.number(record, "execution time")}));
+    imported.appended.push_back(timed_case({record.offset, trim(table.field(record, "case name")),
+                                            1e3, table.number(record, "execution time")}));
   }
+  if (!imported.appended.empty()) imported.cases = split_runs(imported.appended).back();
   return imported;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/ranges.h>
+
 #include "results/exchange/formats.h"
 #include "results/judge/estimate.h"
 
@@ -20,12 +22,21 @@ CaseResult timed_case(const Timing& timing) {
   if (times.empty())
     return {name, {}, Verdict::kSkipped, Evidence::kNone, "its time is not a number"};
   CaseResult result{.name = name, .params = {}, .value = median(times), .threads_used = 1};
-  if (!repetitions.empty()) result.trials = {{.candidate = {1, std::move(times)}}};
+  times.shrink_to_fit();
+  if (!repetitions.empty()) result.trials.emplace_back().candidate = {1, std::move(times)};
   return result;
 }
 
+std::string with_parameters(const std::string& name,
+                            const std::map<std::string, std::string>& parameters) {
+  if (parameters.empty() || trim(name).empty()) return name;
+  Values settings;
+  for (const auto& [key, value] : parameters) settings.push_back(key + " = " + trim(value));
+  return fmt::format("{} ({})", name, fmt::join(settings, ", "));
+}
+
 std::vector<double> numbers_in(const Json& list) {
-  std::vector<double> numbers;
+  std::vector<double> numbers = list.rounds;
   for (const Json& item : list.items) numbers.push_back(item.as_number().value_or(NAN));
   return numbers;
 }

@@ -60,20 +60,47 @@ void judge_times(Database& database, std::int64_t run, const Timeline& timeline)
   store_shift(database, run, greatest);
 }
 
+// Returns what the test that holds a case came to, if that test stopped early.
+std::optional<CaseResult> within_test(const std::map<std::string, CaseResult>& tests,
+                                      const std::string& name) {
+  for (std::size_t end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
+    const auto test = tests.find(name.substr(0, end));
+    if (test == tests.end()) continue;
+    return CaseResult{.name = name,
+                      .verdict = test->second.verdict,
+                      .note = test->second.note,
+                      .route = kWithinTest};
+  }
+  return std::nullopt;
+}
+
 void add_missing(Database& database, std::int64_t run, const Timeline& timeline) {
+  std::set<std::string> earlier_tests;
   const auto earlier = [&](std::size_t i) {
     const std::int64_t number = timeline.runs[timeline.runs.size() - 2 - i].run;
     Values accepted = read_accepted(database, number);
     std::ranges::sort(accepted);
     std::vector<CaseResult> cases = read_stored_run(database, number).cases;
-    for (CaseResult& c : cases)
+    for (CaseResult& c : cases) {
       c.waiver = when(std::ranges::binary_search(accepted, c.name), Waiver{});
+      if (c.route == kWholeTest) earlier_tests.insert(c.name);
+    }
     return cases;
   };
-  for (const std::string& name :
-       vanished_cases(read_stored_run(database, run).cases, timeline.runs.size() - 1, earlier)) {
-    store_result(database, run, timeline.library,
-                 missing_case({name}, "", "the file no longer has it"));
+  const std::vector<CaseResult> tonight = read_stored_run(database, run).cases;
+  std::map<std::string, CaseResult> tests;
+  for (const CaseResult& c : tonight) {
+    if (c.route == kWholeTest) tests[c.name] = c;
+  }
+  for (const std::string& name : vanished_cases(tonight, timeline.runs.size() - 1, earlier)) {
+    CaseResult result = missing_case({name}, "", "the file no longer has it");
+    // A test has no row once it passes. This one closes its failure.
+    if (earlier_tests.contains(name))
+      result = {.name = name,
+                .verdict = Verdict::kSkipped,
+                .note = "this test no longer fails, and has no time of its own",
+                .route = kWithinTest};
+    store_result(database, run, timeline.library, within_test(tests, name).value_or(result));
   }
 }
 

@@ -25,6 +25,11 @@ struct Paired {
   Verdict verdict = Verdict::kNew;
 };
 
+// An imported time of 0 is one below what its tool can tell. This counter gives that limit, where
+// it is not the usual one.
+inline constexpr const char* kResolution = "resolution_ns";
+inline constexpr double kUsualResolutionNs = 1;
+
 // These are a case's nanoseconds in each run of a timeline, or 0 where it has no time.
 using Times = std::vector<float>;
 

@@ -1,7 +1,9 @@
 #include "results/judge/unpaired.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "results/history/timeline.h"
 #include "results/judge/slowdown.h"
 
 namespace opbench::results {
@@ -12,20 +14,28 @@ namespace {
 constexpr double kDrift = 0.05;
 constexpr double kImaginedSpread = 0.1;
 
-double variance_of(const CaseResult& result) {
+// Returns the least time that a result can tell, if its own is 0.
+double floor_of(const CaseResult& result) {
+  if (*result.value > 0) return 0;
+  const auto found = result.counters.find(kResolution);
+  return found == result.counters.end() ? kUsualResolutionNs : found->second;
+}
+
+double variance_of(const CaseResult& result, double floor) {
   const std::vector<double> values =
       result.trials.empty() ? std::vector{*result.value} : result.trials[0].candidate.values;
   double squares = kImaginedSpread * kImaginedSpread;
-  for (const double value : values) squares += std::pow(value / *result.value - 1, 2);
+  for (const double value : values)
+    squares += std::pow(std::max(value, floor) / std::max(*result.value, floor) - 1, 2);
   return squares / std::pow(static_cast<double>(values.size()), 2);
 }
 
 Comparison compare_unpaired(const CaseResult& base, const CaseResult& candidate, double threshold) {
-  const double before = *base.value;
-  const double after = *candidate.value;
-  if (before <= 0 || after <= 0) return {.note = "it has a time of zero"};
-  const double margin =
-      std::exp(1.96 * std::sqrt(kDrift * kDrift + variance_of(base) + variance_of(candidate)));
+  const double floor = std::max(floor_of(base), floor_of(candidate));
+  const double before = std::max(*base.value, floor);
+  const double after = std::max(*candidate.value, floor);
+  const double margin = std::exp(
+      1.96 * std::sqrt(kDrift * kDrift + variance_of(base, floor) + variance_of(candidate, floor)));
   const Interval ratio{after / before, after / before / margin, after / before * margin};
   const double bar = 1 + threshold;
   if (ratio.low > bar) return {Verdict::kSlower, ratio};
@@ -47,6 +57,9 @@ CaseResult judge_unpaired(const CaseResult* base, CaseResult candidate, double t
              {},
              candidate.note};
     if (had_time && found.verdict == Verdict::kSkipped) candidate.gap = Gap::kSkip;
+  } else if (had_time && !base->route.empty() && !candidate.route.empty() &&
+             base->route != candidate.route) {
+    found.note = "the base has another version of the benchmark";
   } else if (had_time) {
     found = compare_unpaired(*base, candidate, candidate.threshold.value_or(threshold));
     if (!is_one_machine)

@@ -51,21 +51,25 @@ std::string on_machine(const Moment& run) {
                       : "?2 NOT NULL";
 }
 
+// Each version of an imported benchmark is a series of its own.
 void read_noise_sample(Database& database, Timeline& timeline) {
-  std::map<std::int64_t, Times> noise_sample;
+  std::map<std::pair<std::int64_t, std::string>, Times> noise_sample;
   for (std::size_t i = 0; i < timeline.runs.size(); ++i) {
     const Moment& run = timeline.runs[i];
-    Rows rows =
-        database.query(fmt::format("SELECT case_id, noise_sample.time_ns, noise_sample.verdict "
-                                   "FROM noise_sample {} WHERE run_id = ?1 AND {}",
-                                   run.is_mixed ? "CROSS JOIN result USING (run_id, case_id)" : "",
-                                   on_machine(run)),
-                       run.run, timeline.machine);
+    const bool is_imported = run.build.empty();
+    Rows rows = database.query(
+        fmt::format("SELECT case_id, {}, noise_sample.time_ns, noise_sample.verdict "
+                    "FROM noise_sample {} WHERE run_id = ?1 AND {}",
+                    is_imported ? "route" : "NULL",
+                    run.is_mixed || is_imported ? "CROSS JOIN result USING (run_id, case_id)" : "",
+                    on_machine(run)),
+        run.run, timeline.machine);
     std::map<Verdict, int> counts;
     int total = 0;
     for (; rows.next(); ++total) {
-      Times& times =
-          noise_sample.try_emplace(rows.get<std::int64_t>(), timeline.runs.size()).first->second;
+      std::pair<std::int64_t, std::string> series;
+      rows.read(series.first, series.second);
+      Times& times = noise_sample.try_emplace(series, timeline.runs.size()).first->second;
       times[i] = static_cast<float>(rows.get<double>());
       const auto verdict = rows.get<Verdict>();
       const bool is_same_code = verdict == Verdict::kEnvironment || verdict == Verdict::kLayout;
@@ -78,15 +82,49 @@ void read_noise_sample(Database& database, Timeline& timeline) {
   for (auto& entry : noise_sample) timeline.noise_sample.push_back(std::move(entry.second));
 }
 
-// Reads a row's level. With `has_pairs`, it reads the ratio, baseline and verdict too.
-void read_point(Rows& rows, Track& track, std::size_t run, std::size_t runs, bool has_pairs) {
-  track.times.resize(runs);
-  track.times[run] = static_cast<float>(rows.get<double>());
-  if (!has_pairs) return;
-  track.pairs.resize(runs);
-  Paired& pair = track.pairs[run];
+// This is what a case's imported results say besides their times.
+struct ImportedTrack {
+  // It has each run in which the version changed. Runs that name none belong to the next version.
+  std::vector<std::pair<std::size_t, std::string>> versions;
+  float floor = 0;  // It is the tool's resolution, if a time was 0.
+
+  void read(Rows& rows, std::size_t run, float& time) {
+    auto version = rows.get<std::string>();
+    if (!version.empty() && (versions.empty() || versions.back().second != version))
+      versions.emplace_back(versions.empty() ? 0 : run, std::move(version));
+    if (time > 0) return;
+    time = static_cast<float>(rows.get<std::optional<double>>().value_or(kUsualResolutionNs));
+    floor = std::max(floor, time);
+  }
+
+  // Leaves the times of the latest version, with none below the floor.
+  void apply_to(Times& times) const {
+    for (float& time : times) time = time > 0 ? std::max(time, floor) : 0;
+    for (std::size_t i = 0; i + 1 < versions.size(); ++i) {
+      if (versions[i].second != versions.back().second)
+        std::fill(&times[versions[i].first], &times[versions[i + 1].first], 0);
+    }
+  }
+};
+
+void read_pair(Rows& rows, Paired& pair) {
   pair.ratio = static_cast<float>(rows.get<double>());
   rows.read(pair.baseline, pair.verdict);
+}
+
+// Selects the cases from ?3 to ?4, each with its level, and then what its kind of run has to add.
+std::string select_points(const Moment& run) {
+  const bool has_pairs = !run.build.empty();
+  return fmt::format(
+      "SELECT case_id, coalesce(time_ns, value + 1) AS level, {} FROM result"
+      " WHERE run_id = ?1 AND case_id BETWEEN ?3 AND ?4 AND level {} 0 AND {}",
+      has_pairs ? "iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive'"
+                  " AND coalesce(gap, 'system') = 'system', ratio, 0), baseline_id, verdict"
+                : fmt::format("route, iif(time_ns > 0, NULL, (SELECT counter.value FROM counter"
+                              " WHERE counter.run_id = ?1 AND counter.case_id = result.case_id"
+                              " AND name = '{}'))",
+                              kResolution),
+      has_pairs ? ">" : ">=", on_machine(run));
 }
 
 void read_tracks(Database& database, Timeline& timeline, const std::vector<KnownCase>& cases) {
@@ -103,15 +141,17 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
       tracks.begin()[found - ids.begin()].params.set("metric", counted.get<std::string>());
   }
   const std::size_t runs = timeline.runs.size();
+  std::vector<ImportedTrack> imported(tracks.size());
+  const auto read_point = [&](Rows& rows, std::size_t k, std::size_t run) {
+    Track& track = tracks[k];
+    track.times.resize(runs);
+    track.times[run] = static_cast<float>(rows.get<double>());
+    if (timeline.runs[run].build.empty()) return imported[k].read(rows, run, track.times[run]);
+    track.pairs.resize(runs);
+    read_pair(rows, track.pairs[run]);
+  };
   for (std::size_t i = 0; i < runs && !ids.empty(); ++i) {
-    const bool has_pairs = !timeline.runs[i].build.empty();
-    const std::string select =
-        std::string("SELECT case_id, coalesce(time_ns, value + 1) AS level") +
-        (has_pairs ? ", iif(evidence IN ('paired', 'processes') AND verdict != 'inconclusive'"
-                     " AND coalesce(gap, 'system') = 'system', ratio, 0), baseline_id, verdict"
-                   : "") +
-        " FROM result WHERE run_id = ?1 AND case_id BETWEEN ?3 AND ?4 AND level > 0 AND " +
-        on_machine(timeline.runs[i]);
+    const std::string select = select_points(timeline.runs[i]);
     // Cases whose numbers are close are read in one go.
     for (std::size_t first = 0, last = 0; first < ids.size(); first = ++last) {
       while (last + 1 < ids.size() && ids[last + 1] - ids[last] < std::int64_t{kRowsForASeek})
@@ -121,10 +161,11 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
       for (std::size_t k = first; rows.next();) {
         const auto id = rows.get<std::int64_t>();
         while (ids[k] < id) ++k;
-        if (ids[k] == id) read_point(rows, tracks[k], i, runs, has_pairs);
+        if (ids[k] == id) read_point(rows, k, i);
       }
     }
   }
+  for (std::size_t k = 0; k < tracks.size(); ++k) imported[k].apply_to(tracks[k].times);
   std::erase_if(tracks, [](const Track& track) { return track.times.empty(); });
   timeline.tracks = std::move(tracks);
   if (!timeline.tracks.empty()) read_noise_sample(database, timeline);

@@ -17,11 +17,6 @@ constexpr double kTeamRepetitionSeconds = 0.004;
 // A benchmark that is blocked for more than this share of its time is not timed in slices.
 constexpr double kMostBlockedShare = 0.03;
 
-// Google Benchmark names a benchmark's settings after it.
-bool has(const Benchmark& benchmark, const std::string& setting) {
-  return matches("*/" + setting + "/*", benchmark.name + '/');
-}
-
 }  // namespace
 
 // The user's own time and repetitions hold for the sharp look. The last flag of a name counts.
@@ -56,7 +51,8 @@ Sample FreshArm::read(Started& started, bool is_whole) {
   std::vector<results::BenchmarkRow> rows =
       rows_in(reports_on_output_ ? child.output() : started.json.text());
   const bool has_team = child.has_had_threads();
-  const bool is_as_reported = has(benchmark_, "manual_time") || (has_team && !started.when_sliced);
+  const bool is_as_reported =
+      results::has_setting(benchmark_.name, "manual_time") || (has_team && !started.when_sliced);
   for (results::BenchmarkRow& row : rows) {
     if (is_as_reported || !row.real_time || !row.cpu_time) continue;
     // An aggregate does not say how many iterations it stands for.
@@ -80,7 +76,8 @@ Sample FreshArm::read(Started& started, bool is_whole) {
       std::max({threads, result->threads_used, has_team && result->threads_used == 1 ? team : 1});
   if (const results::BenchmarkRow& row = rows[0]; row.real_time > 0 && row.cpu_time)
     cpu_share_ = std::min(*row.cpu_time / *row.real_time, 1.0);
-  may_be_pinned = !has_team && (cpu_share_ > 0.7 || has(benchmark_, "manual_time"));
+  may_be_pinned =
+      !has_team && (cpu_share_ > 0.7 || results::has_setting(benchmark_.name, "manual_time"));
   details = {
       .bytes = result->bytes, .counters = result->counters, .unarchived = child.unarchived()};
 
@@ -136,7 +133,8 @@ Sample FreshArm::run_alone(const Turn& turn, double ns) {
 // still meanwhile. It shows the wall time if the only thread never blocks. A benchmark that turns
 // out to block, or to start threads, is run again alone.
 void FreshArm::advance(Window& window, Turn turn) {
-  const bool takes_turns = turn.cpu != kAnyCpu && !has(benchmark_, "manual_time") &&
+  const bool takes_turns = turn.cpu != kAnyCpu &&
+                           !results::has_setting(benchmark_.name, "manual_time") &&
                            !reports_on_output_ && call_ns_ < window.length_ns() / 3;
   if (!takes_turns) return window.close(run_alone(turn, window.length_ns()), *this);
   constexpr double kStartPollNs = 200e3;
