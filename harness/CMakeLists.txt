@@ -1,5 +1,6 @@
 find_package(benchmark REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(LIBELF_INCLUDE_DIR gelf.h REQUIRED)
 find_library(LIBELF_LIBRARY elf REQUIRED)
@@ -54,12 +55,15 @@ add_library(opbench_harness STATIC
   code/binary.cc code/difference.cc code/elf.cc code/pieces.cc ${decoder}
   explain/explain.cc explain/profiler.cc measure/counting.cc measure/spare_windows.cc
   measure/observed_build.cc measure/schedule.cc measure/sweep.cc
+  inputs/replay.cc inputs/sorter.cc inputs/tracker.cc inputs/version.cc inputs/watch.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
   plan/archive.cc plan/baselines.cc plan/comparison.cc plan/lost.cc plan/plan.cc plan/side.cc
+  plan/versions.cc
   probe/callgrind.cc probe/probe.cc process/child.cc process/copies.cc process/cpus.cc process/descendants.cc
-  process/loader.cc process/memory_file.cc process/subprocess.cc process/temporary_folder.cc
+  process/loader.cc process/memory_file.cc process/mirror.cc process/subprocess.cc process/temporary_folder.cc
+  process/watcher.cc
   run/attempt.cc run/locked_database.cc run/recorder.cc run/run.cc run/unchanged.cc
-  system/git.cc system/interrupt.cc system/machine.cc system/tools.cc
+  system/git.cc system/interrupt.cc system/machine.cc system/tools.cc system/yardstick.cc
   subjects/apart.cc subjects/artifact.cc subjects/live.cc subjects/subject.cc
   ${library_subject} ${program_subject} ${python_subject})
 # These loops must reach the machine's peak in any build.
@@ -71,17 +75,20 @@ target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONF
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}" "${LIBELF_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
-  PRIVATE "${LIBELF_LIBRARY}" tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS}
+  PRIVATE "${LIBELF_LIBRARY}" tomlplusplus::tomlplusplus Threads::Threads ${CMAKE_DL_LIBS}
     $<$<BOOL:${zydis_FOUND}>:Zydis::Zydis>)
 opbench_batch(opbench_harness)
 
-# The dynamic loader runs this inside measured processes, where no sanitizer's runtime can follow it.
-add_library(opbench_audit MODULE process/audit.cc)
-target_link_libraries(opbench_audit PRIVATE opbench_internal)
-target_compile_options(opbench_audit PRIVATE -fno-exceptions -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
-target_link_options(opbench_audit PRIVATE -fno-sanitize=all LINKER:--as-needed)
-set_target_properties(opbench_audit PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
-add_dependencies(opbench_harness opbench_audit)
+# These run inside measured processes, where no sanitizer's runtime can follow them.
+foreach(name audit redirect)
+  add_library(opbench_${name} MODULE process/${name}.cc)
+  target_link_libraries(opbench_${name} PRIVATE opbench_internal ${CMAKE_DL_LIBS})
+  target_compile_options(opbench_${name} PRIVATE
+    -fno-exceptions -fno-sanitize=all -fvisibility=hidden -U_GLIBCXX_ASSERTIONS)
+  target_link_options(opbench_${name} PRIVATE -fno-sanitize=all LINKER:--as-needed)
+  set_target_properties(opbench_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+  add_dependencies(opbench_harness opbench_${name})
+endforeach()
 
 # This is preloaded into processes that are counted or profiled, which may have another C++ runtime.
 add_library(opbench_probe MODULE

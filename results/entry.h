@@ -29,6 +29,8 @@ struct Entry {
   CaseResult result = {};  // Its name, parameters, baseline, route and bytes are not read.
   std::optional<Decision> decision = {};
   int timing = kTiming;
+  double yardstick_ns = 0;
+  std::string inputs = {};  // This names the list of its inputs, if it was watched.
 };
 
 // An acceptance is one use of `accept` on one case.
@@ -37,7 +39,7 @@ struct Acceptance {
   std::string verdict = {};  // It is the case's verdict, or "wrong" for its decision.
   int threads = 0;
   std::int64_t latest_run = 0;  // The database had no later run at that time.
-  Entry entry = {};             // Only its run, date, build and baseline are read.
+  Entry entry = {};             // Only its run, date, build, baseline and inputs are read.
 };
 
 // A case's entries are read on demand, from the latest by date back.

@@ -10,11 +10,6 @@ std::string Machine::kind() const {
                      caches.empty() ? "" : ", ", caches, gpu.empty() ? "" : ", ", gpu);
 }
 
-bool Dependency::is_of_the_system() const {
-  return std::ranges::any_of(std::array{"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"},
-                             [&](const char* folder) { return path.starts_with(folder); });
-}
-
 const Dependency* find_named(const std::vector<Dependency>& dependencies, const std::string& name) {
   const auto found = std::ranges::find(dependencies, name, &Dependency::name);
   return found == dependencies.end() ? nullptr : &*found;

@@ -7,6 +7,7 @@
 
 #include "results/cases/case.h"
 #include "results/explanation.h"
+#include "results/input.h"
 #include "results/trial.h"
 #include "results/verdict.h"
 
@@ -37,20 +38,22 @@ struct Dependency {
   std::string name;  // The loader is asked for this name, such as "libm.so.6".
   std::string path;  // A package may be a folder.
   std::string hash = {};
+  std::string origin = {};  // If the path is that of a copy, the original lay here.
 
-  // A library in the system's folders is no part of the code that is measured, unless --with says
-  // so.
-  bool is_of_the_system() const;
   bool operator==(const Dependency&) const = default;
 };
+
+// A process that asks for one of these paths gets the file that it maps to.
+using Redirections = std::map<std::string, std::string>;
 
 // This is a build's file, with its own shared libraries. It loads those, whatever its RPATH says.
 struct BuildFile {
   std::string path;
   std::vector<Dependency> libraries = {};
   // These are not archived, so a baseline has its candidate's.
-  std::string origin = {};       // The file lay here before it was copied.
-  std::string interpreter = {};  // Only a script has one.
+  std::string origin = {};         // The file lay here before it was copied.
+  std::string interpreter = {};    // Only a script has one.
+  Redirections redirections = {};  // They give a baseline its inputs, and outputs of its own.
 };
 
 // Returns the entry with this name, or null.
@@ -150,6 +153,8 @@ struct RunInfo {
   std::int64_t planned_cases = 0;
   std::string version;  // This is the version of opbench.
   int timing = kTiming;
+  std::string account;      // This login made the run. Old runs and imports have none.
+  double yardstick_ns = 0;  // A fixed loop took this long, which shows the machine's own speed.
   std::vector<Dependency> dependencies;
   std::optional<Compared> compared;
   std::string gpu_problem;  // This says why the run had no GPU, though it required one.
@@ -182,6 +187,8 @@ struct CaseResult {
   Roofline roofline = {};
   std::optional<double> baseline_value = {};  // Only a count has one.
   std::string baseline_commit = {};           // Only a run that was read has it.
+  // It is null if the case was not watched. It is stored, but not read back with a run.
+  std::shared_ptr<const UsedFiles> files = {};
 
   bool is_provisional = false;  // Its group awaits another process. A run is read without this.
 

@@ -87,7 +87,7 @@ void Secrets::add_settings_in(const std::string& word) {
   for (std::size_t sign = 1; (sign = word.find_first_of("=:", sign)) != kEnd; ++sign) {
     const std::size_t last = word.find_last_not_of("\"' ", sign - 1);
     const std::size_t start = word.find_first_not_of("\"' ", sign + 1);
-    if (last == kEnd || start == kEnd) continue;
+    if (last == kEnd || start == kEnd || word.substr(sign, kClosing.size()) == kClosing) continue;
     const std::size_t first = word.find_last_not_of(kNameCharacters, last) + 1;
     const std::string name = word.substr(first, last + 1 - first);
     if (!is_secret(name, std::string(kShortestKey, ' '))) continue;

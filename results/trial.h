@@ -33,7 +33,8 @@ struct Trial {
   double window_ns = 0;       // The whole look ran a build for this long.
   bool was_window_disturbed = false;
   bool was_window_spared = false;  // Another shape of its kernel was found steady in its place.
-  int stretch = 1;  // The sharp look's turns had to be this many times as long as usual.
+  int stretch = 1;          // The sharp look's turns had to be this many times as long as usual.
+  double yardstick_ns = 0;  // It is measured only beside the trials that check a suspect.
 
   void take_whole_look(const Trial& other) {
     candidate.mean = other.candidate.mean;
@@ -81,8 +82,6 @@ struct Outcome {
   std::string tuner_view = {};         // This is what auto's tuner expected, if the subject says.
   std::optional<double> copy_ns = {};  // A device copy of as many bytes takes this long.
   Counters counters = {};
-  std::string unarchived =
-      {};  // The case loaded this library or package, which is no part of a build.
   std::optional<CodeComparison> code = {};
   std::optional<ModeTrials> audit =
       {};  // A case that lacks always was timed on one thread and on all.

@@ -49,8 +49,8 @@ enum class Gap {
   kUntrusted,     // Someone else archived the baseline.
   kArchitecture,  // The baseline is for another architecture.
   kBaseline,      // The baseline crashed, gave wrong output or has other operands.
-  kDependency,    // Both builds load one copy of a shared library that is part of the code.
-  kSystem,        // The pair was timed, but cannot see a change in a library under both builds.
+  kDependency,    // Both builds run code that the baseline did not, or in another version.
+  kSystem,        // The pair was timed, but cannot see a change in the C library.
   kVanished,      // The subject no longer has the case.
   kSkip,          // The case was timed on this kind of machine before, and now cannot run.
   kBudget,        // No time was left for the case.
@@ -58,6 +58,9 @@ enum class Gap {
   kNoise,         // The case was slower before, and this run was inconclusive.
   kShift,         // A whole imported run is slower, and history cannot tell why.
   kLeap,          // An imported time is far above all earlier ones, and has not lasted yet.
+  kData,          // Both builds read a file that is not as the baseline first found it.
+  kDrift,         // The baseline takes several times its usual time, and the machine does not.
+  kUnwatched,     // The system does not let us see which files the case uses.
 };
 
 // Every case of a run is exactly one of these.
@@ -75,9 +78,10 @@ constexpr std::array<std::string_view, 7> names_of(Evidence /*any*/) {
   return {"none", "paired", "processes", "regret", "history", "unpaired", "code"};
 }
 
-constexpr std::array<std::string_view, 14> names_of(Gap /*any*/) {
-  return {"",         "archive", "untrusted", "architecture", "baseline", "dependency", "system",
-          "vanished", "skip",    "budget",    "history",      "noise",    "shift",      "leap"};
+constexpr std::array<std::string_view, 17> names_of(Gap /*any*/) {
+  return {"",       "archive",  "untrusted", "architecture", "baseline", "dependency",
+          "system", "vanished", "skip",      "budget",       "history",  "noise",
+          "shift",  "leap",     "data",      "drift",        "unwatched"};
 }
 
 constexpr std::array<std::string_view, 6> names_of(Coverage /*any*/) {

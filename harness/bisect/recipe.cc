@@ -23,6 +23,17 @@ fs::path place_in(const Worktree& tree, const Checkout& checkout, const fs::path
       "{} lies outside the checkout; build inside it, or give absolute paths", file.string()));
 }
 
+SubjectOptions options_for_commits(const Subject& subject, const Checkout& checkout) {
+  SubjectOptions options = subject.stated_options;
+  if (options.python.empty()) return options;
+  for (const Dependency& package : subject.artifact.file.libraries) {
+    if (results::lies_in(fs::weakly_canonical(package.origin), checkout.root) &&
+        !results::is_installed(package.origin))
+      options.with.push_back(package.origin);
+  }
+  return options;
+}
+
 std::unique_ptr<Subject> build_subject(const Worktree& tree, const Checkout& checkout,
                                        const Recipe& recipe, const ProcessOptions& workers) {
   const fs::path file = place_in(tree, checkout, recipe.file);

@@ -16,6 +16,10 @@ struct Recipe {
 std::filesystem::path place_in(const Worktree& tree, const Checkout& checkout,
                                const std::filesystem::path& file);
 
+// Returns the options under which any commit's script imports that commit's own packages, in place
+// of those in the checkout that this subject found.
+SubjectOptions options_for_commits(const Subject& subject, const Checkout& checkout);
+
 // Returns the recipe that builds `file` in the worktree, with the settings of the CMake build
 // folder that holds it. Throws InputError if none does.
 Recipe recipe_from_cmake(const Worktree& tree, const Checkout& checkout,

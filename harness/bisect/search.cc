@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/inputs/tracker.h"
 #include "harness/measure/schedule.h"
 #include "harness/system/interrupt.h"
 
@@ -20,8 +21,13 @@ constexpr int kAttempts = 3;
 
 class Search {
  public:
-  Search(const BisectRequest& request, const Checkout& checkout, const Subject& good, Group group)
-      : request_(request), checkout_(checkout), good_(good), group_(std::move(group)) {}
+  Search(const BisectRequest& request, const Checkout& checkout, const Subject& good,
+         const Worktree& good_tree, Group group)
+      : request_(request),
+        checkout_(checkout),
+        good_(good),
+        good_versions_(versions_in(good_tree.path(), checkout.root)),
+        group_(std::move(group)) {}
 
   BisectStep try_commit(const Worktree& tree, const std::string& commit) const {
     BisectStep step{commit, checkout_.subject_of(commit), "skip"};
@@ -30,7 +36,7 @@ class Search {
     if (library != request_.recipe.file) fs::remove(library);
     tree.git({"checkout", "--force", "--detach", commit});
     try {
-      judge(*build_subject(tree, checkout_, request_.recipe, request_.workers), step);
+      judge(*build_subject(tree, checkout_, request_.recipe, request_.workers), tree, step);
     } catch (const InputError& error) {
       step.note = error.what();
     }
@@ -40,18 +46,19 @@ class Search {
   }
 
  private:
-  void judge(const Subject& candidate, BisectStep& step) const {
+  void judge(const Subject& candidate, const Worktree& tree, BisectStep& step) const {
     if (!candidate.has(group_[0])) throw InputError("its build lacks the case");
-    for (const Dependency& then : good_.artifact.dependencies) {
-      const Dependency* now = find_named(candidate.artifact.dependencies, then.name);
-      if (now != nullptr && now->path == then.path && now->hash != then.hash &&
-          find_named(good_.artifact.file.libraries, then.name) == nullptr) {
-        throw InputError(fmt::format(
-            "its build replaced {}, which the good one needs too; name it with --with", then.path));
-      }
-    }
-    const Schedule schedule{request_.limits, request_.workers,
-                            [](const Progress& /*progress*/) { check_interrupts(); }};
+    if (const results::BlindSpot spot =
+            find_changes(good_.artifact.dependencies, 0, candidate.artifact.dependencies,
+                         good_.artifact.file.libraries);
+        spot.gap == Gap::kDependency)
+      throw InputError(
+          "its build replaced a library that the good one needs too; name it with --with");
+    Schedule schedule{request_.limits, request_.workers,
+                      [](const Progress& /*progress*/) { check_interrupts(); }};
+    Tracker tracker(candidate, {good_versions_, versions_in(tree.path(), checkout_.root)},
+                    request_.workers);
+    schedule.prepare = [&](GroupRecord& group) { tracker.prepare(group); };
     const auto pairing_of = [&](const Case& /*c*/) {
       return pair_builds(good_.artifact, candidate.artifact);
     };
@@ -65,7 +72,7 @@ class Search {
           result.verdict == Verdict::kLayout)
         step.verdict = "good";
       // A pair cannot clear a commit whose change it does not see.
-      if (step.verdict == "good" && result.gap == Gap::kDependency) step.verdict = "skip";
+      if (step.verdict == "good" && result.gap != Gap::kNone) step.verdict = "skip";
       if (result.verdict != Verdict::kInconclusive) return;
     }
   }
@@ -73,6 +80,7 @@ class Search {
   const BisectRequest& request_;
   const Checkout& checkout_;
   const Subject& good_;
+  VersionOf good_versions_;
   Group group_;
 };
 
@@ -89,11 +97,19 @@ std::vector<BisectStep> suspects_of(const Worktree& tree, const std::vector<Bise
 
 }  // namespace
 
-results::Bisection find_first_slow_commit(const BisectRequest& request) {
+results::Bisection find_first_slow_commit(BisectRequest request) {
   const Checkout checkout = Checkout::find();
   const std::string good = at("--good", [&] { return checkout.commit_of(request.good); });
   const std::string bad = at("--bad", [&] { return checkout.commit_of(request.bad); });
   checkout.check_order(good, bad);
+
+  if (Recipe& recipe = request.recipe; recipe.file.extension() == ".py" && exists(recipe.file))
+    try {
+      recipe.options = options_for_commits(
+          *open_subject({recipe.file}, request.workers, recipe.options), checkout);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+      // It may run only once it is built, and then brings its own packages.
+    }
 
   const DeferredInterrupts deferred;
   // The good commit keeps a tree of its own, and with it the shared libraries that it builds.
@@ -103,7 +119,7 @@ results::Bisection find_first_slow_commit(const BisectRequest& request) {
     return build_subject(good_tree, checkout, request.recipe, request.workers);
   });
   const Group group{base->find(request.name)};
-  const Search search(request, checkout, *base, group);
+  const Search search(request, checkout, *base, good_tree, group);
 
   const Worktree tree(checkout, bad);
   results::Bisection bisection{group[0].name, {search.try_commit(tree, bad)}, {}};

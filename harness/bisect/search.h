@@ -22,6 +22,6 @@ struct BisectRequest {
 // Builds commits in worktrees of the checkout around the working directory, and pairs each with the
 // good one. Throws InputError if either end does not build or the bad one is not slower, and
 // Interrupted after Ctrl-C. However it ends, it leaves nothing behind.
-results::Bisection find_first_slow_commit(const BisectRequest& request);
+results::Bisection find_first_slow_commit(BisectRequest request);
 
 }  // namespace opbench::harness

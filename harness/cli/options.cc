@@ -164,9 +164,9 @@ Target target_of(const Arguments& arguments, const Suite& suite) {
 }
 
 void declare_with(Options& options) {
-  options.add_options()(
-      "with", value("FILE|PACKAGE"),
-      "a shared library or a Python package to archive as part of the build; it may be repeated");
+  options.add_options()("with", value("FILE|PACKAGE"),
+                        "data to archive, and to give the baseline as it was: a file, folder or "
+                        "package; it may be repeated");
 }
 
 void declare_require_gpu(Options& options) {

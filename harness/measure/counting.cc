@@ -29,7 +29,7 @@ class CountingProcess : public Process {
 
   std::vector<Outcome> measure(const Job& job) override {
     if (!is_count(job.cases[0].id.params)) {
-      if (!timing_) timing_ = subject_.open(options_);
+      if (!timing_) timing_ = subject_.open(subject_.artifact.file, options_);
       return timing_->measure(job);
     }
     std::vector<Outcome> outcomes;
@@ -42,15 +42,15 @@ class CountingProcess : public Process {
   ObservedBuild& build_of(const BuildFile& file) {
     Values key{file.path};
     for (const Dependency& library : file.libraries) key.push_back(library.path);
+    for (const auto& [from, to] : file.redirections) key.insert(key.end(), {from, to});
     return builds_.try_emplace(key, subject_, file, options_).first->second;
   }
 
   Outcome count_pair(const JobCase& item) {
-    Outcome outcome = count_once(build_of(subject_.artifact.file), item.id);
+    Outcome outcome = count_once(build_of(item.candidate(subject_.artifact.file)), item.id);
     if (outcome.status != Outcome::Status::kTimed || !item.baseline) return outcome;
     const Outcome theirs = item.identical ? outcome : count_once(build_of(*item.baseline), item.id);
     if (theirs.status == Outcome::Status::kTimed) outcome.trial.baseline = theirs.trial.candidate;
-    if (outcome.unarchived.empty()) outcome.unarchived = theirs.unarchived;
     outcome.baseline_problem = theirs.reason;
     return outcome;
   }

@@ -74,19 +74,26 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
     for (OpenGroup& waiting : std::exchange(open, {})) {
       if (pass == 0 && progress.done > 0 && timer.seconds() > deadline) break;
       OpenGroup group = std::move(waiting);
+      progress.done += std::ssize(group.cases);
+      progress.share += group.cost() / total_cost;
+      if (pass == 0) {
+        schedule.prepare(group.record);
+        group.cases = judge_group(group.record, schedule.limits).pending;
+      }
       const double spacing = kSpacingSeconds / (pass <= kSpacedPasses ? 1 : 3);
       if (const double wait = group.measured_at + spacing - timer.seconds(); wait > 0)
         timer.sleep(wait);
       group.measured_at = timer.seconds();
-      group.record.add(
-          group.cases,
-          windows.measure(*process,
-                          {group.cases, pass, effort_for(schedule, pass, group.cases, random())}));
+      if (!group.cases.empty()) {
+        std::vector<Outcome> outcomes = windows.measure(
+            *process, {group.cases, pass, effort_for(schedule, pass, group.cases, random())});
+        const double yardstick = pass > 0 ? timer.yardstick() : 0;
+        for (Outcome& outcome : outcomes) outcome.trial.yardstick_ns = yardstick;
+        group.record.add(group.cases, outcomes);
+      }
       const GroupVerdicts verdicts = judge_group(group.record, schedule.limits);
       report(verdicts);
 
-      progress.done += std::ssize(group.cases);
-      progress.share += group.cost() / total_cost;
       group.cases = verdicts.pending;
       if (!group.cases.empty()) {
         const double owed = kLooksToSettle * (timer.seconds() - group.measured_at);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/subjects/subject.h"
+#include "harness/system/yardstick.h"
 
 namespace opbench::harness {
 
@@ -30,6 +31,7 @@ struct Timer {
   std::function<void(double)> sleep = [](double time) {
     std::this_thread::sleep_for(std::chrono::duration<double>(time));
   };
+  std::function<double()> yardstick = yardstick_ns;
 };
 
 struct Schedule {
@@ -39,6 +41,8 @@ struct Schedule {
   // The first pass stops early enough to settle its suspects in this time. They are always settled.
   double budget_seconds = HUGE_VAL;
   Timer timer = {};
+  // It is called just before a group is first measured, and may change its pairings.
+  std::function<void(GroupRecord&)> prepare = [](GroupRecord& /*group*/) {};
 };
 
 // An empty function leaves every case without a baseline.

@@ -19,7 +19,7 @@ std::string windows_given(std::size_t cases, double mean_ns) {
     if (item.window_ns > 0) outcome.trial.candidate.mean = mean_ns;
     return outcome;
   };
-  const auto process = subject.open({});
+  const auto process = subject.open({}, {});
   SpareWindows windows(subject, cases);
   for (const int size : {64, 784, 4096}) {
     Job job;

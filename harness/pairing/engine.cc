@@ -296,7 +296,6 @@ class Engine {
         arm.details.baseline_problem = outcome.baseline_problem;
         outcome = arm.details;
       }
-      if (outcome.unarchived.empty()) outcome.unarchived = arm.details.unarchived;
       arm.release();
     }
     if (pairs_[i].candidate && effort_.max_rounds > 0 &&

@@ -6,13 +6,61 @@
 
 #include "harness/code/elf.h"
 #include "harness/system/machine.h"
+#include "results/report/units.h"
 #include "results/store/builds.h"
+#include "results/store/folder.h"
 #include "results/store/manifest.h"
 
 namespace opbench::harness {
+namespace {
 
-void archive_build(Database& database, results::Artifact& artifact) {
+namespace fs = std::filesystem;
+
+constexpr double kLargeArchiveBytes = 50 << 20;
+
+// A package counts in full, though the archive may have some of its files.
+void announce_size(const results::Archive& archive, const std::vector<Dependency>& entries,
+                   const Say& say) {
+  double all = 0;
+  std::pair<double, std::string> largest;
+  for (const Dependency& entry : entries) {
+    if (exists(archive.path(entry.hash))) continue;
+    double bytes =
+        fs::is_directory(entry.path) ? 0 : static_cast<double>(fs::file_size(entry.path));
+    for (const results::FolderFile& file : results::files_in(entry.path))
+      bytes += static_cast<double>(file_size(file.path));
+    all += bytes;
+    largest = std::max(largest, {bytes, entry.name});
+  }
+  if (all < kLargeArchiveBytes) return;
+  say(fmt::format("archiving up to {} in {}, of which {} has {}; each file is kept only once",
+                  results::format_bytes(all), fs::proximate(archive.folder()).string(),
+                  largest.second, results::format_bytes(largest.first)));
+}
+
+}  // namespace
+
+void archive_inputs(Database& database, const results::Inputs& inputs, const Say& say) {
+  const results::Archive archive = results::Archive(database.file()).inputs();
+  std::vector<Dependency> files;
+  for (const auto& [path, kind, hash] : inputs)
+    files.push_back({fs::path(path).filename(), path, hash});
+  announce_size(archive, files, say);
+  for (const Dependency& file : files) add_entry(archive, file.path, file.hash);
+}
+
+void note_origins(BuildFile& file, const std::vector<Dependency>& dependencies) {
+  for (Dependency& library : file.libraries) {
+    if (const Dependency* then = find_named(dependencies, library.name))
+      library.origin = then->path;
+  }
+}
+
+void archive_build(Database& database, results::Artifact& artifact, const Say& say) {
   const results::Archive archive(database.file());
+  std::vector<Dependency> entries = artifact.file.libraries;
+  entries.push_back({artifact.build.library, artifact.file.path, artifact.build.hash});
+  announce_size(archive, entries, say);
   // The claim comes first, so that a kill leaves no build in the archive that the database lacks.
   claim_build(database, artifact.build, this_account());
   const std::string hash = add_build(archive, artifact.file);

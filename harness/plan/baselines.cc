@@ -6,6 +6,7 @@
 
 #include "harness/plan/archive.h"
 #include "harness/plan/lost.h"
+#include "harness/plan/versions.h"
 #include "results/judge/baselines.h"
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
@@ -14,6 +15,7 @@
 #include "results/store/baselines.h"
 #include "results/store/builds.h"
 #include "results/store/entries.h"
+#include "results/store/inputs.h"
 #include "results/store/reader.h"
 #include "results/store/shards.h"
 #include "results/store/waivers.h"
@@ -39,41 +41,45 @@ void pair_with_baselines(
     const std::vector<Group>& groups,
     const std::function<std::optional<double>(const std::string&)>& threshold_of, Plan& plan) {
   const Pairing first = first_pairing(database, request, plan.info, baselines, groups);
-  archive_build(database, subject.artifact);
+  archive_build(database, subject.artifact, request.say);
   plan.info.build = subject.artifact.build;
   const results::Conditions conditions{store_machine(database, plan.info.machine), plan.info.isa,
                                        plan.info.openmp_settings};
-  // Many cases share a build or a run, so each of those is looked up once.
+  // Many cases share a build, so each is looked up once.
   std::map<std::string, Pairing> by_build;
-  std::map<std::pair<std::int64_t, std::string>, results::BlindSpot> changes_since;
-  const auto pair_with = [&](const results::Baseline& baseline) {
+  StoredVersions versions(database, subject, request.trust_archive);
+  const auto pair_with = [&](const Case& c, const results::Baseline& baseline) {
     const auto [known, is_new] = by_build.try_emplace(baseline.build.hash);
     Pairing& plain = known->second;
     if (is_new) plain = find_archived(database, baseline.build.hash, request.trust_archive);
-    if (is_new && plain.file) plain = pair_builds({baseline.build, *plain.file}, subject.artifact);
+    if (is_new && plain.file) {
+      note_origins(*plain.file, versions.dependencies_of(baseline.move.run));
+      plain = pair_builds({baseline.build, *plain.file}, subject.artifact);
+    }
     Pairing pairing = plain;
     pairing.apart = pairing.apart || subject.artifact.runs_apart;
     const results::History history = read_history(database, baseline.move.case_id, "run");
     pairing.past = past_of(history, baseline.move, conditions, plan.info.number);
-    pairing.has_open_finding = open_result(history) != nullptr || open_decision(history) != nullptr;
-    const std::int64_t run = pairing.past.empty() ? baseline.move.run : pairing.past[0].run;
     if (!pairing.file) return pairing;
-    const auto [changes, is_first] = changes_since.try_emplace({run, pairing.hash});
-    if (is_first) {
-      changes->second = find_changes(read_dependencies(database, run), run,
-                                     subject.artifact.dependencies, pairing.file->libraries);
-    }
-    pairing.blind_spot = changes->second;
+    const StoredVersions::Source own{baseline.move.run, baseline.inputs};
+    const auto latest = pairing.past.empty()
+                            ? own
+                            : StoredVersions::Source{pairing.past[0].run, pairing.past[0].inputs};
+    pairing.blind_spot = versions.add(c, *pairing.file, own, latest);
+    pairing.is_in_doubt = open_result(history) != nullptr || open_decision(history) != nullptr ||
+                          (!subject.artifact.runs_apart && !versions.is_plain(latest.list));
     return pairing;
   };
   database.snapshot([&] {
     plan.groups = pair_cases(groups, [&](const Case& c) {
       const auto found = baselines.find(c.name);
-      Pairing pairing = found == baselines.end() ? first : pair_with(found->second);
+      Pairing pairing = found == baselines.end() ? first : pair_with(c, found->second);
       pairing.threshold = threshold_of(c.name);
       return pairing;
     });
   });
+  plan.inputs = {.baseline = versions.versions(),
+                 .outputs = read_outputs(database, plan.info.build.library)};
 }
 
 // Returns the cases with a baseline that the target asks for and the subject no longer has.

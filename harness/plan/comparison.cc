@@ -7,6 +7,7 @@
 #include "harness/system/machine.h"
 #include "results/judge/coverage.h"
 #include "results/judge/unpaired.h"
+#include "results/store/inputs.h"
 
 namespace opbench::harness {
 namespace {
@@ -72,7 +73,8 @@ Pairing pair_sides(const Side& base, const Side& candidate, const Case& c,
     pairing.wrong_threads = base.wrong_decisions.at(c.name);
   const auto stored = base.timed.find(c.name);
   if (stored != base.timed.end() && base.run->machine.kind() == machine.kind())
-    pairing.past = {{base.run->number, stored->second.value.value(), stored->second.threads_used}};
+    pairing.past = {{base.run->number, stored->second.value.value(), stored->second.threads_used,
+                     results::kTiming, base.run->yardstick_ns}};
   return pairing;
 }
 
@@ -141,7 +143,7 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
 
   Database& database = open();
   for (Side* side : {&base, &candidate}) {
-    if (!side->run) archive_build(database, side->subject->artifact);
+    if (!side->run) archive_build(database, side->subject->artifact, request.say);
   }
   check_thresholds(request, groups);
   Plan plan{describe_comparison(request, base, candidate, groups)};
@@ -154,6 +156,10 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
     return pairing;
   };
   plan.groups = pair_cases(groups, pairing_of);
+  plan.inputs = {base.versions, candidate.versions,
+                 read_outputs(database, plan.info.build.library)};
+  if (!base.versions && !base.run && !candidate.run)
+    plan.inputs.baseline = versions_in(folder_of(base), folder_of(candidate));
   for (const Case& c : cases) {
     if (!candidate.has(c) && base.has(c))
       plan.settled.push_back(missing_case(c, base.build.hash, "only the base has it"));

@@ -41,6 +41,7 @@ RunInfo describe_run(const RunRequest& request, const Subject& subject,
       trim(fmt::format("max_threads={} {}", subject.artifact.max_threads, openmp_environment()));
   info.limits = request.schedule.limits;
   info.planned_cases = std::ssize(cases_of(groups));
+  info.account = this_account();
   info.version = OPBENCH_VERSION;
   info.dependencies = subject.artifact.dependencies;
   return info;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/inputs/version.h"
 #include "harness/measure/schedule.h"
 
 namespace opbench::harness {
@@ -28,6 +29,7 @@ struct Plan {
   bool is_resumed = false;  // The info is that of a stored run, which goes on.
   std::vector<GroupRecord> groups = {};
   std::vector<CaseResult> settled = {};  // Their verdicts are known without measuring.
+  InputPlan inputs = {};
 };
 
 struct Workload {

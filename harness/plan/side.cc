@@ -6,11 +6,13 @@
 
 #include "harness/bisect/recipe.h"
 #include "harness/plan/archive.h"
+#include "harness/plan/versions.h"
 #include "harness/system/install.h"
 #include "results/exchange/imported.h"
 #include "results/gate/check.h"
 #include "results/gate/imports.h"
 #include "results/judge/summary.h"
+#include "results/store/inputs.h"
 #include "results/store/reader.h"
 
 namespace opbench::harness {
@@ -66,12 +68,13 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
   Pairing archived = find_archived(database, side.build.hash, request.trust_archive);
   side.blind_spot = archived.blind_spot;
   if (!archived.file) return side;
-  const std::vector<Dependency> archived_libraries = archived.file->libraries;
+  note_origins(*archived.file, run.info.dependencies);
+  const BuildFile as_archived = *archived.file;
   // A build from before shared libraries were archived finds them where they were.
   const SubjectOptions& then = run.info.subject;
-  const bool lacks_libraries = archived_libraries.empty() && then.option.empty();
+  const bool lacks_libraries = as_archived.libraries.empty() && then.option.empty();
   for (const Dependency& needed : run.info.dependencies) {
-    if (lacks_libraries && !needed.is_of_the_system() && fs::exists(needed.path))
+    if (lacks_libraries && !results::is_of_the_system(needed.path) && fs::exists(needed.path))
       archived.file->libraries.push_back(needed);
   }
   archived.file->origin = run.info.library_path;
@@ -79,16 +82,18 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
   try {
     side.subject = open_subject(*archived.file, request.schedule.processes, options);
     side.subject->artifact.build = side.build;
-    side.blind_spot = find_changes(run.info.dependencies, number,
-                                   side.subject->artifact.dependencies, archived_libraries);
+    StoredVersions versions(database, *side.subject, request.trust_archive);
+    std::map<std::string, std::string> lists = read_input_lists(database, number);
+    for (const auto& [name, result] : side.timed) {
+      const StoredVersions::Source source{number, lists[name]};
+      const results::BlindSpot changes = versions.add({name}, as_archived, source, source);
+      if (side.blind_spot.gap != Gap::kDependency) side.blind_spot = changes;
+    }
+    side.versions = versions.versions();
   } catch (const InputError& error) {
     side.blind_spot = {error.what(), Gap::kBaseline};
   }
   return side;
-}
-
-fs::path folder_of(const Side& side) {
-  return fs::canonical(fs::absolute(side.file).parent_path());
 }
 
 // Returns the shared libraries of their own that both sides load from one file.
@@ -98,7 +103,9 @@ std::vector<Dependency> loaded_by_both(const Side& first, const Side& second) {
     const auto is_it = [&](const Dependency& theirs) {
       return fs::equivalent(ours.path, theirs.path);
     };
-    if (std::ranges::any_of(second.subject->artifact.file.libraries, is_it)) found.push_back(ours);
+    if (!results::is_installed(ours.path) &&
+        std::ranges::any_of(second.subject->artifact.file.libraries, is_it))
+      found.push_back(ours);
   }
   return found;
 }
@@ -124,6 +131,10 @@ void prefer_own_copies(Side& side, const std::vector<Dependency>& common,
 }
 
 }  // namespace
+
+fs::path folder_of(const Side& side) {
+  return fs::canonical(fs::absolute(side.file).parent_path());
+}
 
 results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunRequest& request) {
   if (base.run || candidate.run || fs::equivalent(base.file, candidate.file)) return {};
@@ -161,15 +172,18 @@ Side side_of_commit(const std::string& word, const Side& candidate, const RunReq
   const Checkout checkout = Checkout::find();
   const std::string commit = checkout.commit_of(word.substr(kCommitPrefix.size()));
   tree.emplace(checkout, commit);
-  const SubjectOptions& options = candidate.subject->stated_options;
+  const SubjectOptions options = options_for_commits(*candidate.subject, checkout);
   const Recipe recipe = request.build_command.empty()
                             ? recipe_from_cmake(*tree, checkout, candidate.file, options)
                             : Recipe{request.build_command, candidate.file, options};
   request.say(fmt::format("building commit {:.8}", commit));
   auto subject = build_subject(*tree, checkout, recipe, request.schedule.processes);
   const results::Build build = subject->artifact.build;
-  return {fmt::format("{}{:.12}", kCommitPrefix, commit), place_in(*tree, checkout, recipe.file),
-          build, std::move(subject)};
+  return {.name = fmt::format("{}{:.12}", kCommitPrefix, commit),
+          .file = place_in(*tree, checkout, recipe.file),
+          .build = build,
+          .subject = std::move(subject),
+          .versions = versions_in(tree->path(), checkout.root)};
 }
 
 Side find_side(const std::string& word, const RunRequest& request) {

@@ -23,6 +23,9 @@ struct Side {
   std::map<std::string, CaseResult> timed = {};  // An import has its failed and skipped cases too.
   std::map<std::string, int> wrong_decisions = {};  // The values are the threads that auto took.
 
+  // These give its cases their own inputs. A side that is a plain file has none yet.
+  VersionOf versions = {};
+
   bool has(const Case& c) const;
   // It is another tool's results, which come without a build.
   bool is_imported() const { return build.hash.empty(); }
@@ -41,6 +44,9 @@ inline constexpr std::string_view kCommitPrefix = "git:";
 // The side needs the worktree for as long as it lives. Throws InputError.
 Side side_of_commit(const std::string& word, const Side& candidate, const RunRequest& request,
                     std::optional<Worktree>& tree);
+
+// Returns the folder that holds the file of a side that is no stored run.
+std::filesystem::path folder_of(const Side& side);
 
 // Two builds may find the same shared library, as when a build was copied but its RUNPATH
 // still points into the build tree. A side that has a copy beside its file gets that copy. Returns

@@ -61,11 +61,9 @@ Values Probe::wrapper() const {
 
 // LD_PRELOAD is a list, so the library is named by a path that holds no colon or space.
 void Probe::add_variables(std::map<std::string, std::string>& variables) const {
-  const char* others = std::getenv("LD_PRELOAD");
-  variables.insert({{"LD_PRELOAD",
-                     trim(MemoryFile::path_of(library_) + ' ' + (others != nullptr ? others : ""))},
-                    {kRecordVariable, memory_.path()},
-                    {kProbeParentVariable, std::to_string(getpid())}});
+  prepend(variables, "LD_PRELOAD", MemoryFile::path_of(library_));
+  variables.insert(
+      {{kRecordVariable, memory_.path()}, {kProbeParentVariable, std::to_string(getpid())}});
   // A team that has been counted must not spin on the cores while another is timed.
   if (instrument_ != Instrument::kSampler) variables["OMP_WAIT_POLICY"] = "passive";
   if (!dumps_) return;

@@ -1,6 +1,6 @@
 // The dynamic loader calls this library from inside a measured process; see rtld-audit(7). It makes
-// the process load a build's own shared libraries, and logs all that is loaded. It is loaded at
-// each start, so it uses nothing but the C library.
+// the process load a build's own shared libraries, and logs all that is loaded. In descendants it
+// only redirects. It is loaded at each start, so it uses nothing but the C library.
 
 #include <fcntl.h>
 #include <link.h>
@@ -16,15 +16,16 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "harness/process/variables.h"
+#include "harness/process/redirections.h"
 
 namespace {
 
 using namespace opbench::harness;
 
 const char* log_path = nullptr;
-const char* libraries = nullptr;
-const char* folders = nullptr;
+const char* libraries = "";
+const char* folders = "";
+RedirectionTable table;
 bool has_begun = false;
 // The loader holds its lock during every call, so these need none.
 std::array<char, PATH_MAX> requested{};
@@ -32,6 +33,7 @@ std::array<char, PATH_MAX> answer{};
 
 // The file is opened each time, since a program may close descriptors that it does not know.
 void log_line(const char* name, const char* path) {
+  if (log_path == nullptr) return;
   const int log = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
   std::array<char, 2 * PATH_MAX + 2> line{};
   const int length = std::snprintf(line.data(), line.size(), "%s\t%s\n", name, path);
@@ -59,8 +61,9 @@ void move_to(long cpu) {
 #pragma GCC visibility push(default)
 
 unsigned la_version(unsigned version) {
-  // The programs that a benchmark starts are left alone.
-  if (number_in(kParentVariable) != getppid()) return 0;
+  const bool redirects = table.load();
+  version = version < LAV_CURRENT ? version : LAV_CURRENT;
+  if (number_in(kParentVariable) != getppid()) return redirects ? version : 0;
   move_to(number_in(kCpuVariable) - 1);
   log_path = std::getenv(kLogVariable);
   libraries = std::getenv(kLibrariesVariable);
@@ -74,13 +77,16 @@ unsigned la_version(unsigned version) {
   // Unless this is set, Google Benchmark 1.9.3 and later start argv[0] again without address
   // randomisation. The addresses of this process are random already.
   personality(static_cast<unsigned>(personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
-  return version < LAV_CURRENT ? version : LAV_CURRENT;
+  return version;
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned flag) {
-  if (flag != LA_SER_ORIG) return const_cast<char*>(name);
   const char* slash = std::strrchr(name, '/');
+  const auto redirect = [](const char* path) {
+    return const_cast<char*>(table.redirect(AT_FDCWD, path));
+  };
+  if (flag != LA_SER_ORIG) return redirect(name);
   std::snprintf(requested.data(), requested.size(), "%s", slash == nullptr ? name : slash + 1);
   const std::size_t length = std::strlen(requested.data());
   for (const char* entry = libraries; *entry != '\0';) {
@@ -96,10 +102,10 @@ char* la_objsearch(const char* name, uintptr_t* /*cookie*/, unsigned flag) {
     const char* end = std::strchr(folder, '\n');
     std::snprintf(answer.data(), answer.size(), "%.*s/%s", static_cast<int>(end - folder), folder,
                   name);
-    if (access(answer.data(), R_OK) == 0) return answer.data();
+    if (char* path = redirect(answer.data()); access(path, R_OK) == 0) return path;
     folder = end + 1;
   }
-  return const_cast<char*>(name);
+  return slash == nullptr ? const_cast<char*>(name) : redirect(name);
 }
 
 void la_preinit(uintptr_t* /*cookie*/) { has_begun = true; }

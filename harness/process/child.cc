@@ -29,7 +29,8 @@ Values words_of(const Executable& executable, const Values& flags) {
 }
 
 Subprocess start(const Executable& executable, const Child::Options& options, const Loader& loader,
-                 std::array<int, 2> streams, const Descriptor socket) {
+                 std::array<int, 2> streams, const Descriptor socket,
+                 const Watcher::Listener* listener) {
   const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
   if (options.output == Child::Output::kErrors) streams[0] = nothing.get();
   if (options.output == Child::Output::kPassedOn) streams.fill(STDERR_FILENO);
@@ -42,7 +43,8 @@ Subprocess start(const Executable& executable, const Child::Options& options, co
       .file = probe != nullptr && probe->uses_valgrind() ? "" : executable.file.path,
       .dies_with_us = true,
       .dumps_core = executable.options.dumps_core,
-      .has_fixed_addresses = options.placement.library_gap > 0};
+      .has_fixed_addresses = options.placement.library_gap > 0,
+      .watcher = listener == nullptr ? -1 : listener->socket()};
   setting.descriptors.insert(
       {{0, nothing.get()}, {1, streams[0]}, {2, streams[1]}, {kSocketDescriptor, socket.get()}});
   if (options.is_audited)
@@ -63,15 +65,23 @@ Child::Child(Executable executable, const Options& options) try
 Child::Child(Executable executable, const Options& options,
              std::pair<Descriptor, Descriptor> sockets)
     : executable_(std::move(executable)),
-      loader_(executable_.file.libraries),
+      loader_(executable_.file),
+      listener_(executable_.options.watcher == nullptr
+                    ? nullptr
+                    : std::make_unique<Watcher::Listener>(*executable_.options.watcher)),
       socket_(std::move(sockets.first)),
       process_(start(executable_, options, loader_, {output_.get(), errors_.get()},
-                     std::move(sockets.second))),
+                     std::move(sockets.second), listener_.get())),
       start_seconds_(options.start_seconds) {}
 
 Child::~Child() {
   pin_.reset();
   process_.kill_all();
+}
+
+void Child::note_started() {
+  start_seconds_ = 0;
+  if (listener_) listener_->note_started();
 }
 
 void Child::drop_old_output() const {
@@ -209,15 +219,6 @@ std::vector<Dependency> Child::loaded() const {
   const std::string problem = loader_.problem(executable_.may_be_wrapper);
   if (!problem.empty() && !executable_.is_static) throw Failure(problem);
   return loader_.loaded();
-}
-
-std::string Child::unarchived() const {
-  for (const Dependency& library : loaded()) {
-    if (!library.is_of_the_system() && can_be_archived(library) &&
-        find_named(executable_.file.libraries, library.name) == nullptr)
-      return library.path;
-  }
-  return "";
 }
 
 }  // namespace opbench::harness

@@ -6,6 +6,7 @@
 #include "harness/probe/probe.h"
 #include "harness/process/cpus.h"
 #include "harness/process/loader.h"
+#include "harness/process/watcher.h"
 
 namespace opbench::harness {
 
@@ -17,6 +18,7 @@ struct ProcessOptions {
   std::function<void()> heartbeat = [] {};
   Probe* probe = nullptr;  // If there is one, the process runs under it.
   bool dumps_core = true;
+  Watcher* watcher = nullptr;  // If there is one, it sees the files that the process uses.
 };
 
 // This says how one build of a program is started.
@@ -43,7 +45,7 @@ class Child {
 
   struct Options {
     Values flags = {};  // They follow the user's arguments.
-    std::map<std::string, std::string> variables = {};
+    Variables variables = {};
     Placement placement = {};
     Output output = Output::kErrors;
     double start_seconds = 0;  // Until note_started(), the timeout is at least this.
@@ -59,7 +61,7 @@ class Child {
   pid_t id() const { return process_.id(); }
   int socket() const { return socket_.get(); }
 
-  void note_started() { start_seconds_ = 0; }
+  void note_started();
 
   // Waits until the socket can be read, and returns false if the process ends first. The timeout
   // starts again whenever `has_progressed`.
@@ -94,8 +96,6 @@ class Child {
 
   // Returns the shared libraries that it loaded. Throws Failure if they are not its own.
   std::vector<Dependency> loaded() const;
-  // Returns the path of one that is neither its own nor the system's, or else empty text.
-  std::string unarchived() const;
 
  private:
   static constexpr std::size_t kKeptOutputBytes = 32 << 20;
@@ -116,6 +116,7 @@ class Child {
   Loader loader_;
   MemoryFile output_{"opbench-output"};
   MemoryFile errors_{"opbench-errors"};
+  std::unique_ptr<Watcher::Listener> listener_;
   Descriptor socket_;
   Subprocess process_;
   double start_seconds_;

@@ -23,23 +23,8 @@ BuildFile Copies::of(BuildFile file) {
 }
 
 BuildFile Copies::of_program(const BuildFile& file) {
-  if (!folder_) folder_.emplace("opbench-program");
-  fs::path original = "/";
-  fs::path copy = folder_->path() / std::to_string(programs_++);
-  for (const fs::path& step : fs::path(file.origin).relative_path()) {
-    fs::create_directory(copy);
-    // A folder that is gone, or may not be read, has nothing to find.
-    std::error_code unreadable;
-    for (const fs::path& entry : fs::directory_iterator(original, unreadable)) {
-      if (entry.filename() != step) fs::create_symlink(entry, copy / entry.filename());
-    }
-    original /= step;
-    copy /= step;
-  }
-  fs::copy_file(file.path, copy);
-  fs::permissions(copy, fs::perms::owner_all);
   BuildFile copies = file;
-  copies.path = copy;
+  copies.path = mirrors_.emplace_back().copy(file.path, file.origin);
   for (Dependency& library : copies.libraries) replace(library.path);
   return copies;
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <list>
 #include <map>
 
 #include "harness/names.h"
 #include "harness/process/memory_file.h"
-#include "harness/process/temporary_folder.h"
+#include "harness/process/mirror.h"
 
 namespace opbench::harness {
 
@@ -15,16 +16,14 @@ class Copies {
   // Copies the files into memory. Builds that have a file in common get the same copy of it.
   BuildFile of(BuildFile file);
 
-  // Does the same for a program's libraries. The program itself is copied to a folder that has
-  // links to all that lies beside and above its origin, so that it finds its files.
+  // Does the same for a program's libraries. The program itself is copied to a mirror.
   BuildFile of_program(const BuildFile& file);
 
  private:
   void replace(std::string& path);
 
   std::map<std::string, MemoryFile> files_;
-  std::optional<TemporaryFolder> folder_;
-  int programs_ = 0;
+  std::list<Mirror> mirrors_;
 };
 
 // Makes the next process read a file into other pages. This serves where a copy would not run.

@@ -2,12 +2,13 @@
 
 #include <unistd.h>
 
+#include <fstream>
 #include <random>
 #include <sstream>
 
 #include <fmt/format.h>
 
-#include "harness/process/variables.h"
+#include "harness/process/redirections.h"
 #include "harness/system/install.h"
 
 namespace opbench::harness {
@@ -24,40 +25,46 @@ std::vector<Dependency> entries_of(const MemoryFile& log) {
 
 }  // namespace
 
-Loader::Loader(std::vector<Dependency> libraries)
-    : libraries_(std::move(libraries)),
-      auditor_(open_to_read(audit_library())),
-      log_("opbench-loaded") {}
+Loader::Loader(const BuildFile& file)
+    : libraries_(file.libraries), auditor_(open_to_read(audit_library())), log_("opbench-loaded") {
+  if (file.redirections.empty()) return;
+  redirector_.emplace(open_to_read(redirect_library()));
+  std::ofstream table(redirections_.emplace("opbench-redirections").path());
+  for (const auto& [from, to] : file.redirections) table << '\0' << from << kRedirectionArrow << to;
+  if (!(table << '\0' << std::flush)) throw std::system_error(errno, std::generic_category());
+}
 
 // LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
-std::map<std::string, std::string> Loader::variables(const Placement& placement,
-                                                     const Values& folders) const {
+Variables Loader::variables(const Placement& placement, const Values& folders) const {
   std::string lines;
   for (const std::string& folder : folders) lines += folder + '\n';
   std::string table;
   for (const Dependency& library : libraries_)
     table += fmt::format("{}\n{}\n", library.name, library.path);
-  // Under an auditor, glibc sizes the static thread-local storage before it knows the libraries.
-  // One that needs some kilobytes, as jemalloc does, would not load.
-  const char* tunables = std::getenv("GLIBC_TUNABLES");
   // The stack begins below the environment, whose size would otherwise favour one build for good.
   const std::size_t padding = placement.library_gap > 0 ? std::random_device()() % 4096 : 0;
-  return {{"GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=16384" +
-                                 (tunables == nullptr ? "" : std::string(":") + tunables)},
-          {"LD_AUDIT", MemoryFile::path_of(auditor_)},
-          {kParentVariable, std::to_string(getpid())},
-          {kLogVariable, log_.path()},
-          {kHeapVariable, std::to_string(placement.heap_offset)},
-          {kGapVariable, std::to_string(placement.library_gap)},
-          {kCpuVariable, std::to_string(placement.cpu + 1)},
-          {"OPBENCH_PADDING", std::string(padding, '.')},
-          {kLibrariesVariable, table},
-          {kFoldersVariable, lines}};
+  Variables variables{{"LD_AUDIT", MemoryFile::path_of(auditor_)},
+                      {kParentVariable, std::to_string(getpid())},
+                      {kLogVariable, log_.path()},
+                      {kHeapVariable, std::to_string(placement.heap_offset)},
+                      {kGapVariable, std::to_string(placement.library_gap)},
+                      {kCpuVariable, std::to_string(placement.cpu + 1)},
+                      {"OPBENCH_PADDING", std::string(padding, '.')},
+                      {kLibrariesVariable, table},
+                      {kFoldersVariable, lines}};
+  // Under an auditor, glibc sizes the static thread-local storage before it knows the libraries.
+  // One that needs some kilobytes, as jemalloc does, would not load.
+  prepend(variables, "GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=16384");
+  if (!redirector_ || !redirections_) return variables;
+  variables[kRedirectionsVariable] = redirections_->path();
+  prepend(variables, "LD_PRELOAD", MemoryFile::path_of(*redirector_));
+  prepend(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  return variables;
 }
 
 std::vector<Dependency> Loader::loaded() const {
   std::vector<Dependency> found;
-  for (const auto& [name, path, hash] : entries_of(log_)) {
+  for (const auto& [name, path, hash, origin] : entries_of(log_)) {
     if (!name.empty() && find_named(found, name) == nullptr)
       found.push_back({name, std::filesystem::absolute(path)});
   }
@@ -68,7 +75,7 @@ std::string Loader::problem(bool may_replace_itself) const {
   const std::vector<Dependency> entries = entries_of(log_);
   if (entries.empty() && !libraries_.empty())
     return "its loader ignores LD_AUDIT, so it cannot be given its own shared libraries";
-  for (const auto& [name, path, hash] : entries) {
+  for (const auto& [name, path, hash, origin] : entries) {
     if (name.empty() && path != entries[0].path && !may_replace_itself)
       return fmt::format("it replaced itself with {}, which is not the build to measure", path);
     if (const Dependency* own = find_named(libraries_, name); own != nullptr && own->path != path)

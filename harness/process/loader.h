@@ -20,14 +20,14 @@ inline unsigned heap_offset_from(std::uint64_t random) {
   return static_cast<unsigned>(random % 256) * 16;
 }
 
-// This makes one process load the given shared libraries for their names, and sees what it loads.
+// This makes one process load a build's shared libraries for their names, and follow its
+// redirections. It sees what the process loads.
 class Loader {
  public:
-  explicit Loader(std::vector<Dependency> libraries);
+  explicit Loader(const BuildFile& file);
 
   // The process must be our own child, and must be started with these variables.
-  std::map<std::string, std::string> variables(const Placement& placement,
-                                               const Values& folders) const;
+  Variables variables(const Placement& placement, const Values& folders) const;
 
   // Returns what the process has loaded so far. The hashes are not filled in.
   std::vector<Dependency> loaded() const;
@@ -39,6 +39,8 @@ class Loader {
   std::vector<Dependency> libraries_;
   Descriptor auditor_;
   MemoryFile log_;
+  std::optional<Descriptor> redirector_;
+  std::optional<MemoryFile> redirections_;
 };
 
 // What was loaded from memory, or from a file that was then deleted, cannot be followed.

@@ -18,6 +18,7 @@
 
 #include "harness/process/descendants.h"
 #include "harness/process/memory_file.h"
+#include "harness/process/watcher.h"
 
 namespace opbench::harness {
 namespace {
@@ -47,6 +48,7 @@ std::vector<char*> c_strings_of(const std::vector<std::string>& words) {
 // only if one of them fails.
 void become(char** arguments, char** environment, const Subprocess::Options& options,
             const std::vector<Descriptor>& copies, rlim_t family) {
+  if (options.watcher >= 0) submit_to_watcher(options.watcher);
   for (auto copy = copies.begin(); const auto& [theirs, ours] : options.descriptors) {
     if (dup2((copy++)->get(), theirs) < 0) return;
   }
@@ -101,6 +103,12 @@ std::pair<Descriptor, Descriptor> socket_pair() {
   std::array ends{-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
   return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void prepend(Variables& variables, const std::string& name, const std::string& item) {
+  const char* ours = std::getenv(name.c_str());
+  std::string& list = variables.try_emplace(name, ours == nullptr ? "" : ours).first->second;
+  list = list.empty() ? item : item + ':' + list;
 }
 
 Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options& options)

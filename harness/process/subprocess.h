@@ -31,6 +31,11 @@ Descriptor open_to_read(const std::string& file);
 
 std::pair<Descriptor, Descriptor> socket_pair();
 
+using Variables = std::map<std::string, std::string>;
+
+// Puts an item first in a variable's list, which is ours unless it is set already.
+void prepend(Variables& variables, const std::string& name, const std::string& item);
+
 // This starts a program without a shell. The destructor kills the program if it still runs.
 class Subprocess {
  public:
@@ -40,11 +45,12 @@ class Subprocess {
     std::string folder = {};  // The child works here, or by default where we do.
     // If this is set, the child leads a process group. Ctrl-C misses the group, which ends with it.
     bool own_group = false;
-    std::map<std::string, std::string> variables = {};  // These are added, or replace ours.
+    Variables variables = {};  // These are added, or replace ours.
     std::string file = {};  // This file runs, if it is not the one that the first argument names.
     bool dies_with_us = false;  // So do all its descendants, at the latest.
     bool dumps_core = true;
     bool has_fixed_addresses = false;  // Some containers forbid this, and then they stay random.
+    int watcher = -1;                  // If this is given, submit_to_watcher() gets it.
   };
 
   // The program is searched for in PATH. Throws std::system_error if it cannot start.

@@ -1,6 +1,6 @@
 #pragma once
 
-// opbench instructs the audit library through these environment variables.
+// opbench instructs the audit and redirect libraries through these environment variables.
 namespace opbench::harness {
 
 inline constexpr const char* kParentVariable = "OPBENCH_AUDIT_PARENT";  // It is opbench's process.
@@ -16,5 +16,7 @@ inline constexpr const char* kFoldersVariable = "OPBENCH_AUDIT_FOLDERS";
 inline constexpr const char* kGapVariable = "OPBENCH_AUDIT_GAP";
 // It is one more than the CPU on which the process starts, or 0 for any.
 inline constexpr const char* kCpuVariable = "OPBENCH_AUDIT_CPU";
+// It names the file with the table of redirections.
+inline constexpr const char* kRedirectionsVariable = "OPBENCH_REDIRECTIONS";
 
 }  // namespace opbench::harness

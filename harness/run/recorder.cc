@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/inputs/tracker.h"
+#include "harness/plan/archive.h"
 #include "harness/run/attempt.h"
 #include "results/gate/writer.h"
 #include "results/store/writer.h"
@@ -80,6 +82,7 @@ void warn_of_blind_spots(const Plan& plan, const Say& say) {
 std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Subject* subject,
                     Plan plan) {
   warn_of_blind_spots(plan, request.say);
+  if (!plan.groups.empty()) plan.info.yardstick_ns = request.schedule.timer.yardstick();
   Recorder recorder(locked, plan);
   Schedule schedule = request.schedule;
   schedule.limits = plan.info.limits;
@@ -88,6 +91,11 @@ std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Sub
   schedule.processes.heartbeat = [&] { recorder.flush(1); };
   try {
     if (!plan.groups.empty()) {
+      Tracker tracker(*subject, std::move(plan.inputs), schedule.processes,
+                      [&](const results::Inputs& inputs) {
+                        archive_inputs(locked.database(), inputs, request.say);
+                      });
+      schedule.prepare = [&](GroupRecord& group) { tracker.prepare(group); };
       measure(*subject, std::move(plan.groups), schedule,
               [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); });
     }

@@ -160,7 +160,7 @@ results::Run run_sweep(const RunRequest& request) {
   const Target& target = request.target;
   const auto subject = session.open(target);
   const std::vector<Group> groups = workload_of(*subject, target, available_memory_bytes()).groups;
-  archive_build(session.database(), subject->artifact);
+  archive_build(session.database(), subject->artifact, request.say);
   RunInfo info = describe_run(request, *subject, target.subject, groups);
   info.command = "sweep";
   results::RunWriter writer(session.database(), info);

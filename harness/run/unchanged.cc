@@ -21,7 +21,7 @@ constexpr double kBudgetSecondsForAGroup = 0.02;
 bool may_be_unchanged(const CaseRecord& c) {
   const Pairing& pairing = c.pairing;
   return pairing.file && !pairing.apart && pairing.blind_spot.gap == Gap::kNone &&
-         !pairing.has_open_finding && !is_count(c.id.params) && !is_on_gpu(c.id.params);
+         !pairing.is_in_doubt && !is_count(c.id.params) && !is_on_gpu(c.id.params);
 }
 
 void mark_identical(const Subject& subject, Plan& plan) {

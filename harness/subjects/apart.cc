@@ -35,10 +35,12 @@ std::vector<Outcome> ApartProcess::measure(const Job& job) {
     const std::string& mode = item.id.params["mode"];
     pairs.push_back({item, mode.empty() ? "auto" : mode, {}});
   }
-  if (audits_ && offered.empty())
+  const bool is_timed = job.effort.max_rounds > 0;
+  if (audits_ && offered.empty() && is_timed)
     pairs.emplace_back(ArmPair{job.cases[0], "never", {}}).item.window_ns = 0;
   for (ArmPair& pair : pairs) arm(pair, team);
   std::vector<Outcome> outcomes = time_pairs(pairs, job.effort);
+  if (!is_timed) return outcomes;
 
   // A process may cause its own waits, so the cores are tried while all are at rest.
   int threads = 1;

@@ -19,7 +19,7 @@ class ApartProcess : public Process {
   // Gives a pair its arms. An arm whose build lacks the case fails when it is prepared.
   virtual void arm(ArmPair& pair, int team) = 0;
   // Adds what the subject knows of a pair that has been timed.
-  virtual void complete(const JobCase& item, Outcome& outcome) = 0;
+  virtual void complete(const JobCase& /*item*/, Outcome& /*outcome*/) {}
 
   ProcessOptions options_;
   bool audits_;

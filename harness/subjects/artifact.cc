@@ -25,21 +25,25 @@ void add_compiler_notes(const BuildFile& file, results::Build& build) {
 
 }  // namespace
 
-Dependency find_wanted(const std::string& word, const std::filesystem::path& subject,
-                       const std::vector<Dependency>& loaded) {
+std::filesystem::path path_of_wanted(const std::string& word,
+                                     const std::filesystem::path& subject) {
+  return absolute(std::filesystem::exists(word) ? std::filesystem::path(word)
+                                                : subject.parent_path() / word);
+}
+
+std::optional<Dependency> find_wanted(const std::string& word, const std::filesystem::path& subject,
+                                      const std::vector<Dependency>& loaded) {
   if (const Dependency* named = find_named(loaded, word);
       named != nullptr && !std::filesystem::exists(word))
     return *named;
-  const std::filesystem::path file = std::filesystem::absolute(
-      std::filesystem::exists(word) ? std::filesystem::path(word) : subject.parent_path() / word);
+  const std::filesystem::path file = path_of_wanted(word, subject);
   if (!std::filesystem::exists(file))
     throw InputError(fmt::format("--with: there is no file {}", word));
-  if (ElfFile(file).kind != ElfFile::Kind::kSharedObject)
-    throw InputError(fmt::format("--with: {} is not a shared library", word));
+  if (ElfFile(file).kind != ElfFile::Kind::kSharedObject) return std::nullopt;
   for (const Dependency& dependency : loaded) {
     if (std::filesystem::equivalent(dependency.path, file)) return dependency;
   }
-  return {file.filename(), file};
+  return Dependency{file.filename(), file};
 }
 
 results::Artifact artifact_of(const BuildFile& origin, const std::vector<Dependency>& loaded,
@@ -57,12 +61,13 @@ results::Artifact artifact_of(const BuildFile& origin, const std::vector<Depende
     if (find_named(own, dependency.name) == nullptr) own.push_back(dependency);
   };
   for (const std::string& word : options.with) {
-    if (find_named(own, std::filesystem::path(word).filename()) == nullptr)
-      add_own(find_wanted(word, artifact.file.path, all));
+    if (find_named(own, std::filesystem::path(word).filename()) != nullptr) continue;
+    if (const auto library = find_wanted(word, artifact.file.path, all)) add_own(*library);
   }
   // The kernel starts the loader, so no other copy can take its place.
   for (const Dependency& dependency : all) {
-    if (!dependency.is_of_the_system() && !dependency.name.starts_with("ld-")) add_own(dependency);
+    if (!results::is_of_the_system(dependency.path) && !dependency.name.starts_with("ld-"))
+      add_own(dependency);
   }
   std::erase_if(all, [&](const Dependency& one) { return find_named(own, one.name) != nullptr; });
   for (auto* list : {&all, &own}) {

@@ -32,6 +32,12 @@ Values all_of(const Answer& answer, const std::string& word);
 struct LiveProcess {
   std::unique_ptr<Child> child;
   double start_ns = 0;
+  results::Redirections redirections;
+
+  // A process keeps the redirections that it began with, so it ends if a case has others.
+  void redirect(const results::Redirections& wanted) {
+    if (std::exchange(redirections, wanted) != wanted) child.reset();
+  }
 };
 
 class LiveArm : public CallingArm {

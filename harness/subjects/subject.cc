@@ -1,5 +1,7 @@
 #include "harness/subjects/subject.h"
 
+#include <unistd.h>
+
 #include <fmt/format.h>
 
 #include "harness/code/elf.h"
@@ -9,6 +11,23 @@
 #include "results/secrets.h"
 
 namespace opbench::harness {
+namespace {
+
+std::int64_t now_ns(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+// Files are dated by a clock that ticks every few milliseconds. Once this returns, a new file has a
+// date that no older one has.
+std::int64_t await_tick() {
+  const std::int64_t began_ns = now_ns(CLOCK_REALTIME);
+  while (now_ns(CLOCK_REALTIME_COARSE) < began_ns) usleep(500);
+  return began_ns;
+}
+
+}  // namespace
 
 bool may_be_subject(const std::filesystem::path& file) {
   return file.extension() == ".py" || !ElfFile(file).architecture.empty();
@@ -34,7 +53,10 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
   const auto open = is_script                    ? open_script
                     : stated.option == "program" ? open_program
                                                  : open_library;
+  const std::int64_t began_ns = await_tick();
   std::unique_ptr<Subject> subject = open(file, options, stated);
+  subject->opening_ns = began_ns;
+  subject->opened_ns = now_ns(CLOCK_REALTIME);
   subject->stated_options = std::move(stated);
   return subject;
 }

@@ -73,8 +73,9 @@ class Subject {
   // Returns the GPU that the cases would run on, or why they cannot.
   virtual GpuReport find_gpu(const std::vector<Group>& groups) const = 0;
 
-  // Returns a fresh process, which runs the artifact's file.
-  virtual std::unique_ptr<Process> open(const ProcessOptions& options) const = 0;
+  // Returns a fresh process, whose candidate is this build or another.
+  virtual std::unique_ptr<Process> open(const BuildFile& file,
+                                        const ProcessOptions& options) const = 0;
 
   // Returns whether the subject has callers. If not, it can only be timed.
   virtual bool has_callers() const { return false; }
@@ -95,6 +96,9 @@ class Subject {
 
   results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.
   SubjectOptions stated_options;  // These open it again.
+  // It listed its cases between these times, which count as the dates of files do.
+  std::int64_t opening_ns = 0;
+  std::int64_t opened_ns = 0;
 };
 
 // Returns false for a file that can be no subject, such as another tool's results.

@@ -24,6 +24,10 @@ inline std::filesystem::path audit_library() {
   return builtin_library().replace_filename("libopbench_audit.so");
 }
 
+inline std::filesystem::path redirect_library() {
+  return builtin_library().replace_filename("libopbench_redirect.so");
+}
+
 inline std::filesystem::path probe_library() {
   return builtin_library().replace_filename("libopbench_probe.so");
 }

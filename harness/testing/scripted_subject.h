@@ -29,7 +29,8 @@ class ScriptedSubject : public Subject {
              double /*memory_bytes*/) const override {}
   GpuReport find_gpu(const std::vector<Group>& /*groups*/) const override { return {}; }
 
-  std::unique_ptr<Process> open(const ProcessOptions& /*options*/) const override {
+  std::unique_ptr<Process> open(const BuildFile& file,
+                                const ProcessOptions& options) const override {
     struct Scripted : Process {
       explicit Scripted(const ScriptedSubject& owner) : subject(owner) {}
 
@@ -42,18 +43,36 @@ class ScriptedSubject : public Subject {
 
       const ScriptedSubject& subject;
     };
+    struct Watched : Process {
+      Watched(const ScriptedSubject& owner, BuildFile build, Watcher& seer)
+          : subject(owner), file(std::move(build)), watcher(seer) {}
+
+      std::vector<Outcome> measure(const Job& job) override {
+        if (subject.usage)
+          watcher.add(subject.usage(job.cases[0].candidate(file), job.cases[0].id));
+        return {Outcome()};
+      }
+
+      const ScriptedSubject& subject;
+      BuildFile file;
+      Watcher& watcher;
+    };
+    if (options.watcher != nullptr) return std::make_unique<Watched>(*this, file, *options.watcher);
     ++processes;
     return std::make_unique<Scripted>(*this);
   }
 
   // Its time passes only in jobs and in sleep.
   Timer timer() const {
-    return {[this] { return now; }, [this](double seconds) { now += seconds; }};
+    return {[this] { return now; }, [this](double seconds) { now += seconds; },
+            [this] { return yardstick_ns; }};
   }
 
   static constexpr double kJobSeconds = 0.01;
   std::vector<Case> cases;
   std::function<Outcome(const Job&, const JobCase&)> script;
+  std::function<FileUses(const BuildFile&, const Case&)> usage;  // It says what a watcher sees.
+  double yardstick_ns = 1;
   mutable int processes = 0;
   mutable double now = 0;
 };

@@ -53,7 +53,8 @@ std::vector<PastValue> past_of(const History& history, const Move& baseline,
                               (c.verdict == Verdict::kSame && c.evidence != Evidence::kHistory));
     if ((was_as_fast || entry->run == baseline.run) && entry->run != tonight && c.value &&
         entry->conditions == conditions)
-      past.push_back({entry->run, *c.value, c.threads_used, entry->timing});
+      past.push_back({entry->run, *c.value, c.threads_used, entry->timing, entry->yardstick_ns,
+                      entry->inputs});
     if (entry->run == baseline.run || past.size() == kPastRuns) break;
   }
   return past;

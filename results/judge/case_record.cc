@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/judge/counts.h"
+#include "results/judge/drift.h"
 #include "results/judge/estimate.h"
 #include "results/judge/history.h"
 #include "results/judge/steadiness.h"
@@ -134,6 +135,22 @@ Judgement look_at_environment(Judgement same, const CaseRecord& record, double t
       Evidence::kHistory};
 }
 
+Judgement with_drift(Judgement paired, const Drift& drift) {
+  if (drift.pending) {
+    paired.comparison.pending = paired.consults_history = true;
+    return paired;
+  }
+  paired.comparison.note = fmt::format(
+      "the baseline takes {:.1f} times its usual time and the machine is no slower, so a setting "
+      "has "
+      "changed for both builds, such as an environment variable",
+      drift.ratio.value());
+  if (paired.comparison.verdict == Verdict::kSame)
+    paired.comparison.verdict = Verdict::kEnvironment;
+  paired.gap = Gap::kDrift;
+  return paired;
+}
+
 Judgement judge_timed(const CaseRecord& record, double threshold) {
   const Pairing& pairing = record.pairing;
   const auto& [cause, gap] = pairing.blind_spot;
@@ -148,6 +165,10 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
         Gap::kBaseline);
   }
   const Verdict verdict = paired.comparison.verdict;
+  if (verdict != Verdict::kSlower && (gap == Gap::kNone || gap == Gap::kSystem)) {
+    const Drift drift = find_drift(pairing, record.trials);
+    if (drift.ratio && !record.has_broken_baseline()) return with_drift(paired, drift);
+  }
   if (gap == Gap::kNone)
     return verdict == Verdict::kSame ? look_at_environment(paired, record, threshold) : paired;
   // What the pair could not decide was not compared, whatever else has changed.
@@ -236,6 +257,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.roofline = record.latest.roofline;
   result.counters = record.latest.counters;
   result.trials = record.trials;
+  result.files = record.files;
   result.baseline = record.pairing.hash;
   result.threshold = record.pairing.threshold;
   // A rare cost that no pair has to judge is still measured in full, for the time that is stored.

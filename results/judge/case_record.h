@@ -19,6 +19,7 @@ struct CaseRecord {
   std::string baseline_problem = {};
   std::optional<CodeComparison> code = {};
   std::vector<ModeTrials> audits = {};
+  std::shared_ptr<const UsedFiles> files = {};
 
   bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
   // One failure may be an accident, so the baseline gets a second, fresh process.

@@ -20,6 +20,8 @@ bool shows_mended(const CaseResult& result, Evidence found_by) {
   switch (result.gap) {
     case Gap::kNone:
     case Gap::kDependency:
+    case Gap::kData:
+    case Gap::kUnwatched:
       return is_good;
     case Gap::kSystem:
       // The pair found nothing, whatever history made of the rest.

@@ -66,12 +66,6 @@ void GroupRecord::add(const std::vector<JobCase>& asked, const std::vector<Outco
     if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
     if (outcomes[i].audit) record.audits.push_back(*outcomes[i].audit);
     if (outcomes[i].code) record.code = outcomes[i].code;
-    if (!outcomes[i].unarchived.empty() && (record.pairing.file || record.pairing.hash.empty())) {
-      const Gap gap = record.pairing.file ? Gap::kDependency : record.pairing.blind_spot.gap;
-      record.pairing.blind_spot = {
-          "it loads " + outcomes[i].unarchived + ", which is archived only if --with names it",
-          gap};
-    }
   }
 }
 
@@ -88,8 +82,8 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
     const bool pairs_for_decision =
         decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
     if (!record.has_broken_baseline() && (pending || pairs_for_decision)) {
-      const bool is_suspect =
-          pending && !record.code && record.trials.size() >= kProcessesToSuspect;
+      const bool is_suspect = pending && !record.code && !pairing.has_other_inputs &&
+                              record.trials.size() >= kProcessesToSuspect;
       verdicts.pending.push_back({record.id, pairing.file, pairing.identical, pairing.apart,
                                   threshold, is_suspect,
                                   pairing.has_same_code && (!pending || record.trials.empty())});
@@ -103,6 +97,7 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
       item.runs_plainly = window.runs_plainly;
       item.is_window_optional =
           window.is_check || (record.trials.empty() && !item.compares_windows());
+      item.redirections = pairing.redirections;
       item.stretch = record.trials.empty() ? 1 : record.trials.back().stretch;
     }
     verdicts.cases.push_back(std::move(result));

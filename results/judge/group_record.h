@@ -17,6 +17,12 @@ struct JobCase {
   bool runs_plainly = false;   // In that look, the builds do not take turns.
   bool is_window_optional = false;  // Another case of its kernel may stand in for this one.
   int stretch = 1;                  // An earlier process found this for Trial::stretch.
+  Redirections redirections = {};   // These are the candidate's.
+
+  BuildFile candidate(BuildFile file) const {
+    file.redirections = redirections;
+    return file;
+  }
 
   // If not, the whole look is only for the time that is stored.
   bool compares_windows() const { return baseline && !identical && !has_same_code; }

@@ -14,7 +14,7 @@ BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
     if (found == nullptr || found->hash == old.hash || find_named(archived, old.name) != nullptr)
       continue;
     names.push_back(old.name);
-    if (!old.is_of_the_system()) gap = Gap::kDependency;
+    if (!is_of_the_c_library(old.path)) gap = Gap::kDependency;
   }
   if (names.empty()) return {};
   return {fmt::format("{} changed since run {}", fmt::join(names, ", "), run), gap};

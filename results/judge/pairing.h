@@ -10,8 +10,8 @@ struct BlindSpot {
   Gap gap = Gap::kNone;
 };
 
-// Returns what has changed among the shared libraries that an earlier run loaded. It leaves out
-// those that the baseline brings along.
+// Returns what has changed among the shared libraries and packages that an earlier run loaded. It
+// leaves out those that the baseline brings along.
 BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
                        const std::vector<Dependency>& now,
                        const std::vector<Dependency>& archived = {});
@@ -21,6 +21,8 @@ struct PastValue {
   double value = 0;
   int threads = 1;
   int timing = kTiming;
+  double yardstick_ns = 0;
+  std::string inputs = {};
 };
 
 // A pairing is what a case is compared with.
@@ -36,9 +38,13 @@ struct Pairing {
   // run that decided wrongly, these are the threads that it took.
   bool excuses_shared_decisions = false;
   std::optional<int> wrong_threads = {};
-  bool has_open_finding = false;  // The case is red or unchecked, until it is measured as mended.
-  bool has_same_code = false;     // It executes only machine code that the baseline has too.
-  bool is_sample = false;         // It was chosen at random from such cases, and others were not.
+  // Its machine code cannot clear it: it is red or unchecked, or it uses further files.
+  bool is_in_doubt = false;
+  bool has_same_code = false;  // It executes only machine code that the baseline has too.
+  bool is_sample = false;      // It was chosen at random from such cases, and others were not.
+  // The builds get other versions of an input, or each reads back what it has written.
+  bool has_other_inputs = false;
+  Redirections redirections = {};  // These are the candidate's.
 };
 
 // A process can hold only one OpenMP runtime, and only one shared library of a name.

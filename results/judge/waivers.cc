@@ -15,7 +15,7 @@ std::optional<Waiver> acceptance_of(const Entry& entry, const History& history) 
         std::tie(accepted.started, accepted.run) < std::tie(entry.started, entry.run);
     const bool is_alike = entry.build_id != 0 && accepted.build_id == entry.build_id &&
                           accepted.baseline_id == entry.baseline_id &&
-                          (verdict == "slower" || !is_slower);
+                          accepted.inputs == entry.inputs && (verdict == "slower" || !is_slower);
     if (verdict != "wrong" && latest_run >= entry.run &&
         (accepted.run == entry.run || repeats_it || is_alike))
       return waiver;

@@ -36,6 +36,12 @@ std::string Mends::of(const CaseResult& result) const {
     case Gap::kSystem:
       return info_.compared ? "give each side its own copy, beside its file"
                             : or_accept("undo that change", result);
+    case Gap::kData:
+    case Gap::kDrift:
+      return or_accept("undo that change", result);
+    case Gap::kUnwatched:
+      return "run on Linux 5.7 or later, outside any sandbox that forbids seccomp, or add "
+             "--no-strict";
     case Gap::kVanished:
       return or_accept("bring the case back", result);
     case Gap::kSkip:

@@ -142,7 +142,7 @@ Table bandwidth_table(const Run& run) {
 
 Table dependency_table(const std::vector<Dependency>& dependencies) {
   Table table{{"name", "path", "hash"}};
-  for (const auto& [name, path, hash] : dependencies) table.rows.push_back({name, path, hash});
+  for (const Dependency& one : dependencies) table.rows.push_back({one.name, one.path, one.hash});
   return table;
 }
 

@@ -134,6 +134,7 @@ Absorbed copy_tables(Database& database) {
     copier.map_by(table, key);
   }
   copy_runs(database, copier);
+  for (const char* table : {"input", "output"}) copier.copy(table, "");
   copier.copy("keeper",
               "WHERE NOT EXISTS (SELECT 1 FROM main.keeper WHERE build_id = t.build_id AND account "
               "IS t.account)");
@@ -165,6 +166,7 @@ void copy_archives(const Archive& from, const Archive& to) {
 void absorb(Database& database, const fs::path& other, const OnAbsorbed& then) {
   // The builds are copied first, so that no baseline ever lacks its archived build.
   copy_archives(Archive(other), Archive(database.file()));
+  copy_archives(Archive(other).inputs(), Archive(database.file()).inputs());
   const bool is_older =
       Database(other, Database::Access::kRead).value<std::int64_t>("PRAGMA user_version") <
       std::ssize(migrations());

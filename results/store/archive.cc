@@ -48,6 +48,12 @@ std::string hash_text(const std::string& text) {
 
 Archive::Archive(const fs::path& database) : folder_(fs::absolute(database) += ".libraries") {}
 
+Archive Archive::inputs() const {
+  Archive inner = *this;
+  inner.folder_ /= "inputs";
+  return inner;
+}
+
 std::string Archive::add(const fs::path& library) const {
   if (std::string hash = hash_file(library); problem(hash).empty()) return hash;
   return take_in(library, [&](const fs::path& copy) { fs::copy_file(library, copy); });

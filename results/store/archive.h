@@ -16,6 +16,9 @@ class Archive {
  public:
   explicit Archive(const std::filesystem::path& database);
 
+  // Returns the archive within this one that holds the inputs of cases, which belong to no build.
+  Archive inputs() const;
+
   // Copies a library in, replacing any damaged copy, and returns its hash. It needs the WriterLock.
   std::string add(const std::filesystem::path& library) const;
   std::string add_text(const std::string& text) const;

@@ -10,8 +10,8 @@ std::map<std::string, Baseline> read_baselines(Database& database, const std::st
                                                const Machine& machine) {
   std::map<std::string, Baseline> baselines;
   Rows rows = database.query(
-      fmt::format("SELECT {}, hash, compiler, flags, openmp_runtime, case_id, build_id, run_id"
-                  " FROM baseline"
+      fmt::format("SELECT {}, hash, compiler, flags, openmp_runtime, case_id, build_id, run_id,"
+                  " inputs FROM baseline LEFT JOIN result USING (run_id, case_id)"
                   " JOIN bench_case ON bench_case.id = case_id JOIN build ON build.id = build_id"
                   " LEFT JOIN machine ON machine.id = machine_id"
                   " WHERE bench_case.library = ? AND (machine_id IS NULL OR kind = ?)"
@@ -22,7 +22,7 @@ std::map<std::string, Baseline> read_baselines(Database& database, const std::st
     Baseline b{{}, {library, ""}, {}};
     read_case(rows, name, b.params);
     rows.read(b.build.hash, b.build.compiler, b.build.flags, b.build.openmp_runtime, b.move.case_id,
-              b.move.build_id, b.move.run);
+              b.move.build_id, b.move.run, b.inputs);
     baselines.insert_or_assign(name, std::move(b));
   }
   return baselines;

@@ -8,7 +8,8 @@ namespace opbench::results {
 struct Baseline {
   Parameters params;
   Build build;
-  Move move;  // This made the build the baseline.
+  Move move;                // This made the build the baseline.
+  std::string inputs = {};  // This names the list of what the case used in that move's run.
 };
 
 // Returns the baselines in force for a library on a kind of machine, by case name.

@@ -17,7 +17,8 @@ constexpr std::string_view kOpenResults =
 // The outer join keeps the runs outermost, so that each result is found by its key.
 std::string select_entries(std::string_view of_case, std::string_view rest) {
   return fmt::format(
-      "SELECT result.case_id, run.id, run.started, command, timing, run.finished NOT NULL,"
+      "SELECT result.case_id, run.id, run.started, command, timing, yardstick_ns, inputs,"
+      " run.finished NOT NULL,"
       " coalesce(shard.machine_id, run.machine_id), coalesce(shard.isa, run.isa),"
       " coalesce(shard.openmp_settings, run.openmp_settings),"
       " coalesce(shard.build_id, run.build_id), baseline_id,"
@@ -36,10 +37,11 @@ std::string select_entries(std::string_view of_case, std::string_view rest) {
 Entry read_entry(Rows& rows) {
   Entry entry;
   CaseResult& c = entry.result;
-  rows.read(entry.case_id, entry.run, entry.started, entry.command, entry.timing, entry.is_finished,
-            entry.conditions.machine_id, entry.conditions.isa, entry.conditions.openmp_settings,
-            entry.build_id, entry.baseline_id, c.verdict, c.evidence, c.gap, c.note, c.value,
-            c.threads_used, c.threshold, c.is_provisional, c.ratio);
+  rows.read(entry.case_id, entry.run, entry.started, entry.command, entry.timing,
+            entry.yardstick_ns, entry.inputs, entry.is_finished, entry.conditions.machine_id,
+            entry.conditions.isa, entry.conditions.openmp_settings, entry.build_id,
+            entry.baseline_id, c.verdict, c.evidence, c.gap, c.note, c.value, c.threads_used,
+            c.threshold, c.is_provisional, c.ratio);
   if (const auto verdict = rows.get<std::string>(); !verdict.empty()) {
     Decision& d = entry.decision.emplace(Decision{});
     d.verdict = from_name<Ruling>(verdict);
@@ -52,7 +54,7 @@ std::vector<Acceptance> read_acceptances(Database& database, std::int64_t case_i
   std::vector<Acceptance> found;
   Rows rows = database.query(
       "SELECT who, reason, acceptance.verdict, acceptance.threads_used, latest_run, run.id,"
-      " run.started, coalesce(shard.build_id, run.build_id), baseline_id"
+      " run.started, coalesce(shard.build_id, run.build_id), baseline_id, inputs"
       " FROM acceptance JOIN waiver ON waiver.id = waiver_id JOIN run ON run.id = acceptance.run_id"
       " LEFT JOIN result USING (run_id, case_id)"
       " LEFT JOIN shard ON shard.run_id = run.id AND number = result.shard"
@@ -60,7 +62,7 @@ std::vector<Acceptance> read_acceptances(Database& database, std::int64_t case_i
       case_id);
   for (Acceptance a;
        rows.next(a.waiver.who, a.waiver.reason, a.verdict, a.threads, a.latest_run, a.entry.run,
-                 a.entry.started, a.entry.build_id, a.entry.baseline_id);)
+                 a.entry.started, a.entry.build_id, a.entry.baseline_id, a.entry.inputs);)
     found.push_back(a);
   return found;
 }

@@ -5,6 +5,9 @@
 #include <iomanip>
 #include <sstream>
 
+#include "results/cases/words.h"
+#include "results/input.h"
+
 namespace opbench::results {
 namespace {
 
@@ -26,13 +29,13 @@ std::string list_of(const fs::path& folder,
   return list.str();
 }
 
-// Bytecode is left out, since it holds the dates of its sources.
 std::vector<FolderFile> walk(const fs::path& folder) {
   std::vector<FolderFile> files;
-  fs::recursive_directory_iterator item(folder, fs::directory_options::follow_directory_symlink);
+  fs::recursive_directory_iterator item(folder, fs::directory_options::follow_directory_symlink |
+                                                    fs::directory_options::skip_permission_denied);
   for (; item != end(item); ++item) {
     const fs::path& path = item->path();
-    if (path.filename() == "__pycache__" || path.filename() == ".git") {
+    if (!belongs_to_package(path, item->is_directory())) {
       item.disable_recursion_pending();
     } else if (item->is_regular_file()) {
       files.push_back({path.lexically_relative(folder), path});
@@ -50,11 +53,28 @@ void copy_out(const fs::path& file, const fs::path& destination) {
 
 }  // namespace
 
+// Bytecode holds the dates of its sources. No import can name a folder with a dot.
+bool belongs_to_package(const fs::path& path, bool is_folder) {
+  const std::string name = path.filename();
+  if (contains({"__pycache__", ".git", ".netrc", ".pypirc"}, name) || name.starts_with(".env") ||
+      name.ends_with(".env"))
+    return false;
+  if (is_installed(path)) return true;
+  if (is_folder) return name.find('.') == std::string::npos && !is_environment(path);
+  return name.ends_with(".py") || name.ends_with(".pyc") || name.ends_with(".so") ||
+         matches("*.so.[0-9]*", name);
+}
+
 std::string hash_entry(const fs::path& entry) {
   return is_directory(entry) ? hash_text(list_of(entry, hash_file)) : hash_file(entry);
 }
 
-std::string add_entry(const Archive& archive, const fs::path& entry) {
+std::string add_entry(const Archive& archive, const fs::path& entry, const std::string& hash) {
+  const auto is_whole = [&](const FolderFile& file) {
+    return archive.problem(file.path.stem()).empty();
+  };
+  if (archive.problem(hash).empty() && std::ranges::all_of(files_in(archive.path(hash)), is_whole))
+    return hash;
   if (!is_directory(entry)) return archive.add(entry);
   // The list comes first, so that a kill leaves no file that belongs to no build.
   archive.add_text(list_of(entry, hash_file));

@@ -6,14 +6,19 @@
 
 #include "results/store/archive.h"
 
-// A folder, such as a Python package, is archived file by file. One more file lists their names and
-// hashes, and stands for the folder. An entry is a file, a folder, or such a list in an archive.
+// A Python package is archived file by file. One more file lists their names and hashes, and stands
+// for its folder. An entry is a file, a folder, or such a list in an archive.
 namespace opbench::results {
+
+// Returns whether a file or folder in a package is archived with it. Settings may hold secrets, so
+// of a project's own package only the code is.
+bool belongs_to_package(const std::filesystem::path& path, bool is_folder);
 
 std::string hash_entry(const std::filesystem::path& entry);
 
-// Returns the entry's hash.
-std::string add_entry(const Archive& archive, const std::filesystem::path& entry);
+// `hash` is the entry's as it was last seen. Returns the hash of what was archived.
+std::string add_entry(const Archive& archive, const std::filesystem::path& entry,
+                      const std::string& hash);
 
 struct FolderFile {
   std::string name;  // It is relative to the folder.

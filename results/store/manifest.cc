@@ -32,7 +32,8 @@ std::string add_build(const Archive& archive, BuildFile& file) {
   const std::string hash = archive.add(file.path);
   file.path = archive.path(hash);
   for (Dependency& library : file.libraries) {
-    library.hash = add_entry(archive, library.path);
+    library.hash = add_entry(archive, library.path, library.hash);
+    if (library.origin.empty()) library.origin = library.path;
     library.path = archive.path(library.hash);
   }
   return file.libraries.empty() ? hash : archive.add_text(manifest_of(hash, file.libraries));

@@ -272,11 +272,28 @@ constexpr std::string_view kVersion6 = R"sql(
 ALTER TABLE run ADD timing INTEGER NOT NULL DEFAULT 1;  -- The way in which its cases were timed.
 )sql";
 
+constexpr std::string_view kVersion7 = R"sql(
+ALTER TABLE run ADD account TEXT;  -- The login that made it, and archived its inputs.
+ALTER TABLE run ADD yardstick_ns REAL;  -- The time of a fixed loop.
+ALTER TABLE result ADD inputs TEXT;  -- The name of its list in `input`. NULL: it was not watched.
+
+-- Cases and runs that use the same files share a list. An empty list has no rows.
+CREATE TABLE input (
+  list TEXT NOT NULL, path TEXT NOT NULL, kind TEXT NOT NULL, hash TEXT NOT NULL,
+  PRIMARY KEY (list, path)
+) WITHOUT ROWID;
+
+-- The files that a subject has been seen to write.
+CREATE TABLE output (
+  library TEXT NOT NULL, path TEXT NOT NULL, kind TEXT NOT NULL, PRIMARY KEY (library, path)
+) WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3,
-                                     kVersion4, kVersion5, kVersion6};
+  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4,
+                                     kVersion5, kVersion6, kVersion7};
   return kSteps;
 }
 

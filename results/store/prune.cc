@@ -10,20 +10,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A baseline is in force until a later one covers its machines. A comparison's base counts as
-// measured.
+// A baseline is in force until a later one covers its machines.
+constexpr const char* kKept = R"sql(
+  WITH in_force AS (
+    SELECT * FROM baseline old WHERE NOT EXISTS (
+      SELECT 1 FROM baseline new WHERE new.case_id = old.case_id AND new.id > old.id
+        AND (new.machine_id IS NULL OR new.machine_id = old.machine_id))),
+  kept_run AS (
+    SELECT id, build_id FROM run WHERE started > ?1 OR id IN (
+      SELECT max(run) FROM runs WHERE command = 'run' GROUP BY library, machine)))sql";
+
+// A comparison's base counts as measured.
 Values needed_builds(Database& database, const std::string& cutoff) {
-  return database.column<std::string>(R"sql(
+  return database.column<std::string>(kKept + std::string(R"sql(
     SELECT hash FROM build WHERE id IN (
-      SELECT build_id FROM baseline old WHERE NOT EXISTS (
-        SELECT 1 FROM baseline new WHERE new.case_id = old.case_id AND new.id > old.id
-          AND (new.machine_id IS NULL OR new.machine_id = old.machine_id))
-      UNION SELECT build_id FROM run WHERE started > ?1
+      SELECT build_id FROM in_force UNION SELECT build_id FROM kept_run
       UNION SELECT build_id FROM shard WHERE started > ?1
       UNION SELECT baseline_id FROM run CROSS JOIN result ON run_id = run.id
-        WHERE command = 'compare' AND started > ?1
-      UNION SELECT build_id FROM run WHERE id IN (
-        SELECT max(run) FROM runs WHERE command = 'run' GROUP BY library, machine)))sql",
+        WHERE command = 'compare' AND started > ?1))sql"),
+                                      cutoff);
+}
+
+Values needed_inputs(Database& database, const std::string& cutoff) {
+  return database.column<std::string>(kKept + std::string(R"sql(
+    SELECT DISTINCT hash FROM input WHERE list IN (
+      SELECT inputs FROM in_force CROSS JOIN result USING (run_id, case_id)
+      UNION SELECT inputs FROM kept_run CROSS JOIN result ON run_id = kept_run.id)
+    ORDER BY hash)sql"),
                                       cutoff);
 }
 
@@ -51,11 +64,18 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
   const std::set<std::string> parts = parts_of_all(archive, held);
   // Manifests go last, so that a kill leaves no file that belongs to no build.
   std::partition(held.begin(), held.end(), [&](const auto& hash) { return parts.contains(hash); });
+  const auto drop = [&](const fs::path& file) {
+    pruned.archive_bytes += static_cast<std::int64_t>(fs::file_size(file));
+    if (!dry_run) fs::remove(file);
+  };
   for (const std::string& hash : held) {
     if (needed.contains(hash)) continue;
     if (!parts.contains(hash)) ++pruned.archives;
-    pruned.archive_bytes += static_cast<std::int64_t>(fs::file_size(archive.path(hash)));
-    if (!dry_run) fs::remove(archive.path(hash));
+    drop(archive.path(hash));
+  }
+  const Values inputs = needed_inputs(database, cutoff);
+  for (const std::string& hash : archive.inputs().hashes()) {
+    if (!std::ranges::binary_search(inputs, hash)) drop(archive.inputs().path(hash));
   }
   if (!dry_run && pruned.runs > 0) database.script("VACUUM");
   return pruned;

@@ -127,11 +127,11 @@ RunInfo read_run_info(Database& database, std::optional<std::int64_t> number) {
   Compared sides;
   database
       .query(
-          "SELECT plan, shard, shards, compared_base, compared_candidate, timing FROM run WHERE id "
-          "= ?",
+          "SELECT plan, shard, shards, compared_base, compared_candidate, timing, account,"
+          " yardstick_ns FROM run WHERE id = ?",
           info.number)
       .next(info.plan, info.shard.number, info.shard.count, sides.base, sides.candidate,
-            info.timing);
+            info.timing, info.account, info.yardstick_ns);
   if (!sides.base.empty()) info.compared = sides;
   for (int shard = 1; info.shard.number == 0 && shard <= info.shard.count; ++shard) {
     if (!database.value<std::string>("SELECT finished FROM shard WHERE run_id = ? AND number = ?",

@@ -13,7 +13,8 @@ SELECT run.id AS run, started, label, git_commit, machine.kind AS machine, finis
        command, suite, git_dirty, coalesce(imported_library, build.library) AS library,
        build.hash AS library_hash, library_path, compiler, flags, isa, openmp_runtime,
        openmp_settings, processor, caches, cores, gpu, threshold,
-       omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards, timing
+       omp_tolerance, planned_cases, uuid, version, gpu_problem, shard, shards, timing,
+       yardstick_ns
 FROM run JOIN machine ON machine.id = machine_id LEFT JOIN build ON build.id = build_id)sql"},
     // A build's commit is that of its first run from a checkout without changes, if it has one.
     {"builds", R"sql(
@@ -55,6 +56,9 @@ FROM (SELECT run_id AS run, name AS case_name, process, slice.key AS round, iter
         1.0 * json_extract(baseline_slices, '$[' || slice.key || ']') / iterations AS baseline
       FROM trial JOIN bench_case ON bench_case.id = case_id, json_each(slices) AS slice))sql"},
     {"dependencies", "SELECT run_id AS run, name, path, hash FROM dependency"},
+    {"inputs", R"sql(
+SELECT run_id AS run, name AS case_name, path, kind, hash, library
+FROM result JOIN bench_case ON bench_case.id = case_id JOIN input ON list = inputs)sql"},
     {"acceptances", R"sql(
 SELECT run_id AS run, name AS case_name, verdict, who, at, reason, pattern, bench_case.library
 FROM acceptance JOIN waiver ON waiver.id = waiver_id JOIN bench_case ON bench_case.id = case_id)sql"},

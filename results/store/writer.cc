@@ -7,6 +7,7 @@
 #include "results/judge/slowdown.h"
 #include "results/store/builds.h"
 #include "results/store/cases.h"
+#include "results/store/inputs.h"
 #include "results/uuid.h"
 
 namespace opbench::results {
@@ -64,9 +65,9 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
       "INSERT INTO run (uuid, started, finished, command, suite, label, git_commit, git_dirty,"
       " machine_id, build_id, imported_library, library_path, isa, openmp_settings, threshold,"
       " omp_tolerance, planned_cases, version, gpu_problem, plan, shard, shards, compared_base,"
-      " compared_candidate, timing) VALUES (?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, "
-      "?, ?, ?,"
-      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?, ?)",
+      " compared_candidate, timing, account, yardstick_ns)"
+      " VALUES (?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+      " ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, nullif(?, 0))",
       is_own ? random_uuid() : info.uuid, when(!is_own, info.started),
       or_null(is_own ? "" : info.finished), info.command, info.suite, or_null(info.label),
       or_null(info.git_commit), when(is_own && !info.git_commit.empty(), info.git_dirty),
@@ -75,11 +76,11 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
       when(is_own, info.openmp_settings), info.limits.threshold, info.limits.omp_tolerance,
       info.planned_cases, info.version, or_null(info.gpu_problem), or_null(info.plan),
       info.shard.number, info.shard.count, or_null(sides.base), or_null(sides.candidate),
-      info.timing);
+      info.timing, or_null(info.account), info.yardstick_ns);
   const auto run = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
-  for (int position = 0; const auto& [name, path, hash] : info.dependencies)
-    database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run, position++, name, path,
-                 hash);
+  for (int position = 0; const Dependency& one : info.dependencies)
+    database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run, position++, one.name,
+                 one.path, one.hash);
   store_options(database, run, info.subject);
   return run;
 }
@@ -91,13 +92,13 @@ std::int64_t store_result(Database& database, std::int64_t run, const std::strin
   database.run(
       "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
       " (SELECT id FROM build WHERE hash = ?), ?, ?, NULL, ?, ?, nullif(?, 0), nullif(?, 0),"
-      " nullif(?, 0), ?, ?)",
+      " nullif(?, 0), ?, ?, ?)",
       run, id, c.verdict, c.evidence, or_null(c.note), c.time_ns(),
       when(c.value.has_value(), c.threads_used), or_null(c.route),
       when(c.value && (c.bytes > 0 || !c.params.empty()), c.bytes), c.ratio, c.baseline,
       c.threshold, c.copy_ns, or_null(name_of(c.gap)), c.time_ns() ? std::nullopt : c.value,
       c.roofline.flops, c.roofline.peak_gflop_per_s, c.roofline.peak_gb_per_s, spread_of(c.trials),
-      c.baseline_value);
+      c.baseline_value, or_null(c.files ? store_files(database, library, *c.files) : ""));
   for (const Trial& trial :
        std::span(c.trials).first(std::min(c.trials.size(), processes_kept(c.verdict)))) {
     database.run("INSERT INTO trial VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run, id, trial.process,

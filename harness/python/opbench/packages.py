@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import importlib.util
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 STANDARD_LIBRARY = Path(os.__file__).parent
 
@@ -28,8 +31,19 @@ def _module_name(entry: Path) -> str:
 class OwnPackages:
     """This finder comes first, since that of an editable install ignores sys.path."""
 
-    def __init__(self, entries: Iterable[Path]) -> None:
+    def __init__(self, entries: Sequence[Path]) -> None:
         self.entries = {_module_name(entry): entry for entry in entries if _module_name(entry)}
+        self._metadata = [entry for entry in entries if entry.suffix == ".dist-info"]
+
+    def find_distributions(self, context: Any = None) -> Iterator[Distribution]:
+        """importlib.metadata calls this, and so finds the version that a package was archived in."""
+        from importlib.metadata import PathDistribution  # noqa: PLC0415
+
+        wanted = getattr(context, "name", None)
+        for entry in self._metadata:
+            is_copy = str(entry.parent) not in sys.path
+            if is_copy and wanted and _normalise(wanted) == _distribution_of(entry):
+                yield PathDistribution(entry)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, _target: object = None
@@ -37,29 +51,46 @@ class OwnPackages:
         entry = self.entries.get(name.partition(".")[0])
         if entry is None:
             return None
-        spec = PathFinder.find_spec(name, [str(entry.parent)] if path is None else path)
-        if spec is None:
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        usual = PathFinder.find_spec(name, path)
+        # A package may import a part of itself under its own name, as OpenCV does.
+        if path is not None or _lies_in(_place_of(usual), entry):
+            return usual
+        spec = PathFinder.find_spec(name, [str(entry.parent), *sys.path])
+        # A namespace package would look for its folders again whenever sys.path changes.
+        if spec is not None and spec.submodule_search_locations is not None:
+            spec.submodule_search_locations = list(spec.submodule_search_locations)
         return spec
 
     def check(self) -> None:
         """Raises PackageError if another copy of one of the packages got in first."""
         for name, entry in self.entries.items():
-            found = _place_of(getattr(sys.modules.get(name), "__spec__", None))
-            if found is not None and found.resolve() != entry.resolve():
+            found = _place_of_module(name)
+            if found is not None and not _lies_in(found, entry):
                 raise PackageError(f"{name} was imported from {found}, and not from its build")
 
 
+def _lies_in(place: Path | None, entry: Path) -> bool:
+    return place is not None and entry.resolve() in (place.resolve(), *place.resolve().parents)
+
+
 def _place_of(spec: ModuleSpec | None) -> Path | None:
+    """Returns a module's file or a package's folder, unless an import hook makes it up."""
     if not isinstance(spec, ModuleSpec):
         return None
-    places = [*(spec.submodule_search_locations or []), *filter(None, [spec.origin])]
-    if not places or not (spec.has_location or spec.submodule_search_locations):
+    files = [Path(os.path.abspath(spec.origin))] if spec.has_location and spec.origin else []
+    folders = [Path(os.path.abspath(folder)) for folder in spec.submodule_search_locations or []]
+    if not files + folders or (files and folders and files[0].parent != folders[0]):
         return None
-    place = Path(os.path.abspath(places[0]))
-    # A module in a zip file stands for the whole file.
-    zipped = [parent for parent in place.parents if parent.is_file()]
-    return place if place.exists() else zipped[0] if zipped else None
+    place = (folders or files)[0]
+    return place if place.exists() else None
+
+
+def _place_of_module(name: str) -> Path | None:
+    try:
+        # A lazy module must not be woken.
+        return _place_of(object.__getattribute__(sys.modules.get(name), "__spec__"))
+    except AttributeError:
+        return None
 
 
 def is_standard(place: Path) -> bool:
@@ -68,36 +99,55 @@ def is_standard(place: Path) -> bool:
 
 
 def imported(names: Iterable[str]) -> list[Path]:
-    """Returns the files and folders of these modules' packages, but for the standard library."""
-    places = set()
-    for name in names:
-        module = None if "." in name or name == "opbench" else sys.modules[name]
-        # A lazy module must not be woken.
-        with contextlib.suppress(AttributeError):
-            places.add(_place_of(object.__getattribute__(module, "__spec__")))
-    found = {place for place in places if place is not None and not is_standard(place)}
-    return sorted(place for place in found if found.isdisjoint(place.parents))
+    """Returns these modules' packages, with their wheels' shared libraries and metadata.
+
+    The standard library is left out.
+    """
+    places = {name: _place_of_module(name) for name in names if "." not in name}
+    found = {
+        place
+        for name, place in places.items()
+        if place and _module_name(place) == name != "opbench" and not is_standard(place)
+    }
+    found = {place for place in found if found.isdisjoint(place.parents)}
+    extras = {top for top in _came_with(found) if top.suffix in (".libs", ".dist-info")}
+    return sorted(found | extras)
 
 
 def _installed_with(record: Path) -> set[str]:
-    lines = record.read_text(encoding="utf-8").splitlines()
+    lines = record.read_text(encoding="utf-8", errors="replace").splitlines()
     return {re.split("[/,]", line)[0] for line in lines} - {"", "..", "__pycache__"}
+
+
+def _came_with(places: set[Path]) -> set[Path]:
+    """Returns all that the wheels of these packages have installed beside them."""
+    found = set()
+    for folder in {place.parent for place in places}:
+        for record in folder.glob("*.dist-info/RECORD"):
+            tops = {folder / top for top in _installed_with(record)}
+            if not tops.isdisjoint(places):
+                found.update(top for top in tops if top.exists())
+    return found
 
 
 def _normalise(name: str) -> str:
     return re.sub(r"[-_.]+", "_", name).lower()
 
 
+def _distribution_of(metadata: Path) -> str:
+    return _normalise(metadata.name.partition("-")[0])
+
+
 def _find_module(name: str) -> Path | None:
     if name in sys.modules:
-        return _place_of(sys.modules[name].__spec__)
+        return _place_of_module(name)
     return _place_of(importlib.util.find_spec(name)) if name.isidentifier() else None
 
 
 def _import_names(distribution: str) -> list[str]:
     for folder in sys.path:
         for record in Path(folder).glob("*.dist-info/RECORD"):
-            if _normalise(record.parent.name.partition("-")[0]) == _normalise(distribution):
+            if _distribution_of(record.parent) == _normalise(distribution):
                 return [_module_name(Path(folder, top)) for top in _installed_with(record)]
     return []
 
@@ -109,11 +159,6 @@ def locate(package: str) -> list[Path]:
     """
     own = _find_module(package)
     places = {own} if own else set(filter(None, map(_find_module, _import_names(package))))
-    if not places:
+    if not places and not os.path.isdir(package):
         raise PackageError(f"--with: it has no package called {package}")
-    for place in list(places):
-        for record in place.parent.glob("*.dist-info/RECORD"):
-            tops = _installed_with(record)
-            if place.name in tops:
-                places.update(place.parent / top for top in tops if (place.parent / top).exists())
-    return sorted(places)
+    return sorted(places | _came_with(places))

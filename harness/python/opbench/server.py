@@ -54,24 +54,21 @@ class Server:
         self._names = [word for word in own if not os.path.isabs(word)]
         self._paths = [Path(word) for word in own if os.path.isabs(word)]
         self._finder = packages.OwnPackages(self._paths)
-        self._modules: set[str] = set()  # These were imported when the script had been loaded.
-        self._packages: set[str] = set()
+        self._modules: set[str] | None = None  # The script imported these as it was loaded.
         self._timer: Timer | None = None
         self._padding: object = None
 
     def load(self) -> None:
-        if self._modules:
+        if self._modules is not None:
             return
         # The hooks of pip and setuptools are there before any script.
-        hooks = {name for name in sys.modules if name.startswith("_")}
-        metadata = {str(path.parent) for path in self._paths if path.suffix == ".dist-info"}
-        sys.path[:0] = [*metadata, os.path.dirname(self._origin)]
+        hooks = set(sys.modules)
+        sys.path.insert(0, os.path.dirname(self._origin))
         sys.meta_path.insert(0, self._finder)
         _run_script(self._source, self._origin)
         self._finder.check()
         self._take_mode(os.environ.get("OPBENCH_MODE", ""))
-        self._modules = set(sys.modules)
-        self._packages = self._modules - hooks
+        self._modules = sys.modules.keys() - hooks
 
     def _take_mode(self, mode: str) -> None:
         threads = declared.threads
@@ -96,10 +93,7 @@ class Server:
         yield f"interpreter {os.path.realpath(sys.executable)}"
         yield f"standard {packages.STANDARD_LIBRARY}"
         own = [*self._paths, *(place for name in self._names for place in packages.locate(name))]
-        yield from (f"own {place}" for place in own)
-        for place in packages.imported(self._packages):
-            is_beside = place.parent == Path(self._origin).parent
-            yield f"{'own' if is_beside else 'uses'} {place}"
+        yield from (f"package {place}" for place in own + packages.imported(self._modules or ()))
 
     def _prepare(self, request: str) -> Iterator[str]:
         wanted, *words = request.split("\t")
@@ -109,9 +103,6 @@ class Server:
         self._timer = Timer(declared.find(wanted).prepare(settings), declared.waits)
         self._finder.check()
         yield f"threads {self._timer.team.size}"
-        yield from (
-            f"uses {place}" for place in packages.imported(sys.modules.keys() - self._modules)
-        )
 
     def _run(self, calls: int, *, is_whole: bool) -> Iterator[str]:
         assert self._timer is not None

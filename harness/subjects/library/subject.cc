@@ -1,5 +1,7 @@
 #include "harness/subjects/library/subject.h"
 
+#include <link.h>
+
 #include <fmt/format.h>
 
 #include "harness/subjects/artifact.h"
@@ -12,6 +14,16 @@
 
 namespace opbench::harness {
 namespace {
+
+Values our_libraries() {
+  Values paths;
+  const auto add = [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
+    static_cast<Values*>(list)->emplace_back(object->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(add, &paths);
+  return paths;
+}
 
 class LibrarySubject : public Subject {
  public:
@@ -75,8 +87,15 @@ class LibrarySubject : public Subject {
     return report;
   }
 
-  std::unique_ptr<Process> open(const ProcessOptions& options) const override {
-    return open_worker_process(artifact.file, options);
+  std::unique_ptr<Process> open(const BuildFile& file,
+                                const ProcessOptions& options) const override {
+    // A worker is this program, whose own libraries are no input unless the kernels need them too.
+    for (const std::filesystem::path path :
+         options.watcher == nullptr ? Values() : our_libraries()) {
+      if (find_named(artifact.dependencies, path.filename()) == nullptr)
+        options.watcher->leave_out(path);
+    }
+    return open_worker_process(file, options);
   }
 
   bool has_callers() const override { return true; }

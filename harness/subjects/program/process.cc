@@ -56,8 +56,8 @@ class LiveProgramArm : public LiveArm {
       may_be_pinned = false;
       child().stop();
     }
-    details.unarchived = child().unarchived();
-    spoils_process_ = threads > 1 || !details.unarchived.empty();
+    child().loaded();
+    spoils_process_ = threads > 1;
   }
 
   // A relinked program's turns are sharp, and leave much out. Started plainly, it leaves out
@@ -70,7 +70,9 @@ class LiveProgramArm : public LiveArm {
 
  private:
   std::unique_ptr<Child> start(std::uint64_t placement) override {
-    return start_live(build_.executable, {.placement = {heap_offset_from(placement)}});
+    auto child = start_live(build_.executable, {.placement = {heap_offset_from(placement)}});
+    child->note_started();
+    return child;
   }
 
   // The list may differ from one process to the next.
@@ -105,12 +107,20 @@ class ProgramProcess : public ApartProcess {
   ReadyBuild& build_of(const BuildFile& file, bool is_baseline) {
     std::string key = (is_baseline ? "baseline " : "candidate ") + file.path;
     for (const Dependency& library : file.libraries) key += ' ' + library.path;
+    // It may have failed only for want of this case's files.
+    if (const auto old = builds_.find(key);
+        old != builds_.end() && old->second.listing.benchmarks.empty() &&
+        old->second.executable.file.redirections != file.redirections)
+      builds_.erase(old);
     if (!builds_.contains(key)) builds_.emplace(key, copy_of(file));
-    return builds_.at(key);
+    ReadyBuild& build = builds_.at(key);
+    build.executable.file.redirections = file.redirections;
+    build.live.redirect(file.redirections);
+    return build;
   }
 
   void arm(ArmPair& pair, int /*team*/) override {
-    ReadyBuild& ours = build_of(program_.file, false);
+    ReadyBuild& ours = build_of(pair.item.candidate(program_.file), false);
     ReadyBuild& theirs = pair.item.baseline ? build_of(*pair.item.baseline, true) : ours;
     // The two roads do not time quite alike, so all arms take the same one where they can.
     const bool are_live =
@@ -129,10 +139,8 @@ class ProgramProcess : public ApartProcess {
   // A case has only moved if it survives a window in which all changed code is trapped. That holds
   // for the program's start too, since changed code may have made the case's data there.
   void complete(const JobCase& item, Outcome& outcome) override {
-    const Listing& listing = build_of(program_.file, false).listing;
-    if (!item.is_suspect || !item.baseline || item.identical || !outcome.unarchived.empty() ||
-        !listing.takes_flags)
-      return;
+    const Listing& listing = build_of(item.candidate(program_.file), false).listing;
+    if (!item.is_suspect || !item.baseline || item.identical || !listing.takes_flags) return;
     outcome.code.emplace();
     try {
       if (!trapped_.contains(item.baseline->path)) {

@@ -78,7 +78,7 @@ class ProgramSubject : public Subject {
         if (library.name.starts_with(runtime)) artifact.build.openmp_runtime = library.name;
       }
       const std::string folder = fs::path(library.path).parent_path();
-      if (!library.is_of_the_system() && !contains(program_.folders, folder))
+      if (!results::is_of_the_system(library.path) && !contains(program_.folders, folder))
         program_.folders.push_back(folder);
     }
   }
@@ -127,9 +127,11 @@ class ProgramSubject : public Subject {
     return {.problem = "opbench cannot tell whether a program finds one"};
   }
 
-  std::unique_ptr<Process> open(const ProcessOptions& options) const override {
+  std::unique_ptr<Process> open(const BuildFile& file,
+                                const ProcessOptions& options) const override {
     Executable program = program_;
-    program.file = artifact.file;
+    program.file = file;
+    if (file.origin.empty()) program.file.origin = artifact.file.origin;
     program.options = options;
     return open_program_process(program, audits_);
   }

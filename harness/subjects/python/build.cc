@@ -3,8 +3,46 @@
 #include "results/store/folder.h"
 
 namespace opbench::harness {
+namespace {
 
 namespace fs = std::filesystem;
+
+// A checkout or an environment may have moved. An entry that is gone has moved with its neighbours.
+fs::path origin_today(const Dependency& entry, const BuildFile& file,
+                      const std::vector<Dependency>& today) {
+  if (const Dependency* now = find_named(today, entry.name)) return now->origin;
+  const fs::path folder = fs::path(entry.origin.empty() ? file.origin : entry.origin).parent_path();
+  for (const Dependency& other : file.libraries) {
+    const Dependency* now = find_named(today, other.name);
+    if (now != nullptr && fs::path(other.origin).parent_path() == folder)
+      return fs::path(now->origin).replace_filename(entry.name);
+  }
+  return folder / entry.name;
+}
+
+bool is_still_there(const Dependency& entry, const fs::path& origin,
+                    const std::vector<Dependency>& today) {
+  const Dependency* now = find_named(today, entry.name);
+  return now != nullptr ? now->hash == entry.hash
+                        : exists(origin) && results::hash_entry(origin) == entry.hash;
+}
+
+// What is not archived with a package is today's, as any other data is.
+void link_settings(const fs::path& package, const fs::path& copy) {
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(package, absent)) {
+    const fs::path own = copy / entry.path().filename();
+    const bool is_folder = entry.is_directory(absent);
+    if (exists(own) || own.filename() == "__pycache__") {
+      if (is_directory(own)) link_settings(entry, own);
+    } else if (!results::belongs_to_package(entry, is_folder) ||
+               (is_folder && results::files_in(entry).empty())) {
+      fs::create_symlink(entry, own, absent);
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<fs::path> libraries_in(const fs::path& package) {
   std::vector<fs::path> libraries;
@@ -14,14 +52,19 @@ std::vector<fs::path> libraries_in(const fs::path& package) {
   return libraries;
 }
 
-UnpackedBuild::UnpackedBuild(const BuildFile& file, const Values& arguments, const Values& folders,
-                             const ProcessOptions& options) {
-  Values packages;
+UnpackedBuild::UnpackedBuild(BuildFile file, bool is_baseline, const std::vector<Dependency>& today,
+                             const Values& arguments) {
   std::vector<Dependency> files;
   Values searched;
   for (const Dependency& entry : file.libraries) {
-    const fs::path copy = packages.emplace_back(folder_.path() / entry.name);
+    const fs::path origin = origin_today(entry, file, today);
+    if (results::is_installed(origin) && is_still_there(entry, origin, today)) {
+      own_files_.push_back(origin);
+      continue;
+    }
+    const fs::path copy = own_files_.emplace_back(mirror_.place_for(origin));
     results::unpack(entry.path, copy);
+    link_settings(origin, copy);
     if (!is_directory(copy)) files.push_back({entry.name, copy});
     // A package's own libraries come first, since its RPATH may name the place where it was built.
     for (const fs::path& library : libraries_in(copy)) {
@@ -29,31 +72,33 @@ UnpackedBuild::UnpackedBuild(const BuildFile& file, const Values& arguments, con
         searched.push_back(folder);
     }
   }
-  if (!packages.empty()) searched.insert(searched.end(), folders.begin(), folders.end());
-  executable = executable_for(file, packages, arguments, options);
-  executable.file.libraries = files;
-  executable.folders = searched;
+  if (is_baseline) file.origin = mirror_.copy(file.path, file.origin);
+  executable_ = executable_for(file, own_files_, arguments, {});
+  executable_.file.libraries = files;
+  executable_.folders = searched;
+  own_files_.push_back(file.origin);
+}
+
+// It may have failed only for want of another case's files.
+void UnpackedBuild::list(const results::Redirections& redirections, const ProcessOptions& options) {
+  if (listed_with_ && (problem.empty() || listed_with_ == redirections)) return;
+  listed_with_ = redirections;
   try {
-    script = list_script(executable);
+    script = list_script(executable(redirections, options));
+    problem.clear();
   } catch (const Failure& fault) {
     problem = fault.what();
+    if (options.watcher != nullptr) listed_with_.reset();
   }
 }
 
-std::string UnpackedBuild::untracked(const Child& child, const Values& packages) const {
-  Values tracked = script.used;
-  tracked.insert(tracked.end(), {folder_.path(), script.standard_library});
-  for (const std::string& package : packages) {
-    if (!lies_in_any(package, tracked)) return package;
-  }
-  for (const Dependency& library : child.loaded()) {
-    if (library.is_of_the_system() || find_named(script.loaded, library.name) != nullptr ||
-        lies_in_any(library.path, tracked) || !can_be_archived(library))
-      continue;
-    // Libraries such as MKL load more of themselves at their first call. Conda updates them whole.
-    if (!exists(fs::path(library.path).parent_path() / "../conda-meta")) return library.path;
-  }
-  return "";
+Executable UnpackedBuild::executable(const results::Redirections& redirections,
+                                     const ProcessOptions& options) const {
+  Executable ready = redirected(executable_, redirections);
+  ready.options = options;
+  for (const std::string& path : options.watcher == nullptr ? Values() : own_files_)
+    options.watcher->leave_out(path);
+  return ready;
 }
 
 }  // namespace opbench::harness

@@ -1,27 +1,34 @@
 #pragma once
 
-#include "harness/process/temporary_folder.h"
+#include "harness/process/mirror.h"
 #include "harness/subjects/python/script.h"
 
 namespace opbench::harness {
 
-// This is one build of a script, ready to run: its packages are copied into a folder of their own.
+// This is one build of a script, ready to run. An installed package that is still there runs where
+// it lies, and all others from a mirror.
 class UnpackedBuild {
  public:
-  // The loader looks in `folders` for the shared libraries that those packages found beside them.
-  UnpackedBuild(const BuildFile& file, const Values& arguments, const Values& folders,
-                const ProcessOptions& options);
+  // `today` has the packages as they were last seen. A baseline's script runs from the mirror too,
+  // so that nothing which is cached under its name is the candidate's.
+  UnpackedBuild(BuildFile file, bool is_baseline, const std::vector<Dependency>& today,
+                const Values& arguments);
 
-  // Returns a package or library that the process has loaded since the script was, and that nothing
-  // keeps track of; or else empty text. `packages` are the paths of its new imports.
-  std::string untracked(const Child& child, const Values& packages) const;
+  // Finds its script, unless that is known already.
+  void list(const results::Redirections& redirections, const ProcessOptions& options);
 
-  Executable executable;
+  // Returns how to start it. The options' watcher is told what belongs to the build.
+  Executable executable(const results::Redirections& redirections,
+                        const ProcessOptions& options) const;
+
   Script script;
   std::string problem;  // This says why the script cannot be loaded.
 
  private:
-  TemporaryFolder folder_{"opbench-python"};
+  Mirror mirror_;
+  Executable executable_;
+  Values own_files_;
+  std::optional<results::Redirections> listed_with_;
 };
 
 // Returns the shared libraries in a package, without its extension modules.

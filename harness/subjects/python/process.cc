@@ -19,9 +19,8 @@ class ScriptArm : public LiveArm {
             const ProcessOptions& options)
       : LiveArm(process, kScriptTurnNs),
         build_(build),
-        executable_(build.executable),
+        executable_(build.executable(process.redirections, options)),
         request_(request_for(build.script, pair.item.id)) {
-    executable_.options = options;
     const Script& script = build.script;
     const std::string size = std::to_string(pair.mode == "never" ? 1 : team);
     if (pair.mode == "always") variables_ = script.always_variables;
@@ -34,9 +33,7 @@ class ScriptArm : public LiveArm {
     if (!request_)
       throw Failure(build_.problem.empty() ? "it does not declare it" : build_.problem);
     LiveArm::prepare(placement);
-    details.unarchived = build_.untracked(child(), packages_);
-    // What one case has loaded must not be held against the next.
-    spoils_process_ = !details.unarchived.empty();
+    child().loaded();
   }
 
  private:
@@ -48,14 +45,13 @@ class ScriptArm : public LiveArm {
                                                     (placement / 256 % kGapPages + 1) * 4096}});
   }
 
-  void set_up() override { packages_ = all_of(ask("prepare " + request_.value()), "uses"); }
+  void set_up() override { ask("prepare " + request_.value()); }
   std::string whole_request() const override { return "whole"; }
 
   const UnpackedBuild& build_;
   Executable executable_;
   std::optional<std::string> request_;
-  std::map<std::string, std::string> variables_;
-  Values packages_;
+  Variables variables_;
 };
 
 class ScriptProcess : public ApartProcess {
@@ -66,30 +62,31 @@ class ScriptProcess : public ApartProcess {
         unpack_(std::move(unpack)) {}
 
  private:
-  Values modes() override { return unpack_(candidate_).script.modes; }
+  Values modes() override { return listed(candidate_).script.modes; }
+
+  const UnpackedBuild& listed(const BuildFile& file) {
+    UnpackedBuild& build = unpack_(file);
+    build.list(file.redirections, options_);
+    return build;
+  }
 
   void arm(ArmPair& pair, int team) override {
     const auto arm_of = [&](const BuildFile& file, bool is_baseline) {
-      const UnpackedBuild& build = unpack_(file);
+      const UnpackedBuild& build = listed(file);
       const auto [entry, is_first] =
           interpreters_.try_emplace({&build, is_baseline, pair.mode, team});
       if (pair.item.baseline && is_first) {
         for (const Dependency& library : build.script.loaded) drop_cached_pages(library.path);
         drop_cached_pages(build.script.interpreter);
       }
+      entry->second.redirect(file.redirections);
       return std::make_unique<ScriptArm>(entry->second, build, pair, team, options_);
     };
     // The window warms the interpreter up, so the sharp look would see other calls without it.
     if (pair.item.baseline && pair.item.window_ns == 0)
       pair.item.window_ns = results::kFirstWindowNs;
-    pair.candidate = arm_of(candidate_, false);
+    pair.candidate = arm_of(pair.item.candidate(candidate_), false);
     if (pair.item.baseline) pair.baseline = arm_of(*pair.item.baseline, true);
-  }
-
-  // With an interpreter each, the builds share no package that could hide a change.
-  void complete(const JobCase& item, Outcome& outcome) override {
-    const std::string theirs = item.baseline ? item.baseline->interpreter : "";
-    if (!theirs.empty() && theirs != candidate_.interpreter) outcome.unarchived.clear();
   }
 
   BuildFile candidate_;

@@ -6,7 +6,7 @@
 namespace opbench::harness {
 
 // Returns a build, which stays unpacked for as long as its subject lives.
-using Unpacker = std::function<const UnpackedBuild&(const BuildFile&)>;
+using Unpacker = std::function<UnpackedBuild&(const BuildFile&)>;
 
 // With `audits`, a script without modes is also timed with OMP_NUM_THREADS=1.
 std::unique_ptr<Process> open_script_process(const BuildFile& candidate, Unpacker unpack,

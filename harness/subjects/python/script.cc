@@ -53,13 +53,21 @@ Executable executable_for(const BuildFile& file, const Values& packages, const V
           .may_be_wrapper = true};
 }
 
+// The interpreter may itself be redirected, so env starts it.
+Executable redirected(Executable executable, const results::Redirections& redirections) {
+  if (redirections.empty()) return executable;
+  executable.arguments.insert(executable.arguments.begin(), executable.called);
+  executable.file.path = executable.called = "/usr/bin/env";
+  executable.file.redirections = redirections;
+  return executable;
+}
+
 Script list_script(const Executable& executable) {
   const std::unique_ptr<Child> child = start_live(executable, with_time_to_load(executable, {}));
   const Answer answer = converse(*child, "list");
   Script script{.modes = all_of(answer, "mode"),
                 .team_variables = all_of(answer, "team-variable"),
-                .own = all_of(answer, "own"),
-                .used = all_of(answer, "uses"),
+                .packages = all_of(answer, "package"),
                 .loaded = child->loaded()};
   for (const auto& [word, rest] : answer) {
     if (word == "case") script.declarations.push_back({rest});
@@ -83,13 +91,6 @@ std::unique_ptr<Child> start_script(const Executable& executable, const Child::O
   converse(*child, "load");
   child->note_started();
   return child;
-}
-
-bool lies_in_any(const std::string& path, const Values& places) {
-  const std::string plain = std::filesystem::path(path).lexically_normal();
-  return std::ranges::any_of(places, [&](const std::string& place) {
-    return plain == place || plain.starts_with(place + '/');
-  });
 }
 
 }  // namespace opbench::harness

@@ -16,11 +16,9 @@ struct Script {
   std::vector<Declaration> declarations = {};
   Values modes = {};           // There are none unless it can set the size of its team.
   Values team_variables = {};  // These environment variables set that size.
-  std::map<std::string, std::string> always_variables = {};
+  Variables always_variables = {};
 
-  // These are the paths of packages. Those that are its own belong to the build.
-  Values own = {};
-  Values used = {};
+  Values packages = {};  // These are the paths of those that it imports, or that --with names.
   std::string interpreter = {};
   std::string standard_library = {};
   std::vector<Dependency> loaded = {};
@@ -31,13 +29,13 @@ struct Script {
 Executable executable_for(const BuildFile& file, const Values& packages, const Values& arguments,
                           const ProcessOptions& options);
 
+// Returns an executable that follows the redirections from its very start.
+Executable redirected(Executable executable, const results::Redirections& redirections);
+
 // Throws Failure if the script cannot be loaded.
 Script list_script(const Executable& executable);
 
 // Starts an interpreter, and returns once it has loaded the script.
 std::unique_ptr<Child> start_script(const Executable& executable, const Child::Options& options);
-
-// Returns whether the path is one of the places, or lies in one.
-bool lies_in_any(const std::string& path, const Values& places);
 
 }  // namespace opbench::harness

@@ -47,8 +47,7 @@ void check_operators(const Values& patterns, const std::vector<Case>& declared) 
 
 class ScriptSubject : public Subject {
  public:
-  ScriptSubject(BuildFile file, const ProcessOptions& options, const SubjectOptions& stated)
-      : options_(options) {
+  ScriptSubject(BuildFile file, const ProcessOptions& options, const SubjectOptions& stated) {
     if (!fs::is_regular_file(file.path)) throw Failure("there is no such file");
     stated_options = stated;  // Unpacking needs them already.
     file.path = fs::absolute(file.path);
@@ -58,19 +57,16 @@ class ScriptSubject : public Subject {
     if (file.libraries.empty()) {
       script_ = list_script(executable_for(file, wanted.packages, stated.arguments, options));
     } else {
-      const UnpackedBuild& build = unpack(file);
+      artifact.file = file;
+      UnpackedBuild& build = unpack(file);
+      build.list({}, options);
       if (!build.problem.empty()) throw Failure(build.problem);
       script_ = build.script;
     }
     check_names(script_);
     artifact = script_artifact(file, script_, wanted.libraries);
+    if (file.libraries.empty()) today_ = artifact.file.libraries;
     if (!stated.name.empty()) artifact.build.library = stated.name;
-    for (const Dependency& library : script_.loaded) {
-      const std::string folder = fs::path(library.path).lexically_normal().parent_path();
-      if (library.name.starts_with("lib") && !library.is_of_the_system() &&
-          !lies_in_any(library.path, script_.own) && !contains(folders_, folder))
-        folders_.push_back(folder);
-    }
   }
 
   std::vector<Group> list(const Target& target, const Subject* other) const override {
@@ -114,28 +110,38 @@ class ScriptSubject : public Subject {
     return {.problem = has_gpu_cases(groups) ? "" : "the script has no case with device cuda"};
   }
 
-  std::unique_ptr<Process> open(const ProcessOptions& options) const override {
-    const auto unpacker = [this](const BuildFile& file) -> const UnpackedBuild& {
-      return unpack(file);
+  std::unique_ptr<Process> open(const BuildFile& file,
+                                const ProcessOptions& options) const override {
+    const auto unpacker = [this](const BuildFile& build) -> UnpackedBuild& {
+      return unpack(build);
     };
-    return open_script_process(artifact.file, unpacker, stated_options.omp_audit, options);
+    return open_script_process(file, unpacker, stated_options.omp_audit, options);
   }
 
  private:
-  // Unpacking and making bytecode take seconds, so all passes share a build's folder.
-  const UnpackedBuild& unpack(BuildFile file) const {
-    if (file.origin.empty()) file.origin = artifact.file.origin;
-    if (file.interpreter.empty()) file.interpreter = artifact.file.interpreter;
+  static Values key_of(const BuildFile& file) {
     Values key{file.path, file.origin, file.interpreter};
     for (const Dependency& package : file.libraries) key.push_back(package.hash);
     std::ranges::sort(key);
-    return builds_.try_emplace(key, file, stated_options.arguments, folders_, options_)
+    return key;
+  }
+
+  // Unpacking and making bytecode take seconds, so all passes share a build's mirror.
+  UnpackedBuild& unpack(BuildFile file) const {
+    if (file.origin.empty()) file.origin = artifact.file.origin;
+    if (file.interpreter.empty()) file.interpreter = artifact.file.interpreter;
+    const Values key = key_of(file);
+    // The other side of a comparison has packages of its own.
+    const bool is_ours =
+        file.origin == artifact.file.origin && file.interpreter == artifact.file.interpreter;
+    return builds_
+        .try_emplace(key, file, key != key_of(artifact.file),
+                     is_ours ? today_ : std::vector<Dependency>(), stated_options.arguments)
         .first->second;
   }
 
-  ProcessOptions options_;
+  std::vector<Dependency> today_;  // These are its packages, unless it came from an archive.
   Script script_;
-  Values folders_;
   mutable std::map<Values, UnpackedBuild> builds_;
 };
 

@@ -69,7 +69,10 @@ std::vector<Outcome> JobRunner::measure_in(Session& session, const Job& job) {
       wants_team && session.info.parallel && !session.info.has_pool && session.gpu == nullptr;
   const int granted = has_team ? cores_.granted(team) : 0;
   std::vector<Outcome> outcomes = time_pairs(pairs, job.effort);
-  for (Outcome& outcome : outcomes) outcome.trial.process = job.process;
+  for (Outcome& outcome : outcomes) {
+    outcome.trial.process = job.process;
+    outcome.bytes = bytes_moved(session.operands.tensors());
+  }
   if (job.effort.max_rounds > 0) describe(session, pairs, outcomes);
   for (ArmPair& pair : pairs) {
     if (pair.candidate && job.effort.max_rounds == 0 &&

@@ -59,6 +59,7 @@ class WorkerProcess : public Process {
 
  private:
   std::vector<Outcome> measure_together(Job job);
+  void make_way(const Outcome& latest);
   void measure_apart(const JobCase& item, Effort effort, Outcome& outcome);
 
   BuildFile library_;
@@ -97,17 +98,25 @@ std::vector<Outcome> WorkerProcess::measure(const Job& job) {
     ++i;
   }
   if (std::exchange(libraries_, libraries) != libraries) worker_.reset();
+  const results::Redirections& redirections = job.cases[0].redirections;
+  if (std::exchange(library_.redirections, redirections) != redirections) worker_.reset();
   std::vector<Outcome> outcomes = measure_together(together);
   for (const auto& [i, item] : apart) {
     if (outcomes[i].status == Outcome::Status::kTimed && outcomes[i].baseline_problem.empty())
       measure_apart(item, job.effort, outcomes[i]);
   }
+  // A watched worker waits while another is timed.
+  if (options_.watcher != nullptr) make_way(outcomes[0]);
   return outcomes;
 }
 
 // A crash takes the engine with it, so the job starts again without the arm at fault.
 std::vector<Outcome> WorkerProcess::measure_together(Job job) {
-  if (!worker_) worker_.emplace(BuildFile{library_.path, libraries_}, options_, true);
+  if (!worker_)
+    worker_.emplace(
+        BuildFile{
+            .path = library_.path, .libraries = libraries_, .redirections = library_.redirections},
+        options_, true);
   try {
     worker_->child().resume();
     return worker_->measure(job);
@@ -131,18 +140,23 @@ std::vector<Outcome> WorkerProcess::measure_together(Job job) {
   }
 }
 
+void WorkerProcess::make_way(const Outcome& latest) {
+  if (latest.bytes > kLargeBytes) worker_.reset();
+  if (worker_) worker_->child().stop();
+}
+
 // Adds the whole look to an outcome, and the sharp one if the builds could not share a worker.
 void WorkerProcess::measure_apart(const JobCase& item, Effort effort, Outcome& outcome) {
-  if (outcome.bytes > kLargeBytes) worker_.reset();
-  if (worker_) worker_->child().stop();
+  make_way(outcome);
   if (!item.apart) effort.max_rounds = 0;
   // A baseline that was archived without its shared libraries borrows today's.
   BuildFile baseline = item.baseline.value();
   if (!item.apart) add_libraries(baseline.libraries, library_.libraries);
   std::vector<ArmPair> pairs;
-  pairs.push_back({item, "",
-                   std::make_unique<WorkerArm>(copies_.of(library_), item.id.params, options_),
-                   std::make_unique<WorkerArm>(copies_.of(baseline), item.id.params, options_)});
+  pairs.push_back(
+      {item, "",
+       std::make_unique<WorkerArm>(copies_.of(item.candidate(library_)), item.id.params, options_),
+       std::make_unique<WorkerArm>(copies_.of(baseline), item.id.params, options_)});
   const Outcome own = time_pairs(pairs, effort)[0];
   results::Trial& trial = outcome.trial;
   if (own.status != Outcome::Status::kTimed) {

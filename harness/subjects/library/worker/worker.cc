@@ -35,14 +35,16 @@ Child start_child(const BuildFile& library, const ProcessOptions& options,
     throw std::system_error(errno, std::generic_category());
   const bool is_wrapped = options.probe != nullptr && options.probe->uses_valgrind();
   const std::string program = is_wrapped ? fmt::format("/proc/{}/exe", getpid()) : options.program;
-  return {{.file = {program, library.libraries},
+  return {{.file = {.path = program,
+                    .libraries = library.libraries,
+                    .redirections = library.redirections},
            .called = program,
            .arguments = {kWorkerCommand},
            .options = options,
            .may_be_wrapper = is_wrapped},
           {.output = Child::Output::kPassedOn,
            .start_seconds = kLoadSeconds,
-           .is_audited = !library.libraries.empty(),
+           .is_audited = !library.libraries.empty() || !library.redirections.empty(),
            .descriptors = {{kActivityDescriptor, activity.get()}}}};
 }
 

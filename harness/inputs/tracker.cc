@@ -1,0 +1,135 @@
+#include "harness/inputs/tracker.h"
+
+#include "harness/subjects/artifact.h"
+
+namespace opbench::harness {
+namespace {
+
+using results::Input;
+
+// A change in the C library is the least of all causes.
+void add_blind_spot(Pairing& pairing, results::BlindSpot spot) {
+  const Gap known = pairing.blind_spot.gap;
+  if (spot.gap != Gap::kNone && (known == Gap::kNone || known == Gap::kSystem))
+    pairing.blind_spot = std::move(spot);
+}
+
+Values wanted_places(const Subject& subject) {
+  Values places;
+  for (const std::string& word : subject.stated_options.with) {
+    const Dependency* package = find_named(subject.artifact.file.libraries, word);
+    const std::filesystem::path path =
+        package != nullptr ? package->origin
+                           : path_of_wanted(word, subject.artifact.file.origin).string();
+    places.insert(places.end(), {watched_path(path), weakly_canonical(path)});
+  }
+  return places;
+}
+
+}  // namespace
+
+Tracker::Tracker(const Subject& subject, InputPlan plan, ProcessOptions options, Archiver archive)
+    : subject_(subject),
+      plan_(std::move(plan)),
+      options_(std::move(options)),
+      archive_(std::move(archive)),
+      wanted_(wanted_places(subject)),
+      sorter_(subject, plan_.outputs) {}
+
+Watch& Tracker::watch_of(const BuildFile& file) {
+  Values key{file.path, file.origin, file.interpreter};
+  for (const Dependency& library : file.libraries) key.push_back(library.path);
+  return watches_.try_emplace(key, subject_, file, options_, sorter_).first->second;
+}
+
+void Tracker::archive(const results::Inputs& inputs) {
+  results::Inputs added;
+  for (const Input& input : inputs) {
+    const auto holds_it = [&](const std::string& place) {
+      return results::lies_in(input.path, place);
+    };
+    if (!archived_.contains(input.hash) &&
+        (input.kind == Input::Kind::kCode || std::ranges::any_of(wanted_, holds_it)) &&
+        sorter_.hash_of(input.path) == input.hash)
+      archived_.insert(added.emplace_back(input).hash);
+  }
+  if (archive_ && !added.empty()) archive_(added);
+}
+
+// The modes of a case use the same files, so only the one that users run is watched.
+void Tracker::prepare(GroupRecord& group) {
+  const auto is_auto = [](const results::CaseRecord& c) { return c.id.params["mode"] == "auto"; };
+  const auto found = std::ranges::find_if(group.cases, is_auto);
+  results::CaseRecord& chosen = found == group.cases.end() ? group.cases[0] : *found;
+  Watch& watch = watch_of(subject_.artifact.file);
+  Sighting ours = watch.of(chosen.id, {});
+  if (watch.is_forbidden()) {
+    for (results::CaseRecord& c : group.cases)
+      add_blind_spot(c.pairing, {"this system does not let opbench see which files a case uses",
+                                 Gap::kUnwatched});
+    return;
+  }
+  const results::UsedFiles today = ours.files;
+  Replayed own;
+  if (plan_.candidate)
+    own = of_candidate_.put_in_place(plan_.candidate(chosen.id, today.inputs, sorter_), today);
+  if (!own.redirections.empty()) ours = watch.of(chosen.id, own.redirections);
+  if (ours.outcome.status == Outcome::Status::kFailed) chosen.latest = ours.outcome;
+
+  for (results::CaseRecord& c : group.cases) {
+    c.pairing.redirections = own.redirections;
+    add_blind_spot(c.pairing, own.check(ours));
+    if (c.pairing.file && c.is_alive())
+      pair(c, c.pairing.hash == chosen.pairing.hash ? chosen.id : c.id, today, ours);
+  }
+  archive(ours.files.inputs);
+  const auto files = std::make_shared<const results::UsedFiles>(std::move(ours.files));
+  for (results::CaseRecord& c : group.cases) c.files = files;
+}
+
+// The baseline is watched too, unless the candidate has shown that all its files are as they were.
+void Tracker::pair(results::CaseRecord& record, const Case& watched,
+                   const results::UsedFiles& today, Sighting& ours) {
+  Pairing& pairing = record.pairing;
+  Replayed replayed;
+  if (plan_.baseline)
+    replayed = of_baselines_.put_in_place(plan_.baseline(record.id, today.inputs, sorter_), today);
+  results::Redirections& redirections = replayed.redirections;
+  pairing.has_other_inputs = !redirections.empty() || !pairing.redirections.empty();
+  pairing.identical = pairing.identical && !pairing.has_other_inputs;
+  if (!pairing.identical) of_baselines_.separate(ours.files.outputs, false, redirections);
+  results::BlindSpot spot = replayed.check(ours);
+
+  if (!pairing.identical && (spot.gap != Gap::kNone || !redirections.empty())) {
+    Watch& watch = watch_of(pairing.file.value());
+    Sighting theirs = watch.of(watched, redirections);
+    // It may count on a file that an earlier case or run has written.
+    if (theirs.outcome.status != Outcome::Status::kTimed) {
+      of_baselines_.separate(ours.files.outputs, true, redirections);
+      theirs = watch.of(watched, redirections);
+    }
+    of_baselines_.separate(theirs.files.outputs, false, redirections);
+    spot = theirs.outcome.status == Outcome::Status::kTimed
+               ? replayed.check(theirs)
+               : results::BlindSpot{
+                     "the baseline cannot run: " +
+                         theirs.outcome.reason.substr(0, theirs.outcome.reason.find('\n')),
+                     Gap::kBaseline};
+    pairing.has_other_inputs =
+        pairing.has_other_inputs || ours.reads_outputs || theirs.reads_outputs;
+    // With an empty cache it may read what the candidate is spared, and will be tomorrow.
+    for (const Input& input : ours.reads_outputs ? theirs.files.inputs : results::Inputs()) {
+      results::Inputs& known = ours.files.inputs;
+      if (find_input(known, input.path) == nullptr && !redirections.contains(input.path))
+        known.insert(std::ranges::lower_bound(known, input.path, {}, &Input::path), input);
+    }
+  }
+  add_blind_spot(pairing, spot);
+  if (redirections.empty() && pairing.redirections.empty()) return;
+  pairing.apart = true;
+  pairing.has_same_code = false;
+  for (const auto& entry : redirections) pairing.redirections.try_emplace(entry.first);
+  pairing.file.value().redirections = redirections;
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/inputs/replay.h"
+#include "harness/inputs/watch.h"
+
+namespace opbench::harness {
+
+// A tracker follows the files that cases use. It archives their code, gives each baseline its own
+// versions, and says what has changed that it cannot give.
+class Tracker {
+ public:
+  // It is given the inputs that must be archived.
+  using Archiver = std::function<void(const results::Inputs&)>;
+
+  Tracker(const Subject& subject, InputPlan plan, ProcessOptions options, Archiver archive = {});
+
+  // Completes the pairings of a group, before it is first timed.
+  void prepare(GroupRecord& group);
+
+ private:
+  Watch& watch_of(const BuildFile& file);
+  void archive(const results::Inputs& inputs);
+  void pair(results::CaseRecord& record, const Case& watched, const results::UsedFiles& today,
+            Sighting& ours);
+
+  const Subject& subject_;
+  InputPlan plan_;
+  ProcessOptions options_;
+  Archiver archive_;
+  Values wanted_;  // --with names these files and folders.
+  Sorter sorter_;
+  Replay of_baselines_{sorter_};
+  Replay of_candidate_{sorter_};
+  std::map<Values, Watch> watches_;
+  std::set<std::string> archived_;
+};
+
+}  // namespace opbench::harness

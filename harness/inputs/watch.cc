@@ -1,0 +1,40 @@
+#include "harness/inputs/watch.h"
+
+#include "results/judge/steadiness.h"
+
+namespace opbench::harness {
+
+Watch::Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter)
+    : subject_(subject), file_(std::move(file)), options_(std::move(options)), sorter_(sorter) {
+  options_.watcher = &watcher_;
+}
+
+// An operator library has many shapes of each kernel. If one opens no file, it stands for all.
+Sighting Watch::of(const Case& c, const results::Redirections& redirections) {
+  const bool has_kernels = !subject_.artifact.runs_apart;
+  const Case timed = results::with_metric(c, "time");
+  const std::pair key(has_kernels ? kernel_name(timed.params) : "", redirections);
+  if (by_kernel_.contains(key)) return by_kernel_.at(key);
+
+  if (!process_) process_ = subject_.open(file_, options_);
+  const JobCase item{.id = timed,
+                     .window_ns = has_kernels ? 0 : results::kFirstWindowNs,
+                     .redirections = redirections};
+  Outcome outcome;
+  try {
+    outcome = process_->measure({.cases = {item}, .effort = {.max_rounds = 0}}).at(0);
+  } catch (const InputError& error) {
+    outcome = {Outcome::Status::kFailed, error.what()};
+  }
+  Sighting seen = sorter_.sort(watcher_.take(), redirections);
+  seen.outcome = outcome;
+  if (seen.has_late_files || outcome.status == Outcome::Status::kFailed) {
+    process_.reset();
+    watcher_.take();
+  } else if (has_kernels && outcome.status == Outcome::Status::kTimed) {
+    by_kernel_[key] = seen;
+  }
+  return seen;
+}
+
+}  // namespace opbench::harness

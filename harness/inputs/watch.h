@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/inputs/sorter.h"
+
+namespace opbench::harness {
+
+// A watch runs the cases of one build briefly and untimed, to see which files they use.
+class Watch {
+ public:
+  Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter);
+
+  Sighting of(const Case& c, const results::Redirections& redirections);
+
+  bool is_forbidden() { return watcher_.is_forbidden(); }
+
+ private:
+  const Subject& subject_;
+  BuildFile file_;
+  ProcessOptions options_;
+  Sorter& sorter_;
+  Watcher watcher_;
+  std::unique_ptr<Process> process_;
+  std::map<std::pair<std::string, results::Redirections>, Sighting> by_kernel_;
+};
+
+}  // namespace opbench::harness
