@@ -176,6 +176,8 @@ if(BUILD_TESTING)
   target_link_libraries(full_disk PRIVATE opbench_internal)
   opbench_add_library(faulty testing/faulty.cc)
   target_link_libraries(faulty PRIVATE opbench_internal)
+  opbench_add_library(opener testing/opener.cc)
+  target_link_libraries(opener PRIVATE opbench_internal ${CMAKE_DL_LIBS})
   opbench_add_library(linked testing/linked.cc)
   target_link_libraries(linked PRIVATE helper_1 opbench_internal)
   set_target_properties(linked PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
@@ -204,11 +206,11 @@ if(BUILD_TESTING)
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc
       bisect/recipe_test.cc explain/explain_test.cc measure/counting_test.cc package/package_test.cc
-      plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
+      inputs/tracker_test.cc plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
       subjects/python/subject_test.cc
     LIBRARIES opbench_harness
-    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked pinned
+    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked opener pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
       counted_1 counted_2 counted_program_1 counted_program_2 moved_1 moved_2 unsteady_1 unsteady_2
       thread_cache)

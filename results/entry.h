@@ -72,6 +72,10 @@ struct Move {
   // The build was judged against this baseline, or 0 for none. It is absent for `accept`.
   std::optional<std::int64_t> replaces = {};
   std::int64_t id = 0;  // A later move has a greater id.
+  // One build is another baseline with other inputs. These name lists, where they are known.
+  std::string inputs = {};
+  std::string replaced_inputs = {};
+  double time_ns = 0;  // The case took this long in the move's run.
 };
 
 }  // namespace opbench::results

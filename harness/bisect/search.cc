@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/inputs/tracker.h"
 #include "harness/measure/schedule.h"
 #include "harness/system/interrupt.h"
 
@@ -58,7 +57,7 @@ class Search {
                       [](const Progress& /*progress*/) { check_interrupts(); }};
     Tracker tracker(candidate, {good_versions_, versions_in(tree.path(), checkout_.root)},
                     request_.workers);
-    schedule.prepare = [&](GroupRecord& group) { tracker.prepare(group); };
+    schedule.tracker = &tracker;
     const auto pairing_of = [&](const Case& /*c*/) {
       return pair_builds(good_.artifact, candidate.artifact);
     };

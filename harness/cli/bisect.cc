@@ -49,16 +49,16 @@ It drives git bisect in a temporary worktree, and times each commit against the 
 that do not build are skipped; if that leaves several suspects, it names them and exits with 3. CMD
 and PATH are as you would type them here. Your checkout and database are not touched.
 
-The worktree has only tracked files, so CMD must fetch any submodules. For a Python package, CMD
-must install it, and --with must name it. The exit status is 2 if an end does not build, or if the
-bad one is not slower. After `kill -9`, run `git worktree prune`.
+The worktree has only tracked files, so CMD must fetch any submodules. Each commit runs its own
+packages, plug-ins and child programs. The exit status is 2 if an end does not build, or if the bad
+one is not slower. After `kill -9`, run `git worktree prune`.
 
 Examples:
   opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \
       --build 'cmake -B build && cmake --build build' --lib build/libmine.so
   opbench bisect BM_sort/1024 --good v1.4 --bad HEAD --build 'make bench' --program ./bench
   opbench bisect tanh/forward/float32/784/auto --good v1.4 --bad HEAD \
-      --build 'pip install .' --program bench.py --with mypackage
+      --build 'pip install .' --program bench.py
 )text"};
 }
 

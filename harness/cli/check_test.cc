@@ -75,11 +75,12 @@ class OneVerdict : public Program {
 TEST_F(OneVerdict, ANightIsReadTheSameEverywhereWhateverFollowsIt) {
   const std::string run = "opbench run --shape 4096 --threshold 100% --op ";
   shell(run + "'dr*,s*' --lib $V1");
-  EXPECT_EQ(shell(run + "'dr*,s*' --lib $V1 --strict").status, 0);
-  expect_everywhere(2, "PASS", 0, 0, "--strict");
+  EXPECT_EQ(shell(run + "'dr*,s*' --lib $V1").status, 0);
+  expect_everywhere(2, "PASS", 0, 0);
 
-  EXPECT_EQ(shell(run + "'[ds][rt]*' --lib $V2").status, 0);
-  expect_everywhere(3, "PASS, but", 0, 1);
+  EXPECT_EQ(shell(run + "'[ds][rt]*' --lib $V2").status, 3);
+  expect_everywhere(3, "PASS, but", 0, 1, "--no-strict");
+  expect_everywhere(3, "BROKEN", 0, 1);
   expect_everywhere(3, "BROKEN", 0, 1, "--strict");
   shell("opbench accept 'dropped/*' --reason gone");
 
@@ -120,11 +121,11 @@ TEST_F(OneVerdict, AnImportedBenchmarkThatVanishesIsMissingUntilThatIsAccepted) 
   for (int day = 1; day <= 3; ++day) write_night("a", day, 0, {{"f", 100}, {"g", 50}});
   for (int day = 4; day <= 6; ++day) write_night("a", day, 0, {{"g", 50}});
   shell("opbench import 0[1-5]-0.json");
-  expect_everywhere(5, "PASS, but", 0, 1);
+  expect_everywhere(5, "BROKEN", 0, 1);
   EXPECT_THAT(shell("opbench check --format json").by_case("verdict"),
               ElementsAre(Pair("f", "missing"), Pair("g", "same")));
   shell("opbench accept f --reason removed; opbench import 06-0.json");
-  expect_everywhere(6, "PASS", 0, 0, "--strict");
+  expect_everywhere(6, "PASS", 0, 0);
 }
 
 TEST_F(OneVerdict, AProgramInSeveralFilesMissesNothingAndHidesNothing) {
@@ -137,13 +138,12 @@ TEST_F(OneVerdict, AProgramInSeveralFilesMissesNothingAndHidesNothing) {
   expect_everywhere(35, "FAIL", 1, 0);
 }
 
-TEST_F(OneVerdict, TooManyInconclusiveCasesBreakAStrictRun) {
+TEST_F(OneVerdict, TooManyInconclusiveCasesBreakARun) {
   for (int day = 1; day <= 9; ++day)
-    write_night("a", day, 0, {{"f", day < 9 ? 100 : 300}, {"g", 50}, {"h", 70}, {"i", 90}});
-  EXPECT_THAT(shell("opbench import *.json >/dev/null; opbench check").out,
+    write_night("a", day, 0, {{"f", day < 9 ? 100 : 125}, {"g", 50}, {"h", 70}, {"i", 90}});
+  EXPECT_THAT(shell("opbench import *.json >/dev/null; opbench check --no-strict").out,
               StartsWith("PASS, but 1 case is inconclusive"));
-  EXPECT_THAT(shell("opbench check --strict").out,
-              StartsWith("BROKEN  1 case is inconclusive (over 20%)"));
+  EXPECT_THAT(shell("opbench check").out, StartsWith("BROKEN  1 case is inconclusive (over 20%)"));
   EXPECT_EQ(shell("opbench check --max-inconclusive 25%").status, 0);
   EXPECT_EQ(shell("opbench check --max-inconclusive 0%").status, 3);
   EXPECT_THAT(shell("opbench check --max-inconclusive 20").err, HasSubstr("write it like 20%"));

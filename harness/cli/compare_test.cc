@@ -19,7 +19,7 @@ TEST_F(CompareCommand, TwoLibrariesArePairedAndOneSidedCasesListed) {
   const Ending ending = shell(
       "opbench compare $V1 $V2 --op scale,steady,dropped,added --shape 4096 --threshold 100% "
       "--format json");
-  EXPECT_EQ(ending.status, 1);
+  EXPECT_EQ(ending.status, 3);
   EXPECT_THAT(ending.by_case("verdict"),
               ElementsAre(Pair(HasSubstr("added"), "new"), Pair(HasSubstr("dropped"), "missing"),
                           Pair(HasSubstr("scale"), "slower"), Pair(HasSubstr("steady"), "same")));
@@ -88,7 +88,7 @@ TEST_F(CompareCommand, ResultFilesAndImportedRunsAreComparedUnpaired) {
   for (const char* line : {"opbench compare a.json b.json",
                            "opbench import a.json --label a >&2; opbench import b.json --label b "
                            ">&2; opbench compare a b"}) {
-    const Ending ending = shell(line + std::string(" --format json"));
+    const Ending ending = shell(line + std::string(" --no-strict --format json"));
     EXPECT_EQ(ending.status, 1) << ending.err;
     EXPECT_THAT(
         ending.by_case("verdict"),

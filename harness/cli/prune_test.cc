@@ -16,7 +16,8 @@ TEST_F(PruneCommand, KeepsBaselinesSummariesAndWhatIsRecent) {
   Database(folder / "opbench.db", Database::Access::kUpdate)
       .run("UPDATE run SET started = '2020-01-0' || id WHERE id < 3");
   const std::string state =
-      "ls opbench.db.libraries | wc -l; opbench query --format csv 'SELECT count(DISTINCT run) "
+      "ls opbench.db.libraries | grep -vc inputs; opbench query --format csv 'SELECT "
+      "count(DISTINCT run) "
       "FROM samples UNION ALL SELECT count(*) FROM timings' | sed 1d";
   EXPECT_THAT(shell("opbench prune --dry-run").out,
               HasSubstr("Would drop 12 raw samples of 2 runs, and 1 archived build"));

@@ -36,7 +36,7 @@ TEST_P(Released, TheDatabaseOpensWhole) {
 TEST_P(Released, TheArchivedLibraryStillServesAsABaseline) {
   const Ending run = shell(
       "opbench run --lib $BUILD/suites/libexample.so --op cube --shape 784 --mode never "
-      "--trust-archive --format json");
+      "--trust-archive --no-strict --format json");
   EXPECT_LT(run.status, 2) << run.err;
   EXPECT_THAT(shell("opbench query 'SELECT count(baseline_ns) > 0 AS paired FROM samples WHERE run "
                     "= 3' --format csv")

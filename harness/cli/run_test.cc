@@ -135,7 +135,7 @@ TEST_F(RunCommand, BaselinesThatCannotServeAreSaidAloud) {
   ASSERT_EQ(shell(run).status, 0);
   const Ending next =
       shell("FIXTURE_BREAK=1 opbench run --op '[bdr]*' --shape 100 --format json --lib $V2");
-  EXPECT_EQ(next.status, 0);
+  EXPECT_EQ(next.status, 3);
   EXPECT_THAT(next.by_case("verdict"),
               ElementsAre(Pair(_, "inconclusive"), Pair(HasSubstr("dropped"), "missing"),
                           Pair(_, "inconclusive")));

@@ -1,5 +1,7 @@
 #include "harness/inputs/replay.h"
 
+#include <fmt/format.h>
+
 namespace opbench::harness {
 
 namespace fs = std::filesystem;
@@ -22,7 +24,7 @@ Replayed Replay::put_in_place(const Version& version, const results::UsedFiles& 
     Mirror& mirror = mirrors_[version.reference.run];
     replayed.redirections[path] = mirror.copy(copy, path);
     for (const std::string& bytecode : sorter_.bytecode_of(path))
-      separate({{bytecode, results::OutputKind::kCache}}, false, replayed.redirections);
+      separate({{bytecode, results::OutputKind::kCache}}, false, replayed);
     // A file that is gone must also show in the list of its folder.
     for (fs::path place = path; !exists(place) && place.has_relative_path();) {
       place = place.parent_path();
@@ -33,10 +35,10 @@ Replayed Replay::put_in_place(const Version& version, const results::UsedFiles& 
 }
 
 // A file beside the candidate's is on the same disk, so it costs as much and can be renamed to.
-void Replay::separate(const results::Outputs& outputs, bool copies_all,
-                      results::Redirections& redirections) {
+void Replay::separate(const results::Outputs& outputs, bool copies_all, Replayed& replayed) {
   for (const auto& [path, kind] : outputs) {
-    const std::string own = redirections[path] = path + std::string(kBaselineSuffix);
+    const std::string own = replayed.redirections[path] =
+        fmt::format("{}.{}{}", path, replayed.reference.run, kBaselineSuffix);
     if (!outputs_.insert(own).second && !copies_all) continue;
     std::error_code absent;
     fs::remove(own, absent);

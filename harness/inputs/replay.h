@@ -29,9 +29,8 @@ class Replay {
   // `today` is what the candidate uses.
   Replayed put_in_place(const Version& version, const results::UsedFiles& today);
 
-  // Adds an output of its own for each. With `copies_all`, even a cache starts as a copy.
-  void separate(const results::Outputs& outputs, bool copies_all,
-                results::Redirections& redirections);
+  // Gives the version an output of its own for each. With `copies_all`, a cache starts as a copy.
+  void separate(const results::Outputs& outputs, bool copies_all, Replayed& replayed);
 
  private:
   Sorter& sorter_;

@@ -57,12 +57,12 @@ void Tracker::archive(const results::Inputs& inputs) {
 }
 
 // The modes of a case use the same files, so only the one that users run is watched.
-void Tracker::prepare(GroupRecord& group) {
+void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu) {
   const auto is_auto = [](const results::CaseRecord& c) { return c.id.params["mode"] == "auto"; };
   const auto found = std::ranges::find_if(group.cases, is_auto);
   results::CaseRecord& chosen = found == group.cases.end() ? group.cases[0] : *found;
   Watch& watch = watch_of(subject_.artifact.file);
-  Sighting ours = watch.of(chosen.id, {});
+  Sighting ours = watch.of(chosen.id, {}, free_gpu);
   if (watch.is_forbidden()) {
     for (results::CaseRecord& c : group.cases)
       add_blind_spot(c.pairing, {"this system does not let opbench see which files a case uses",
@@ -73,14 +73,14 @@ void Tracker::prepare(GroupRecord& group) {
   Replayed own;
   if (plan_.candidate)
     own = of_candidate_.put_in_place(plan_.candidate(chosen.id, today.inputs, sorter_), today);
-  if (!own.redirections.empty()) ours = watch.of(chosen.id, own.redirections);
+  if (!own.redirections.empty()) ours = watch.of(chosen.id, own.redirections, free_gpu);
   if (ours.outcome.status == Outcome::Status::kFailed) chosen.latest = ours.outcome;
 
   for (results::CaseRecord& c : group.cases) {
     c.pairing.redirections = own.redirections;
     add_blind_spot(c.pairing, own.check(ours));
     if (c.pairing.file && c.is_alive())
-      pair(c, c.pairing.hash == chosen.pairing.hash ? chosen.id : c.id, today, ours);
+      pair(c, c.pairing.hash == chosen.pairing.hash ? chosen.id : c.id, today, ours, free_gpu);
   }
   archive(ours.files.inputs);
   const auto files = std::make_shared<const results::UsedFiles>(std::move(ours.files));
@@ -89,7 +89,8 @@ void Tracker::prepare(GroupRecord& group) {
 
 // The baseline is watched too, unless the candidate has shown that all its files are as they were.
 void Tracker::pair(results::CaseRecord& record, const Case& watched,
-                   const results::UsedFiles& today, Sighting& ours) {
+                   const results::UsedFiles& today, Sighting& ours,
+                   const std::function<void()>& free_gpu) {
   Pairing& pairing = record.pairing;
   Replayed replayed;
   if (plan_.baseline)
@@ -97,18 +98,18 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
   results::Redirections& redirections = replayed.redirections;
   pairing.has_other_inputs = !redirections.empty() || !pairing.redirections.empty();
   pairing.identical = pairing.identical && !pairing.has_other_inputs;
-  if (!pairing.identical) of_baselines_.separate(ours.files.outputs, false, redirections);
+  if (!pairing.identical) of_baselines_.separate(ours.files.outputs, false, replayed);
   results::BlindSpot spot = replayed.check(ours);
 
   if (!pairing.identical && (spot.gap != Gap::kNone || !redirections.empty())) {
     Watch& watch = watch_of(pairing.file.value());
-    Sighting theirs = watch.of(watched, redirections);
+    Sighting theirs = watch.of(watched, redirections, free_gpu);
     // It may count on a file that an earlier case or run has written.
     if (theirs.outcome.status != Outcome::Status::kTimed) {
-      of_baselines_.separate(ours.files.outputs, true, redirections);
-      theirs = watch.of(watched, redirections);
+      of_baselines_.separate(ours.files.outputs, true, replayed);
+      theirs = watch.of(watched, redirections, free_gpu);
     }
-    of_baselines_.separate(theirs.files.outputs, false, redirections);
+    of_baselines_.separate(theirs.files.outputs, false, replayed);
     spot = theirs.outcome.status == Outcome::Status::kTimed
                ? replayed.check(theirs)
                : results::BlindSpot{

@@ -15,13 +15,13 @@ class Tracker {
   Tracker(const Subject& subject, InputPlan plan, ProcessOptions options, Archiver archive = {});
 
   // Completes the pairings of a group, before it is first timed.
-  void prepare(GroupRecord& group);
+  void prepare(GroupRecord& group, const std::function<void()>& free_gpu);
 
  private:
   Watch& watch_of(const BuildFile& file);
   void archive(const results::Inputs& inputs);
   void pair(results::CaseRecord& record, const Case& watched, const results::UsedFiles& today,
-            Sighting& ours);
+            Sighting& ours, const std::function<void()>& free_gpu);
 
   const Subject& subject_;
   InputPlan plan_;

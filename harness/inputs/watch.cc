@@ -10,12 +10,18 @@ Watch::Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sor
 }
 
 // An operator library has many shapes of each kernel. If one opens no file, it stands for all.
-Sighting Watch::of(const Case& c, const results::Redirections& redirections) {
+// A GPU is slow to start, so there it stands for the whole operator.
+Sighting Watch::of(const Case& c, const results::Redirections& redirections,
+                   const std::function<void()>& free_gpu) {
   const bool has_kernels = !subject_.artifact.runs_apart;
   const Case timed = results::with_metric(c, "time");
-  const std::pair key(has_kernels ? kernel_name(timed.params) : "", redirections);
+  const bool needs_gpu = is_on_gpu(c.params);
+  const std::pair key(
+      needs_gpu ? c.params["op"] + ' ' + c.params["backend"] : kernel_name(timed.params),
+      redirections);
   if (by_kernel_.contains(key)) return by_kernel_.at(key);
 
+  if (needs_gpu) free_gpu();
   if (!process_) process_ = subject_.open(file_, options_);
   const JobCase item{.id = timed,
                      .window_ns = has_kernels ? 0 : results::kFirstWindowNs,
@@ -28,12 +34,13 @@ Sighting Watch::of(const Case& c, const results::Redirections& redirections) {
   }
   Sighting seen = sorter_.sort(watcher_.take(), redirections);
   seen.outcome = outcome;
-  if (seen.has_late_files || outcome.status == Outcome::Status::kFailed) {
+  if (seen.has_late_files || outcome.status == Outcome::Status::kFailed ||
+      (needs_gpu && has_kernels)) {
     process_.reset();
     watcher_.take();
-  } else if (has_kernels && outcome.status == Outcome::Status::kTimed) {
-    by_kernel_[key] = seen;
   }
+  if (has_kernels && !seen.has_late_files && outcome.status == Outcome::Status::kTimed)
+    by_kernel_[key] = seen;
   return seen;
 }
 

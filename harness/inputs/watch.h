@@ -9,7 +9,9 @@ class Watch {
  public:
   Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter);
 
-  Sighting of(const Case& c, const results::Redirections& redirections);
+  // It calls `free_gpu` before it starts a GPU, which may admit only one process at a time.
+  Sighting of(const Case& c, const results::Redirections& redirections,
+              const std::function<void()>& free_gpu);
 
   bool is_forbidden() { return watcher_.is_forbidden(); }
 

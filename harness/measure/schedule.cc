@@ -70,14 +70,15 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
     }
     schedule.progress(progress);
 
-    const std::unique_ptr<Process> process = open_process(subject, schedule.processes);
+    std::unique_ptr<Process> process = open_process(subject, schedule.processes);
     for (OpenGroup& waiting : std::exchange(open, {})) {
       if (pass == 0 && progress.done > 0 && timer.seconds() > deadline) break;
       OpenGroup group = std::move(waiting);
       progress.done += std::ssize(group.cases);
       progress.share += group.cost() / total_cost;
-      if (pass == 0) {
-        schedule.prepare(group.record);
+      if (pass == 0 && schedule.tracker != nullptr) {
+        schedule.tracker->prepare(group.record,
+                                  [&] { process = open_process(subject, schedule.processes); });
         group.cases = judge_group(group.record, schedule.limits).pending;
       }
       const double spacing = kSpacingSeconds / (pass <= kSpacedPasses ? 1 : 3);

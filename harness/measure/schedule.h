@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "harness/subjects/subject.h"
+#include "harness/inputs/tracker.h"
 #include "harness/system/yardstick.h"
 
 namespace opbench::harness {
@@ -41,8 +41,7 @@ struct Schedule {
   // The first pass stops early enough to settle its suspects in this time. They are always settled.
   double budget_seconds = HUGE_VAL;
   Timer timer = {};
-  // It is called just before a group is first measured, and may change its pairings.
-  std::function<void(GroupRecord&)> prepare = [](GroupRecord& /*group*/) {};
+  Tracker* tracker = nullptr;  // If there is one, it prepares each group.
 };
 
 // An empty function leaves every case without a baseline.

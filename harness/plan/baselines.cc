@@ -61,7 +61,7 @@ void pair_with_baselines(
     const results::History history = read_history(database, baseline.move.case_id, "run");
     pairing.past = past_of(history, baseline.move, conditions, plan.info.number);
     if (!pairing.file) return pairing;
-    const StoredVersions::Source own{baseline.move.run, baseline.inputs};
+    const StoredVersions::Source own{baseline.move.run, baseline.move.inputs};
     const auto latest = pairing.past.empty()
                             ? own
                             : StoredVersions::Source{pairing.past[0].run, pairing.past[0].inputs};

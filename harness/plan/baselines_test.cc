@@ -9,6 +9,7 @@ namespace opbench::harness {
 namespace {
 
 using testing::_;
+using testing::AllOf;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -30,12 +31,12 @@ class FailsClosed : public Program {
 TEST_F(FailsClosed, ABaselineThatIsKilledIsTriedAgainAndNeverReplaced) {
   json("--op fragile --lib $V1");
   const Ending broken = json("--op fragile --lib $V2", "touch always;");
-  EXPECT_EQ(broken.status, 0);
+  EXPECT_EQ(broken.status, 3);
   EXPECT_EQ(broken.coverage(), "unchecked 1");
   EXPECT_THAT(broken.by_case("note"), ElementsAre(Pair(_, HasSubstr("SIGKILL"))));
   EXPECT_THAT(broken.by_case("mend"), ElementsAre(Pair(_, HasSubstr("opbench accept"))));
-  EXPECT_THAT(shell("opbench check").out, StartsWith("PASS, but 1 case is unchecked"));
-  EXPECT_EQ(shell("opbench check --strict").status, 3);
+  EXPECT_THAT(shell("opbench check --no-strict").out, StartsWith("PASS, but 1 case is unchecked"));
+  EXPECT_EQ(shell("opbench check").status, 3);
 
   const Ending retried = json("--op fragile --lib $V2", "mv always once;");
   EXPECT_FALSE(exists(folder / "once"));
@@ -48,11 +49,11 @@ TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsMended) {
   json(both + "$V1");
   ASSERT_EQ(json(both + "$V2").status, 1);
 
-  const Ending broken = json("--op fragile --lib $V2", "touch always;");
+  const Ending broken = json("--op fragile --lib $V2 --no-strict", "touch always;");
   EXPECT_EQ(broken.status, 1);
   EXPECT_EQ(broken.coverage(), "unchecked 1");
 
-  // The muted case goes last, and does not count against --strict.
+  // The muted case goes last.
   const Ending hurried =
       json(both + "$V2 --budget 0.001ms",
            "opbench mute 'scale/*' --reason later --until 2999-01-01 >/dev/null;");
@@ -60,13 +61,13 @@ TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsMended) {
               ElementsAre(Pair(HasSubstr("fragile"), "baseline"), Pair(_, "budget")));
   EXPECT_THAT(hurried.by_case("verdict"), Each(Pair(_, "slower")));
 
-  const Ending mended = shell("rm always;" + night(both + "$V1 --strict"));
+  const Ending mended = shell("rm always;" + night(both + "$V1"));
   EXPECT_EQ(mended.status, 0);
   EXPECT_THAT(mended.out, StartsWith("PASS  no slowdown. 2 cases: 2 same. Coverage: 2 compared."));
 }
 
 TEST_F(FailsClosed, ACaseThatVanishesOrIsSkippedIsUncheckedUntilThatIsAccepted) {
-  const std::string cases = "--op '[do]*' --strict --lib ";
+  const std::string cases = "--op '[do]*' --lib ";
   json(cases + "$V1");
   for (int time = 0; time < 2; ++time) {
     const Ending gone = json(cases + "$V2", "FIXTURE_SKIP=1");
@@ -74,20 +75,20 @@ TEST_F(FailsClosed, ACaseThatVanishesOrIsSkippedIsUncheckedUntilThatIsAccepted) 
     EXPECT_THAT(gone.by_case("gap"), ElementsAre(Pair(HasSubstr("dropped"), "vanished"),
                                                  Pair(HasSubstr("optional"), "skip")));
   }
-  EXPECT_EQ(shell("opbench accept '*' --reason retired && opbench check --strict").status, 0);
+  EXPECT_EQ(shell("opbench accept '*' --reason retired && opbench check").status, 0);
   EXPECT_EQ(json(cases + "$V2", "FIXTURE_SKIP=1").coverage(), "skipped 1");
   EXPECT_THAT(shell("opbench check").out, StartsWith("PASS, but 1 case is skipped"));
   // Both have kept their baselines.
   EXPECT_EQ(json(cases + "$V1").coverage(), "compared 2");
 }
 
-TEST_F(FailsClosed, WhatABudgetLeavesOutIsUncheckedIfItHasABaseline) {
-  const std::string cases = "--op steady --lib $V1 --shape 1,2 --budget 0.001ms --strict";
+TEST_F(FailsClosed, WhatABudgetLeavesOutIsSaidAndDoesNotFail) {
+  const std::string cases = "--op steady --lib $V1 --shape 1,2 --budget 0.001ms";
   const Ending first = json(cases);
   EXPECT_EQ(first.status, 0);
   EXPECT_EQ(first.coverage(), "new 1, skipped 2");
   const Ending second = json(cases);
-  EXPECT_EQ(second.status, 3);
+  EXPECT_EQ(second.status, 0);
   EXPECT_EQ(second.coverage(), "new 1, unchecked 1, skipped 1");
   EXPECT_EQ(shell("opbench accept '*' --reason 'nothing was measured'").status, 2);
 }
@@ -99,11 +100,23 @@ TEST_F(FailsClosed, ALostDatabaseDoesNotStartAfreshInSilence) {
   EXPECT_THAT(empty.err, HasSubstr("its history was lost"));
   EXPECT_EQ(shell("opbench sweep steady --lib $V2").status, 2);
 
-  const Ending strict = json("--op scale --lib $V2 --strict", "rm opbench.db;");
-  EXPECT_EQ(strict.status, 3);
-  EXPECT_THAT(strict.err, HasSubstr("baselines were lost"));
-  EXPECT_THAT(shell(night("--op scale --lib $V2")).out,
+  for (const char* before : {"rm opbench.db;", ""}) {
+    const Ending lost = json("--op scale --lib $V2", before);
+    EXPECT_EQ(lost.status, 3);
+    EXPECT_THAT(lost.err, AllOf(HasSubstr("baselines were lost"), HasSubstr("`opbench prune")));
+  }
+  EXPECT_THAT(shell(night("--op scale --lib $V2 --no-strict")).out,
               StartsWith("PASS, but 1 case is unchecked"));
+  EXPECT_EQ(json("--op scale --lib $V2").status, 3);
+}
+
+TEST_F(FailsClosed, ARunFromASubfolderDoesNotStartAfresh) {
+  json("--op scale --lib $V1");
+  const Ending refused = json("--op scale --lib $V2", "mkdir sub; cd sub;");
+  EXPECT_EQ(refused.status, 3);
+  EXPECT_THAT(refused.err, HasSubstr("`--db ../opbench.db`"));
+  EXPECT_TRUE(is_empty(folder / "sub"));
+  EXPECT_EQ(json("--op scale --lib $V2 --db ../opbench.db", "cd sub;").status, 1);
 }
 
 TEST_F(FailsClosed, AnotherDatabasesSpeedUpDoesNotReplaceABetterBaseline) {
@@ -116,7 +129,7 @@ TEST_F(FailsClosed, AnotherDatabasesSpeedUpDoesNotReplaceABetterBaseline) {
           "UPDATE result SET verdict = 'faster', ratio = 0.5 WHERE run_id = 2;"
           "INSERT INTO baseline VALUES (NULL, 1, 1, 2, 2, 'faster')");
   EXPECT_THAT(shell("opbench merge theirs.db >/dev/null; opbench check").out,
-              StartsWith("PASS, but 1 case is unchecked"));
+              StartsWith("BROKEN  1 case is unchecked"));
   EXPECT_THAT(json("--op scale --lib $V2").by_case("verdict"), ElementsAre(Pair(_, "slower")));
 }
 

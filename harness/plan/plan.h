@@ -1,6 +1,5 @@
 #pragma once
 
-#include "harness/inputs/version.h"
 #include "harness/measure/schedule.h"
 
 namespace opbench::harness {

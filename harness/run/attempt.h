@@ -8,7 +8,8 @@
 namespace opbench::harness {
 
 void begin_attempt(const std::filesystem::path& database, const std::string& library);
-void end_attempt(const std::filesystem::path& database, const std::string& library);
+// It also ends those under names that have no run, such as a new name that was refused.
+void end_attempt(Database& database, const std::string& library);
 
 // Throws if the library's latest run has stored nothing. An empty name stands for all.
 void check_attempts(Database& database, const std::string& library);

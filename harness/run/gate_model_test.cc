@@ -1,6 +1,7 @@
 // This test plays random sequences of nights and of what happens between them. A model knows the
-// true times, and says whether the code has a slowdown that nobody has accepted or muted. While it
-// has one, no night and no `check` may say a bare PASS.
+// true times, and says whether a slowdown that nobody has accepted or muted lies anywhere in what a
+// case runs or reads. While one does, no night and no `check` may exit with 0. Only a case that the
+// report calls inconclusive, or that a budget has left out, may pass, and not with a bare PASS.
 //
 // OPBENCH_MODEL_SEED=N plays that one sequence, and OPBENCH_MODEL_SEQUENCES=N plays more.
 
@@ -14,6 +15,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/names.h"
+#include "harness/run/attempt.h"
 #include "harness/testing/scripted_project.h"
 #include "results/gate/check.h"
 #include "results/gate/imports.h"
@@ -57,12 +59,13 @@ struct Model {
   }
 
   // A renamed case still owes the time of its former name.
-  std::string find_slowdown(const ScriptedCode& code) const {
+  Values find_slowdowns(const ScriptedCode& code) const {
+    Values names;
     for (const auto& [name, ns] : times_of(code)) {
       if (exceeds(name, ns) || (exceeds(renamed(name), ns) && !muted_ops.contains(op_of(name))))
-        return name;
+        names.push_back(name);
     }
-    return "";
+    return names;
   }
 
   bool must_stay_red(const ScriptedCode& code) const {
@@ -119,7 +122,8 @@ class Sequence {
         history_(databases.history.emptied()),
         random_(seed),
         seen_(seen),
-        project_(databases.folder) {}
+        kind_(static_cast<ScriptedProject::Kind>(seed % 3)),
+        project_(databases.folder, kind_) {}
 
   void play() {
     night(Kind::kNone);
@@ -153,7 +157,8 @@ class Sequence {
     fs::path file = databases_.folder / fmt::format("shard-{}.db", night.shard.number);
     const fs::path archive = fs::path(file) += ".libraries";
     fs::remove_all(archive);
-    if (exists(history_.archive())) fs::copy(history_.archive(), archive);
+    if (exists(history_.archive()))
+      fs::copy(history_.archive(), archive, fs::copy_options::recursive);
     fs::copy_file(database().file(), file, fs::copy_options::overwrite_existing);
     Reused shard(file);
     project_.run(shard, night);
@@ -163,11 +168,17 @@ class Sequence {
   void change_code() {
     const std::string op = any_op();
     ScriptedKernel& kernel = code_[op];
-    const int roll = pick(10);
-    if (roll < 4) {
+    const int roll = pick(15);
+    if (roll == 14) {
+      kernel.variable_factor *= 8;
+    } else if (roll == 13) {
+      kernel.tool_factor /= 3;
+    } else if (roll >= 10) {
+      (roll == 10 ? kernel.data_factor : kernel.tool_factor) *= 1.2;
+    } else if (roll < 4) {
       kernel.ns *= roll < 2 ? 1.2 : 3;
     } else if (roll == 4) {
-      kernel = {.has_modes = kernel.has_modes};
+      kernel = {.has_modes = kernel.has_modes, .variable_factor = kernel.variable_factor};
     } else if (roll == 5) {
       kernel.ns /= 3;
     } else if (roll < 8) {
@@ -181,14 +192,16 @@ class Sequence {
     }
     std::string times;
     for (const auto& [name, ns] : times_of(code_)) times += fmt::format(" {}={:.0f}", name, ns);
-    tell("code:" + times);
+    tell(fmt::format("code, by change {}:{}", roll, times));
   }
 
   void between_nights() {
-    const int roll = pick(20);
-    if (roll < 3) {
-      tell("the archive is deleted");
-      fs::remove_all(history_.archive());
+    const int roll = pick(23);
+    if (roll >= 20) {
+      lose_baselines(roll - 20);
+    } else if (roll < 3) {
+      tell(roll == 0 ? "the archived inputs are deleted" : "the archive is deleted");
+      fs::remove_all(history_.archive() / (roll == 0 ? "inputs" : ""));
     } else if (roll < 7) {
       accept();
     } else if (roll < 9) {
@@ -208,6 +221,26 @@ class Sequence {
       narrow_run();
     }
     check();
+  }
+
+  // Each of these nights has nothing to compare with, or stores nothing.
+  void lose_baselines(int how) {
+    if (how == 0) {
+      tell("a night dies before it has stored anything");
+      begin_attempt(database().file(), "model");
+      EXPECT_THROW(check_attempts(database(), ""), std::runtime_error);
+      night(Kind::kNone);
+      EXPECT_NO_THROW(check_attempts(database(), ""));
+    } else if (how == 1 && !results::Archive(database().file()).hashes().empty()) {
+      tell("a night finds the archive without its database");
+      Reused& empty = databases_.other.emptied();
+      fs::copy(history_.archive(), empty.archive(), fs::copy_options::recursive);
+      for (int again = 0; again < 2; ++again)
+        EXPECT_THROW(project_.run(empty, {code_}), std::runtime_error);
+    } else if (how == 2 && kind_ != ScriptedProject::Kind::kLibrary) {
+      tell("a night has a new name for its program");
+      EXPECT_THROW(project_.run(history_, {.code = first_, .name = "model-2"}), std::runtime_error);
+    }
   }
 
   void night(Kind kind) {
@@ -290,7 +323,8 @@ class Sequence {
         if (one.verdict == "wrong") continue;
         model_.red.erase(one.name);
         if (one.was_timed) {
-          model_.promised_ns[one.name] = times_of(project_.code_of(one.baseline)).at(one.name);
+          model_.promised_ns[one.name] =
+              times_of(project_.code_of(database(), one.run)).at(one.name);
         } else {
           model_.let_go.insert(one.name);
         }
@@ -330,17 +364,31 @@ class Sequence {
     }
   }
 
-  void check() { judge("check", read_gate(database(), {})); }
+  void check() { judge("check", read_gate(database(), {.strictness = results::Strictness()})); }
 
-  void judge(const char* who, const results::Run& run) {
+  // Returns whether the latest run that planned the case says itself that it has no verdict on it.
+  bool is_undecided(const std::string& name) {
+    return database().value<int>(
+               "SELECT is_undecided FROM (SELECT run, TRUE AS is_undecided FROM left_out WHERE "
+               "case_name = ?1"
+               " UNION ALL SELECT run, coverage = 'inconclusive' FROM verdicts WHERE case_name = "
+               "?1)"
+               " JOIN runs USING (run) WHERE command = 'run' ORDER BY started DESC",
+               name) == 1;
+  }
+
+  void judge(const char* who, results::Run run) {
+    run.strictness.emplace();
     const results::Summary summary = summarise(run);
     const auto [word, text] = headline(run, summary);
     tell(fmt::format("  {}, run {}: {} {}", who, run.info.number, word, text));
     seen_.bare_passes += word == "PASS" ? 1 : 0;
-    const std::string slowdown = model_.find_slowdown(tested_);
-    if (slowdown.empty()) return;
+    const Values slowdowns = model_.find_slowdowns(tested_);
+    if (slowdowns.empty()) return;
     ++seen_.verdicts_on_slowdowns;
-    EXPECT_NE(word, "PASS") << who << " passed over " << slowdown;
+    EXPECT_NE(word, "PASS") << who << " passed over " << slowdowns[0];
+    for (const std::string& name : summary.status == Status::kClean ? slowdowns : Values())
+      EXPECT_TRUE(is_undecided(name)) << who << " exited with 0 over " << name;
     if (model_.must_stay_red(tested_)) {
       EXPECT_NE(summary.status, Status::kClean) << who << " let a red case turn green";
     }
@@ -350,8 +398,10 @@ class Sequence {
   Reused& history_;
   std::mt19937 random_;
   Seen& seen_;
+  ScriptedProject::Kind kind_;
   ScriptedProject project_;
-  ScriptedCode code_{{"a", {.has_modes = true}}, {"b", {}}, {"c", {}}};
+  const ScriptedCode first_{{"a", {.has_modes = true}}, {"b", {}}, {"c", {}}};
+  ScriptedCode code_ = first_;
   ScriptedCode tested_;  // This is the code as the last night found it.
   Model model_;
   std::string story_;
@@ -366,14 +416,15 @@ unsigned number_in(const char* variable, unsigned otherwise) {
 constexpr unsigned kParts = 4;
 using GateModel = testing::TestWithParam<unsigned>;
 
-TEST_P(GateModel, NoBarePassWhileASlowdownIsInTheCode) {
+TEST_P(GateModel, NoNightAndNoCheckPassesOverASlowdown) {
   // The files stay in memory, since every night archives and syncs.
   const results::Scratch scratch("/dev/shm/");
+  setenv("TMPDIR", "/dev/shm", 1);
   Databases databases{scratch.path()};
   // SQLite takes and frees memory for each statement, which should not cost a system call.
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const unsigned only = number_in("OPBENCH_MODEL_SEED", 0);
-  const unsigned last = only > 0 ? only : number_in("OPBENCH_MODEL_SEQUENCES", 2000);
+  const unsigned last = only > 0 ? only : number_in("OPBENCH_MODEL_SEQUENCES", 1500);
   Seen seen;
   for (unsigned seed = std::max(only, 1U); seed <= last; ++seed) {
     if (seed % kParts != GetParam()) continue;

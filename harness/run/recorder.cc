@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/inputs/tracker.h"
 #include "harness/plan/archive.h"
 #include "harness/run/attempt.h"
 #include "results/gate/writer.h"
@@ -28,7 +27,7 @@ class Recorder {
       if (!plan.is_resumed) writer_->plan(agenda);
       writer_->write(plan.settled, {});
     });
-    if (!plan.info.compared) end_attempt(locked.database().file(), plan.info.build.library);
+    if (!plan.info.compared) end_attempt(locked.database(), plan.info.build.library);
   }
 
   std::int64_t number() const { return writer_->number(); }
@@ -95,7 +94,7 @@ std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Sub
                       [&](const results::Inputs& inputs) {
                         archive_inputs(locked.database(), inputs, request.say);
                       });
-      schedule.prepare = [&](GroupRecord& group) { tracker.prepare(group); };
+      schedule.tracker = &tracker;
       measure(*subject, std::move(plan.groups), schedule,
               [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); });
     }

@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 // `stall` starts a run whose first case is stored and whose second hangs, and returns once a reader
-// has seen the first. $run is its process, and $worker its worker's.
+// has seen the first. $run is its process, and $workers its children.
 constexpr const char* kHelpers = R"sh(
   cases="--lib $FAULTY --op chatters,stalls --shape 8"
   ask() { opbench query --format csv "$1" 2>/dev/null | tail -n +2 | tr -d '\r'; }
@@ -19,7 +19,7 @@ constexpr const char* kHelpers = R"sh(
     FAULTY_STALL=1 setsid env --default-signal=INT opbench run $cases --timeout 10m >/dev/null 2>stalled &
     run=$!
     until [ "$(ask 'SELECT count(*) FROM timings')" = 1 ]; do sleep 0.1; done
-    worker=$(cat /proc/$run/task/$run/children)
+    workers=$(cat /proc/$run/task/$run/children)
   }
   await() { until grep -q "$1" "$2" 2>/dev/null; do sleep 0.1; done; }
 )sh";
@@ -37,7 +37,9 @@ TEST_P(Signals, LeaveNoWorkerAndARunThatResumes) {
   const std::string kill =
       "kill -" + std::to_string(GetParam()) + (GetParam() == SIGKILL ? " $run" : " -$run");
   const Ending ended = script("stall; " + kill + R"sh(; wait $run; status=$?
-      while grep -q '^State:.[^Z]' /proc/$((worker))/status 2>/dev/null; do sleep 0.1; done
+      for worker in $workers; do
+        while grep -q '^State:.[^Z]' /proc/$worker/status 2>/dev/null; do sleep 0.1; done
+      done
       ls opbench.db*; exit $status)sh");
   EXPECT_EQ(ended.status, 128 + GetParam());
   EXPECT_THAT(ended.out, testing::Not(HasSubstr("journal")));
@@ -110,6 +112,17 @@ TEST_F(Survival, AFullDiskLosesNothingThatWasStored) {
   EXPECT_EQ(shell("opbench check").status, 3);
   EXPECT_EQ(shell(run + "--resume").status, 0);
   EXPECT_EQ(ask("SELECT run, count(*) FROM timings GROUP BY run"), "1,150\n2,150\n");
+}
+
+TEST_F(Survival, ARunThatStoresNothingDoesNotLeaveTheLastPass) {
+  const std::string run = "opbench run --lib $V1 --op steady --shape 8";
+  ASSERT_EQ(shell(run).status, 0);
+  EXPECT_EQ(shell("LD_PRELOAD=$BUILD/harness/libfull_disk.so FULL_DISK_BYTES=1 " + run).status, 3);
+  const Ending checked = shell("opbench check");
+  EXPECT_EQ(checked.status, 3);
+  EXPECT_THAT(checked.err, HasSubstr("has stored nothing"));
+  EXPECT_EQ(shell("opbench check 1").status, 0);
+  EXPECT_EQ(shell(run + " && opbench check").status, 0);
 }
 
 TEST_F(Survival, ABudgetTakesWhatWaitedLongestAndNamesTheRest) {

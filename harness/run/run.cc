@@ -63,7 +63,7 @@ class Session {
     try {
       return carry_out(subject.get(), plan_run(database(), request_, *subject, workload, info));
     } catch (const InputError&) {
-      end_attempt(request_.database, info.build.library);
+      end_attempt(database(), info.build.library);
       throw;
     }
   }

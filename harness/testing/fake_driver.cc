@@ -81,8 +81,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice /*device*/) {
   // In exclusive-process mode, a context is refused while another process has one.
-  if (gpu_is("exclusive") &&
-      flock(open("context", O_CREAT | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) != 0)
+  if (gpu_is("exclusive") && flock(open(".", O_DIRECTORY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0)
     return CUDA_ERROR_DEVICE_UNAVAILABLE;
   return give(context, nullptr);
 }

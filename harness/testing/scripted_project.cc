@@ -7,38 +7,42 @@
 
 #include "harness/plan/baselines.h"
 #include "harness/run/recorder.h"
+#include "results/store/manifest.h"
 #include "results/testing/examples.h"
 
 namespace opbench::harness {
 namespace {
 
-using Kind = Accident::Kind;
+namespace fs = std::filesystem;
 
 struct Killed {};
 
-Outcome measure_scripted(const ScriptedProject& project, const Night& night, const Job& job,
-                         const JobCase& item) {
-  const Parameters& params = item.id.params;
-  const Kind accident = night.accident.op == params["op"] ? night.accident.kind : Kind::kNone;
-  if (accident == Kind::kCandidateCrashes) return {Outcome::Status::kFailed, "it crashed"};
-  if (accident == Kind::kSkip) return {Outcome::Status::kSkipped, "its device is gone"};
-  const auto series_of = [&](const ScriptedCode& code, double factor) {
-    const ScriptedKernel& kernel = code.at(params["op"]);
-    return results::Series{
-        kernel.threads(params["mode"]),
-        std::vector(results::kMinPairs, factor * kernel.time_ns(params["mode"]))};
-  };
-  Outcome outcome{.trial = {.process = job.process, .candidate = series_of(night.code, 1)}};
-  if (!item.baseline) return outcome;
-  if (accident == Kind::kBaselineCrashes ||
-      (accident == Kind::kBaselineCrashesOnce && job.process == 0)) {
-    outcome.baseline_problem = "the process died";
-    return outcome;
-  }
-  const double noise = accident != Kind::kNoise ? 1 : job.process % 2 == 0 ? 0.01 : 100;
-  outcome.trial.baseline =
-      series_of(project.code_of(std::filesystem::path(item.baseline->path).stem()), noise);
-  return outcome;
+constexpr std::size_t kHeaderBytes = 64;
+
+std::string seen_by(const BuildFile& file, const std::string& path) {
+  const auto other = file.redirections.find(path);
+  return other == file.redirections.end() || other->second.empty() ? path : other->second;
+}
+
+// The file has this program's ELF header, so that it passes for code of this architecture.
+void write_code(const fs::path& file, const std::string& text) {
+  std::string header(kHeaderBytes, '\0');
+  std::ifstream("/proc/self/exe").read(header.data(), std::ssize(header));
+  std::ofstream(file) << header << text;
+}
+
+std::ifstream read_code(const fs::path& file) {
+  std::ifstream stream(file);
+  stream.ignore(kHeaderBytes);
+  return stream;
+}
+
+ScriptedKernel kernel_in(const fs::path& file, const std::string& op) {
+  std::ifstream code = read_code(file);
+  ScriptedKernel kernel;
+  for (std::string name; name != op && code >> name;)
+    code >> kernel.ns >> kernel.has_modes >> kernel.goes_parallel >> kernel.auto_factor;
+  return kernel;
 }
 
 }  // namespace
@@ -48,7 +52,8 @@ int ScriptedKernel::threads(const std::string& mode) const {
 }
 
 double ScriptedKernel::time_ns(const std::string& mode) const {
-  return ns / (threads(mode) > 1 ? 1.15 : 1) * (mode == "auto" ? auto_factor : 1);
+  return ns / (threads(mode) > 1 ? 1.15 : 1) * (mode == "auto" ? auto_factor : 1) * tool_factor *
+         data_factor * variable_factor;
 }
 
 std::map<std::string, double> times_of(const ScriptedCode& code) {
@@ -62,43 +67,103 @@ std::map<std::string, double> times_of(const ScriptedCode& code) {
   return times;
 }
 
-// The file has this program's ELF header, so that it passes for this architecture. Equal code gives
-// equal bytes.
+// Equal code gives equal bytes. Each night begins in a clean checkout, without the cache.
 ScriptedSubject ScriptedProject::build(const ScriptedCode& code) {
-  std::string bytes(64, '\0');
-  std::ifstream("/proc/self/exe").read(bytes.data(), std::ssize(bytes));
-  for (const auto& [name, ns] : times_of(code)) bytes += fmt::format("{} {}\n", name, ns);
-  std::ofstream(folder_ / "lib.so") << bytes;
+  std::string text;
+  for (const auto& [op, kernel] : code) {
+    text += fmt::format("{} {} {:d} {:d} {}\n", op, kernel.ns, kernel.has_modes,
+                        kernel.goes_parallel, kernel.auto_factor);
+    write_code(folder_ / (op + ".tool"), fmt::format("{} {}", kernel.tool_factor, op));
+    std::ofstream(folder_ / (op + ".cfg")) << fmt::format("{} {}", kernel.data_factor, op);
+    fs::remove(folder_ / (op + ".cache"));
+  }
   ScriptedSubject subject;
-  subject.artifact = {{"model", results::hash_file(folder_ / "lib.so")}, {folder_ / "lib.so"}};
+  BuildFile& file = subject.artifact.file = {folder_ / "main"};
+  write_code(file.path, kind_ == Kind::kScript ? "" : text);
+  if (kind_ == Kind::kScript) {
+    write_code(folder_ / "package", text);
+    file.libraries = {{"package", folder_ / "package", results::hash_file(folder_ / "package")}};
+  }
+  subject.artifact.build.hash = hash_build(file);
+  subject.artifact.runs_apart = kind_ != Kind::kLibrary;
+  subject.usage = [this](const BuildFile& build, const Case& c) {
+    return use_files(build, c.params["op"]);
+  };
   for (const auto& entry : times_of(code)) {
     const Values parts = split(entry.first, "/");
     subject.cases.push_back(case_of(results::example_params(parts[0], parts[4], 8)));
   }
-  builds_[subject.artifact.build.hash] = code;
   return subject;
+}
+
+FileUses ScriptedProject::use_files(const BuildFile& file, const std::string& op) const {
+  FileUses uses;
+  uses[seen_by(file, folder_ / (op + ".tool"))].is_run = true;
+  uses[seen_by(file, folder_ / (op + ".cfg"))].is_read = true;
+  if (kind_ != Kind::kScript) return uses;
+  const std::string cache = seen_by(file, folder_ / (op + ".cache"));
+  uses[cache] = {.is_read = true, .is_written = !fs::exists(cache)};
+  if (!fs::exists(cache)) fs::copy_file(file.libraries.at(0).path, cache);
+  return uses;
+}
+
+results::Series ScriptedProject::time(const BuildFile& file, const Case& c,
+                                      const ScriptedCode& today) const {
+  const std::string& op = c.params["op"];
+  use_files(file, op);
+  ScriptedKernel kernel =
+      kernel_in(kind_ == Kind::kScript ? seen_by(file, folder_ / (op + ".cache")) : file.path, op);
+  read_code(seen_by(file, folder_ / (op + ".tool"))) >> kernel.tool_factor;
+  std::ifstream(seen_by(file, folder_ / (op + ".cfg"))) >> kernel.data_factor;
+  kernel.variable_factor = today.at(op).variable_factor;
+  return {kernel.threads(c.params["mode"]),
+          std::vector(results::kMinPairs, kernel.time_ns(c.params["mode"]))};
+}
+
+Outcome ScriptedProject::measure(const Night& night, const BuildFile& candidate, const Job& job,
+                                 const JobCase& item) const {
+  using enum Accident::Kind;
+  const auto accident = night.accident.op == item.id.params["op"] ? night.accident.kind : kNone;
+  if (accident == kCandidateCrashes) return {Outcome::Status::kFailed, "it crashed"};
+  if (accident == kSkip) return {Outcome::Status::kSkipped, "its device is gone"};
+  Outcome outcome{.trial = {.process = job.process,
+                            .candidate = time(item.candidate(candidate), item.id, night.code)}};
+  if (!item.baseline) return outcome;
+  if (accident == kBaselineCrashes || (accident == kBaselineCrashesOnce && job.process == 0)) {
+    outcome.baseline_problem = "the process died";
+    return outcome;
+  }
+  outcome.trial.baseline = time(*item.baseline, item.id, night.code);
+  for (double& value : outcome.trial.baseline.values)
+    value *= accident != kNoise ? 1 : job.process % 2 == 0 ? 0.01 : 100;
+  return outcome;
 }
 
 std::int64_t ScriptedProject::run(LockedDatabase& locked, const Night& night) {
   const Accident& accident = night.accident;
   ScriptedSubject subject = build(night.code);
+  subject.artifact.build.library = night.name;
   int jobs = 0;
   subject.script = [&](const Job& job, const JobCase& item) {
     const bool is_first = &item == job.cases.data();
-    if (accident.kind == Kind::kKill && is_first && jobs++ == accident.jobs) throw Killed();
-    return measure_scripted(*this, night, job, item);
+    if (accident.kind == Accident::Kind::kKill && is_first && jobs++ == accident.jobs)
+      throw Killed();
+    return measure(night, subject.artifact.file, job, item);
   };
   RunRequest request;
   request.target.split = {night.shard};
   if (!night.only_op.empty()) request.target.selectors.set_axis("op", {night.only_op});
   request.label = night.label;
+  request.strictness.emplace();
   request.say = [](const std::string& /*text*/) {};
   request.schedule.timer = subject.timer();
-  if (accident.kind == Kind::kBudget)
+  if (accident.kind == Accident::Kind::kBudget)
     request.schedule.budget_seconds = ScriptedSubject::kJobSeconds * (accident.jobs - 0.5);
   const Workload workload = workload_of(subject, request.target, 0);
   RunInfo info;
   info.label = night.label;
+  info.build = subject.artifact.build;
+  if (kind_ != Kind::kLibrary) info.subject.option = "program";
   info.machine = {"Scripted", "", 2, ""};
   info.planned_cases = std::ssize(cases_of(workload.groups));
   try {
@@ -108,7 +173,7 @@ std::int64_t ScriptedProject::run(LockedDatabase& locked, const Night& night) {
     // The run stays unfinished, as after Ctrl-C.
   }
   const auto number = locked.database().value<std::int64_t>("SELECT max(run) FROM runs").value();
-  date(locked.database(), number);
+  nights_[date(locked.database(), number)] = night.code;
   return number;
 }
 
@@ -116,8 +181,15 @@ std::string ScriptedProject::next_hour() {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time_t{3600} * ++hours_));
 }
 
-void ScriptedProject::date(Database& database, std::int64_t run) {
-  database.run("UPDATE run SET started = ? WHERE id = ?", next_hour(), run);
+std::string ScriptedProject::date(Database& database, std::int64_t run) {
+  std::string hour = next_hour();
+  database.run("UPDATE run SET started = ? WHERE id = ?", hour, run);
+  return hour;
+}
+
+const ScriptedCode& ScriptedProject::code_of(Database& database, std::int64_t run) const {
+  return nights_.at(
+      database.value<std::string>("SELECT started FROM run WHERE id = ?", run).value());
 }
 
 }  // namespace opbench::harness

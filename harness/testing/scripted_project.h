@@ -8,8 +8,9 @@
 #include "harness/run/locked_database.h"
 #include "harness/testing/scripted_subject.h"
 
-// A scripted project has a library with made-up times, which nights measure on a scripted machine.
-// Everything else is the program's own code: planning, judging, the archive and the database.
+// A scripted project has a subject with made-up times, which nights measure on a scripted machine.
+// Everything else is the program's own code: planning, replaying, judging, the archive and the
+// database.
 namespace opbench::harness {
 
 struct ScriptedKernel {
@@ -17,6 +18,11 @@ struct ScriptedKernel {
   bool has_modes = false;
   bool goes_parallel = true;  // Auto takes threads. Serial costs 15%, too little to be `wrong`.
   double auto_factor = 1;     // It multiplies the time under auto alone.
+  // These multiply the time from outside the build: by a program that the kernel runs, by a file of
+  // settings that it reads, and by an environment variable.
+  double tool_factor = 1;
+  double data_factor = 1;
+  double variable_factor = 1;
 
   int threads(const std::string& mode) const;
   double time_ns(const std::string& mode) const;
@@ -51,11 +57,16 @@ struct Night {
   results::Shard shard = {};
   std::string label = {};
   std::string only_op = {};  // It narrows the run, as a finding's command does.
+  std::string name = "model";
 };
 
 class ScriptedProject {
  public:
-  explicit ScriptedProject(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  // A script's kernels lie in a package. It compiles them into a cache that knows only their names.
+  enum class Kind { kLibrary, kProgram, kScript };
+
+  ScriptedProject(std::filesystem::path folder, Kind kind)
+      : folder_(std::move(folder)), kind_(kind) {}
 
   // Returns the run's number, even if it was killed.
   std::int64_t run(LockedDatabase& locked, const Night& night);
@@ -63,16 +74,21 @@ class ScriptedProject {
   // Returns a time in UTC that is an hour after the one it last returned.
   std::string next_hour();
 
-  // Gives a run the next hour as its date.
-  void date(Database& database, std::int64_t run);
+  // Gives a run the next hour as its date, and returns that.
+  std::string date(Database& database, std::int64_t run);
 
-  const ScriptedCode& code_of(const std::string& hash) const { return builds_.at(hash); }
+  const ScriptedCode& code_of(Database& database, std::int64_t run) const;
 
  private:
   ScriptedSubject build(const ScriptedCode& code);
+  FileUses use_files(const BuildFile& file, const std::string& op) const;
+  results::Series time(const BuildFile& file, const Case& c, const ScriptedCode& today) const;
+  Outcome measure(const Night& night, const BuildFile& candidate, const Job& job,
+                  const JobCase& item) const;
 
   std::filesystem::path folder_;
-  std::map<std::string, ScriptedCode> builds_;  // The key is the build's hash.
+  Kind kind_;
+  std::map<std::string, ScriptedCode> nights_;  // The key is the date.
   std::int64_t hours_ = 0;
 };
 

@@ -80,9 +80,15 @@ Run read_gate(Database& database, const GateQuery& query) {
       if (run && relevance != Relevance::kWhole)
         run = excerpt_of(std::move(*run), open.at(heading.number));
       if (run) runs.emplace_back(std::move(*run)).strictness = query.strictness;
-      if (!run && relevance == Relevance::kFindingsAndDoubts &&
-          has_unsettled_cases(database, heading.number))
-        incomplete.push_back({heading.number, heading.library});
+      if (relevance != Relevance::kFindingsAndDoubts) continue;
+      const std::set<std::string> unsettled = unsettled_cases(database, heading.number);
+      if (unsettled.empty()) continue;
+      const std::optional<Run> part =
+          query.strictness
+              ? unsettled_part_of(read_run(database, heading.number), unsettled, *query.strictness)
+              : std::nullopt;
+      if (part) runs.push_back(*part);
+      if (!part && !run) incomplete.push_back({heading.number, heading.library});
     }
   });
   if (runs.empty()) {

@@ -11,11 +11,16 @@
 namespace opbench::results {
 namespace {
 
-void mark_uncompared(Database& database, std::int64_t run, std::int64_t last_move) {
+void mark_uncompared(Database& database, std::int64_t run, const Absorbed& absorbed) {
+  std::map<std::pair<std::int64_t, std::int64_t>, const Move*> theirs;
+  for (const Move& move : absorbed.moves) {
+    if (move.run < run) theirs[{move.case_id, move.build_id}] = &move;
+  }
   bool is_changed = false;
   for (Entry& entry : read_entries(database, run)) {
     if (entry.command != "run" ||
-        was_compared_here(entry, read_moves(database, entry.case_id), last_move))
+        was_compared_here(entry, theirs[{entry.case_id, entry.baseline_id}],
+                          read_moves(database, entry.case_id), absorbed.last_move))
       continue;
     entry.result.gap = Gap::kHistory;
     entry.result.note = "it was measured in a database that lacked the baseline which it has here";
@@ -32,7 +37,7 @@ std::vector<Merged> merge(Database& database, const std::vector<std::filesystem:
     for (const Move& move : absorbed.moves) move_baseline(database, move);
     std::set<std::int64_t> changed(absorbed.accepted_runs.begin(), absorbed.accepted_runs.end());
     for (const std::int64_t run : absorbed.runs) {
-      mark_uncompared(database, run, absorbed.last_move);
+      mark_uncompared(database, run, absorbed);
       changed.insert(run);
     }
     judge_imports(database, changed);

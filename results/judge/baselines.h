@@ -17,8 +17,10 @@ Reach reach_when_accepted(const CaseResult& result);
 bool takes_effect(const Move& move, std::span<const Move> earlier);
 
 // An entry from another database counts only if it was measured against one of the case's baselines
-// here. `last_move` is the id of the last move before the merge.
-bool was_compared_here(const Entry& entry, std::span<const Move> moves, std::int64_t last_move);
+// here. `last_move` is the id of the last move before the merge. `theirs` is the move that made the
+// entry's baseline there, if that is not known here.
+bool was_compared_here(const Entry& entry, const Move* theirs, std::span<const Move> moves,
+                       std::int64_t last_move);
 
 // Returns the values of the baseline's own run, and of later runs that a pair found as fast, newest
 // first. Runs that history judged are left out, or history would learn only from what it passed.

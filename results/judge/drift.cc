@@ -6,9 +6,7 @@
 namespace opbench::results {
 namespace {
 
-// From one night to the next, a shared machine can double a time that the yardstick does not feel,
-// such as that of its memory. The time that a team takes to wake varies even more.
-constexpr double kLeastDrift = 2.5;
+// The time that a team takes to wake varies even more.
 constexpr double kLeastDriftOfATeam = 5;
 constexpr std::size_t kProcessesToADrift = 5;
 

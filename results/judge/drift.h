@@ -8,6 +8,10 @@
 // show only in the baseline's own time.
 namespace opbench::results {
 
+// From one night to the next, a shared machine can double a time that the yardstick does not feel,
+// such as that of its memory.
+inline constexpr double kLeastDrift = 2.5;
+
 struct Drift {
   // The baseline takes this many times its usual time, in every process that had the machine to
   // itself. It is absent unless that is far more than the machine's own yardstick explains.

@@ -42,6 +42,19 @@ std::optional<Run> excerpt_of(Run run, const OpenFindings& open) {
   return Run{.info = run.info, .cases = run.cases, .decisions = run.decisions, .is_excerpt = true};
 }
 
+std::optional<Run> unsettled_part_of(Run run, const std::set<std::string>& unsettled,
+                                     const Strictness& strictness) {
+  const auto settled =
+      std::erase_if(run.cases, [&](const CaseResult& c) { return !unsettled.contains(c.name); });
+  const Run part{.info = run.info,
+                 .cases = run.cases,
+                 .decisions = {},
+                 .strictness = strictness,
+                 .is_excerpt = true};
+  const Summary summary = summarise(part, {{Verdict::kSame, settled}});
+  return summary.status == Status::kClean ? std::nullopt : std::optional(part);
+}
+
 Run worst_of(std::vector<Run> runs) {
   std::vector<Summary> summaries;
   for (const Run& run : runs) summaries.push_back(summarise(run));

@@ -28,4 +28,8 @@ std::optional<Run> excerpt_of(Run run, const OpenFindings& open);
 // Returns the first run with the worst status. Its `others` names the rest that are not clean.
 Run worst_of(std::vector<Run> runs);
 
+// Returns what is unsettled of a run, if that alone breaks the strictness.
+std::optional<Run> unsettled_part_of(Run run, const std::set<std::string>& unsettled,
+                                     const Strictness& strictness);
+
 }  // namespace opbench::results

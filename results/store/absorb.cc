@@ -98,23 +98,25 @@ std::vector<Move> their_moves(Database& database) {
   std::vector<Move> moves;
   Rows rows = database.query(R"sql(
     WITH theirs AS (
-      SELECT move.*, coalesce(move.machine_id, shard.machine_id, run.machine_id) AS measured_on
+      SELECT move.*, inputs,
+        coalesce(move.machine_id, shard.machine_id, run.machine_id) AS measured_on
       FROM other.baseline move JOIN other.run ON run.id = move.run_id
       LEFT JOIN other.result USING (run_id, case_id)
       LEFT JOIN other.shard ON shard.run_id = run.id AND number = result.shard)
-    SELECT c.ours, m.ours, b.ours, r.ours, cause, machine_id IS NULL,
-      (SELECT ours FROM other.baseline old JOIN build_map ON build_map.theirs = old.build_id
-       WHERE old.case_id = t.case_id AND old.id < t.id
-         AND coalesce(old.machine_id, measured_on) = measured_on ORDER BY old.id DESC)
-    FROM theirs t
-    JOIN bench_case_map c ON c.theirs = case_id JOIN machine_map m ON m.theirs = measured_on
-    JOIN build_map b ON b.theirs = build_id JOIN run_map r ON r.theirs = run_id
+    SELECT c.ours, m.ours, b.ours, r.ours, t.cause, t.inputs, replaced.inputs, t.machine_id IS NULL,
+      (SELECT ours FROM build_map WHERE build_map.theirs = replaced.build_id)
+    FROM theirs t LEFT JOIN theirs replaced ON replaced.id = (
+      SELECT max(id) FROM other.baseline old WHERE old.case_id = t.case_id AND old.id < t.id
+        AND coalesce(old.machine_id, t.measured_on) = t.measured_on)
+    JOIN bench_case_map c ON c.theirs = t.case_id JOIN machine_map m ON m.theirs = t.measured_on
+    JOIN build_map b ON b.theirs = t.build_id JOIN run_map r ON r.theirs = t.run_id
     WHERE NOT EXISTS (SELECT 1 FROM main.baseline known WHERE known.case_id = c.ours
       AND (known.build_id, known.run_id, known.cause) = (b.ours, r.ours, t.cause))
     ORDER BY t.id)sql");
   while (rows.next()) {
     Move& move = moves.emplace_back();
-    rows.read(move.case_id, move.machine_id, move.build_id, move.run, move.cause);
+    rows.read(move.case_id, move.machine_id, move.build_id, move.run, move.cause, move.inputs,
+              move.replaced_inputs);
     move.reach = rows.get<bool>() ? Reach::kEveryMachine : Reach::kThisKindOfMachine;
     move.replaces = rows.get<std::int64_t>();
   }

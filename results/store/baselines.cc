@@ -22,7 +22,7 @@ std::map<std::string, Baseline> read_baselines(Database& database, const std::st
     Baseline b{{}, {library, ""}, {}};
     read_case(rows, name, b.params);
     rows.read(b.build.hash, b.build.compiler, b.build.flags, b.build.openmp_runtime, b.move.case_id,
-              b.move.build_id, b.move.run, b.inputs);
+              b.move.build_id, b.move.run, b.move.inputs);
     baselines.insert_or_assign(name, std::move(b));
   }
   return baselines;
@@ -44,10 +44,11 @@ Values programs_with_baselines(Database& database) {
 std::vector<Move> read_moves(Database& database, std::int64_t case_id) {
   std::vector<Move> moves;
   Rows rows = database.query(
-      "SELECT id, machine_id, build_id, run_id, cause FROM baseline WHERE case_id = ? ORDER BY id",
+      "SELECT id, machine_id, build_id, run_id, cause, inputs, time_ns"
+      " FROM baseline LEFT JOIN result USING (run_id, case_id) WHERE case_id = ? ORDER BY id",
       case_id);
-  for (Move move{case_id};
-       rows.next(move.id, move.machine_id, move.build_id, move.run, move.cause);) {
+  for (Move move{case_id}; rows.next(move.id, move.machine_id, move.build_id, move.run, move.cause,
+                                     move.inputs, move.time_ns);) {
     move.reach = move.machine_id == 0 ? Reach::kEveryMachine : Reach::kThisKindOfMachine;
     moves.push_back(move);
   }

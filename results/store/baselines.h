@@ -8,8 +8,7 @@ namespace opbench::results {
 struct Baseline {
   Parameters params;
   Build build;
-  Move move;                // This made the build the baseline.
-  std::string inputs = {};  // This names the list of what the case used in that move's run.
+  Move move;  // This made the build the baseline.
 };
 
 // Returns the baselines in force for a library on a kind of machine, by case name.

@@ -143,15 +143,17 @@ std::vector<std::int64_t> doubtful_cases(Database& database, std::int64_t run) {
       run);
 }
 
-bool has_unsettled_cases(Database& database, std::int64_t run) {
-  return database.exists(
-      "SELECT 1 FROM run, (SELECT case_id FROM agenda WHERE run_id = ?1 UNION ALL"
+std::set<std::string> unsettled_cases(Database& database, std::int64_t run) {
+  const auto names = database.column<std::string>(
+      "SELECT name FROM run, (SELECT case_id FROM agenda WHERE run_id = ?1 UNION ALL"
       "  SELECT case_id FROM result WHERE run_id = ?1"
       "  AND (verdict = 'inconclusive' AND gap IS NULL OR gap = 'history')) loose"
+      " JOIN bench_case ON bench_case.id = loose.case_id"
       " WHERE run.id = ?1 AND NOT EXISTS (SELECT 1 FROM run later CROSS JOIN result"
       "  ON run_id = later.id AND result.case_id = loose.case_id WHERE later.command = 'run'"
       "  AND (later.started, later.id) > (run.started, run.id))",
       run);
+  return {names.begin(), names.end()};
 }
 
 }  // namespace opbench::results

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "results/entry.h"
 #include "results/store/cases.h"
 
@@ -23,7 +25,7 @@ std::vector<KnownCase> cases_with_findings(Database& database);
 // Returns the cases of a run that were not plainly compared, and those that it did not get to.
 std::vector<std::int64_t> doubtful_cases(Database& database, std::int64_t run);
 
-// Returns whether the run left a case uncompared that no later run has a result for.
-bool has_unsettled_cases(Database& database, std::int64_t run);
+// Returns the names of the cases that the run left uncompared, and no later run has a result for.
+std::set<std::string> unsettled_cases(Database& database, std::int64_t run);
 
 }  // namespace opbench::results

@@ -75,7 +75,11 @@ std::string add_entry(const Archive& archive, const fs::path& entry, const std::
   };
   if (archive.problem(hash).empty() && std::ranges::all_of(files_in(archive.path(hash)), is_whole))
     return hash;
-  if (!is_directory(entry)) return archive.add(entry);
+  if (!is_directory(entry)) {
+    std::string added = archive.add(entry);
+    for (const FolderFile& file : files_in(entry)) archive.add(file.path);
+    return added;
+  }
   // The list comes first, so that a kill leaves no file that belongs to no build.
   archive.add_text(list_of(entry, hash_file));
   return archive.add_text(list_of(entry, [&](const fs::path& file) { return archive.add(file); }));

@@ -78,7 +78,7 @@ TEST_P(BothPrograms, ASlowdownIsFoundAfterTheProgramAndItsLibraryWereOverwritten
   EXPECT_EQ(night(cases).coverage(), "new 5");
   build_version(2, 2);
   const Ending ending = night(cases, "FIXTURE_BREAK=1");
-  EXPECT_EQ(ending.status, 1);
+  EXPECT_EQ(ending.status, 3);
   EXPECT_THAT(
       ending.by_case("verdict"),
       ElementsAre(Pair("added/manual_time", "new"), Pair("brittle/manual_time", "inconclusive"),
@@ -94,7 +94,7 @@ TEST_P(BothPrograms, ASlowdownIsFoundAfterTheProgramAndItsLibraryWereOverwritten
       shell("opbench accept '*' --program bench --reason meant && opbench prune --older-than 0")
           .status,
       0);
-  EXPECT_EQ(night(cases + " --strict").coverage(), "compared 5");
+  EXPECT_EQ(night(cases).coverage(), "compared 5");
 }
 
 TEST_P(BothPrograms, RareCostsAndWaitsCountAndAFirstCallHidesNothing) {
@@ -133,16 +133,40 @@ TEST_F(Programs, ARelinkedProgramStillRunsAloneAndPairsWithAnUnchangedOne) {
       HasSubstr("1 same"));
 }
 
-TEST_F(Programs, ALibraryThatIsOpenedLaterIsUncheckedUntilWithNamesIt) {
-  build("plain_1");
+TEST_P(BothPrograms, TheBaselineOpensItsOwnPlugInEvenIfThatIsGone) {
+  build_version(1);
   const std::string plugin = "cp $BUILD/harness/helper_$v/libhelper.so libplugin.so;";
-  EXPECT_THAT(night("--filter plugin --name without", "v=1;" + plugin).by_case("note"),
-              ElementsAre(Pair(_, HasSubstr("--with"))));
-  night("--filter plugin --with libplugin.so");
-  EXPECT_EQ(night("--filter plugin --name without").coverage(), "unchecked 1");
-  const Ending slower = night("--filter plugin --with libplugin.so", "v=2;" + plugin);
+  EXPECT_EQ(night("--filter plugin", "v=1;" + plugin).coverage(), "new 1");
+  const Ending slower = night("--filter plugin", "v=2;" + plugin);
   EXPECT_THAT(slower.by_case("verdict"), ElementsAre(Pair(_, "slower")));
   EXPECT_EQ(slower.coverage(), "compared 1");
+  const Ending stored = shell("rm libplugin.so; opbench compare 1 2 --format json");
+  EXPECT_EQ(stored.status, 1) << stored.out << stored.err;
+}
+
+TEST_F(Programs, ANewNameDoesNotStartAfresh) {
+  build("plain_1");
+  night("--filter 'scale*'");
+  const std::string run = "opbench run --program bench-2 --filter 'scale*'";
+  const Ending refused = shell("cp $BUILD/harness/plain_2 bench-2;" + run);
+  EXPECT_EQ(refused.status, 3);
+  EXPECT_THAT(refused.err, HasSubstr("`--name bench`"));
+  EXPECT_EQ(shell("opbench check").status, 3);
+  EXPECT_EQ(shell(run + " --name bench").status, 1);
+  EXPECT_EQ(shell("opbench check").status, 1);
+}
+
+TEST_F(Programs, ATokenAmongItsArgumentsIsNeitherStoredNorReported) {
+  build("plain_1");
+  night("--filter 'scale*' -- --api-token=letmein42");
+  build("plain_2");
+  const Ending slower =
+      shell("opbench run --program bench --filter 'scale*' -- --api-token=letmein42");
+  EXPECT_THAT(slower.out, HasSubstr(R"(--api-token="${API_TOKEN:?}")"));
+  EXPECT_EQ(
+      shell("opbench report --html r.html --junit r.xml --markdown r.md; grep -rl letmein .").out,
+      "");
+  EXPECT_EQ(shell("API_TOKEN=letmein42 opbench compare 1 2").status, 1);
 }
 
 TEST_F(Programs, ABaselineIsLoadedOnlyIfAllItsFilesAreWhole) {
@@ -157,13 +181,13 @@ TEST_F(Programs, ABaselineIsLoadedOnlyIfAllItsFilesAreWhole) {
   EXPECT_THAT(damaged.by_case("gap"), ElementsAre(Pair(_, "archive")));
 }
 
-TEST_F(Programs, AChangeInASystemLibraryIsNamed) {
+TEST_F(Programs, AChangeInTheCLibraryIsNamed) {
   build("plain_1");
   night("--filter 'steady*'");
   open_database(folder / "opbench.db", Database::Access::kUpdate)
       .script("UPDATE dependency SET hash = 'older' WHERE name = 'libc.so.6'");
   EXPECT_THAT(
-      shell("opbench run --program bench --filter 'steady*' --strict").out,
+      shell("opbench run --program bench --filter 'steady*'").out,
       AllOf(StartsWith("PASS, but 1 case is in a blind spot"), HasSubstr("libc.so.6 changed")));
 }
 
@@ -212,7 +236,7 @@ TEST_F(Programs, ArgumentsReachItsOwnMainAndAreKeptForResuming) {
   const Ending resumed = shell("opbench run --resume --format json");
   EXPECT_THAT(resumed.by_case("verdict"), ElementsAre(Pair("my own/manual_time", "new")));
   // The same build under another name has baselines of its own.
-  EXPECT_EQ(night("--filter '*own*' -- 'my own'").coverage(), "new 1");
+  EXPECT_EQ(night("--filter '*own*' --name bench -- 'my own'").coverage(), "new 1");
   EXPECT_EQ(ask("SELECT group_concat(library) FROM runs"), "mine,bench");
   EXPECT_THAT(shell("rm bench; opbench compare 1 2").out, HasSubstr("1 same"));
 }
@@ -245,18 +269,18 @@ TEST_F(Programs, BisectFindsACommitThatChangedOnlyASharedLibrary) {
 TEST_F(Programs, WhatIsNoBenchmarkProgramGetsAClearError) {
   build("plain_1");
   folder.write("wrapper.sh", "#!/bin/sh\nexec ./bench \"$@\"\n");
-  for (const auto& [options, cause] : std::map<std::string, std::string>{
-           {"--program absent", "no such file"},
-           {"--program .", "a folder"},
-           {"--program wrapper.sh", "no executable"},
-           {"--program $V1", "goes with --lib"},
-           {"--program /bin/true", "benchmark::Initialize"},
-           {"--program /bin/false", "exited with status 1"},
-           {"--lib bench", "--program takes"},
-           {"--program bench --op relu", "--filter"},
-           {"--program bench --filter sort", "matches no benchmark"},
-           {"--program bench --with wrapper.sh", "not a shared library"},
-           {"--lib $V1 --omp-audit", "for programs"}}) {
+  for (const auto& [options, cause] :
+       std::map<std::string, std::string>{{"--program absent", "no such file"},
+                                          {"--program .", "a folder"},
+                                          {"--program wrapper.sh", "no executable"},
+                                          {"--program $V1", "goes with --lib"},
+                                          {"--program /bin/true", "benchmark::Initialize"},
+                                          {"--program /bin/false", "exited with status 1"},
+                                          {"--lib bench", "--program takes"},
+                                          {"--program bench --op relu", "--filter"},
+                                          {"--program bench --filter sort", "matches no benchmark"},
+                                          {"--program bench --with absent", "no file absent"},
+                                          {"--lib $V1 --omp-audit", "for programs"}}) {
     const Ending ending = shell("opbench run " + options);
     EXPECT_EQ(ending.status, 2) << options;
     EXPECT_THAT(ending.err, HasSubstr(cause));

@@ -1,9 +1,4 @@
-#include <fstream>
-
-#include <fmt/format.h>
-
-#include "harness/testing/program.h"
-#include "results/store/archive.h"
+#include "harness/testing/scripts.h"
 
 namespace opbench::harness {
 namespace {
@@ -16,65 +11,10 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::Pair;
 
-// The scripts put their own clock in the timer's place, so every time is known.
-constexpr const char* kScriptedClock = R"(
-import opbench, opbench.timing, os, sys
-now = 0
-def spend(ns):
-    global now
-    now += ns
-opbench.timing.perf_counter_ns = lambda: now
-opbench.timing.waited_ns = lambda threads: 0
-)";
-
-constexpr const char* kKernelScript = R"(
-import kernels
-@opbench.case(shape=[784], dtype=["float32"])
-def work(shape, dtype):
-    return lambda: spend(kernels.COST * shape[0])
-)";
-
-class PythonPrograms : public Program {
- protected:
-  void write(const std::filesystem::path& name, const std::string& text) const {
-    create_directories((folder / name).parent_path());
-    std::ofstream(folder / name) << text;
-  }
-
-  void script(const std::string& text) const { write("bench.py", kScriptedClock + text); }
-
-  // Installs the package `kernels` as pip would, into an environment that is made if need be.
-  void install(const std::string& environment, int cost) const {
-    const std::string site =
-        shell(fmt::format("{0} -m venv --without-pip {1} && printf %s {1}/lib/*/site-packages",
-                          OPBENCH_PYTHON, environment))
-            .out;
-    write(site + "/kernels/__init__.py", "from .cost import COST\n");
-    write(site + "/kernels/cost.py", fmt::format("COST = {}\n", cost));
-    write(site + "/kernels.libs/data", "This does not change.");
-    write(site + "/My_Kernels-1.dist-info/RECORD", "kernels/cost.py,,\nkernels.libs/data,,\n");
-    shell("rm -rf " + site + "/kernels/__pycache__");
-  }
-
-  Ending command(const std::string& words) const {
-    return shell("export PYTHON=" OPBENCH_PYTHON
-                 " OMP_NUM_THREADS=2 TMPDIR=$PWD/tmp; mkdir -p tmp; opbench " +
-                 words);
-  }
-
-  Ending night(const std::string& options = "--python $PYTHON") const {
-    return command("run --program bench.py --format json " + options);
-  }
-
-  std::size_t archived_files() const {
-    return results::Archive(folder / "opbench.db").hashes().size();
-  }
-};
-
 TEST_F(PythonPrograms, AnArchivedPackageIsTheBaselineAfterAnUpgradeInPlace) {
   script(kKernelScript);
   install("env", 100);
-  const std::string options = "--python env/bin/python --with my-kernels";
+  const std::string options = "--python env/bin/python";
   EXPECT_EQ(night(options).coverage(), "new 1");
   const std::size_t files = archived_files();
   install("env", 105);
@@ -84,53 +24,72 @@ TEST_F(PythonPrograms, AnArchivedPackageIsTheBaselineAfterAnUpgradeInPlace) {
   EXPECT_EQ(slower.coverage(), "compared 1");
   // The new ones are cost.py, its package's list, and the manifest.
   EXPECT_EQ(archived_files(), files + 3);
-  EXPECT_THAT(
-      command("check").out,
-      HasSubstr("opbench run --op work --pass forward --dtype float32 --shape 784 --mode "
-                "auto --program bench.py --python env/bin/python --with my-kernels --baseline "));
+  EXPECT_THAT(command("check").out,
+              HasSubstr("opbench run --op work --pass forward --dtype float32 --shape 784 --mode "
+                        "auto --program bench.py --python env/bin/python --baseline "));
   EXPECT_EQ(command("compare 1 2 --threshold 10% --format json").coverage(), "compared 1");
 
   EXPECT_EQ(command("accept 'work/*' --reason intended").status, 0);
   EXPECT_THAT(command("prune --older-than 0d").out, HasSubstr("1 archived build "));
   EXPECT_EQ(archived_files(), files);
-  const Ending accepted = night(options + " --strict");
+  const Ending accepted = night(options);
   EXPECT_EQ(accepted.status, 0);
   EXPECT_EQ(accepted.coverage(), "compared 1");
   EXPECT_TRUE(is_empty(folder / "tmp"));
 }
 
-TEST_F(PythonPrograms, APackageThatChangedAndIsNotArchivedLeavesItsCasesUnchecked) {
-  script(kKernelScript);
-  install("env", 100);
-  night("--python env");
-  EXPECT_EQ(night("--python env").coverage(), "compared 1");
-  install("env", 101);
-  const Ending blind = night("--python env --strict");
-  EXPECT_EQ(blind.status, 3);
-  EXPECT_THAT(blind.by_case("note"), Each(Pair(_, HasSubstr("kernels changed since run"))));
+TEST_F(PythonPrograms, OfAProjectsOwnPackageOnlyTheCodeIsArchived) {
+  script("sys.path.append('src')" + std::string(kKernelScript));
+  const std::string code =
+      "import os\nCOST = {} * int(open(os.path.dirname(__file__) + '/.env').read()[:1])";
+  write("src/kernels/__init__.py", fmt::format(fmt::runtime(code), 100));
+  write("src/kernels/.env", "1 letmein");
+  write("src/kernels/secrets.yaml", "letmein");
+  night();
+  write("src/kernels/__init__.py", fmt::format(fmt::runtime(code), 130));
+  const Ending slower = night();
+  EXPECT_EQ(slower.status, 1) << slower.out << slower.err;
+  EXPECT_NEAR(slower.json()["cases"][0]["ratio"].GetDouble(), 1.3, 1e-9);
+  EXPECT_EQ(shell("grep -rl letmein opbench.db*").out, "");
 }
 
-TEST_F(PythonPrograms, APackageThatOnlyASetUpImportsIsNoticed) {
+TEST_F(PythonPrograms, ACommitImportsItsOwnPackageInPlaceOfTheCheckouts) {
+  script(kKernelScript);
+  write("src/kernels/__init__.py", "COST = 100");
+  shell(
+      "git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm Fast; echo 'COST = "
+      "150' > src/kernels/__init__.py");
+  const Ending ending = shell(
+      "PYTHONPATH=$PWD/src opbench compare git:HEAD bench.py --build true --format json "
+      "--python " OPBENCH_PYTHON);
+  EXPECT_EQ(ending.status, 1) << ending.out << ending.err;
+}
+
+TEST_F(PythonPrograms, NoChildOutlivesItsCaseAndLoudErrorsCostLittle) {
   script(R"(
+import subprocess
 @opbench.case
-def late():
-    import kernels
-    return lambda: spend(kernels.COST)
+def daemon():
+    subprocess.run("setsid env -i sleep 600 & echo $! >> pids", shell=True)
+    return lambda: spend(1000)
 @opbench.case
-def other(): return lambda: spend(1000)
+def loud():
+    for _ in range(100): os.write(2, b"." * 1000000)
+    os.write(2, b"\nits last words")
+    os._exit(1)
 )");
-  install("env", 1000);
-  night("--python env");
-  const Ending blind = night("--python env");
-  EXPECT_EQ(blind.coverage(), "compared 1, unchecked 1");
-  EXPECT_THAT(blind.by_case("note")["late"],
-              HasSubstr("kernels, which is archived only if --with"));
+  EXPECT_THAT(night().by_case("note"),
+              ElementsAre(Pair("daemon", ""), Pair("loud", HasSubstr("its last words"))));
+  EXPECT_EQ(shell(R"(test -s pids || exit 1; for id in $(cat pids); do
+      timeout 60 sh -c "while grep -qs '^State:.[^Z]' /proc/$id/status; do sleep 0.1; done" || exit 1; done)")
+                .status,
+            0);
 }
 
 TEST_F(PythonPrograms, ADamagedFileOfAPackageIsNotRun) {
   script(kKernelScript);
   install("env", 100);
-  night("--python env --with kernels");
+  night("--python env --with my-kernels");
   install("env", 101);
   shell("echo 'COST = 1' > $(grep -l 'COST = 100' opbench.db.libraries/*)");
   EXPECT_THAT(night("--python env --with kernels").by_case("note"),
@@ -331,15 +290,14 @@ TEST_F(PythonPrograms, BisectFindsTheCommitOfAPackageThatIsInstalledInPlace) {
   const std::string bisect =
       "bisect work/forward/float32/784/auto --good HEAD~2 --bad HEAD --program bench.py --python "
       "env/bin/python --build \"cp cost.py $(echo $PWD/env/lib/*/site-packages/kernels)\"";
-  const Ending found = command(bisect + " --with kernels");
+  const Ending found = command(bisect);
   EXPECT_EQ(found.status, 0) << found.err;
   EXPECT_THAT(found.out, HasSubstr("Cost 150"));
-  EXPECT_THAT(command(bisect).err, HasSubstr("name it with --with"));
 }
 
 TEST_F(PythonPrograms, TheNumPySuiteRunsFromItsArchiveAndPythonReadsTheResults) {
   const Ending ending = command(
-      "run --program numpy --python $PYTHON --with numpy --shape 784,16x16,64x450 --mode auto "
+      "run --program numpy --python $PYTHON --shape 784,16x16,64x450 --mode auto "
       "--format json");
   EXPECT_EQ(ending.status, 0) << ending.out << ending.err;
   EXPECT_EQ(ending.json()["coverage"]["new"].GetInt(), ending.json()["cases"].Size());

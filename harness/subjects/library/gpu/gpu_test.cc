@@ -62,7 +62,7 @@ TEST_F(FakeGpu, ASlowdownIsFoundAgainstTheArchivedBuild) {
 TEST_F(FakeGpu, ACaseThatIsThrottledThroughoutIsInconclusiveAndNoBaseline) {
   const std::string run = "opbench run --op steady --shape 40000 --format json --lib $K1";
   const Ending hot = on_gpu("FAKE_GPU=throttled " + run);
-  EXPECT_EQ(hot.status, 0);
+  EXPECT_EQ(hot.status, 3);
   EXPECT_THAT(hot.by_case("verdict"), ElementsAre(Pair(_, "inconclusive")));
   EXPECT_THAT(hot.by_case("note"), ElementsAre(Pair(_, HasSubstr("throttled"))));
   EXPECT_THAT(on_gpu(run).by_case("verdict"), ElementsAre(Pair(_, "new")));
