@@ -37,6 +37,12 @@ bool is_installed(const std::string& path) {
   return matches("*/site-packages/*", path) || matches("*/dist-packages/*", path);
 }
 
+bool may_hold_secrets(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with(".env") || name.ends_with(".env") ||
+         contains({".git", ".netrc", ".pypirc"}, name);
+}
+
 bool is_environment(const std::filesystem::path& folder) {
   std::error_code unreadable;
   return exists(folder / "pyvenv.cfg", unreadable) || exists(folder / "conda-meta", unreadable);

@@ -51,6 +51,8 @@ bool is_of_the_system(const std::string& path);
 bool is_of_the_c_library(const std::string& path);
 // Returns whether pip or its like has installed the file.
 bool is_installed(const std::string& path);
+// Returns whether the file has a name under which passwords are kept.
+bool may_hold_secrets(const std::filesystem::path& path);
 // Returns whether the folder is a virtual environment, or one of conda's.
 bool is_environment(const std::filesystem::path& folder);
 

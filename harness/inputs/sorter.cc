@@ -6,7 +6,6 @@
 
 #include "harness/process/redirections.h"
 #include "harness/system/install.h"
-#include "results/store/folder.h"
 
 namespace opbench::harness {
 namespace {
@@ -72,8 +71,9 @@ std::string first_line_of(const std::string& file) {
 // A GPU's libraries must match the driver in the kernel, so no older ones can be replayed.
 bool is_code(const fs::path& path, const std::string& file) {
   if (matches("*/libcuda.so*", path) || matches("*/libnvidia-*", path)) return false;
-  if (results::is_installed(path)) return results::belongs_to_package(path, false);
-  if (results::is_of_the_system(path) || std::ranges::count(kSuffixesOfCode, path.extension()) > 0)
+  if (results::may_hold_secrets(path)) return false;
+  if (results::is_installed(path) || results::is_of_the_system(path) ||
+      std::ranges::count(kSuffixesOfCode, path.extension()) > 0)
     return true;
   const std::string line = first_line_of(file);
   return line.starts_with("\177ELF") || line.starts_with("#!");

@@ -46,7 +46,8 @@ void Tracker::archive(const results::Inputs& inputs) {
   results::Inputs added;
   for (const Input& input : inputs) {
     const auto holds_it = [&](const std::string& place) {
-      return results::lies_in(input.path, place);
+      return results::may_hold_secrets(input.path) ? input.path == place
+                                                   : results::lies_in(input.path, place);
     };
     if (!archived_.contains(input.hash) &&
         (input.kind == Input::Kind::kCode || std::ranges::any_of(wanted_, holds_it)) &&
@@ -101,7 +102,13 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
   if (!pairing.identical) of_baselines_.separate(ours.files.outputs, false, replayed);
   results::BlindSpot spot = replayed.check(ours);
 
-  if (!pairing.identical && (spot.gap != Gap::kNone || !redirections.empty())) {
+  // The baseline may well pick up a package or library that only the candidate's build has.
+  const auto is_added = [&](const Dependency& library) {
+    return replayed.reference.run != 0 &&
+           find_named(pairing.file->libraries, library.name) == nullptr;
+  };
+  if (!pairing.identical && (spot.gap != Gap::kNone || !redirections.empty() ||
+                             std::ranges::any_of(subject_.artifact.file.libraries, is_added))) {
     Watch& watch = watch_of(pairing.file.value());
     Sighting theirs = watch.of(watched, redirections, free_gpu);
     // It may count on a file that an earlier case or run has written.

@@ -42,7 +42,11 @@ TEST_F(InputsOfPrograms, TheBaselineRunsItsOwnChildProgramsAndLateImports) {
     for (const char* module : {"bin/part.py", "late.py"})
       write(module, fmt::format("COST = {}", cost));
     install("env", cost);
-    shell("chmod +x bin/tool");
+    // Every interpreter runs this hook, also when it only lists the cases.
+    shell(
+        fmt::format("chmod +x bin/tool; cd env/lib/*/site-packages; echo 'import hook' > a.pth; "
+                    "echo '#{}' > hook.py",
+                    cost));
   };
   write_version(900);
   EXPECT_EQ(night("--python env").coverage(), "new 5");
@@ -96,13 +100,22 @@ TEST_F(InputsOfPrograms, DataThatChangesComesOrGoesIsUncheckedUntilItIsAccepted)
   EXPECT_EQ(night().coverage(), "compared 4");
 }
 
+TEST_F(InputsOfPrograms, APackageThatBothBuildsNowFindLeavesItsCasesUnchecked) {
+  cases({{"work", "cost"}}, "try: from optional import cost\nexcept ImportError: cost = 1000");
+  night();
+  write("optional.py", "cost = 1200");
+  EXPECT_THAT(night().by_case("note"), ElementsAre(Pair(_, HasSubstr("optional.py is new"))));
+}
+
 TEST_F(InputsOfPrograms, DataThatWithNamesIsReplayed) {
-  cases({{"file", "open('settings').read()"}, {"folder", "open('data/size').read()"}});
+  cases({{"file", "open('settings').read()"}, {"folder", "open('data/size').read()"}},
+        "open('data/.env').read()");
   const std::string options = "--python $PYTHON --with settings --with data";
-  shell("mkdir data; echo 1000 > settings; echo 2000 > data/size");
+  shell("mkdir data; echo 1000 > settings; echo 2000 > data/size; echo letmein > data/.env");
   night(options);
   shell("echo 1500 > settings; echo 3000 > data/size");
   expect_ratios(night(options), 1.5);
+  EXPECT_EQ(shell("grep -rl letmein opbench.db*").out, "");
 }
 
 TEST_F(InputsOfPrograms, FilesThatChangeByThemselvesAndAMovedCheckoutRaiseNoAlarm) {

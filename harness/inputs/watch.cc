@@ -9,6 +9,11 @@ Watch::Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sor
   options_.watcher = &watcher_;
 }
 
+void Watch::end_process() {
+  process_.reset();
+  watcher_.take();
+}
+
 // An operator library has many shapes of each kernel. If one opens no file, it stands for all.
 // A GPU is slow to start, so there it stands for the whole operator.
 Sighting Watch::of(const Case& c, const results::Redirections& redirections,
@@ -22,6 +27,7 @@ Sighting Watch::of(const Case& c, const results::Redirections& redirections,
   if (by_kernel_.contains(key)) return by_kernel_.at(key);
 
   if (needs_gpu) free_gpu();
+  if (std::exchange(redirections_, redirections) != redirections) end_process();
   if (!process_) process_ = subject_.open(file_, options_);
   const JobCase item{.id = timed,
                      .window_ns = has_kernels ? 0 : results::kFirstWindowNs,
@@ -35,10 +41,8 @@ Sighting Watch::of(const Case& c, const results::Redirections& redirections,
   Sighting seen = sorter_.sort(watcher_.take(), redirections);
   seen.outcome = outcome;
   if (seen.has_late_files || outcome.status == Outcome::Status::kFailed ||
-      (needs_gpu && has_kernels)) {
-    process_.reset();
-    watcher_.take();
-  }
+      (needs_gpu && has_kernels))
+    end_process();
   if (has_kernels && !seen.has_late_files && outcome.status == Outcome::Status::kTimed)
     by_kernel_[key] = seen;
   return seen;

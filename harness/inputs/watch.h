@@ -16,12 +16,15 @@ class Watch {
   bool is_forbidden() { return watcher_.is_forbidden(); }
 
  private:
+  void end_process();
+
   const Subject& subject_;
   BuildFile file_;
   ProcessOptions options_;
   Sorter& sorter_;
   Watcher watcher_;
   std::unique_ptr<Process> process_;
+  results::Redirections redirections_;  // The process has these.
   std::map<std::pair<std::string, results::Redirections>, Sighting> by_kernel_;
 };
 

@@ -49,10 +49,16 @@ void archive_inputs(Database& database, const results::Inputs& inputs, const Say
   for (const Dependency& file : files) add_entry(archive, file.path, file.hash);
 }
 
-void note_origins(BuildFile& file, const std::vector<Dependency>& dependencies) {
-  for (Dependency& library : file.libraries) {
-    if (const Dependency* then = find_named(dependencies, library.name))
-      library.origin = then->path;
+void complete_build(BuildFile& file, const std::vector<Dependency>& dependencies,
+                    const std::vector<Dependency>& today) {
+  for (const Dependency& then : dependencies) {
+    const auto own = std::ranges::find(file.libraries, then.name, &Dependency::name);
+    const Dependency* now = find_named(today, then.name);
+    if (own != file.libraries.end()) {
+      own->origin = then.path;
+    } else if (now != nullptr && now->hash == then.hash) {
+      file.libraries.push_back(*now);
+    }
   }
 }
 

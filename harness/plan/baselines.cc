@@ -53,7 +53,8 @@ void pair_with_baselines(
     Pairing& plain = known->second;
     if (is_new) plain = find_archived(database, baseline.build.hash, request.trust_archive);
     if (is_new && plain.file) {
-      note_origins(*plain.file, versions.dependencies_of(baseline.move.run));
+      complete_build(*plain.file, versions.dependencies_of(baseline.move.run),
+                     subject.artifact.file.libraries);
       plain = pair_builds({baseline.build, *plain.file}, subject.artifact);
     }
     Pairing pairing = plain;

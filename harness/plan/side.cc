@@ -68,7 +68,7 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
   Pairing archived = find_archived(database, side.build.hash, request.trust_archive);
   side.blind_spot = archived.blind_spot;
   if (!archived.file) return side;
-  note_origins(*archived.file, run.info.dependencies);
+  complete_build(*archived.file, run.info.dependencies);
   const BuildFile as_archived = *archived.file;
   // A build from before shared libraries were archived finds them where they were.
   const SubjectOptions& then = run.info.subject;

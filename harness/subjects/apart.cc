@@ -27,7 +27,7 @@ results::ModeTrials without_always(const results::Trial& automatic, const result
 std::vector<Outcome> ApartProcess::measure(const Job& job) {
   options_.heartbeat();
   check_interrupts();
-  const Values offered = modes();
+  const Values offered = modes(job.cases[0]);
   const int asked = parse_number<int>(job.cases[0].id.params["threads"]).value_or(0);
   const int team = asked > 0 ? asked : default_team();
   std::vector<ArmPair> pairs;

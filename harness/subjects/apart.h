@@ -15,7 +15,7 @@ class ApartProcess : public Process {
       : options_(std::move(options)), audits_(audits) {}
 
   // Returns the modes that the subject can run in. It has none unless it can set its team's size.
-  virtual Values modes() = 0;
+  virtual Values modes(const JobCase& /*item*/) { return {}; }
   // Gives a pair its arms. An arm whose build lacks the case fails when it is prepared.
   virtual void arm(ArmPair& pair, int team) = 0;
   // Adds what the subject knows of a pair that has been timed.

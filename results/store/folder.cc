@@ -56,9 +56,7 @@ void copy_out(const fs::path& file, const fs::path& destination) {
 // Bytecode holds the dates of its sources. No import can name a folder with a dot.
 bool belongs_to_package(const fs::path& path, bool is_folder) {
   const std::string name = path.filename();
-  if (contains({"__pycache__", ".git", ".netrc", ".pypirc"}, name) || name.starts_with(".env") ||
-      name.ends_with(".env"))
-    return false;
+  if (name == "__pycache__" || may_hold_secrets(path)) return false;
   if (is_installed(path)) return true;
   if (is_folder) return name.find('.') == std::string::npos && !is_environment(path);
   return name.ends_with(".py") || name.ends_with(".pyc") || name.ends_with(".so") ||

@@ -77,6 +77,11 @@ Pruned prune(Database& database, std::int64_t days, bool dry_run) {
   for (const std::string& hash : archive.inputs().hashes()) {
     if (!std::ranges::binary_search(inputs, hash)) drop(archive.inputs().path(hash));
   }
+  // A temporary file has another name each night.
+  for (const std::string& path : database.column<std::string>("SELECT DISTINCT path FROM output")) {
+    if (std::error_code error; !dry_run && !fs::exists(path, error))
+      database.run("DELETE FROM output WHERE path = ?", path);
+  }
   if (!dry_run && pruned.runs > 0) database.script("VACUUM");
   return pruned;
 }

@@ -94,8 +94,6 @@ class ProgramProcess : public ApartProcess {
       : ApartProcess(program.options, audits), program_(std::move(program)) {}
 
  private:
-  Values modes() override { return {}; }
-
   Executable copy_of(BuildFile file) {
     if (file.origin.empty()) file.origin = program_.file.origin;
     Executable copy = program_;

@@ -62,7 +62,9 @@ class ScriptProcess : public ApartProcess {
         unpack_(std::move(unpack)) {}
 
  private:
-  Values modes() override { return listed(candidate_).script.modes; }
+  Values modes(const JobCase& item) override {
+    return listed(item.candidate(candidate_)).script.modes;
+  }
 
   const UnpackedBuild& listed(const BuildFile& file) {
     UnpackedBuild& build = unpack_(file);
