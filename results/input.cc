@@ -12,6 +12,11 @@ const Input* find_input(const Inputs& inputs, const std::string& path) {
   return found != inputs.end() && found->path == path ? &*found : nullptr;
 }
 
+void insert_input(Inputs& inputs, const Input& input) {
+  const auto place = std::ranges::lower_bound(inputs, input.path, {}, &Input::path);
+  if (place == inputs.end() || place->path != input.path) inputs.insert(place, input);
+}
+
 // The hooks that pip and setuptools put before every script begin with an underscore.
 bool is_of_the_system(const std::string& path) {
   if (is_installed(path)) return matches("*-packages/_*", path);

@@ -44,6 +44,8 @@ constexpr std::array<std::string_view, 2> names_of(OutputKind /*any*/) {
 
 // Returns the input at this path, or null.
 const Input* find_input(const Inputs& inputs, const std::string& path);
+// Adds an input, unless there is one at its path.
+void insert_input(Inputs& inputs, const Input& input);
 
 // Returns whether the system's packages or a Python interpreter brought the file.
 bool is_of_the_system(const std::string& path);

@@ -12,7 +12,8 @@ Replay::~Replay() {
 }
 
 Replayed Replay::put_in_place(const Version& version, const results::UsedFiles& today) {
-  Replayed replayed{{move_inputs(version.reference.inputs, today.inputs), version.reference.run}};
+  Replayed replayed{
+      {with_moved_inputs(version.reference.inputs, today.inputs), version.reference.run}};
   for (auto& [path, kind, hash] : replayed.reference.inputs) {
     const std::string found = today.outputs.contains(path) ? hash : sorter_.hash_of(path);
     const results::Input* cleared = find_input(version.cleared, path);

@@ -7,7 +7,7 @@ namespace opbench::harness {
 
 // This is a version as far as it could be put in place.
 struct Replayed {
-  results::Reference reference = {};  // Its paths are today's.
+  results::Reference reference = {};  // It has today's paths too.
   results::Redirections redirections = {};
   std::set<std::string> gone = {};
 

@@ -97,18 +97,20 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
   if (plan_.baseline)
     replayed = of_baselines_.put_in_place(plan_.baseline(record.id, today.inputs, sorter_), today);
   results::Redirections& redirections = replayed.redirections;
-  pairing.has_other_inputs = !redirections.empty() || !pairing.redirections.empty();
-  pairing.identical = pairing.identical && !pairing.has_other_inputs;
-  if (!pairing.identical) of_baselines_.separate(ours.files.outputs, false, replayed);
   results::BlindSpot spot = replayed.check(ours);
+  if (pairing.identical && pairing.redirections.empty() &&
+      (spot.gap == Gap::kNone || redirections.empty()))
+    return add_blind_spot(pairing, spot);
+  pairing.identical = false;
+  of_baselines_.separate(ours.files.outputs, false, replayed);
 
   // The baseline may well pick up a package or library that only the candidate's build has.
   const auto is_added = [&](const Dependency& library) {
     return replayed.reference.run != 0 &&
            find_named(pairing.file->libraries, library.name) == nullptr;
   };
-  if (!pairing.identical && (spot.gap != Gap::kNone || !redirections.empty() ||
-                             std::ranges::any_of(subject_.artifact.file.libraries, is_added))) {
+  if (spot.gap != Gap::kNone || !redirections.empty() || !pairing.redirections.empty() ||
+      std::ranges::any_of(subject_.artifact.file.libraries, is_added)) {
     Watch& watch = watch_of(pairing.file.value());
     Sighting theirs = watch.of(watched, redirections, free_gpu);
     // It may count on a file that an earlier case or run has written.
@@ -123,13 +125,11 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
                      "the baseline cannot run: " +
                          theirs.outcome.reason.substr(0, theirs.outcome.reason.find('\n')),
                      Gap::kBaseline};
-    pairing.has_other_inputs =
-        pairing.has_other_inputs || ours.reads_outputs || theirs.reads_outputs;
+    pairing.has_other_inputs = ours.reads_outputs || theirs.reads_outputs ||
+                               !have_same_contents(ours.files.inputs, theirs.files.inputs);
     // With an empty cache it may read what the candidate is spared, and will be tomorrow.
     for (const Input& input : ours.reads_outputs ? theirs.files.inputs : results::Inputs()) {
-      results::Inputs& known = ours.files.inputs;
-      if (find_input(known, input.path) == nullptr && !redirections.contains(input.path))
-        known.insert(std::ranges::lower_bound(known, input.path, {}, &Input::path), input);
+      if (!redirections.contains(input.path)) insert_input(ours.files.inputs, input);
     }
   }
   add_blind_spot(pairing, spot);

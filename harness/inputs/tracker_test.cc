@@ -51,8 +51,10 @@ TEST_F(InputsOfPrograms, TheBaselineRunsItsOwnChildProgramsAndLateImports) {
   write_version(900);
   EXPECT_EQ(night("--python env").coverage(), "new 5");
   write_version(1080);
-  // The new version of the package has no module of the old one's name.
-  shell("cd env/lib/*/site-packages/kernels; mv cost.py __init__.py");
+  // The new version of the package has moved its module.
+  shell(
+      "cd env/lib/*/site-packages/kernels; mkdir new; mv cost.py new; sed -i s/cost/new.cost/ "
+      "__init__.py");
   expect_ratios(night("--python env"), 1.2);
   EXPECT_EQ(shell("find . -name '*.opbench-baseline'; ls tmp").out, "");
 

@@ -128,6 +128,7 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
                                  base.subject->artifact.kind, candidate.subject->artifact.kind));
   }
   if (blind_spot.gap == Gap::kNone && are_loaded &&
+      (!base.run || !candidate.run || base.name == candidate.name) &&
       are_one_build(base.subject->artifact, candidate.subject->artifact))
     request.say("warning: both sides are the same build");
 

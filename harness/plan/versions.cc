@@ -42,11 +42,17 @@ StoredVersions::Stored StoredVersions::read(const BuildFile& file, const Source&
   std::vector<Dependency> rest;
   for (const std::int64_t run : std::set{first.run, latest.run}) {
     for (const Dependency& one : dependencies_of(run)) {
-      stored.hashes.insert(one.hash);
-      const bool is_of_the_system = results::is_of_the_system(one.path);
-      if (!followed.contains(one.hash) && run == (is_of_the_system ? latest.run : first.run))
+      if (!followed.contains(one.hash) &&
+          run == (results::is_of_the_system(one.path) ? latest.run : first.run))
         rest.push_back(one);
     }
+  }
+  // Of a run that was not watched, only what it loaded at its start is known.
+  results::Inputs& inputs = stored.version.reference.inputs;
+  for (const Dependency& one : rest) {
+    if (find_named(file.libraries, one.name) == nullptr && !results::is_of_the_system(one.path) &&
+        std::filesystem::is_regular_file(one.path))
+      insert_input(inputs, {watched_path(one.path), Input::Kind::kCode, one.hash});
   }
   stored.changes = find_changes(rest, latest.run, subject_.artifact.dependencies, file.libraries);
   return stored;
@@ -71,18 +77,16 @@ bool StoredVersions::is_plain(const std::string& list) {
   return plain_lists_[list];
 }
 
-// Of a run that was not watched, only the libraries that it loaded at its start are known. Today's
-// data must do for its own, but any further code may have changed.
+// For a run that was not watched, today's data must do. Any further code may have changed.
 VersionOf StoredVersions::versions() const {
   return [by_case = by_case_](const Case& c, const results::Inputs& today, Sorter& /*sorter*/) {
     if (!by_case.contains(c.name)) return Version();
     const Stored& stored = *by_case.at(c.name);
     Version version = stored.version;
-    std::ranges::copy_if(
-        today, std::back_inserter(version.reference.inputs), [&](const Input& input) {
-          return !stored.is_recorded &&
-                 (input.kind == Input::Kind::kData || stored.hashes.contains(input.hash));
-        });
+    for (const Input& input : today) {
+      if (!stored.is_recorded && input.kind == Input::Kind::kData)
+        insert_input(version.reference.inputs, input);
+    }
     return version;
   };
 }

@@ -33,7 +33,6 @@ class StoredVersions {
   struct Stored {
     Version version;
     bool is_recorded = false;
-    std::set<std::string> hashes = {};
     results::BlindSpot changes = {};
   };
 

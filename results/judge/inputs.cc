@@ -20,26 +20,29 @@ std::set<std::string> contents_of(const Inputs& inputs) {
 
 }  // namespace
 
-Inputs move_inputs(Inputs recorded, const Inputs& now) {
+Inputs with_moved_inputs(Inputs recorded, const Inputs& now) {
   std::multimap<std::filesystem::path, std::string> added;
   for (const Input& input : now) {
     if (find_input(recorded, input.path) == nullptr)
       added.emplace(std::filesystem::path(input.path).filename(), input.path);
   }
   // Only a match that is the best for both is taken, since many packages have an __init__.py.
-  std::map<std::string, Input*> claims;
-  for (Input& input : recorded) {
+  std::map<std::string, Input> claims;
+  for (const Input& input : recorded) {
     const auto [first, last] = added.equal_range(std::filesystem::path(input.path).filename());
     if (first == last || find_input(now, input.path) != nullptr) continue;
     const auto likeness = [&](const auto& one) { return common_ending(one.second, input.path); };
     const auto best = std::ranges::max_element(first, last, {}, likeness);
-    Input*& rival = claims[best->second];
-    if (rival == nullptr || common_ending(best->second, rival->path) < likeness(*best))
-      rival = &input;
+    Input& rival = claims[best->second];
+    if (common_ending(best->second, rival.path) < likeness(*best)) rival = input;
   }
-  for (const auto& [path, input] : claims) input->path = path;
+  for (const auto& [path, input] : claims) recorded.push_back({path, input.kind, input.hash});
   std::ranges::sort(recorded, {}, &Input::path);
   return recorded;
+}
+
+bool have_same_contents(const Inputs& first, const Inputs& second) {
+  return contents_of(first) == contents_of(second);
 }
 
 // A file that has only been renamed is known by its contents. What the system brings is used at

@@ -16,9 +16,11 @@ struct Reference {
   std::int64_t run = 0;
 };
 
-// Gives each recorded input the path that it has now, as when a checkout has moved. That is the
-// path of a new input of the same name, and of those the one that ends most alike.
-Inputs move_inputs(Inputs recorded, const Inputs& now);
+// Adds each recorded input again under the path that it may have now, as when a checkout has moved.
+// That is the path of a new input of the same name, and of those the one that ends most alike.
+Inputs with_moved_inputs(Inputs recorded, const Inputs& now);
+
+bool have_same_contents(const Inputs& first, const Inputs& second);
 
 // Returns how the inputs that a build uses now differ from its reference. The paths in `gone` no
 // longer exist.

@@ -9,13 +9,13 @@ Input data_at(const std::string& path, const std::string& hash) {
   return {path, Input::Kind::kData, hash};
 }
 
-TEST(MovedInputs, TakeThePathThatEndsMostAlike) {
-  const Inputs moved = move_inputs(
-      {data_at("/old/a/init", "1"), data_at("/old/b/init", "2"), data_at("/old/c/init", "3"),
-       data_at("/same", "4")},
-      {data_at("/new/a/init", "1"), data_at("/new/c/init", "9"), data_at("/same", "4")});
-  EXPECT_EQ(moved, (Inputs{data_at("/new/a/init", "1"), data_at("/new/c/init", "3"),
-                           data_at("/old/b/init", "2"), data_at("/same", "4")}));
+TEST(MovedInputs, AlsoGetThePathThatEndsMostAlike) {
+  Inputs recorded{data_at("/old/a/init", "1"), data_at("/old/b/init", "2"),
+                  data_at("/old/c/init", "3"), data_at("/same", "4")};
+  const Inputs moved = with_moved_inputs(
+      recorded, {data_at("/new/a/init", "1"), data_at("/new/c/init", "9"), data_at("/same", "4")});
+  recorded.insert(recorded.begin(), {data_at("/new/a/init", "1"), data_at("/new/c/init", "3")});
+  EXPECT_EQ(moved, recorded);
 }
 
 TEST(ComparedInputs, DifferOnlyByTheirContents) {
