@@ -25,11 +25,17 @@ struct Input {
 // They are sorted by path.
 using Inputs = std::vector<Input>;
 
-// An output is a file that the subject writes. A baseline gets its own: a cache starts absent,
-// since the subject has made it from nothing, and state starts as a copy.
-enum class OutputKind { kCache, kState };
+// An output is a file that the subject writes. A baseline gets its own.
+struct Output {
+  // A baseline starts without a cache, which the subject has made from nothing, and with a copy of
+  // state.
+  enum class Kind { kCache, kState };
 
-using Outputs = std::map<std::string, OutputKind>;  // The keys are paths.
+  Kind kind = Kind::kCache;
+  std::string hash = {};  // The subject last left it with these contents.
+};
+
+using Outputs = std::map<std::string, Output>;  // The keys are paths.
 
 // These are the files that a case was seen to use.
 struct UsedFiles {
@@ -38,7 +44,7 @@ struct UsedFiles {
 };
 
 constexpr std::array<std::string_view, 2> names_of(Input::Kind /*any*/) { return {"code", "data"}; }
-constexpr std::array<std::string_view, 2> names_of(OutputKind /*any*/) {
+constexpr std::array<std::string_view, 2> names_of(Output::Kind /*any*/) {
   return {"cache", "state"};
 }
 

@@ -30,7 +30,7 @@ Table for_people(const std::vector<Accepted>& accepted) {
   for (const Accepted& one : accepted) {
     const bool is_finding = one.verdict == "slower" || one.verdict == "wrong" || !one.was_timed ||
                             (one.verdict == "environment" && one.reach == results::Reach::kNone);
-    table.rows.push_back({is_finding ? one.verdict : "blind spot", one.name,
+    table.rows.push_back({is_finding ? one.verdict : "gap", one.name,
                           one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
                           effect_of(one)});
   }

@@ -25,7 +25,7 @@ Replayed Replay::put_in_place(const Version& version, const results::UsedFiles& 
     Mirror& mirror = mirrors_[version.reference.run];
     replayed.redirections[path] = mirror.copy(copy, path);
     for (const std::string& bytecode : sorter_.bytecode_of(path))
-      separate({{bytecode, results::OutputKind::kCache}}, false, replayed);
+      separate({{bytecode, {}}}, false, replayed);
     // A file that is gone must also show in the list of its folder.
     for (fs::path place = path; !exists(place) && place.has_relative_path();) {
       place = place.parent_path();
@@ -37,13 +37,13 @@ Replayed Replay::put_in_place(const Version& version, const results::UsedFiles& 
 
 // A file beside the candidate's is on the same disk, so it costs as much and can be renamed to.
 void Replay::separate(const results::Outputs& outputs, bool copies_all, Replayed& replayed) {
-  for (const auto& [path, kind] : outputs) {
+  for (const auto& [path, output] : outputs) {
     const std::string own = replayed.redirections[path] =
         fmt::format("{}.{}{}", path, replayed.reference.run, kBaselineSuffix);
     if (!outputs_.insert(own).second && !copies_all) continue;
     std::error_code absent;
     fs::remove(own, absent);
-    if ((copies_all || kind == results::OutputKind::kState) && fs::exists(path))
+    if ((copies_all || output.kind == results::Output::Kind::kState) && fs::exists(path))
       fs::copy_file(path, own);
   }
 }

@@ -16,50 +16,24 @@ using results::Input;
 
 // These describe the machine, its C library or what is installed on it, and change without anyone's
 // asking. The last are opbench's own.
-constexpr std::array kChangeByThemselves{"/etc/*.cache",
-                                         "/etc/*release",
-                                         "/etc/*_version",
-                                         "/etc/fonts/*",
-                                         "/etc/gai.conf",
-                                         "/etc/group",
-                                         "/etc/host*",
-                                         "/etc/ld.so.*",
-                                         "/etc/local*",
-                                         "/etc/machine-id",
-                                         "/etc/mtab",
-                                         "/etc/nsswitch*",
-                                         "/etc/passwd",
-                                         "/etc/pki/*",
-                                         "/etc/resolv.conf",
-                                         "/etc/ssl/*",
-                                         "/etc/timezone",
-                                         "/run/[!m]*",
-                                         "/usr/*/locale/*",
-                                         "/usr/lib/os-release",
-                                         "/var/lib/dpkg/*",
-                                         "/var/cache/fontconfig/*",
-                                         "*/gconv/gconv-modules*",
-                                         "*/.git",
-                                         "*/.git/*",
-                                         "*/.nv/*",
-                                         "*-packages/*.pth",
-                                         "*.dist-info/*",
-                                         "*.egg-info",
-                                         "*.egg-info/*",
-                                         "*.egg-link",
-                                         "*/pyvenv.cfg",
-                                         "*.libraries/*.so",
-                                         "*.opbench-baseline"};
+constexpr const char* kChangeByThemselves =
+    "/etc/*.cache /etc/*release /etc/*_version /etc/fonts/* /etc/gai.conf /etc/group /etc/host* "
+    "/etc/ld.so.* /etc/local* /etc/machine-id /etc/mtab /etc/nsswitch* /etc/passwd /etc/pki/* "
+    "/etc/resolv.conf /etc/ssl/* /etc/timezone /run/[!m]* /usr/*/locale/* /usr/lib/os-release "
+    "/var/lib/dpkg/* /var/cache/fontconfig/* */gconv/gconv-modules* */.git */.git/* */.nv/* "
+    "*-packages/*.pth *.dist-info/* *.egg-info *.egg-info/* *.egg-link */pyvenv.cfg "
+    "*.libraries/*.so *.opbench-baseline";
 
-constexpr std::array kSuffixesOfCode{".bash", ".class", ".egg", ".jar", ".jl",  ".js",  ".lua",
-                                     ".mjs",  ".php",   ".pl",  ".pm",  ".py",  ".pyc", ".pyz",
-                                     ".R",    ".rb",    ".sh",  ".tcl", ".wasm"};
+constexpr const char* kSuffixesOfCode =
+    ".bash .c .cc .cl .class .cpp .cu .cubin .egg .h .hpp .jar .jl .js .lua .mjs .php .pl .pm .ptx "
+    ".py .pyc .pyx .pyz .R .rb .sh .spv .tcl .wasm";
 
 bool is_passed_over(const std::string& path) {
   static const std::string ours = python_folder();
+  static const Values patterns = split(kChangeByThemselves, " ");
   return results::is_of_the_c_library(path) || results::lies_in(path, ours) ||
-         std::ranges::any_of(kChangeByThemselves,
-                             [&](const char* pattern) { return matches(pattern, path); });
+         std::ranges::any_of(patterns,
+                             [&](const std::string& pattern) { return matches(pattern, path); });
 }
 
 std::string first_line_of(const std::string& file) {
@@ -73,7 +47,7 @@ bool is_code(const fs::path& path, const std::string& file) {
   if (matches("*/libcuda.so*", path) || matches("*/libnvidia-*", path)) return false;
   if (results::may_hold_secrets(path)) return false;
   if (results::is_installed(path) || results::is_of_the_system(path) ||
-      std::ranges::count(kSuffixesOfCode, path.extension()) > 0)
+      contains(split(kSuffixesOfCode, " "), path.extension().string()))
     return true;
   const std::string line = first_line_of(file);
   return line.starts_with("\177ELF") || line.starts_with("#!");
@@ -108,9 +82,7 @@ std::optional<struct statx> status_of_file(const std::string& path) {
 }  // namespace
 
 Sorter::Sorter(const Subject& subject, results::Outputs outputs)
-    : opening_ns_(subject.opening_ns),
-      opened_ns_(subject.opened_ns),
-      outputs_(std::move(outputs)) {}
+    : opened_ns_(subject.opened_ns), outputs_(std::move(outputs)) {}
 
 std::string Sorter::hash_of(const std::string& path) {
   const auto status = status_of_file(path);
@@ -132,16 +104,24 @@ Values Sorter::bytecode_of(const fs::path& source) const {
 }
 
 // To open a file for writing is not enough, since SQLite does so with a database that it only
-// reads. Nobody watched the subject while it listed its cases, so there a file's date must tell.
+// reads.
 bool Sorter::is_output(const std::string& path, const FileUse& use) {
   const auto status = status_of_file(path);
-  if (!status || outputs_.contains(path)) return status.has_value();
+  if (!status) return false;
   const std::int64_t written_ns = ns_of(status->stx_mtime);
-  if (written_ns < opening_ns_ || (written_ns > opened_ns_ && !use.is_written)) return false;
+  const auto known = outputs_.find(path);
+  if (written_ns < opened_ns_ || !use.is_written) {
+    // Settings that the subject once made are data again when someone edits them. A cache may as
+    // well be made afresh by a run of the user's.
+    return known != outputs_.end() &&
+           (written_ns >= opened_ns_ || !use.is_read || matches("*cache*", path) ||
+            known->second.hash == hash_of(path));
+  }
   const bool is_older =
-      (status->stx_mask & STATX_BTIME) != 0 && ns_of(status->stx_btime) < opening_ns_;
-  outputs_[path] =
-      is_older && use.is_read ? results::OutputKind::kState : results::OutputKind::kCache;
+      (status->stx_mask & STATX_BTIME) != 0 && ns_of(status->stx_btime) < opened_ns_;
+  if (known == outputs_.end() && is_older && use.is_inherited)
+    outputs_[path].kind = results::Output::Kind::kState;
+  outputs_[path].hash = hash_of(path);
   return true;
 }
 
@@ -166,7 +146,7 @@ Sighting Sorter::sort(const FileUses& usage, const results::Redirections& redire
       continue;
     if (!is_replayed && is_output(path, use)) {
       seen.files.outputs[path] = outputs_[path];
-      seen.reads_outputs = seen.reads_outputs || use.is_read || use.is_run;
+      if (use.is_inherited) seen.caches[path] = outputs_[path];
     } else if (const std::string hash = hash_of(is_replayed ? read : path); hash.empty()) {
       continue;
     } else if (is_replayed ? !inputs.contains(path) : use.is_read || use.is_run) {

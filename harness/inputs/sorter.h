@@ -10,8 +10,8 @@ inline constexpr std::string_view kBaselineSuffix = ".opbench-baseline";
 // This is what one build of a case was seen to use.
 struct Sighting {
   results::UsedFiles files = {};
-  bool reads_outputs = false;
-  bool has_late_files = false;  // A later case in the same process might not open them again.
+  results::Outputs caches = {};  // Of its outputs, it reads these as an earlier process left them.
+  bool has_late_files = false;   // A later case in the same process might not open them again.
   Outcome outcome = {};
 };
 
@@ -33,7 +33,6 @@ class Sorter {
  private:
   bool is_output(const std::string& path, const FileUse& use);
 
-  std::int64_t opening_ns_;
   std::int64_t opened_ns_;
   results::Outputs outputs_;
   std::map<std::string, std::pair<std::array<std::int64_t, 3>, std::string>> hashes_;

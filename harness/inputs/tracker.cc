@@ -14,6 +14,21 @@ void add_blind_spot(Pairing& pairing, results::BlindSpot spot) {
     pairing.blind_spot = std::move(spot);
 }
 
+// A baseline that looks for a package or library, and did not find it in its day, must not now.
+void hide_additions(const BuildFile& candidate, const BuildFile& baseline, Replayed& replayed) {
+  for (const Dependency& added : candidate.libraries) {
+    const auto was_in_it = [&](const Input& input) {
+      return (input.path + '/').find('/' + added.name + '/') != std::string::npos;
+    };
+    if (replayed.reference.run == 0 || find_named(baseline.libraries, added.name) != nullptr ||
+        added.name.ends_with(".dist-info") ||
+        std::ranges::any_of(replayed.reference.inputs, was_in_it))
+      continue;
+    for (const char* rest : {"", "/__init__.py"})
+      replayed.redirections.try_emplace(watched_path(added.origin) + rest, "/proc/absent");
+  }
+}
+
 Values wanted_places(const Subject& subject) {
   Values places;
   for (const std::string& word : subject.stated_options.with) {
@@ -34,7 +49,8 @@ Tracker::Tracker(const Subject& subject, InputPlan plan, ProcessOptions options,
       options_(std::move(options)),
       archive_(std::move(archive)),
       wanted_(wanted_places(subject)),
-      sorter_(subject, plan_.outputs) {}
+      sorter_(subject, plan_.outputs),
+      listing_(sorter_.sort(subject.listing_uses, {})) {}
 
 Watch& Tracker::watch_of(const BuildFile& file) {
   Values key{file.path, file.origin, file.interpreter};
@@ -57,6 +73,27 @@ void Tracker::archive(const results::Inputs& inputs) {
   if (archive_ && !added.empty()) archive_(added);
 }
 
+// A warm cache spares a case the files that it was made from. So those count as long as the case
+// reads a cache: what it read in an earlier run, and what the subject read as it was listed.
+void Tracker::add_sources(const results::Inputs& recorded, Sighting& seen) {
+  if (seen.caches.empty()) return;
+  const BuildFile& build = subject_.artifact.file;
+  for (const results::Inputs* inputs : {&recorded, &std::as_const(listing_.files.inputs)}) {
+    for (Input input : *inputs) {
+      const auto holds_it = [&](const Dependency& own) {
+        return input.kind == Input::Kind::kCode &&
+               results::lies_in(input.path, watched_path(own.origin));
+      };
+      if (results::is_of_the_system(input.path) || results::is_installed(input.path) ||
+          seen.files.outputs.contains(input.path) || input.path == watched_path(build.origin) ||
+          std::ranges::any_of(build.libraries, holds_it))
+        continue;
+      input.hash = sorter_.hash_of(input.path);
+      if (!input.hash.empty()) insert_input(seen.files.inputs, input);
+    }
+  }
+}
+
 // The modes of a case use the same files, so only the one that users run is watched.
 void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu) {
   const auto is_auto = [](const results::CaseRecord& c) { return c.id.params["mode"] == "auto"; };
@@ -70,6 +107,7 @@ void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu)
                                  Gap::kUnwatched});
     return;
   }
+  add_sources({}, ours);
   const results::UsedFiles today = ours.files;
   Replayed own;
   if (plan_.candidate)
@@ -84,6 +122,7 @@ void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu)
       pair(c, c.pairing.hash == chosen.pairing.hash ? chosen.id : c.id, today, ours, free_gpu);
   }
   archive(ours.files.inputs);
+  ours.files.outputs.insert(listing_.files.outputs.begin(), listing_.files.outputs.end());
   const auto files = std::make_shared<const results::UsedFiles>(std::move(ours.files));
   for (results::CaseRecord& c : group.cases) c.files = files;
 }
@@ -97,27 +136,27 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
   if (plan_.baseline)
     replayed = of_baselines_.put_in_place(plan_.baseline(record.id, today.inputs, sorter_), today);
   results::Redirections& redirections = replayed.redirections;
+  if (!plan_.candidate) add_sources(replayed.reference.inputs, ours);
   results::BlindSpot spot = replayed.check(ours);
   if (pairing.identical && pairing.redirections.empty() &&
       (spot.gap == Gap::kNone || redirections.empty()))
     return add_blind_spot(pairing, spot);
   pairing.identical = false;
-  of_baselines_.separate(ours.files.outputs, false, replayed);
+  of_baselines_.separate(ours.caches, false, replayed);
+  hide_additions(subject_.artifact.file, pairing.file.value(), replayed);
 
-  // The baseline may well pick up a package or library that only the candidate's build has.
-  const auto is_added = [&](const Dependency& library) {
-    return replayed.reference.run != 0 &&
-           find_named(pairing.file->libraries, library.name) == nullptr;
-  };
-  if (spot.gap != Gap::kNone || !redirections.empty() || !pairing.redirections.empty() ||
-      std::ranges::any_of(subject_.artifact.file.libraries, is_added)) {
+  if (spot.gap != Gap::kNone || !redirections.empty() || !pairing.redirections.empty()) {
     Watch& watch = watch_of(pairing.file.value());
     Sighting theirs = watch.of(watched, redirections, free_gpu);
     // It may count on a file that an earlier case or run has written.
     if (theirs.outcome.status != Outcome::Status::kTimed) {
-      of_baselines_.separate(ours.files.outputs, true, replayed);
+      of_baselines_.separate(ours.caches, true, replayed);
       theirs = watch.of(watched, redirections, free_gpu);
     }
+    // What the candidate only reads, the baseline may take for a stale cache.
+    std::erase_if(theirs.files.outputs, [&](const auto& output) {
+      return find_input(ours.files.inputs, output.first) == nullptr;
+    });
     of_baselines_.separate(theirs.files.outputs, false, replayed);
     spot = theirs.outcome.status == Outcome::Status::kTimed
                ? replayed.check(theirs)
@@ -125,10 +164,10 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
                      "the baseline cannot run: " +
                          theirs.outcome.reason.substr(0, theirs.outcome.reason.find('\n')),
                      Gap::kBaseline};
-    pairing.has_other_inputs = ours.reads_outputs || theirs.reads_outputs ||
-                               !have_same_contents(ours.files.inputs, theirs.files.inputs);
+    pairing.has_other_inputs =
+        !ours.caches.empty() || !have_same_contents(ours.files.inputs, theirs.files.inputs);
     // With an empty cache it may read what the candidate is spared, and will be tomorrow.
-    for (const Input& input : ours.reads_outputs ? theirs.files.inputs : results::Inputs()) {
+    for (const Input& input : ours.caches.empty() ? results::Inputs() : theirs.files.inputs) {
       if (!redirections.contains(input.path)) insert_input(ours.files.inputs, input);
     }
   }

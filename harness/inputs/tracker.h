@@ -19,6 +19,7 @@ class Tracker {
 
  private:
   Watch& watch_of(const BuildFile& file);
+  void add_sources(const results::Inputs& recorded, Sighting& seen);
   void archive(const results::Inputs& inputs);
   void pair(results::CaseRecord& record, const Case& watched, const results::UsedFiles& today,
             Sighting& ours, const std::function<void()>& free_gpu);
@@ -29,6 +30,7 @@ class Tracker {
   Archiver archive_;
   Values wanted_;  // --with names these files and folders.
   Sorter sorter_;
+  Sighting listing_;
   Replay of_baselines_{sorter_};
   Replay of_candidate_{sorter_};
   std::map<Values, Watch> watches_;

@@ -35,7 +35,8 @@ TEST_F(InputsOfPrograms, TheBaselineRunsItsOwnChildProgramsAndLateImports) {
          {"searched", "subprocess.check_output('PATH=$PWD/bin tool', shell=True)"},
          {"python", "subprocess.check_output([sys.executable, 'bin/main.py'])"},
          {"beside", "__import__('late').COST"},
-         {"installed", "__import__('kernels').COST"}});
+         {"installed", "__import__('kernels').COST"}},
+        "import tempfile; kept = tempfile.TemporaryDirectory()");
   const auto write_version = [&](int cost) {
     write("bin/tool", fmt::format("#!/bin/sh\necho {}\n", cost));
     write("bin/main.py", "import part; print(part.COST)");
@@ -102,11 +103,22 @@ TEST_F(InputsOfPrograms, DataThatChangesComesOrGoesIsUncheckedUntilItIsAccepted)
   EXPECT_EQ(night().coverage(), "compared 4");
 }
 
-TEST_F(InputsOfPrograms, APackageThatBothBuildsNowFindLeavesItsCasesUnchecked) {
+TEST_F(InputsOfPrograms, SettingsThatTheSubjectOnceMadeAreDataWhenSomeoneEditsThem) {
+  cases({{"work", "open('settings').read()"}},
+        "if not os.path.exists('settings'): print(1000, file=open('settings', 'w'), flush=True)");
+  night();
+  EXPECT_EQ(night().status, 0);
+  write("settings", "1200");
+  EXPECT_THAT(night().by_case("gap"), ElementsAre(Pair(_, "data")));
+  command("accept '*' --reason meant; echo '#' >> bench.py");
+  EXPECT_EQ(night().status, 0);
+}
+
+TEST_F(InputsOfPrograms, TheBaselineDoesNotFindAPackageThatCameAfterIt) {
   cases({{"work", "cost"}}, "try: from optional import cost\nexcept ImportError: cost = 1000");
   night();
   write("optional.py", "cost = 1200");
-  EXPECT_THAT(night().by_case("note"), ElementsAre(Pair(_, HasSubstr("optional.py is new"))));
+  expect_ratios(night(), 1.2);
 }
 
 TEST_F(InputsOfPrograms, DataThatWithNamesIsReplayed) {
@@ -122,7 +134,11 @@ TEST_F(InputsOfPrograms, DataThatWithNamesIsReplayed) {
 
 TEST_F(InputsOfPrograms, FilesThatChangeByThemselvesAndAMovedCheckoutRaiseNoAlarm) {
   cases({{"work", "open('size').read()"}}, R"(
-import sqlite3, tempfile, time
+import shutil, sqlite3, tempfile, time
+shutil.rmtree("scratch", ignore_errors=True)
+os.mkdir("scratch")
+with open("scratch/file", "w") as file: print(time.time(), file=file)
+open("scratch/file").read()
 open("/proc/uptime").read()
 with open("log", "a+") as log: print(time.time(), file=log)
 with tempfile.NamedTemporaryFile("w", delete=False) as scratch: print(time.time(), file=scratch)
@@ -168,6 +184,19 @@ def compiled(cache):
   write_version(9000);
   expect_ratios(night(), 9);
   expect_ratios(night(), 9);
+}
+
+TEST_F(InputsOfPrograms, AWarmCacheDoesNotHideWhatItWasMadeFrom) {
+  cases({{"work", "int(open('cache/a').read()) + int(open('cache/b').read())"}},
+        "subprocess.run('mkdir -p cache; test -e cache/a || cp k.c cache/a; test -e cache/b || cp "
+        "table cache/b', shell=True)");
+  shell("echo 1000 > k.c; echo 0 > table");
+  night();
+  shell("echo 1500 > k.c; rm -r cache");
+  expect_ratios(night(), 1.5);
+  expect_ratios(night(), 1.5);
+  command("accept '*' --reason meant; echo 100 > table; cp table cache/b");
+  EXPECT_THAT(night().by_case("note"), ElementsAre(Pair(_, HasSubstr("table changed"))));
 }
 
 TEST_F(InputsOfPrograms, ABaselineThatAVariableHasSlowedIsUnchecked) {

@@ -14,6 +14,13 @@ void Watch::end_process() {
   watcher_.take();
 }
 
+Outcome Watch::run(const JobCase& item) try {
+  if (!process_) process_ = subject_.open(file_, options_);
+  return process_->measure({.cases = {item}, .effort = {.max_rounds = 0}}).at(0);
+} catch (const InputError& error) {
+  return {Outcome::Status::kFailed, error.what()};
+}
+
 // An operator library has many shapes of each kernel. If one opens no file, it stands for all.
 // A GPU is slow to start, so there it stands for the whole operator.
 Sighting Watch::of(const Case& c, const results::Redirections& redirections,
@@ -28,17 +35,24 @@ Sighting Watch::of(const Case& c, const results::Redirections& redirections,
 
   if (needs_gpu) free_gpu();
   if (std::exchange(redirections_, redirections) != redirections) end_process();
-  if (!process_) process_ = subject_.open(file_, options_);
   const JobCase item{.id = timed,
                      .window_ns = has_kernels ? 0 : results::kFirstWindowNs,
                      .redirections = redirections};
-  Outcome outcome;
-  try {
-    outcome = process_->measure({.cases = {item}, .effort = {.max_rounds = 0}}).at(0);
-  } catch (const InputError& error) {
-    outcome = {Outcome::Status::kFailed, error.what()};
+  const Outcome outcome = run(item);
+  FileUses uses = watcher_.take();
+  Sighting seen = sorter_.sort(uses, redirections);
+  // Only a second process shows whether what the first wrote is a cache, and not scratch or a log.
+  const auto is_new = [&](const auto& output) {
+    return !seen.caches.contains(output.first) && uses[output.first].is_written &&
+           tried_.insert(output.first).second;
+  };
+  if (std::ranges::count_if(seen.files.outputs, is_new) > 0 &&
+      outcome.status == Outcome::Status::kTimed) {
+    end_process();
+    run(item);
+    watcher_.add(uses);
+    seen = sorter_.sort(watcher_.take(), redirections);
   }
-  Sighting seen = sorter_.sort(watcher_.take(), redirections);
   seen.outcome = outcome;
   if (seen.has_late_files || outcome.status == Outcome::Status::kFailed ||
       (needs_gpu && has_kernels))

@@ -16,6 +16,7 @@ class Watch {
   bool is_forbidden() { return watcher_.is_forbidden(); }
 
  private:
+  Outcome run(const JobCase& item);
   void end_process();
 
   const Subject& subject_;
@@ -25,6 +26,7 @@ class Watch {
   Watcher watcher_;
   std::unique_ptr<Process> process_;
   results::Redirections redirections_;  // The process has these.
+  std::set<std::string> tried_;  // A second process has had the chance to read these outputs.
   std::map<std::pair<std::string, results::Redirections>, Sighting> by_kernel_;
 };
 

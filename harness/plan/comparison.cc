@@ -130,7 +130,7 @@ Plan plan_comparison(const RunRequest& request, Side& base, Side& candidate, boo
   if (blind_spot.gap == Gap::kNone && are_loaded &&
       (!base.run || !candidate.run || base.name == candidate.name) &&
       are_one_build(base.subject->artifact, candidate.subject->artifact))
-    request.say("warning: both sides are the same build");
+    request.say("warning: both sides are the same build, but for any files that their cases open");
 
   const bool from_suite = are_loaded && (has_suite || (!base.run && !candidate.run));
   const std::vector<Case> cases =

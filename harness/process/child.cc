@@ -15,6 +15,7 @@ namespace opbench::harness {
 namespace {
 
 constexpr int kPollMilliseconds = 100;
+constexpr int kFarewellMilliseconds = 1000;
 constexpr int kMillisecondsToStartThreads = 500;
 
 // A static program has no loader to keep it from starting argv[0] again, so that must be itself.
@@ -72,10 +73,17 @@ Child::Child(Executable executable, const Options& options,
       socket_(std::move(sockets.first)),
       process_(start(executable_, options, loader_, {output_.get(), errors_.get()},
                      std::move(sockets.second), listener_.get())),
-      start_seconds_(options.start_seconds) {}
+      start_seconds_(options.start_seconds),
+      farewell_(options.farewell.empty() ? "" : options.farewell + '\n') {}
 
 Child::~Child() {
   pin_.reset();
+  if (!farewell_.empty() && !ending_) {
+    kill(id(), SIGCONT);
+    ::send(socket(), farewell_.data(), farewell_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    pollfd answered{socket(), POLLIN, 0};
+    poll(&answered, 1, kFarewellMilliseconds);
+  }
   process_.kill_all();
 }
 

@@ -51,6 +51,7 @@ class Child {
     double start_seconds = 0;  // Until note_started(), the timeout is at least this.
     bool is_audited = true;    // If not, nothing chooses or sees the libraries that it loads.
     std::map<int, int> descriptors = {};
+    std::string farewell = {};  // This line gives it a second to clean up before it is killed.
   };
 
   Child(Executable executable, const Options& options);
@@ -121,6 +122,7 @@ class Child {
   Subprocess process_;
   double start_seconds_;
   double waited_seconds_ = 0;
+  std::string farewell_;
   std::string received_;
   bool is_stopped_ = false;
   int cpu_ = kAnyCpu;

@@ -126,6 +126,7 @@ void FileUse::add(const FileUse& other) {
   is_read = is_read || other.is_read;
   is_written = is_written || other.is_written;
   is_run = is_run || other.is_run;
+  is_inherited = is_inherited || other.is_inherited;
   is_late = is_late || other.is_late;
 }
 
@@ -218,7 +219,9 @@ void Watcher::Listener::listen() {
 void Watcher::Listener::note(const std::string& path, FileUse use, bool is_descendant) {
   const std::scoped_lock lock(watcher_.mutex_);
   if (!is_descendant && is_part_of(watcher_.left_out_, source_of(path))) return;
-  usage_.try_emplace(path, FileUse{.is_late = has_started_}).first->second.add(use);
+  const bool is_inherited = (use.is_read || use.is_run) && access(path.c_str(), F_OK) == 0;
+  usage_.try_emplace(path, FileUse{.is_inherited = is_inherited, .is_late = has_started_})
+      .first->second.add(use);
 }
 
 void Watcher::leave_out(const std::string& path) {

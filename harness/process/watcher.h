@@ -14,7 +14,8 @@ struct FileUse {
   bool is_read = false;
   bool is_written = false;
   bool is_run = false;
-  bool is_late = false;  // A process that serves several cases first used it after its start.
+  bool is_inherited = false;  // A process read or ran it as it was before that process began.
+  bool is_late = false;       // A process that serves several cases first used it after its start.
 
   void add(const FileUse& other);
 };

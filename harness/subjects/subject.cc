@@ -54,9 +54,13 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
                     : stated.option == "program" ? open_program
                                                  : open_library;
   const std::int64_t began_ns = await_tick();
-  std::unique_ptr<Subject> subject = open(file, options, stated);
-  subject->opening_ns = began_ns;
-  subject->opened_ns = now_ns(CLOCK_REALTIME);
+  auto watcher = std::make_shared<Watcher>();
+  ProcessOptions watched = options;
+  watched.watcher = watcher.get();
+  std::unique_ptr<Subject> subject = open(file, watched, stated);
+  subject->opened_ns = began_ns;
+  subject->listing_uses = watcher->take();
+  subject->watcher = std::move(watcher);
   subject->stated_options = std::move(stated);
   return subject;
 }

@@ -96,9 +96,9 @@ class Subject {
 
   results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.
   SubjectOptions stated_options;  // These open it again.
-  // It listed its cases between these times, which count as the dates of files do.
-  std::int64_t opening_ns = 0;
-  std::int64_t opened_ns = 0;
+  std::int64_t opened_ns = 0;     // Any file that it has written has this date or a later one.
+  FileUses listing_uses;          // It used these files as it listed its cases.
+  std::shared_ptr<Watcher> watcher;  // The options that it was opened with point to this.
 };
 
 // Returns false for a file that can be no subject, such as another tool's results.

@@ -102,7 +102,8 @@ FileUses ScriptedProject::use_files(const BuildFile& file, const std::string& op
   uses[seen_by(file, folder_ / (op + ".cfg"))].is_read = true;
   if (kind_ != Kind::kScript) return uses;
   const std::string cache = seen_by(file, folder_ / (op + ".cache"));
-  uses[cache] = {.is_read = true, .is_written = !fs::exists(cache)};
+  uses[cache] = {
+      .is_read = true, .is_written = !fs::exists(cache), .is_inherited = fs::exists(cache)};
   if (!fs::exists(cache)) fs::copy_file(file.libraries.at(0).path, cache);
   return uses;
 }

@@ -1,5 +1,7 @@
 #include "results/report/mends.h"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "results/judge/summary.h"
@@ -10,7 +12,11 @@ namespace opbench::results {
 Mends::Mends(const Run& run, Invocation invocation)
     : info_(run.info), invocation_(std::move(invocation)) {
   const Summary summary = summarise(run);
-  has_findings_ = summary.count(Verdict::kSlower) + summary.wrong_decisions > 0 || run.is_excerpt;
+  std::set<Gap> gaps;
+  for (const CaseResult& result : run.cases) gaps.insert(result.gap);
+  gaps.erase(Gap::kNone);
+  has_findings_ = summary.count(Verdict::kSlower) + summary.wrong_decisions > 0 || run.is_excerpt ||
+                  gaps.size() > 1;
 }
 
 // A comparison has no baseline to move.

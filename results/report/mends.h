@@ -19,7 +19,7 @@ class Mends {
 
   const RunInfo& info_;
   Invocation invocation_;
-  bool has_findings_;  // A command that accepts every gap would accept these too.
+  bool has_findings_;  // A command that accepts every case would accept more than one gap.
 };
 
 }  // namespace opbench::results

@@ -8,8 +8,9 @@ namespace opbench::results {
 constexpr std::size_t kDigitsOfAList = 12;
 
 std::string store_files(Database& database, const std::string& library, const UsedFiles& files) {
-  for (const auto& [path, kind] : files.outputs)
-    database.run("INSERT OR IGNORE INTO output VALUES (?, ?, ?)", library, path, kind);
+  for (const auto& [path, output] : files.outputs)
+    database.run("REPLACE INTO output VALUES (?, ?, ?, ?)", library, path, output.kind,
+                 output.hash);
   std::string text;
   for (const Input& input : files.inputs) text += input.hash + input.path + '\0';
   std::string list = hash_text(text).substr(0, kDigitsOfAList);
@@ -29,8 +30,8 @@ Inputs read_inputs(Database& database, const std::string& list) {
 
 Outputs read_outputs(Database& database, const std::string& library) {
   Outputs outputs;
-  Rows rows = database.query("SELECT path, kind FROM output WHERE library = ?", library);
-  for (std::string path; rows.next(path);) rows.read(outputs[path]);
+  Rows rows = database.query("SELECT path, kind, hash FROM output WHERE library = ?", library);
+  for (std::string path; rows.next(path);) rows.read(outputs[path].kind, outputs[path].hash);
   return outputs;
 }
 

@@ -285,7 +285,8 @@ CREATE TABLE input (
 
 -- The files that a subject has been seen to write.
 CREATE TABLE output (
-  library TEXT NOT NULL, path TEXT NOT NULL, kind TEXT NOT NULL, PRIMARY KEY (library, path)
+  library TEXT NOT NULL, path TEXT NOT NULL, kind TEXT NOT NULL, hash TEXT NOT NULL,
+  PRIMARY KEY (library, path)
 ) WITHOUT ROWID;
 )sql";
 

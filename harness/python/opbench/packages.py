@@ -36,8 +36,8 @@ class OwnPackages:
         self._metadata = [entry for entry in entries if entry.suffix == ".dist-info"]
 
     def find_distributions(self, context: Any = None) -> Iterator[Distribution]:
-        """importlib.metadata calls this, and so finds the version that a package was archived in."""
-        from importlib.metadata import PathDistribution  # noqa: PLC0415
+        """importlib.metadata calls this, and so finds an archived package's own version."""
+        from importlib.metadata import PathDistribution
 
         wanted = getattr(context, "name", None)
         for entry in self._metadata:
@@ -121,7 +121,7 @@ def _installed_with(record: Path) -> set[str]:
 
 def _came_with(places: set[Path]) -> set[Path]:
     """Returns all that the wheels of these packages have installed beside them."""
-    found = set()
+    found: set[Path] = set()
     for folder in {place.parent for place in places}:
         for record in folder.glob("*.dist-info/RECORD"):
             tops = {folder / top for top in _installed_with(record)}

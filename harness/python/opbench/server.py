@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib.util
 import linecache
@@ -119,6 +120,10 @@ class Server:
     def answer(self, request: str) -> list[str]:
         word, _, rest = request.partition(" ")
         try:
+            if word == "end":
+                # These remove temporary folders. The rest of a shutdown is slow, and not needed.
+                atexit._run_exitfuncs()
+                return ["ok"]
             self.load()
             if word == "list":
                 return [*self._list(), "ok"]

@@ -33,9 +33,10 @@ void add_value(Declaration& declaration, const Message& setting) {
   axes.back().second.insert(axes.back().second.end(), values.begin(), values.end());
 }
 
-Child::Options with_time_to_load(const Executable& executable, Child::Options options) {
+Child::Options for_interpreter(const Executable& executable, Child::Options options) {
   const double seconds = kTimeoutsToImport * executable.options.timeout_seconds;
   options.start_seconds = std::max(seconds, kStartSeconds);
+  options.farewell = "end";
   return options;
 }
 
@@ -63,7 +64,7 @@ Executable redirected(Executable executable, const results::Redirections& redire
 }
 
 Script list_script(const Executable& executable) {
-  const std::unique_ptr<Child> child = start_live(executable, with_time_to_load(executable, {}));
+  const std::unique_ptr<Child> child = start_live(executable, for_interpreter(executable, {}));
   const Answer answer = converse(*child, "list");
   Script script{.modes = all_of(answer, "mode"),
                 .team_variables = all_of(answer, "team-variable"),
@@ -87,7 +88,7 @@ Script list_script(const Executable& executable) {
 
 // The first request makes the interpreter load the script.
 std::unique_ptr<Child> start_script(const Executable& executable, const Child::Options& options) {
-  std::unique_ptr<Child> child = start_live(executable, with_time_to_load(executable, options));
+  std::unique_ptr<Child> child = start_live(executable, for_interpreter(executable, options));
   converse(*child, "load");
   child->note_started();
   return child;
