@@ -43,8 +43,10 @@ void Replay::separate(const results::Outputs& outputs, bool copies_all, Replayed
     if (!outputs_.insert(own).second && !copies_all) continue;
     std::error_code absent;
     fs::remove(own, absent);
-    if ((copies_all || output.kind == results::Output::Kind::kState) && fs::exists(path))
+    if ((copies_all || output.kind == results::Output::Kind::kState) && fs::exists(path)) {
       fs::copy_file(path, own);
+      fs::last_write_time(own, fs::last_write_time(path));
+    }
   }
 }
 

@@ -132,6 +132,7 @@ Sighting Sorter::sort(const FileUses& usage, const results::Redirections& redire
     std::string read = source_of(file);
     const std::string path = unmirrored(read.c_str());
     const auto copy = redirections.find(path);
+    if (use.is_refused) seen.refused.push_back(path);
     if (read != file) {
       const std::string name = fs::path(file).filename();
       if (name.ends_with(".pyc")) bytecode_endings_.insert(name.substr(name.find('.')));

@@ -11,6 +11,7 @@ inline constexpr std::string_view kBaselineSuffix = ".opbench-baseline";
 struct Sighting {
   results::UsedFiles files = {};
   results::Outputs caches = {};  // Of its outputs, it reads these as an earlier process left them.
+  Values refused = {};           // It tried to change these protected files.
   bool has_late_files = false;   // A later case in the same process might not open them again.
   Outcome outcome = {};
 };

@@ -127,6 +127,34 @@ void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu)
   for (results::CaseRecord& c : group.cases) c.files = files;
 }
 
+// The baseline may take a file that the candidate only reads for a stale cache. It must not replace
+// that, so it is refused, and tries again with a copy.
+Sighting Tracker::watch_baseline(const BuildFile& file, const Case& c, const Sighting& ours,
+                                 Replayed& replayed, const std::function<void()>& free_gpu) {
+  Watch& watch = watch_of(file);
+  watch.protect(ours.files.inputs);
+  results::Outputs copied;
+  Sighting theirs;
+  for (std::size_t known = SIZE_MAX; std::exchange(known, copied.size()) != copied.size();) {
+    of_baselines_.separate(copied, false, replayed);
+    theirs = watch.of(c, replayed.redirections, free_gpu);
+    for (const std::string& path : theirs.refused)
+      copied[path].kind = results::Output::Kind::kState;
+  }
+  // It may count on a cache that an earlier case or run has written.
+  if (theirs.outcome.status != Outcome::Status::kTimed) {
+    of_baselines_.separate(ours.caches, true, replayed);
+    theirs = watch.of(c, replayed.redirections, free_gpu);
+  }
+  // A copy that it has left as it was is an input like any other.
+  for (const Input& input : ours.files.inputs) {
+    if (copied.contains(input.path) &&
+        sorter_.hash_of(replayed.redirections.at(input.path)) == input.hash)
+      insert_input(theirs.files.inputs, input);
+  }
+  return theirs;
+}
+
 // The baseline is watched too, unless the candidate has shown that all its files are as they were.
 void Tracker::pair(results::CaseRecord& record, const Case& watched,
                    const results::UsedFiles& today, Sighting& ours,
@@ -146,18 +174,7 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
   hide_additions(subject_.artifact.file, pairing.file.value(), replayed);
 
   if (spot.gap != Gap::kNone || !redirections.empty() || !pairing.redirections.empty()) {
-    Watch& watch = watch_of(pairing.file.value());
-    Sighting theirs = watch.of(watched, redirections, free_gpu);
-    // It may count on a file that an earlier case or run has written.
-    if (theirs.outcome.status != Outcome::Status::kTimed) {
-      of_baselines_.separate(ours.caches, true, replayed);
-      theirs = watch.of(watched, redirections, free_gpu);
-    }
-    // What the candidate only reads, the baseline may take for a stale cache.
-    std::erase_if(theirs.files.outputs, [&](const auto& output) {
-      return find_input(ours.files.inputs, output.first) == nullptr;
-    });
-    of_baselines_.separate(theirs.files.outputs, false, replayed);
+    const Sighting theirs = watch_baseline(pairing.file.value(), watched, ours, replayed, free_gpu);
     spot = theirs.outcome.status == Outcome::Status::kTimed
                ? replayed.check(theirs)
                : results::BlindSpot{
@@ -166,7 +183,7 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
                      Gap::kBaseline};
     pairing.has_other_inputs =
         !ours.caches.empty() || !have_same_contents(ours.files.inputs, theirs.files.inputs);
-    // With an empty cache it may read what the candidate is spared, and will be tomorrow.
+    // With an empty cache it may read what the candidate is spared.
     for (const Input& input : ours.caches.empty() ? results::Inputs() : theirs.files.inputs) {
       if (!redirections.contains(input.path)) insert_input(ours.files.inputs, input);
     }

@@ -21,6 +21,8 @@ class Tracker {
   Watch& watch_of(const BuildFile& file);
   void add_sources(const results::Inputs& recorded, Sighting& seen);
   void archive(const results::Inputs& inputs);
+  Sighting watch_baseline(const BuildFile& file, const Case& c, const Sighting& ours,
+                          Replayed& replayed, const std::function<void()>& free_gpu);
   void pair(results::CaseRecord& record, const Case& watched, const results::UsedFiles& today,
             Sighting& ours, const std::function<void()>& free_gpu);
 

@@ -199,6 +199,24 @@ TEST_F(InputsOfPrograms, AWarmCacheDoesNotHideWhatItWasMadeFrom) {
   EXPECT_THAT(night().by_case("note"), ElementsAre(Pair(_, HasSubstr("table changed"))));
 }
 
+TEST_F(InputsOfPrograms, TheBaselineDoesNotReplaceWhatTheUserHasMadeBeforehand) {
+  const auto write_version = [&](int cost) {
+    cases({{"work", "open('made').read()"}}, fmt::format(R"(
+if os.path.getmtime("made") < os.path.getmtime(__file__):
+    os.remove("made")
+    with open("made", "w") as file: file.write("{}")
+)",
+                                                         cost));
+    write("made", std::to_string(cost));
+    shell("touch -d '2 hours ago' bench.py; touch -d '1 hour ago' made");
+  };
+  write_version(1000);
+  night();
+  write_version(2000);
+  expect_ratios(night(), 2);
+  EXPECT_EQ(results::contents(folder / "made"), "2000");
+}
+
 TEST_F(InputsOfPrograms, ABaselineThatAVariableHasSlowedIsUnchecked) {
   cases({{"work", "os.environ['LEVEL']"}});
   const auto at_level = [&](int level) {

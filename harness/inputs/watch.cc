@@ -9,6 +9,12 @@ Watch::Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sor
   options_.watcher = &watcher_;
 }
 
+void Watch::protect(const results::Inputs& inputs) {
+  std::set<std::string> paths;
+  for (const results::Input& input : inputs) paths.insert(input.path);
+  watcher_.protect(std::move(paths));
+}
+
 void Watch::end_process() {
   process_.reset();
   watcher_.take();
@@ -57,7 +63,8 @@ Sighting Watch::of(const Case& c, const results::Redirections& redirections,
   if (seen.has_late_files || outcome.status == Outcome::Status::kFailed ||
       (needs_gpu && has_kernels))
     end_process();
-  if (has_kernels && !seen.has_late_files && outcome.status == Outcome::Status::kTimed)
+  if (has_kernels && !seen.has_late_files && seen.refused.empty() &&
+      outcome.status == Outcome::Status::kTimed)
     by_kernel_[key] = seen;
   return seen;
 }

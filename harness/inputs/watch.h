@@ -13,6 +13,9 @@ class Watch {
   Sighting of(const Case& c, const results::Redirections& redirections,
               const std::function<void()>& free_gpu);
 
+  // Keeps the build from changing these files.
+  void protect(const results::Inputs& inputs);
+
   bool is_forbidden() { return watcher_.is_forbidden(); }
 
  private:

@@ -38,7 +38,9 @@ constexpr auto kWatchedCalls = std::to_array<WatchedCall>({
     {SYS_linkat, WatchedCall::Kind::kWrites, 3, true},
     {SYS_renameat, WatchedCall::Kind::kWrites, 3, true},
     {SYS_renameat2, WatchedCall::Kind::kWrites, 3, true},
+    {SYS_unlinkat, WatchedCall::Kind::kWrites, 1, true},
 #ifdef __x86_64__
+    {SYS_unlink, WatchedCall::Kind::kWrites, 0, false},
     {SYS_open, WatchedCall::Kind::kOpens, 0, false},
     {SYS_creat, WatchedCall::Kind::kWrites, 0, false},
     {SYS_link, WatchedCall::Kind::kWrites, 1, false},
@@ -127,6 +129,7 @@ void FileUse::add(const FileUse& other) {
   is_written = is_written || other.is_written;
   is_run = is_run || other.is_run;
   is_inherited = is_inherited || other.is_inherited;
+  is_refused = is_refused || other.is_refused;
   is_late = is_late || other.is_late;
 }
 
@@ -209,24 +212,36 @@ void Watcher::Listener::listen() {
         ioctl(received, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0)
       continue;
     if (first == 0) first = call.pid;
-    if (const auto [path, use] = describe_call(call); !path.empty())
-      note(path, use, access(fmt::format("/proc/{}/task/{}", first, call.pid).c_str(), F_OK) != 0);
+    const auto [path, use] = describe_call(call);
+    const bool is_descendant =
+        access(fmt::format("/proc/{}/task/{}", first, call.pid).c_str(), F_OK) != 0;
     seccomp_notif_resp answer{call.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    if (!path.empty() && !note(path, use, is_descendant)) answer = {call.id, 0, -EACCES, 0};
     ioctl(received, SECCOMP_IOCTL_NOTIF_SEND, &answer);
   }
 }
 
-void Watcher::Listener::note(const std::string& path, FileUse use, bool is_descendant) {
+bool Watcher::Listener::note(const std::string& path, FileUse use, bool is_descendant) {
   const std::scoped_lock lock(watcher_.mutex_);
-  if (!is_descendant && is_part_of(watcher_.left_out_, source_of(path))) return;
+  if (!is_descendant && is_part_of(watcher_.left_out_, source_of(path))) return true;
+  const std::string original = unmirrored(path.c_str());
+  std::error_code absent;
+  use.is_refused = use.is_written && watcher_.protected_.contains(original) &&
+                   (original == path || std::filesystem::is_symlink(path, absent));
   const bool is_inherited = (use.is_read || use.is_run) && access(path.c_str(), F_OK) == 0;
   usage_.try_emplace(path, FileUse{.is_inherited = is_inherited, .is_late = has_started_})
       .first->second.add(use);
+  return !use.is_refused;
 }
 
 void Watcher::leave_out(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   left_out_.insert(watched_path(path));
+}
+
+void Watcher::protect(std::set<std::string> paths) {
+  const std::scoped_lock lock(mutex_);
+  protected_ = std::move(paths);
 }
 
 void Watcher::add(const FileUses& usage) {

@@ -15,7 +15,8 @@ struct FileUse {
   bool is_written = false;
   bool is_run = false;
   bool is_inherited = false;  // A process read or ran it as it was before that process began.
-  bool is_late = false;       // A process that serves several cases first used it after its start.
+  bool is_refused = false;
+  bool is_late = false;  // A process that serves several cases first used it after its start.
 
   void add(const FileUse& other);
 };
@@ -42,7 +43,8 @@ class Watcher {
     friend Watcher;
 
     void listen();
-    void note(const std::string& path, FileUse use, bool is_descendant);
+    // Returns false if the call must fail.
+    bool note(const std::string& path, FileUse use, bool is_descendant);
 
     Watcher& watcher_;
     std::pair<Descriptor, Descriptor> sockets_ = socket_pair();
@@ -53,6 +55,9 @@ class Watcher {
 
   // Leaves out a file or package that is part of the build, unless a descendant uses it.
   void leave_out(const std::string& path);
+
+  // From now on, a call that would change one of these files fails.
+  void protect(std::set<std::string> paths);
 
   // Adds what a process has used that has ended.
   void add(const FileUses& usage);
@@ -67,6 +72,7 @@ class Watcher {
   std::mutex mutex_;
   std::set<const Listener*> listeners_;
   std::set<std::string> left_out_;
+  std::set<std::string> protected_;
   FileUses ended_;
   bool is_forbidden_ = false;
 };
