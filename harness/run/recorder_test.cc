@@ -87,7 +87,7 @@ TEST_F(Survival, AReaderThatNeverEndsOnlyDelaysTheRun) {
       opbench query 'WITH n(i) AS (SELECT run FROM runs UNION ALL SELECT i FROM n)
                      SELECT count(*) FROM runs, n' & reader=$!
       await "READ *$reader " /proc/locks
-      kill -9 $worker
+      for id in $workers; do grep -q __worker /proc/$id/cmdline && kill -9 $id; done
       await waiting stalled
       sed "s/ $reader / READER /" stalled
       kill $reader; wait $run)sh");
