@@ -47,12 +47,14 @@ class Search {
  private:
   void judge(const Subject& candidate, const Worktree& tree, BisectStep& step) const {
     if (!candidate.has(group_[0])) throw InputError("its build lacks the case");
-    if (const results::BlindSpot spot =
-            find_changes(good_.artifact.dependencies, 0, candidate.artifact.dependencies,
-                         good_.artifact.file.libraries);
-        spot.gap == Gap::kDependency)
-      throw InputError(
-          "its build replaced a library that the good one needs too; name it with --with");
+    for (const Dependency& then : good_.artifact.dependencies) {
+      const Dependency* now = find_named(candidate.artifact.dependencies, then.name);
+      if (now != nullptr && now->path == then.path && now->hash != then.hash &&
+          find_named(good_.artifact.file.libraries, then.name) == nullptr) {
+        throw InputError(fmt::format(
+            "its build replaced {}, which the good one needs too; name it with --with", then.path));
+      }
+    }
     Schedule schedule{request_.limits, request_.workers,
                       [](const Progress& /*progress*/) { check_interrupts(); }};
     Tracker tracker(candidate, {good_versions_, versions_in(tree.path(), checkout_.root)},
