@@ -54,6 +54,9 @@ struct BuildFile {
   std::string origin = {};         // The file lay here before it was copied.
   std::string interpreter = {};    // Only a script has one.
   Redirections redirections = {};  // They give a baseline its inputs, and outputs of its own.
+
+  // Returns what tells this build from another, whatever its redirections are.
+  Values identity() const;
 };
 
 // Returns the entry with this name, or null.

@@ -44,10 +44,11 @@ std::string first_line_of(const std::string& file) {
 
 // A GPU's libraries must match the driver in the kernel, so no older ones can be replayed.
 bool is_code(const fs::path& path, const std::string& file) {
+  static const Values suffixes = split(kSuffixesOfCode, " ");
   if (matches("*/libcuda.so*", path) || matches("*/libnvidia-*", path)) return false;
   if (results::may_hold_secrets(path)) return false;
   if (results::is_installed(path) || results::is_of_the_system(path) ||
-      contains(split(kSuffixesOfCode, " "), path.extension().string()))
+      contains(suffixes, path.extension().string()))
     return true;
   const std::string line = first_line_of(file);
   return line.starts_with("\177ELF") || line.starts_with("#!");

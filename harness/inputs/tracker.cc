@@ -53,9 +53,7 @@ Tracker::Tracker(const Subject& subject, InputPlan plan, ProcessOptions options,
       listing_(sorter_.sort(subject.listing_uses, {})) {}
 
 Watch& Tracker::watch_of(const BuildFile& file) {
-  Values key{file.path, file.origin, file.interpreter};
-  for (const Dependency& library : file.libraries) key.push_back(library.path);
-  return watches_.try_emplace(key, subject_, file, options_, sorter_).first->second;
+  return watches_.try_emplace(file.identity(), subject_, file, options_, sorter_).first->second;
 }
 
 void Tracker::archive(const results::Inputs& inputs) {

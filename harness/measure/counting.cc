@@ -40,9 +40,7 @@ class CountingProcess : public Process {
 
  private:
   ObservedBuild& build_of(const BuildFile& file) {
-    Values key{file.path};
-    for (const Dependency& library : file.libraries) key.push_back(library.path);
-    for (const auto& [from, to] : file.redirections) key.insert(key.end(), {from, to});
+    const std::pair key(file.identity(), file.redirections);
     return builds_.try_emplace(key, subject_, file, options_).first->second;
   }
 
@@ -58,7 +56,7 @@ class CountingProcess : public Process {
   const Subject& subject_;
   ProcessOptions options_;
   std::unique_ptr<Process> timing_;
-  std::map<Values, ObservedBuild> builds_;
+  std::map<std::pair<Values, results::Redirections>, ObservedBuild> builds_;
 };
 
 }  // namespace

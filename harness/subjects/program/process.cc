@@ -103,8 +103,7 @@ class ProgramProcess : public ApartProcess {
   }
 
   ReadyBuild& build_of(const BuildFile& file, bool is_baseline) {
-    std::string key = (is_baseline ? "baseline " : "candidate ") + file.path;
-    for (const Dependency& library : file.libraries) key += ' ' + library.path;
+    const std::pair key(file.identity(), is_baseline);
     // It may have failed only for want of this case's files.
     if (const auto old = builds_.find(key);
         old != builds_.end() && old->second.listing.benchmarks.empty() &&
@@ -161,7 +160,7 @@ class ProgramProcess : public ApartProcess {
 
   Executable program_;
   Copies copies_;
-  std::map<std::string, ReadyBuild> builds_;
+  std::map<std::pair<Values, bool>, ReadyBuild> builds_;
   std::map<std::string, Executable> trapped_;  // The keys are the baselines' paths.
 };
 
