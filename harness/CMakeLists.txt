@@ -45,27 +45,34 @@ list(TRANSFORM library_subject PREPEND subjects/library/)
 list(TRANSFORM program_subject PREPEND subjects/program/)
 set(python_subject artifact.cc build.cc cases.cc process.cc script.cc subject.cc)
 list(TRANSFORM python_subject PREPEND subjects/python/)
+set(other_commits
+  cmake_build.cc cmake_recipe.cc environment.cc provenance.cc python_overlay.cc recipe.cc shell.cc
+  submodules.cc worktree.cc)
+list(TRANSFORM other_commits PREPEND commits/)
 add_library(opbench_harness STATIC
   cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/completion.cc cli/doctor.cc cli/eval.cc
   cli/explain.cc cli/export.cc cli/help.cc cli/man.cc
-  cli/history.cc cli/import.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
-  cli/progress.cc cli/prune.cc cli/query.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
-  cli/terminal.cc cli/tune.cc cli/verify.cc bisect/recipe.cc bisect/search.cc bisect/worktree.cc cases/group.cc
-  cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc
+  cli/history.cc cli/import.cc cli/init.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
+  cli/progress.cc cli/prune.cc cli/query.cc cli/rename.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
+  cli/targets.cc cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc cases/group.cc
+  cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc cases/toml_file.cc
   code/binary.cc code/difference.cc code/elf.cc code/pieces.cc ${decoder}
   explain/explain.cc explain/profiler.cc measure/counting.cc measure/spare_windows.cc
   measure/observed_build.cc measure/schedule.cc measure/sweep.cc
   inputs/replay.cc inputs/sorter.cc inputs/tracker.cc inputs/version.cc inputs/watch.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
-  plan/archive.cc plan/baselines.cc plan/comparison.cc plan/lost.cc plan/plan.cc plan/side.cc
-  plan/versions.cc
+  plan/archive.cc plan/baselines.cc plan/comparison.cc plan/lineage.cc plan/lost.cc plan/plan.cc plan/side.cc
+  plan/side_of_commit.cc plan/versions.cc
   probe/callgrind.cc probe/probe.cc process/child.cc process/copies.cc process/cpus.cc process/descendants.cc
   process/loader.cc process/memory_file.cc process/mirror.cc process/subprocess.cc process/temporary_folder.cc
   process/watcher.cc
-  run/attempt.cc run/locked_database.cc run/recorder.cc run/run.cc run/unchanged.cc
-  system/git.cc system/interrupt.cc system/machine.cc system/tools.cc system/yardstick.cc
+  project/build.cc project/cmake_project.cc project/cmake_targets.cc project/discover.cc project/own_files.cc project/project.cc
+  run/attempt.cc run/commits.cc run/compare.cc run/locked_database.cc run/recorder.cc run/run.cc
+  run/runner.cc run/unchanged.cc
+  system/checkout.cc system/cmake_cache.cc system/git.cc
+  system/interrupt.cc system/machine.cc system/tools.cc system/yardstick.cc
   subjects/apart.cc subjects/artifact.cc subjects/live.cc subjects/subject.cc
-  ${library_subject} ${program_subject} ${python_subject})
+  ${library_subject} ${program_subject} ${python_subject} ${other_commits})
 # These loops must reach the machine's peak in any build.
 set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
   COMPILE_OPTIONS "-O2;-ffp-contract=fast" SKIP_UNITY_BUILD_INCLUSION ON)
@@ -142,7 +149,10 @@ if(BUILD_TESTING)
     target_link_libraries(counted_program_${version} PRIVATE benchmark::benchmark)
     add_executable(moved_${version} testing/moved_program.cc)
     target_link_libraries(moved_${version} PRIVATE benchmark::benchmark_main)
-    foreach(name fixture shaped edited counted unsteady helper counted_program moved)
+    opbench_add_library(renamed_${version} testing/renamed_library.cc)
+    add_executable(renamed_program_${version} testing/renamed_program.cc)
+    target_link_libraries(renamed_program_${version} PRIVATE benchmark::benchmark_main)
+    foreach(name fixture shaped edited counted unsteady helper counted_program moved renamed renamed_program)
       target_compile_definitions(${name}_${version} PRIVATE FIXTURE_VERSION=${version})
       target_link_libraries(${name}_${version} PRIVATE opbench_internal)
       set_target_properties(${name}_${version} PROPERTIES OPBENCH_NAME ${name})
@@ -169,6 +179,7 @@ if(BUILD_TESTING)
   endforeach()
   set_target_properties(plain_2 relinked_2 shaped_1 edited_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_1 counted_program_1 moved_1 unsteady_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(renamed_1 renamed_program_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
   add_library(thread_cache MODULE testing/thread_cache.cc)
   target_link_libraries(thread_cache PRIVATE opbench_internal)
@@ -198,22 +209,25 @@ if(BUILD_TESTING)
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
   opbench_add_tests(model_tests LABEL model PARALLEL *
-    SOURCES run/gate_model_test.cc testing/scripted_project.cc
+    SOURCES run/branch_model_test.cc run/gate_model_test.cc testing/scripted_project.cc
     LIBRARIES opbench_harness)
   opbench_add_tests(program_tests LABEL end-to-end PARALLEL */EveryInstructionSet.*:*Programs.*
     SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc
       cli/doctor_test.cc cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc
-      bisect/recipe_test.cc explain/explain_test.cc measure/counting_test.cc package/package_test.cc
+      commits/recipe_test.cc explain/explain_test.cc measure/counting_test.cc package/package_test.cc
       inputs/tracker_test.cc plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
-      subjects/python/subject_test.cc
+      subjects/python/subject_test.cc subjects/subject_test.cc plan/comparison_test.cc
+      plan/lineage_test.cc project/project_test.cc
+      commits/cmake_build_test.cc commits/environment_test.cc commits/provenance_test.cc
+      commits/submodules_test.cc commits/worktree_test.cc project/discover_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked opener pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
       counted_1 counted_2 counted_program_1 counted_program_2 moved_1 moved_2 unsteady_1 unsteady_2
-      thread_cache)
+      renamed_1 renamed_2 renamed_program_1 renamed_program_2 thread_cache)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 
@@ -226,11 +240,12 @@ if(BUILD_TESTING)
   add_test(NAME Rehearsal.FiveNights COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/five-nights")
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)
   add_test(NAME Rehearsal.GitHubHistory COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-history")
+  add_test(NAME Rehearsal.GitHubComment COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-comment")
   add_test(NAME Rehearsal.GpuCheck COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/gpu-check")
   add_test(NAME Rehearsal.Action COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/action")
   add_test(NAME Rehearsal.Tutorial COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/tutorial")
   set_tests_properties(Rehearsal.Action Rehearsal.FiveNights Rehearsal.GitHubHistory Rehearsal.GpuCheck
-    Rehearsal.Kills Rehearsal.Tutorial PROPERTIES
+    Rehearsal.GitHubComment Rehearsal.Kills Rehearsal.Tutorial PROPERTIES
     ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900 RUN_SERIAL ON)
 
   if(OPBENCH_HAS_CUDA)

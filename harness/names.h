@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/judge/ancestry.h"
 #include "results/judge/group_record.h"
 #include "results/report/table.h"
 #include "results/store/sqlite.h"
@@ -26,6 +27,8 @@ using results::GroupVerdicts;
 using results::InputError;
 using results::is_count;
 using results::JobCase;
+using results::kCommitPrefix;
+using results::Lineage;
 using results::lower;
 using results::matches;
 using results::Outcome;

@@ -13,10 +13,12 @@ add_library(opbench_results STATIC
   exchange/export.cc exchange/hyperfine.cc exchange/imported.cc exchange/json_tree.cc
   exchange/nanobench.cc exchange/nvbench.cc exchange/pytest_benchmark.cc exchange/pytorch.cc
   exchange/timing.cc explain/build_changes.cc explain/causes.cc
-  explain/machine_code.cc explain/suspect.cc gate/check.cc gate/imports.cc gate/intake.cc gate/merge.cc
+  explain/machine_code.cc explain/suspect.cc gate/baselines.cc gate/check.cc gate/findings.cc
+  gate/prune.cc gate/rename.cc judge/ancestry.cc judge/placement.cc store/ancestry.cc gate/imports.cc gate/intake.cc gate/merge.cc
   gate/waivers.cc gate/writer.cc history/changes.cc history/jumps.cc history/shared_noise.cc history/steps.cc
-  history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
+  history/timeline.cc history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/drift.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
+  judge/compilers.cc judge/renames.cc
   judge/history.cc judge/inputs.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
@@ -24,7 +26,7 @@ add_library(opbench_results STATIC
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
   report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc input.cc run.cc secrets.cc uuid.cc
   store/absorb.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/cases.cc
-  store/entries.cc store/folder.cc store/imports.cc store/inputs.cc store/lock.cc store/manifest.cc store/migrations.cc store/prune.cc store/reader.cc
+  store/entries.cc store/folder.cc store/imports.cc store/inputs.cc store/lock.cc store/manifest.cc store/migrations.cc store/reader.cc
   store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
   store/writer.cc)
 opbench_embed(opbench_results
@@ -52,6 +54,7 @@ if(BUILD_TESTING)
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc
+      judge/compilers_test.cc judge/renames_test.cc
       judge/drift_test.cc judge/inputs_test.cc judge/timeline_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
       report/explanation_report_test.cc report/table_test.cc secrets_test.cc

@@ -96,6 +96,7 @@ struct Explanation {
   Values caveats = {};             // They say what evidence could not be had.
   std::vector<Cause> causes = {};  // The likeliest comes first.
   Values same_cause = {};          // These other cases of the run show the same signs.
+  std::string library = {};        // It names the subject, if the run has several.
 };
 
 constexpr std::array<std::string_view, 10> names_of(Explanation::Kind /*any*/) {

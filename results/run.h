@@ -83,9 +83,15 @@ struct SubjectOptions {
   Values arguments = {};
   bool omp_audit = false;
   std::string python = {};
+  std::string directory = {};  // Its processes start here. By default they start where we are.
+  std::string build = {};      // This shell command builds it. CMake's is the default.
+  bool is_of_project = false;  // opbench.toml lists it under its name.
 
   bool operator==(const SubjectOptions&) const = default;
 };
+
+// A base that begins with this is a commit, which is built as the candidate's file was.
+inline constexpr std::string_view kCommitPrefix = "git:";
 
 // These are the two sides of a `compare`, as the user named them.
 struct Compared {
@@ -135,8 +141,10 @@ struct Shard {
 // rare costs, waits and the garbage collector.
 inline constexpr int kTiming = 2;
 
+// A run has a part for each of its subjects. This describes one part.
 struct RunInfo {
-  std::int64_t number = 0;
+  std::int64_t id = 0;      // It is the part's row, by which other rows refer to it.
+  std::int64_t number = 0;  // People know the whole run by this.
   std::string uuid;
   std::string started;   // It is in UTC, as ISO 8601.
   std::string finished;  // It is empty until every case has its verdict.
@@ -146,6 +154,8 @@ struct RunInfo {
   std::string label;
   std::string git_commit;
   bool git_dirty = false;
+  // It is empty for a detached HEAD, and absent unless the run's ancestors were looked up in git.
+  std::optional<std::string> git_branch;
   Machine machine;
   Build build;
   std::string library_path;  // It is empty for the built-in library.
@@ -194,6 +204,8 @@ struct CaseResult {
   std::shared_ptr<const UsedFiles> files = {};
 
   bool is_provisional = false;  // Its group awaits another process. A run is read without this.
+  std::int64_t since = 0;       // An imported slowdown began in the run of this number.
+  std::string library = {};     // It names the subject, if the run has several.
 
   std::optional<double> time_ns() const { return is_count(params) ? std::nullopt : value; }
 };
@@ -211,7 +223,18 @@ struct Decision {
   std::optional<bool> success = {};  // It follows MXNet's rule, and is absent on untrusted cores.
   std::string note = {};
   std::optional<Waiver> waiver = {};
+  std::string library = {};  // It names the subject, if the run has several.
 };
+
+inline std::string with_library(const std::string& library, const std::string& name) {
+  return library.empty() ? name : library + ": " + name;
+}
+
+// These return a name that no other case of the run has.
+std::string full_name(const auto& item) { return with_library(item.library, item.name); }
+inline std::string full_name(const Explanation& one) {
+  return with_library(one.library, one.id.name);
+}
 
 // In a shift, most cases moved together and stayed at the new level.
 struct Shift {
@@ -236,6 +259,13 @@ struct Run {
   std::vector<OtherRun> others = {};
   std::vector<Explanation> explanations = {};  // They are made on request, and are not stored.
   bool is_excerpt = false;  // It holds only what no later run has measured again.
+  // A run of several subjects has each one's here, and `info` sums them up.
+  std::vector<RunInfo> parts = {};
+
+  const RunInfo& info_of(const std::string& library) const;
 };
+
+// Makes one run of its parts. There must be at least one.
+Run join_parts(std::vector<Run> parts);
 
 }  // namespace opbench::results

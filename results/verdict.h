@@ -36,7 +36,6 @@ enum class Evidence {
   kNone,
   kPaired,     // Both builds took turns in one process.
   kProcesses,  // The builds could not share a process, so their processes took turns.
-  kRegret,     // Only auto's choice was judged. This is read from old databases, and never written.
   kHistory,    // The case was compared with earlier runs on the same kind of machine.
   kUnpaired,   // Two results were compared that were measured at different times.
   kCode,       // The case was not timed, since it executes only machine code that its baseline has.
@@ -74,8 +73,8 @@ constexpr std::array<std::string_view, 10> names_of(Verdict /*any*/) {
           "inconclusive", "new",    "missing", "skipped",     "failed"};
 }
 
-constexpr std::array<std::string_view, 7> names_of(Evidence /*any*/) {
-  return {"none", "paired", "processes", "regret", "history", "unpaired", "code"};
+constexpr std::array<std::string_view, 6> names_of(Evidence /*any*/) {
+  return {"none", "paired", "processes", "history", "unpaired", "code"};
 }
 
 constexpr std::array<std::string_view, 17> names_of(Gap /*any*/) {

@@ -115,7 +115,7 @@ void generate(const std::string& file, int count, bool imported) {
               "route,"
               " bytes, ratio, ratio_low, ratio_high, baseline_id)"
               " VALUES (?1, ?2, ?3, 'paired', ?4, 1, 'dense', 6272, ?5, ?5, ?5, 1)",
-              writer.number(), i + 1, ratio > 1.1 ? Verdict::kSlower : Verdict::kSame,
+              writer.id(), i + 1, ratio > 1.1 ? Verdict::kSlower : Verdict::kSame,
               nights.time_ns(i, night), ratio);
         }
       });

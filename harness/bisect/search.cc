@@ -11,8 +11,6 @@
 namespace opbench::harness {
 namespace {
 
-namespace fs = std::filesystem;
-
 using results::BisectStep;
 
 // One wrong answer sends the whole search astray, so an inconclusive commit is tried again.
@@ -28,13 +26,10 @@ class Search {
         good_versions_(versions_in(good_tree.path(), checkout.root)),
         group_(std::move(group)) {}
 
-  BisectStep try_commit(const Worktree& tree, const std::string& commit) const {
+  BisectStep try_commit(Worktree& tree, const std::string& commit) const {
     BisectStep step{commit, checkout_.subject_of(commit), "skip"};
-    // The previous commit's library must not pass for this one's. Git restores a tracked library.
-    const fs::path library = place_in(tree, checkout_, request_.recipe.file);
-    if (library != request_.recipe.file) fs::remove(library);
-    tree.git({"checkout", "--force", "--detach", commit});
     try {
+      tree.check_out(commit);
       judge(*build_subject(tree, checkout_, request_.recipe, request_.workers), tree, step);
     } catch (const InputError& error) {
       step.note = error.what();
@@ -47,13 +42,10 @@ class Search {
  private:
   void judge(const Subject& candidate, const Worktree& tree, BisectStep& step) const {
     if (!candidate.has(group_[0])) throw InputError("its build lacks the case");
-    for (const Dependency& then : good_.artifact.dependencies) {
-      const Dependency* now = find_named(candidate.artifact.dependencies, then.name);
-      if (now != nullptr && now->path == then.path && now->hash != then.hash &&
-          find_named(good_.artifact.file.libraries, then.name) == nullptr) {
-        throw InputError(fmt::format(
-            "its build replaced {}, which the good one needs too; name it with --with", then.path));
-      }
+    if (const auto library = replaced_library(good_.artifact, candidate.artifact);
+        !library.empty()) {
+      throw InputError(fmt::format(
+          "its build replaced {}, which the good one needs too; name it with --with", library));
     }
     Schedule schedule{request_.limits, request_.workers,
                       [](const Progress& /*progress*/) { check_interrupts(); }};
@@ -104,17 +96,23 @@ results::Bisection find_first_slow_commit(BisectRequest request) {
   const std::string bad = at("--bad", [&] { return checkout.commit_of(request.bad); });
   checkout.check_order(good, bad);
 
-  if (Recipe& recipe = request.recipe; recipe.file.extension() == ".py" && exists(recipe.file))
-    try {
-      recipe.options = options_for_commits(
-          *open_subject({recipe.file}, request.workers, recipe.options), checkout);
+  std::unique_ptr<Subject> present;
+  if (Recipe& recipe = request.recipe; exists(recipe.file)) try {
+      present = open_subject({recipe.file}, request.workers, recipe.options);
+      recipe.options = options_for_commits(*present, checkout);
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // It may run only once it is built, and then brings its own packages.
     }
+  const auto protect_present = [&](Worktree& tree) {
+    if (!present) return;
+    results::Artifact artifact = present->artifact;
+    tree.protect(artifact);
+  };
 
   const DeferredInterrupts deferred;
   // The good commit keeps a tree of its own, and with it the shared libraries that it builds.
-  const Worktree good_tree(checkout, good);
+  Worktree good_tree(checkout, good);
+  protect_present(good_tree);
   request.say(fmt::format("building the good commit, {:.8}", good));
   const auto base = at("--good " + request.good, [&] {
     return build_subject(good_tree, checkout, request.recipe, request.workers);
@@ -122,7 +120,8 @@ results::Bisection find_first_slow_commit(BisectRequest request) {
   const Group group{base->find(request.name)};
   const Search search(request, checkout, *base, good_tree, group);
 
-  const Worktree tree(checkout, bad);
+  Worktree tree(checkout, bad);
+  protect_present(tree);
   results::Bisection bisection{group[0].name, {search.try_commit(tree, bad)}, {}};
   if (const BisectStep& last = bisection.steps[0]; last.verdict != "bad") {
     throw InputError(last.verdict == "skip"

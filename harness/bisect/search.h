@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/bisect/recipe.h"
+#include "harness/commits/recipe.h"
 #include "results/report/bisection.h"
 
 namespace opbench::harness {

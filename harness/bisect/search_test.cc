@@ -77,7 +77,7 @@ TEST_F(Bisect, RefusesEndsThatMakeNoSense) {
                                                   {"--good c2", "--good c2: the build exited"},
                                                   {"--good c3 --bad c1", "must be an ancestor"},
                                                   {"--bad nowhere", "is no commit"},
-                                                  {"--lib other.so", "made no other.so"}};
+                                                  {"--build true", "made no "}};
   for (const auto& [options, message] : errors) {
     const Ending ending = bisect(options);
     EXPECT_EQ(ending.status, 2) << options;

@@ -1,15 +1,12 @@
 #include "harness/cases/suite.h"
 
-#include <cstring>
-#include <fstream>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include "harness/cases/quantities.h"
+#include "harness/cases/toml_file.h"
 
 namespace opbench::harness {
 namespace {
@@ -60,10 +57,6 @@ void read_key(Selection& selection, const std::string& key, const toml::node& no
   }
 }
 
-std::string place_of(const toml::node& node, const std::string& file) {
-  return fmt::format("{}:{}", file, node.source().begin.line);
-}
-
 double read_threshold(const toml::node& node, const std::string& file) {
   return at(place_of(node, file), [&] {
     if (!node.is_string()) throw InputError(R"(a threshold is a percentage in quotes, like "10%")");
@@ -100,39 +93,6 @@ Selection read_block(const toml::table& table, const std::string& name, bool top
   return selection;
 }
 
-// Returns the end of the string that starts at `at`.
-std::size_t end_of_string(std::string_view text, std::size_t at) {
-  const char quote = text[at];
-  const std::string fence(text.substr(at).starts_with(std::string(3, quote)) ? 3 : 1, quote);
-  for (at += fence.size(); at < text.size(); ++at) {
-    if (text.substr(at).starts_with(fence)) return text.find_first_not_of(quote, at);
-    if (quote == '"' && text[at] == '\\') ++at;
-  }
-  return text.size();
-}
-
-// toml++ limits how deep values nest, but recurses without a limit into the parts of a key.
-void refuse_long_keys(std::string_view text, const std::string& name) {
-  constexpr int kMostParts = 8;
-  int parts = 1;
-  for (std::size_t at = 0; at < text.size();) {
-    const char c = text[at];
-    if (c == '=' || c == ',' || c == '\n') parts = 1;
-    if (c == '.' && ++parts > kMostParts) {
-      throw InputError(fmt::format("{}:{}: a key has over {} parts; put text with dots in quotes",
-                                   name, std::ranges::count(text.substr(0, at), '\n') + 1,
-                                   kMostParts));
-    }
-    at = c == '"' || c == '\'' ? end_of_string(text, at) : c == '#' ? text.find('\n', at) : at + 1;
-  }
-}
-
-std::string read_file(const fs::path& file) {
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(fmt::format("suite {}: {}", file.string(), std::strerror(errno)));
-  return (std::ostringstream() << stream.rdbuf()).str();
-}
-
 std::vector<std::string> suites_in(const fs::path& folder) {
   std::set<std::string> names;
   for (const auto& entry : fs::directory_iterator(folder)) {
@@ -165,14 +125,7 @@ std::optional<double> Suite::threshold_for(const std::string& case_name) const {
 }
 
 Suite parse_suite(std::string_view text, const std::string& name, const fs::path& folder) {
-  refuse_long_keys(text, name);
-  toml::table table;
-  try {
-    table = toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    throw InputError(
-        fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
-  }
+  const toml::table table = parse_toml(text, name);
   if (table.empty())
     throw InputError(name +
                      R"( is empty; a suite needs a key, and op = "*" selects every operator)");
@@ -201,10 +154,10 @@ Suite parse_suite(std::string_view text, const std::string& name, const fs::path
 Suite load_suite(const std::string& name, const fs::path& folder) {
   const Values shipped = suites_in(folder);
   if (const std::string key = lower(name); contains(shipped, key)) {
-    return parse_suite(read_file(folder / (key + ".toml")), key, folder);
+    return parse_suite(read_text(folder / (key + ".toml")), key, folder);
   }
   if (fs::exists(name) && !fs::is_directory(name))
-    return parse_suite(read_file(name), name, folder);
+    return parse_suite(read_text(name), name, folder);
   throw InputError(
       "suite " + unknown(name, std::vector<std::string_view>(shipped.begin(), shipped.end()),
                          fmt::format("name a TOML file, or one of {}", fmt::join(shipped, ", "))));

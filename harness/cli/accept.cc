@@ -2,9 +2,10 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/system/git.h"
 #include "results/gate/imports.h"
 #include "results/gate/waivers.h"
-#include "results/store/reader.h"
+#include "results/store/ancestry.h"
 
 namespace opbench::harness {
 namespace {
@@ -54,11 +55,16 @@ Status execute_accept(const Arguments& arguments) {
     number = at("--run", [&] { return parse_positive(*text, "a run's number"); });
   }
   auto database = open_database(database_of(arguments), Database::Access::kUpdate);
-  // It throws for a run that does not exist.
-  read_run_info(database, number);
-  const std::vector<Accepted> accepted = accept(database, statement, number);
+  const std::vector<Accepted> accepted =
+      accept(database, statement, number, viewpoint_on(read_commits(database)));
   print(render(is_for_programs(format) ? for_programs(accepted, statement) : for_people(accepted),
                "accepted", format));
+  if (std::ranges::any_of(accepted, &Accepted::is_dirty)) {
+    say(
+        fmt::format("warning: the build has uncommitted changes, so this holds only until the next "
+                    "commit; give that the trailer `Opbench-Accept: {}`",
+                    statement.pattern));
+  }
   return Status::kClean;
 }
 
@@ -72,6 +78,7 @@ Command accept_command() {
       R"text(
 The build that was slower, or that could not be compared, becomes the baseline of the matching
 cases. One that is gone may stay so. A wrong OpenMP decision passes while auto keeps making it.
+This holds for the descendants of its commit. Without --run, other branches' runs are left alone.
 Cases that were not flagged keep their baselines. With --lib, only that library's cases match.
 
 Where a baseline is broken or is for another architecture, it moves for this kind of machine only. A

@@ -47,11 +47,16 @@ Command bisect_command() {
           R"text(
 It drives git bisect in a temporary worktree, and times each commit against the good one. Commits
 that do not build are skipped; if that leaves several suspects, it names them and exits with 3. CMD
-and PATH are as you would type them here. Your checkout and database are not touched.
+and PATH are as you would type them here. CMD must name the sources by relative paths; if it builds
+your checkout instead, the exit status is 3.
 
-The worktree has only tracked files, so CMD must fetch any submodules. Each commit runs its own
-packages, plug-ins and child programs. The exit status is 2 if an end does not build, or if the bad
-one is not slower. After `kill -9`, run `git worktree prune`.
+The worktree has the tracked files, and the submodules that you have, at each commit's revisions.
+Each commit runs its own packages, plug-ins and child programs. `pip install` goes to a temporary
+environment. A CMD that installs elsewhere, as `make install` does, is run in your checkout after
+each commit, to put yours back. Otherwise your checkout and database are not touched.
+
+The exit status is 2 if an end does not build, or if the bad one is not slower. After `kill -9`, run
+`git worktree prune`.
 
 Examples:
   opbench bisect scale/forward/float32/28800/never --good v1.4 --bad HEAD \

@@ -37,7 +37,7 @@ measures anything. Findings that are accepted or muted by now do not count.
 
 So a sweep or a narrow run does not turn a red night green. A program's latest import counts too,
 with those from other kinds of machine in the 12 hours before it. --lib, --program, --name and
---label narrow the runs that count.
+--label narrow the runs that count. In a checkout, the runs of other branches do not count.
 
 Examples:
   opbench check

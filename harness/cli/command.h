@@ -65,6 +65,7 @@ struct Command : Usage {
 };
 
 // Each is defined in the file of its name.
+Command init_command();
 Command run_command();
 Command sweep_command();
 Command compare_command();
@@ -74,6 +75,7 @@ Command eval_command();
 Command check_command();
 Command accept_command();
 Command mute_command();
+Command rename_command();
 Command explain_command();
 Command bisect_command();
 Command runs_command();

@@ -1,7 +1,8 @@
+#include "harness/run/compare.h"
+
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
 #include "harness/explain/explain.h"
-#include "harness/run/run.h"
 #include "results/judge/summary.h"
 
 namespace opbench::harness {
@@ -16,9 +17,9 @@ Status execute_compare(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.operands;
   const bool has_suite = words.size() > 2;
   ProgressDisplay display("comparing");
-  results::Run made =
-      run_comparison(request_of(arguments, suite_of(arguments, 2, "quick"), display),
-                     {words[0], words[1]}, has_suite);
+  results::Run made = run_comparison(
+      request_of(arguments, target_of(arguments, suite_of(arguments, 2, "quick")), display),
+      {words[0], words[1]}, has_suite);
   display.clear();
   explain_findings(archive_request_of(arguments), explained_of(arguments), made);
   print(render(made, report));
@@ -42,6 +43,12 @@ Two libraries are compared on the suite quick, and two programs on all their cas
 own cases, and its archived build is timed again. A case that only one side has is `new` or
 `missing`. A wrong OpenMP decision that the base shares does not fail the run. If RUNPATH gives both
 sides one shared library, each loads the copy beside it, or else the cases are unchecked.
+
+A commit is built in a temporary worktree, with its submodules. It gets what you chose for the
+candidate's CMake folder, and keeps its own defaults. A pure Python script needs no build. For
+anything else give --build, with relative paths: if it builds your checkout instead, the exit status
+is 3. `pip install` goes to a temporary environment. A command that installs elsewhere is run in
+your checkout afterwards, to put the candidate back.
 
 Two result files or imported runs are compared unpaired, allowing for a drift of 10% between them. A
 change must then be about 16% with five steady repetitions, and 40% with one. Results from different

@@ -33,14 +33,15 @@ Status execute_export(const Arguments& arguments) {
   const std::optional<std::int64_t> number = run_number_of(arguments);
   auto database = open_database(database_of(arguments), Database::Access::kRead);
   if (format == Format::kJson) {
-    const results::Run run = read_run(database, number);
+    const results::Run run =
+        read_part(database, find_part(database, number, library_name_of(arguments)));
     // A measured case's samples are not independent, so a U-test on them would raise false alarms.
-    print(to_benchmark_json(run, run.info.is_imported() ? read_samples(database, run.info.number)
+    print(to_benchmark_json(run, run.info.is_imported() ? read_samples(database, run.info.id)
                                                         : results::Repetitions()));
     return Status::kClean;
   }
   // It throws for a run that does not exist.
-  if (number) read_run_info(database, number);
+  if (number) find_parts(database, number);
   write_csv(database, number);
   return Status::kClean;
 }

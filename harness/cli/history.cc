@@ -2,8 +2,10 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/system/git.h"
 #include "results/gate/imports.h"
 #include "results/report/history_report.h"
+#include "results/store/ancestry.h"
 #include "results/store/timelines.h"
 
 namespace opbench::harness {
@@ -23,9 +25,12 @@ Status execute_history(const Arguments& arguments) {
           ? at("--since", [&] { return parse_past_day(*arguments.last("since")); })
           : "";
   auto database = open_database(database_of(arguments), Database::Access::kRead);
+  const std::string library = library_name_of(arguments);
   const auto timelines = read_timelines(
-      database, {arguments.operands[0], library_name_of(arguments),
-                 arguments.last("label").value_or(""), arguments.last("machine").value_or("")});
+      database,
+      {arguments.operands[0], library, arguments.last("label").value_or(""),
+       arguments.last("machine").value_or(""),
+       lineages_in_view(read_ancestry(database), viewpoint_on(read_commits(database)), library)});
   write_history(timelines, since, format, print);
   return Status::kClean;
 }
@@ -39,6 +44,7 @@ Command history_command() {
           R"text(
 For each case and kind of machine: a sparkline, the level of late, and each lasting change with its
 size, its commits, and whether the code or the environment moved. PATTERN is a name or a glob.
+In a checkout it shows the ancestors of HEAD, and elsewhere those of the latest run.
 
 The cause is `code` if a pair found the change, or if the build changed and the other cases did not
 move. It is `environment` if the baseline moved too, or if the build is the same. The level is the

@@ -11,6 +11,7 @@
 #include "harness/cli/output.h"
 #include "results/gate/imports.h"
 #include "results/gate/intake.h"
+#include "results/store/reader.h"
 #include "results/store/schema.h"
 
 namespace opbench::harness {
@@ -103,9 +104,10 @@ Status execute_import(const Arguments& arguments) {
     if (imported.is_partial)
       say("warning: " + file +
           " is cut short; its whole rows are kept, and the run is marked partial");
-    table.rows.push_back({file, intake.run, pending.date, imported.library, imported.machine.kind(),
-                          std::ssize(imported.cases), count(Verdict::kFailed),
-                          count(Verdict::kSkipped), outcome_of(intake, imported)});
+    table.rows.push_back({file, number_of(database, intake.run), pending.date, imported.library,
+                          imported.machine.kind(), std::ssize(imported.cases),
+                          count(Verdict::kFailed), count(Verdict::kSkipped),
+                          outcome_of(intake, imported)});
   };
   // One transaction holds both steps, so no run is ever seen without its verdicts.
   database.transaction([&] {

@@ -4,8 +4,11 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/cli/targets.h"
+#include "harness/run/runner.h"
 #include "harness/subjects/library/catalog/expand.h"
 #include "harness/subjects/library/worker/worker.h"
+#include "harness/system/working_folder.h"
 #include "opbench/ops/dtype.h"
 #include "results/report/run_tables.h"
 
@@ -44,16 +47,30 @@ Table operator_table(const Description& library, const Selection& selectors, boo
 
 Status execute_list(const Arguments& arguments) {
   const Format format = format_of(arguments);
-  const Target target = target_of(arguments, suite_of(arguments, 0, "quick"));
   if (arguments.has("ops")) {
     const Worker worker({library_of(arguments)}, {});
-    print(render(operator_table(worker.description(), target.selectors, format == Format::kTable),
-                 "operators", format));
+    print(render(
+        operator_table(worker.description(), selectors_of(arguments), format == Format::kTable),
+        "operators", format));
     return Status::kClean;
   }
   // The cases may be meant for a machine with more memory.
-  const std::vector<Case> cases = cases_of(
-      workload_of(*open_subject({target.subject}, {}, target.options), target, HUGE_VAL).groups);
+  const std::vector<Target> targets = targets_of(arguments);
+  const WorkingFolder inside(project_of(arguments));
+  std::vector<Opened> subjects;
+  subjects.reserve(targets.size());
+  for (const Target& target : targets) {
+    RunRequest request;
+    request.target = target;
+    subjects.push_back(
+        {request, open_subject({target.subject}, {}, target.options), target.subject});
+  }
+  std::vector<Case> cases;
+  for (const Opened& one : with_workloads(std::move(subjects), HUGE_VAL)) {
+    const std::string library = targets.size() > 1 ? one.subject->artifact.build.library : "";
+    for (const Case& c : cases_of(one.workload.groups))
+      cases.push_back({results::with_library(library, c.name), c.params});
+  }
   if (format == Format::kTable) {
     std::string names;
     for (const Case& c : cases) names += c.name + '\n';
@@ -71,7 +88,7 @@ Command list_command() {
           declare_list_options,
           execute_list,
           R"text(
-It measures nothing, and takes the same suites and selectors as run.
+It builds and measures nothing, and takes the same subjects, suites and selectors as run.
 
 Examples:
   opbench list tuning --op relu --dtype int8

@@ -11,10 +11,13 @@
 #include "harness/cli/output.h"
 #include "harness/cli/terminal.h"
 #include "harness/process/subprocess.h"
+#include "harness/project/project.h"
 #include "harness/run/attempt.h"
+#include "harness/system/git.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
 #include "results/gate/check.h"
+#include "results/store/ancestry.h"
 
 namespace opbench::harness {
 namespace {
@@ -40,6 +43,14 @@ Split split_of(const Arguments& arguments) {
       })};
 }
 
+// A project has one database, whichever of its folders a command runs in.
+std::filesystem::path default_database() {
+  const std::filesystem::path root = find_project();
+  return root.empty() || std::filesystem::exists(kDefaultDatabase)
+             ? kDefaultDatabase
+             : (proximate(root) / kDefaultDatabase).lexically_normal();
+}
+
 std::string file_name(const std::string& text) {
   if (text.empty()) throw InputError("the file name is empty");
   return text;
@@ -55,8 +66,10 @@ void declare_common(Options& options) {
       "program", value("FILE"),
       "a Google Benchmark program or a Python script instead; words after -- go to it");
   group.add_options()("python", value("EXE"), "the script's interpreter (default: python3)");
-  group.add_options()("name", value("NAME"),
-                      "the key to its baselines (default: a program's file name)");
+  group.add_options()("directory", value("FOLDER"), "the subject's working directory");
+  group.add_options()(
+      "name", value("NAME"),
+      "the key to its baselines (default: a program's file name), or a subject of opbench.toml");
   group.add_options()("format", value("FORMAT"), "table (default), json, csv or markdown");
   group.add_options()("help,h", "show this help");
   options.add(group);
@@ -65,11 +78,14 @@ void declare_common(Options& options) {
 std::filesystem::path database_of(const Arguments& arguments) {
   const char* variable = std::getenv("OPBENCH_DB");
   const std::string fallback =
-      variable != nullptr && *variable != '\0' ? variable : kDefaultDatabase;
+      variable != nullptr && *variable != '\0' ? variable : default_database().string();
   const std::filesystem::path file = parse_option(arguments, "db", fallback, file_name);
   // A finding's command names CI's database, whose folder a desk may lack.
-  const bool is_elsewhere = arguments.has("baseline") && !exists(absolute(file).parent_path());
-  return is_elsewhere ? kDefaultDatabase : file;
+  const bool has_commit =
+      arguments.has("baseline") ||
+      (!arguments.operands.empty() && arguments.operands[0].starts_with(kCommitPrefix));
+  const bool is_elsewhere = has_commit && !exists(absolute(file).parent_path());
+  return is_elsewhere ? default_database() : file;
 }
 
 std::filesystem::path subject_of(const Arguments& arguments) {
@@ -89,8 +105,8 @@ std::filesystem::path library_of(const Arguments& arguments) {
 }
 
 SubjectOptions subject_options_of(const Arguments& arguments) {
-  if (arguments.has("lib") && arguments.has("program"))
-    throw InputError("give --lib or --program, not both");
+  if (arguments.all("lib").size() + arguments.all("program").size() > 1)
+    throw InputError("give one --lib or --program; only `run` and `list` take several");
   return {arguments.has("program") ? "program"
           : arguments.has("lib")   ? "lib"
                                    : "",
@@ -98,7 +114,9 @@ SubjectOptions subject_options_of(const Arguments& arguments) {
           arguments.all("with"),
           arguments.passed_on,
           arguments.has("omp-audit"),
-          parse_option(arguments, "python", std::string(), file_name)};
+          parse_option(arguments, "python", std::string(), file_name),
+          parse_option(arguments, "directory", std::string(), file_name),
+          arguments.last("build").value_or("")};
 }
 
 std::string library_name_of(const Arguments& arguments) {
@@ -213,19 +231,18 @@ void declare_run(Options& options) {
   declare_report(options);
 }
 
-RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display) {
+RunRequest request_of(const Arguments& arguments, const Target& target, ProgressDisplay& display) {
   return {
-      .target = target_of(arguments, suite),
+      .target = target,
       .database = database_of(arguments),
       .label = arguments.last("label").value_or(""),
-      .schedule = {limits_of(arguments, suite), workers_of(arguments),
+      .schedule = {limits_of(arguments, target.suite), workers_of(arguments),
                    [&display](const Progress& progress) { display.show(progress); },
                    parse_option(arguments, "budget", HUGE_VAL, parse_seconds)},
       .trust_archive = arguments.has("trust-archive"),
       .require_gpu = arguments.has("require-gpu"),
       .say = [&display](const std::string& text) { display.say(text); },
       .strictness = strictness_of(arguments),
-      .build_command = arguments.last("build").value_or(""),
       .samples_unchanged = arguments.has("changed"),
       .is_database_default = !arguments.has("db") && database_of(arguments) == kDefaultDatabase};
 }
@@ -289,7 +306,7 @@ results::ReportOptions report_options_of(const Arguments& arguments) {
   return {.format = format_of(arguments),
           .colour = terminal_of(STDOUT_FILENO).colour,
           .all = arguments.has("all"),
-          .invocation = {arguments.program, database == kDefaultDatabase ? "" : database,
+          .invocation = {arguments.program, database == default_database() ? "" : database,
                          arguments.has("trust-archive")}};
 }
 
@@ -310,7 +327,8 @@ results::Run stored_run_of(const Arguments& arguments, Database& database) {
   if (arguments.operands.empty()) {
     const std::string library = library_name_of(arguments);
     if (!label) check_attempts(database, library);
-    return read_gate(database, {label.value_or(""), library, strictness});
+    return read_gate(
+        database, {label.value_or(""), library, strictness, viewpoint_on(read_commits(database))});
   }
   if (label) throw InputError("give a run's number or --label, not both");
   results::Run run = read_run(database, run_number_of(arguments));

@@ -43,7 +43,7 @@ ProcessOptions workers_of(const Arguments& arguments);
 
 // Declares all that `run` and `compare` share. A request sends progress and warnings to `display`.
 void declare_run(Options& options);
-RunRequest request_of(const Arguments& arguments, const Suite& suite, ProgressDisplay& display);
+RunRequest request_of(const Arguments& arguments, const Target& target, ProgressDisplay& display);
 
 // Declares --strict, --no-strict and --max-inconclusive.
 void declare_strictness(Options& options);

@@ -1,4 +1,4 @@
-#include "results/store/prune.h"
+#include "results/gate/prune.h"
 
 #include <fmt/format.h>
 

@@ -18,7 +18,7 @@ Table views_of(Database& database) {
   results::Rows rows = database.query(
       "SELECT view.name, group_concat(field.name, ', ') FROM sqlite_schema view, "
       "pragma_table_info(view.name) field"
-      " WHERE view.type = 'view' GROUP BY view.name");
+      " WHERE view.type = 'view' AND view.name NOT GLOB 'reported_*' GROUP BY view.name");
   while (rows.next()) table.rows.push_back({rows.get<std::string>(), rows.get<std::string>()});
   return table;
 }

@@ -29,10 +29,13 @@ TEST_F(QueryCommand, EveryQuestionInTheManualHasAnAnswer) {
   EXPECT_EQ(questions, 10);
   // The manual names every view and every column.
   const rapidjson::Document schema = shell("opbench query --schema --format json").json();
+  const auto row_of = [&](const std::string& view) {
+    const std::size_t start = std::min(manual.find("\n| `" + view + "` |"), manual.size());
+    return manual.substr(start, manual.find('\n', start + 1) - start);
+  };
   for (const auto& view : schema["views"].GetArray()) {
-    const std::size_t start = manual.find(fmt::format("\n| `{}` |", view["view"].GetString()));
-    ASSERT_NE(start, std::string::npos) << view["view"].GetString();
-    const std::string row = manual.substr(start, manual.find('\n', start + 1) - start);
+    std::string row = row_of(view["view"].GetString());
+    if (row.find("Those of `runs`") != std::string::npos) row += row_of("runs");
     std::istringstream columns(view["columns"].GetString());
     for (std::string column; std::getline(columns >> std::ws, column, ',');)
       EXPECT_THAT(row, HasSubstr('`' + column + '`'));

@@ -7,6 +7,7 @@
 #include "results/gate/imports.h"
 #include "results/report/html.h"
 #include "results/report/junit.h"
+#include "results/store/ancestry.h"
 #include "results/store/timelines.h"
 
 namespace opbench::harness {
@@ -25,6 +26,14 @@ void declare_report_options(Options& options) {
                         "JUnit XML, with a test for each case and decision");
   declare_explain(options);
   declare_trust(options);
+}
+
+results::Timeline timeline_of(Database& database, const results::Run& run) {
+  std::vector<results::Timeline> parts;
+  for (const RunInfo& part : run.parts.empty() ? std::vector{run.info} : run.parts)
+    parts.push_back(
+        read_timeline_to(database, part, read_lineage(database, part.id), kReportedRuns));
+  return join_timelines(std::move(parts));
 }
 
 Status execute_report(const Arguments& arguments) {
@@ -48,8 +57,7 @@ Status execute_report(const Arguments& arguments) {
   options.format = Format::kMarkdown;
   for (const auto& [kind, file] : files) {
     const std::string text =
-        kind == "html"    ? to_html(stored, read_timeline_to(database, stored.info, kReportedRuns),
-                                    options.invocation)
+        kind == "html"    ? to_html(stored, timeline_of(database, stored), options.invocation)
         : kind == "junit" ? to_junit(stored, options.invocation)
                           : render(stored, options);
     file == "-" ? print(text) : save(file, text);

@@ -27,7 +27,8 @@ Status execute_runs(const Arguments& arguments) {
 
 Command runs_command() {
   return {{"runs", "", 0, 0, "list the stored runs"}, declare_runs_options, execute_runs, R"text(
-Oldest first, each with its result. `opbench check RUN` shows one in full.
+Oldest first, each with what it said when it ended. `opbench check RUN` shows one in full, with what
+has been accepted or muted since.
 
 Examples:
   opbench runs --limit 10

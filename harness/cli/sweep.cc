@@ -23,7 +23,8 @@ Status execute_sweep(const Arguments& arguments) {
   const results::ReportOptions report = report_options_of(arguments);
   const auto plot = output_file_of(arguments, "plot");
   ProgressDisplay display("sweeping");
-  RunRequest request = request_of(arguments, parse_suite(kSweepSuite, "sweep"), display);
+  RunRequest request =
+      request_of(arguments, target_of(arguments, parse_suite(kSweepSuite, "sweep")), display);
   Values operators = arguments.operands;
   for (const std::string& more : arguments.all("op")) operators.push_back(more);
   if (operators.empty())

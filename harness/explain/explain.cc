@@ -9,7 +9,9 @@
 #include "harness/plan/archive.h"
 #include "harness/plan/side.h"
 #include "results/explain/causes.h"
+#include "results/gate/baselines.h"
 #include "results/gate/imports.h"
+#include "results/store/ancestry.h"
 #include "results/store/builds.h"
 #include "results/store/reader.h"
 
@@ -33,26 +35,27 @@ class Explainer {
       : request_(request),
         database_(database),
         run_(run),
+        lineage_(read_lineage(database, run.id)),
         side_(open_build(request, run)),
         profiler_(*side_.subject, run.build, side_.subject->artifact.file,
                   request.schedule.processes) {}
 
   Explanation explain(const CaseResult& stored) {
     const Case c{stored.name, stored.params};
-    Baseline& baseline = baseline_of(stored);
-    const CaseResult timed = measure_again(results::with_metric(c, "time"), baseline, stored);
-    const CaseResult own = is_count(c.params) ? measure_again(c, baseline, stored) : timed;
+    const CaseResult timed =
+        measure_again(stored, [](const Case& one) { return results::with_metric(one, "time"); });
+    const CaseResult own = is_count(c.params) ? measure_again(stored, std::identity()) : timed;
     Explanation found{c, run_.number, own.verdict, own.ratio.value()};
     if (!c.params.is_default("data") && !is_count(c.params) && shows_a_loss(found)) {
-      const Case uniform = case_of(c.params.with("data", ""));
-      found.ratio_on_uniform_data = measure_again(uniform, baseline, stored).ratio.value().estimate;
+      const auto uniform = [](const Case& one) { return case_of(one.params.with("data", "")); };
+      found.ratio_on_uniform_data = measure_again(stored, uniform).ratio.value().estimate;
     }
     const double ns = timed.value.value();
     if (ns > kLongestSimulatedNs) {
       found.caveats.emplace_back(
           "There are no exact counts of instructions: a call is too long; explain a smaller case.");
     }
-    add_profiles(found, baseline, stored, kProfileSeconds, ns <= kLongestSimulatedNs);
+    add_profiles(found, stored, kProfileSeconds, ns <= kLongestSimulatedNs);
     set_times(found, timed);
     // What the timed processes saw counts for more than what one more process saw.
     const results::Trial& trial = timed.trials.back();
@@ -69,7 +72,7 @@ class Explainer {
   Explanation glance_at(const CaseResult& stored) {
     Explanation found{
         {stored.name, stored.params}, run_.number, stored.verdict, stored.ratio.value()};
-    add_profiles(found, baseline_of(stored), stored, kBriefSeconds, false);
+    add_profiles(found, stored, kBriefSeconds, false);
     set_times(found, stored);
     return found;
   }
@@ -88,7 +91,8 @@ class Explainer {
   static Side open_build(RunRequest request, const RunInfo& run) {
     if (run.build.hash.empty())
       throw InputError(fmt::format("run {} has imported results, and no build to run", run.number));
-    request.target.options = {.arguments = request.target.options.arguments};
+    request.target.options = {.name = run.build.library,
+                              .arguments = request.target.options.arguments};
     Side side = find_side(std::to_string(run.number), request);
     if (!side.subject) throw InputError(side.blind_spot.cause);
     if (!side.subject->has_callers())
@@ -115,12 +119,19 @@ class Explainer {
         .first->second;
   }
 
+  results::CaseRecord record_of(const CaseResult& stored) {
+    results::CaseRecord record{{stored.name, stored.params}, baseline_of(stored).pairing};
+    record.pairing.threshold = stored.threshold;
+    record.pairing.former = find_former_case(database_, lineage_, stored.name, stored.baseline);
+    return record;
+  }
+
   // The gate has confirmed its verdict already. So these processes follow each other at once, and
-  // stop when their time is up.
-  CaseResult measure_again(const Case& c, const Baseline& baseline,
-                           const CaseResult& stored) const {
-    GroupRecord record{{{c, baseline.pairing}}};
-    record.cases[0].pairing.threshold = stored.threshold;
+  // stop when their time is up. `vary` turns each build's case into the one to measure.
+  CaseResult measure_again(const CaseResult& stored, const std::function<Case(const Case&)>& vary) {
+    GroupRecord record{{record_of(stored)}};
+    const Case c = record.cases[0].id = vary(record.cases[0].id);
+    if (std::optional<Case>& former = record.cases[0].pairing.former) former = vary(*former);
     const double deadline = steady_ns() + 1e9 * kMeasuringSeconds;
     GroupVerdicts verdicts = judge_group(record, run_.limits);
     for (int pass = 0; !verdicts.pending.empty() && (pass == 0 || steady_ns() < deadline); ++pass) {
@@ -146,10 +157,11 @@ class Explainer {
                         : "its baseline fails: " + record.cases[0].baseline_problem));
   }
 
-  void add_profiles(Explanation& found, Baseline& baseline, const CaseResult& stored,
-                    double seconds, bool simulates) {
-    found.baseline = baseline.profiler.profile(found.id, seconds, simulates, found.caveats);
-    found.candidate = profiler_.profile(found.id, seconds, simulates, found.caveats);
+  void add_profiles(Explanation& found, const CaseResult& stored, double seconds, bool simulates) {
+    const std::string& kernel = stored.params["op"];
+    found.baseline = baseline_of(stored).profiler.profile(record_of(stored).baseline_id(), kernel,
+                                                          seconds, simulates, found.caveats);
+    found.candidate = profiler_.profile(found.id, kernel, seconds, simulates, found.caveats);
     found.baseline.commit = stored.baseline_commit;
     found.candidate.commit = run_.git_commit;
   }
@@ -157,6 +169,7 @@ class Explainer {
   const RunRequest& request_;
   Database& database_;
   RunInfo run_;
+  Lineage lineage_;
   Side side_;
   Profiler profiler_;
   std::map<std::string, Baseline> baselines_;
@@ -178,8 +191,8 @@ std::vector<const CaseResult*> open_slowdowns(const results::Run& run) {
 Explanation explain_case(const RunRequest& request, const std::string& name,
                          const std::string& library, std::optional<std::int64_t> run) {
   auto database = open_database(request.database, Database::Access::kRead);
-  const auto [number, spelt] = find_paired_case(database, name, library, run);
-  const results::Run stored = read_stored_run(database, number);
+  const auto [id, spelt] = find_paired_case(database, name, library, run);
+  const results::Run stored = read_stored_run(database, id);
   return Explainer(request, database, stored.info)
       .explain(*std::ranges::find(stored.cases, spelt, &CaseResult::name));
 }
@@ -188,31 +201,34 @@ void explain_findings(const RunRequest& request, std::size_t count, results::Run
   const std::vector<const CaseResult*> slowdowns = open_slowdowns(run);
   if (count == 0 || slowdowns.empty()) return;
   auto database = open_database(request.database, Database::Access::kRead);
-  std::optional<Explainer> explainer;
+  std::map<std::string, std::optional<Explainer>> explainers;
   std::set<std::string> problems;
   double brief_seconds = 0;
   for (const CaseResult* c : slowdowns) {
+    const auto [place, is_first] = explainers.try_emplace(c->library);
+    std::optional<Explainer>& explainer = place->second;
+    if (!is_first && !explainer) continue;
     try {
-      if (!explainer) explainer.emplace(request, database, run.info);
+      if (is_first) explainer.emplace(request, database, run.info_of(c->library));
       if (!run.explanations.empty() && brief_seconds < kAllBriefSeconds) {
         const double start = steady_ns();
         const Explanation glance = explainer->glance_at(*c);
         brief_seconds += (steady_ns() - start) / 1e9;
         const auto known = std::ranges::find_if(run.explanations, [&](const Explanation& one) {
-          return shows_a_loss(one) && share_a_cause(one, glance);
+          return one.library == c->library && shows_a_loss(one) && share_a_cause(one, glance);
         });
         if (known != run.explanations.end()) {
-          known->same_cause.push_back(c->name);
+          known->same_cause.push_back(full_name(*c));
           continue;
         }
       }
       if (run.explanations.size() >= count) continue;
       request.say("explaining " + c->name);
       run.explanations.push_back(explainer->explain(*c));
+      run.explanations.back().library = c->library;
     } catch (const std::exception& error) {
       if (problems.insert(error.what()).second)
         request.say(fmt::format("warning: {} is not explained: {}", c->name, error.what()));
-      if (!explainer) return;
     }
   }
 }

@@ -141,8 +141,9 @@ bool Profiler::add_code(const Observation& sampled, const Execution& execution,
   return unseen_share < 0.2;
 }
 
-results::Profile Profiler::profile(const Case& c, double seconds, bool simulates, Values& caveats) {
-  kernel_ = c.params["op"];
+results::Profile Profiler::profile(const Case& c, const std::string& kernel, double seconds,
+                                   bool simulates, Values& caveats) {
+  kernel_ = kernel;
   const auto note = [&](const std::string& lacking, const std::string& reason) {
     const std::string text = "There are no " + lacking + ": " + reason + '.';
     if (!reason.empty() && !contains(caveats, text)) caveats.push_back(text);

@@ -11,8 +11,10 @@ class Profiler {
   Profiler(const Subject& subject, const results::Build& build, const BuildFile& file,
            const ProcessOptions& options);
 
-  // The profile has no time yet. What cannot be had is added to `caveats`.
-  results::Profile profile(const Case& c, double seconds, bool simulates, Values& caveats);
+  // The profile has no time yet. What cannot be had is added to `caveats`. An operator's code is
+  // called `kernel` in it, so that a renamed one is the same function in both builds.
+  results::Profile profile(const Case& c, const std::string& kernel, double seconds, bool simulates,
+                           Values& caveats);
 
  private:
   results::Function& function_at(const Address& address, results::Profile& profile);

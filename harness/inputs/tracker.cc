@@ -53,7 +53,9 @@ Tracker::Tracker(const Subject& subject, InputPlan plan, ProcessOptions options,
       listing_(sorter_.sort(subject.listing_uses, {})) {}
 
 Watch& Tracker::watch_of(const BuildFile& file) {
-  return watches_.try_emplace(file.identity(), subject_, file, options_, sorter_).first->second;
+  return watches_
+      .try_emplace(file.identity(), subject_, file, options_, sorter_, [this] { free_gpu(); })
+      .first->second;
 }
 
 void Tracker::archive(const results::Inputs& inputs) {
@@ -93,12 +95,12 @@ void Tracker::add_sources(const results::Inputs& recorded, Sighting& seen) {
 }
 
 // The modes of a case use the same files, so only the one that users run is watched.
-void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu) {
+void Tracker::prepare(GroupRecord& group) {
   const auto is_auto = [](const results::CaseRecord& c) { return c.id.params["mode"] == "auto"; };
   const auto found = std::ranges::find_if(group.cases, is_auto);
   results::CaseRecord& chosen = found == group.cases.end() ? group.cases[0] : *found;
   Watch& watch = watch_of(subject_.artifact.file);
-  Sighting ours = watch.of(chosen.id, {}, free_gpu);
+  Sighting ours = watch.of(chosen.id, {});
   if (watch.is_forbidden()) {
     for (results::CaseRecord& c : group.cases)
       add_blind_spot(c.pairing, {"this system does not let opbench see which files a case uses",
@@ -110,14 +112,14 @@ void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu)
   Replayed own;
   if (plan_.candidate)
     own = of_candidate_.put_in_place(plan_.candidate(chosen.id, today.inputs, sorter_), today);
-  if (!own.redirections.empty()) ours = watch.of(chosen.id, own.redirections, free_gpu);
+  if (!own.redirections.empty()) ours = watch.of(chosen.id, own.redirections);
   if (ours.outcome.status == Outcome::Status::kFailed) chosen.latest = ours.outcome;
 
   for (results::CaseRecord& c : group.cases) {
     c.pairing.redirections = own.redirections;
     add_blind_spot(c.pairing, own.check(ours));
     if (c.pairing.file && c.is_alive())
-      pair(c, c.pairing.hash == chosen.pairing.hash ? chosen.id : c.id, today, ours, free_gpu);
+      pair(c, (c.pairing.hash == chosen.pairing.hash ? chosen : c).baseline_id(), today, ours);
   }
   archive(ours.files.inputs);
   ours.files.outputs.insert(listing_.files.outputs.begin(), listing_.files.outputs.end());
@@ -125,24 +127,47 @@ void Tracker::prepare(GroupRecord& group, const std::function<void()>& free_gpu)
   for (results::CaseRecord& c : group.cases) c.files = files;
 }
 
+// In its own directory a baseline finds the files that the candidate has dropped or renamed. It
+// borrows data that only the candidate has, such as a download. An operator library that reads no
+// file stays where it is, since the builds can then share a process.
+void Tracker::give_own_directory(const results::Inputs& today, Replayed& replayed) const {
+  const std::filesystem::path own = plan_.baseline_directory;
+  if (own.empty()) return;
+  bool needs_it = subject_.artifact.runs_apart;
+  for (const auto& [path, kind, hash] : today) {
+    if (results::is_of_the_system(path) || results::is_installed(path)) continue;
+    needs_it = true;
+    const std::filesystem::path counterpart =
+        (own / std::filesystem::path(path).lexically_relative(subject_.directory))
+            .lexically_normal();
+    if (std::error_code unreadable; kind == Input::Kind::kData && !exists(counterpart, unreadable))
+      replayed.redirections.try_emplace(watched_path(counterpart), path);
+  }
+  if (needs_it) replayed.redirections[kWorkingDirectory] = own;
+}
+
 // The baseline may take a file that the candidate only reads for a stale cache. It must not replace
 // that, so it is refused, and tries again with a copy.
 Sighting Tracker::watch_baseline(const BuildFile& file, const Case& c, const Sighting& ours,
-                                 Replayed& replayed, const std::function<void()>& free_gpu) {
+                                 Replayed& replayed) {
   Watch& watch = watch_of(file);
   watch.protect(ours.files.inputs);
   results::Outputs copied;
   Sighting theirs;
   for (std::size_t known = SIZE_MAX; std::exchange(known, copied.size()) != copied.size();) {
     of_baselines_.separate(copied, false, replayed);
-    theirs = watch.of(c, replayed.redirections, free_gpu);
+    theirs = watch.of(c, replayed.redirections);
     for (const std::string& path : theirs.refused)
       copied[path].kind = results::Output::Kind::kState;
+    // An earlier candidate may have left a cache that this one no longer uses.
+    for (const auto& cache : theirs.caches) {
+      if (!replayed.redirections.contains(cache.first)) copied.insert(cache);
+    }
   }
   // It may count on a cache that an earlier case or run has written.
   if (theirs.outcome.status != Outcome::Status::kTimed) {
     of_baselines_.separate(ours.caches, true, replayed);
-    theirs = watch.of(c, replayed.redirections, free_gpu);
+    theirs = watch.of(c, replayed.redirections);
   }
   // A copy that it has left as it was is an input like any other.
   for (const Input& input : ours.files.inputs) {
@@ -154,13 +179,14 @@ Sighting Tracker::watch_baseline(const BuildFile& file, const Case& c, const Sig
 }
 
 // The baseline is watched too, unless the candidate has shown that all its files are as they were.
+// Under another name it may use other files.
 void Tracker::pair(results::CaseRecord& record, const Case& watched,
-                   const results::UsedFiles& today, Sighting& ours,
-                   const std::function<void()>& free_gpu) {
+                   const results::UsedFiles& today, Sighting& ours) {
   Pairing& pairing = record.pairing;
   Replayed replayed;
   if (plan_.baseline)
-    replayed = of_baselines_.put_in_place(plan_.baseline(record.id, today.inputs, sorter_), today);
+    replayed = of_baselines_.put_in_place(
+        plan_.baseline(record.baseline_id(), today.inputs, sorter_), today);
   results::Redirections& redirections = replayed.redirections;
   if (!plan_.candidate) add_sources(replayed.reference.inputs, ours);
   results::BlindSpot spot = replayed.check(ours);
@@ -168,11 +194,13 @@ void Tracker::pair(results::CaseRecord& record, const Case& watched,
       (spot.gap == Gap::kNone || redirections.empty()))
     return add_blind_spot(pairing, spot);
   pairing.identical = false;
+  give_own_directory(today.inputs, replayed);
   of_baselines_.separate(ours.caches, false, replayed);
   hide_additions(subject_.artifact.file, pairing.file.value(), replayed);
 
-  if (spot.gap != Gap::kNone || !redirections.empty() || !pairing.redirections.empty()) {
-    const Sighting theirs = watch_baseline(pairing.file.value(), watched, ours, replayed, free_gpu);
+  if (spot.gap != Gap::kNone || !redirections.empty() || !pairing.redirections.empty() ||
+      pairing.former) {
+    const Sighting theirs = watch_baseline(pairing.file.value(), watched, ours, replayed);
     spot = theirs.outcome.status == Outcome::Status::kTimed
                ? replayed.check(theirs)
                : results::BlindSpot{

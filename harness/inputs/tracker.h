@@ -15,16 +15,21 @@ class Tracker {
   Tracker(const Subject& subject, InputPlan plan, ProcessOptions options, Archiver archive = {});
 
   // Completes the pairings of a group, before it is first timed.
-  void prepare(GroupRecord& group, const std::function<void()>& free_gpu);
+  void prepare(GroupRecord& group);
+
+  // A GPU may admit only one process at a time, so prepare() calls this before a watched one starts
+  // it.
+  std::function<void()> free_gpu = [] {};
 
  private:
   Watch& watch_of(const BuildFile& file);
   void add_sources(const results::Inputs& recorded, Sighting& seen);
   void archive(const results::Inputs& inputs);
+  void give_own_directory(const results::Inputs& today, Replayed& replayed) const;
   Sighting watch_baseline(const BuildFile& file, const Case& c, const Sighting& ours,
-                          Replayed& replayed, const std::function<void()>& free_gpu);
+                          Replayed& replayed);
   void pair(results::CaseRecord& record, const Case& watched, const results::UsedFiles& today,
-            Sighting& ours, const std::function<void()>& free_gpu);
+            Sighting& ours);
 
   const Subject& subject_;
   InputPlan plan_;

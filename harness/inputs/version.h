@@ -13,7 +13,7 @@ struct Version {
   results::Inputs cleared = {};  // A pair has found these as fast as the build's own.
 };
 
-// It is given what the candidate uses today.
+// It is given the case as that build knows it, and what the candidate uses today.
 using VersionOf = std::function<Version(const Case&, const results::Inputs&, Sorter&)>;
 
 // A side of a comparison has its own version of each input that lies in the other side's folder. If
@@ -25,6 +25,9 @@ struct InputPlan {
   VersionOf baseline = {};
   VersionOf candidate = {};
   results::Outputs outputs = {};  // Earlier runs saw the subject write these.
+  // If this is given, the baseline starts here. It is another checkout's counterpart of the
+  // subject's directory.
+  std::string baseline_directory = {};
 };
 
 }  // namespace opbench::harness

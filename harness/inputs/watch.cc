@@ -4,8 +4,13 @@
 
 namespace opbench::harness {
 
-Watch::Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter)
-    : subject_(subject), file_(std::move(file)), options_(std::move(options)), sorter_(sorter) {
+Watch::Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter,
+             std::function<void()> free_gpu)
+    : subject_(subject),
+      file_(std::move(file)),
+      options_(std::move(options)),
+      sorter_(sorter),
+      free_gpu_(std::move(free_gpu)) {
   options_.watcher = &watcher_;
 }
 
@@ -29,8 +34,7 @@ Outcome Watch::run(const JobCase& item) try {
 
 // An operator library has many shapes of each kernel. If one opens no file, it stands for all.
 // A GPU is slow to start, so there it stands for the whole operator.
-Sighting Watch::of(const Case& c, const results::Redirections& redirections,
-                   const std::function<void()>& free_gpu) {
+Sighting Watch::of(const Case& c, const results::Redirections& redirections) {
   const bool has_kernels = !subject_.artifact.runs_apart;
   const Case timed = results::with_metric(c, "time");
   const bool needs_gpu = is_on_gpu(c.params);
@@ -39,7 +43,7 @@ Sighting Watch::of(const Case& c, const results::Redirections& redirections,
       redirections);
   if (by_kernel_.contains(key)) return by_kernel_.at(key);
 
-  if (needs_gpu) free_gpu();
+  if (needs_gpu) free_gpu_();
   if (std::exchange(redirections_, redirections) != redirections) end_process();
   const JobCase item{.id = timed,
                      .window_ns = has_kernels ? 0 : results::kFirstWindowNs,

@@ -7,11 +7,11 @@ namespace opbench::harness {
 // A watch runs the cases of one build briefly and untimed, to see which files they use.
 class Watch {
  public:
-  Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter);
-
   // It calls `free_gpu` before it starts a GPU, which may admit only one process at a time.
-  Sighting of(const Case& c, const results::Redirections& redirections,
-              const std::function<void()>& free_gpu);
+  Watch(const Subject& subject, BuildFile file, ProcessOptions options, Sorter& sorter,
+        std::function<void()> free_gpu);
+
+  Sighting of(const Case& c, const results::Redirections& redirections);
 
   // Keeps the build from changing these files.
   void protect(const results::Inputs& inputs);
@@ -26,6 +26,7 @@ class Watch {
   BuildFile file_;
   ProcessOptions options_;
   Sorter& sorter_;
+  std::function<void()> free_gpu_;
   Watcher watcher_;
   std::unique_ptr<Process> process_;
   results::Redirections redirections_;  // The process has these.

@@ -47,7 +47,8 @@ class CountingProcess : public Process {
   Outcome count_pair(const JobCase& item) {
     Outcome outcome = count_once(build_of(item.candidate(subject_.artifact.file)), item.id);
     if (outcome.status != Outcome::Status::kTimed || !item.baseline) return outcome;
-    const Outcome theirs = item.identical ? outcome : count_once(build_of(*item.baseline), item.id);
+    const Outcome theirs =
+        item.identical ? outcome : count_once(build_of(*item.baseline), item.baseline_id());
     if (theirs.status == Outcome::Status::kTimed) outcome.trial.baseline = theirs.trial.candidate;
     outcome.baseline_problem = theirs.reason;
     return outcome;

@@ -60,6 +60,9 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
   }
 
   SpareWindows windows(subject, count);
+  std::unique_ptr<Process> process;
+  const auto renew_process = [&] { process = open_process(subject, schedule.processes); };
+  if (schedule.tracker != nullptr) schedule.tracker->free_gpu = renew_process;
   double deadline = timer.seconds() + schedule.budget_seconds;
   for (int pass = 0; !open.empty(); ++pass) {
     Progress progress{.pass = pass};
@@ -70,15 +73,14 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
     }
     schedule.progress(progress);
 
-    std::unique_ptr<Process> process = open_process(subject, schedule.processes);
+    renew_process();
     for (OpenGroup& waiting : std::exchange(open, {})) {
       if (pass == 0 && progress.done > 0 && timer.seconds() > deadline) break;
       OpenGroup group = std::move(waiting);
       progress.done += std::ssize(group.cases);
       progress.share += group.cost() / total_cost;
       if (pass == 0 && schedule.tracker != nullptr) {
-        schedule.tracker->prepare(group.record,
-                                  [&] { process = open_process(subject, schedule.processes); });
+        schedule.tracker->prepare(group.record);
         group.cases = judge_group(group.record, schedule.limits).pending;
       }
       const double spacing = kSpacingSeconds / (pass <= kSpacedPasses ? 1 : 3);

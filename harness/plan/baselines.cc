@@ -5,14 +5,17 @@
 #include <fmt/format.h>
 
 #include "harness/plan/archive.h"
+#include "harness/plan/lineage.h"
 #include "harness/plan/lost.h"
 #include "harness/plan/versions.h"
+#include "results/gate/baselines.h"
 #include "results/judge/baselines.h"
+#include "results/judge/compilers.h"
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
 #include "results/judge/waivers.h"
 #include "results/secrets.h"
-#include "results/store/baselines.h"
+#include "results/store/ancestry.h"
 #include "results/store/builds.h"
 #include "results/store/entries.h"
 #include "results/store/inputs.h"
@@ -29,6 +32,12 @@ using Baselines = std::map<std::string, results::Baseline>;
 Pairing first_pairing(Database& database, const RunRequest& request, const RunInfo& run,
                       const Baselines& baselines, const std::vector<Group>& groups) {
   if (!baselines.empty()) return {};
+  if (has_any_baseline(database, run.build.library)) {
+    const std::string family = results::compiler_family(run.build.compiler);
+    return {.blind_spot = {fmt::format("no {} has a baseline{}",
+                                       run.git_branch ? "ancestor of this commit" : "earlier run",
+                                       family.empty() ? "" : " that " + family + " built")}};
+  }
   std::string cause = find_baselines_elsewhere(request, run);
   if (cause.empty()) cause = find_lost_baselines(database, run, groups);
   if (cause.empty()) return {};
@@ -37,8 +46,8 @@ Pairing first_pairing(Database& database, const RunRequest& request, const RunIn
 }
 
 void pair_with_baselines(
-    Database& database, const RunRequest& request, Subject& subject, const Baselines& baselines,
-    const std::vector<Group>& groups,
+    Database& database, const RunRequest& request, Subject& subject, const Lineage& lineage,
+    const Baselines& baselines, const std::vector<Group>& groups,
     const std::function<std::optional<double>(const std::string&)>& threshold_of, Plan& plan) {
   const Pairing first = first_pairing(database, request, plan.info, baselines, groups);
   archive_build(database, subject.artifact, request.say);
@@ -59,15 +68,18 @@ void pair_with_baselines(
     }
     Pairing pairing = plain;
     pairing.apart = pairing.apart || subject.artifact.runs_apart;
-    const results::History history = read_history(database, baseline.move.case_id, "run");
-    pairing.past = past_of(history, baseline.move, conditions, plan.info.number);
+    if (baseline.id.name != c.name) pairing.follow(baseline.id);
+
+    const results::History history = read_history(database, baseline.move.case_id, lineage, "run");
+    pairing.past = past_of(history, baseline.move, conditions, plan.info.id);
     if (!pairing.file) return pairing;
     const StoredVersions::Source own{baseline.move.run, baseline.move.inputs};
     const auto latest = pairing.past.empty()
                             ? own
                             : StoredVersions::Source{pairing.past[0].run, pairing.past[0].inputs};
-    pairing.blind_spot = versions.add(c, *pairing.file, own, latest);
-    pairing.is_in_doubt = open_result(history) != nullptr || open_decision(history) != nullptr ||
+    pairing.blind_spot = versions.add(baseline.id, *pairing.file, own, latest);
+    pairing.is_in_doubt = pairing.is_in_doubt || !open_results(history).empty() ||
+                          !open_findings(history, results::FindingState::Kind::kWrong).empty() ||
                           (!subject.artifact.runs_apart && !versions.is_plain(latest.list));
     return pairing;
   };
@@ -83,32 +95,74 @@ void pair_with_baselines(
                  .outputs = read_outputs(database, plan.info.build.library)};
 }
 
+// Returns the benchmarks that have a baseline, are not present under any of their names, and have
+// not been let go. Each has the latest name that the lineage knows.
+std::vector<Case> find_absent(Database& database, const Lineage& lineage,
+                              const Baselines& baselines,
+                              const std::function<bool(const Case&)>& is_present) {
+  const results::Renamed renamed = read_renamed(database, lineage);
+  const std::map<std::int64_t, Case> cases = read_cases(database, lineage.head().library);
+  std::vector<Case> absent;
+  for (const auto& [id, c] : cases) {
+    if (!baselines.contains(c.name) || is_present(c)) continue;
+    const auto names = renamed.contains(id) ? renamed.at(id) : std::vector{id};
+    const auto has_entries = [&](std::int64_t other) {
+      return read_history(database, other, lineage, "run").at(0) != nullptr;
+    };
+    const auto latest = std::find_if(names.rbegin(), names.rend(), has_entries);
+    if (latest != names.rend() && *latest == id &&
+        std::ranges::none_of(names,
+                             [&](std::int64_t other) { return is_present(cases.at(other)); }) &&
+        !is_retired(read_history(database, id, lineage, "run"), lineage.ancestry()))
+      absent.push_back(c);
+  }
+  return absent;
+}
+
+// Gives the cases that were clearly renamed the baselines of their former names.
+std::vector<results::Rename> follow_renames(Database& database, const Lineage& lineage,
+                                            const Subject& subject, std::vector<Case> cases,
+                                            Baselines& baselines) {
+  std::erase_if(cases, [&](const Case& c) { return baselines.contains(c.name); });
+  if (cases.empty() || baselines.empty()) return {};
+  std::vector<results::Rename> renames = find_renames(
+      find_absent(database, lineage, baselines, [&](const Case& c) { return subject.has(c); }),
+      cases);
+  std::erase_if(renames, [&](const results::Rename& one) { return !can_follow(one, subject); });
+  for (const results::Rename& one : renames) baselines[one.to.name] = baselines.at(one.from.name);
+  return renames;
+}
+
 // Returns the cases with a baseline that the target asks for and the subject no longer has.
-std::vector<CaseResult> find_missing(Database& database, const Baselines& baselines,
-                                     const Target& target, const Subject& subject,
-                                     const Workload& workload) {
+std::vector<CaseResult> find_missing(Database& database, const Lineage& lineage,
+                                     const Baselines& baselines, const Target& target,
+                                     const Subject& subject, const Workload& workload,
+                                     const std::vector<results::Rename>& renames) {
   std::set<std::string> present;
   for (const Case& c : cases_of(workload.whole)) present.insert(c.name);
+  for (const results::Rename& rename : renames) present.insert(rename.from.name);
+  const auto is_present = [&](const Case& c) {
+    return present.contains(c.name) || (!subject.selects(target, c) && subject.has(c));
+  };
   std::vector<CaseResult> missing;
-  for (const auto& [name, baseline] : baselines) {
-    if (!present.contains(name) && subject.selects(target, {name, baseline.params}) &&
-        !is_retired(read_history(database, baseline.move.case_id, "run")))
-      missing.push_back(
-          results::missing_case({name, baseline.params}, baseline.build.hash,
-                                subject.artifact.build.library + " no longer has it"));
+  for (const Case& c : find_absent(database, lineage, baselines, is_present)) {
+    if (subject.selects(target, c))
+      missing.push_back(missing_case(c, baselines.at(c.name).build.hash,
+                                     subject.artifact.build.library + " no longer has it"));
   }
   return missing;
 }
 
-std::vector<Group> by_urgency(Database& database, const std::string& library,
+std::vector<Group> by_urgency(Database& database, const Lineage& lineage,
                               const std::vector<Group>& groups) {
+  const std::string& library = lineage.head().library;
   const results::Mutes mutes = read_mutes(database, library);
   std::multimap<results::Urgency, Group> ranked;
   for (const Group& group : groups) {
     std::vector<results::Urgency> ranks;
     for (const Case& c : group) {
       ranks.push_back(
-          urgency_of(read_history(database, find_case(database, library, c.name), "run"),
+          urgency_of(read_history(database, find_case(database, library, c.name), lineage, "run"),
                      holds(results::mute_of(c.name, mutes))));
     }
     ranked.emplace(std::ranges::min(ranks), group);
@@ -121,7 +175,7 @@ std::vector<Group> by_urgency(Database& database, const std::string& library,
 }  // namespace
 
 Plan plan_run(Database& database, const RunRequest& request, Subject& subject,
-              const Workload& workload, RunInfo info) {
+              const Workload& workload, RunInfo info, const results::GitHistory& git) {
   const Target& target = request.target;
   const std::string library = subject.artifact.build.library;
   if (target.split.shard.count > 0 && is_label_taken(database, library, request.label)) {
@@ -133,13 +187,18 @@ Plan plan_run(Database& database, const RunRequest& request, Subject& subject,
   Plan plan{std::move(info)};
   plan.info.plan = plan_of(workload.whole, target.split);
   plan.info.shard = target.split.shard;
-  const Baselines baselines = read_baselines(database, library, plan.info.machine);
+  plan.trailers = git.trailers;
+  const Lineage lineage = place_run(database, plan.info, git);
+  warn_of_presumption(lineage, git, request.say);
+  Baselines baselines = read_baselines(database, lineage, plan.info.machine);
+  plan.renames = follow_renames(database, lineage, subject, cases_of(workload.whole), baselines);
   if (target.split.shard.number <= 1)
-    plan.settled = find_missing(database, baselines, target, subject, workload);
+    plan.settled =
+        find_missing(database, lineage, baselines, target, subject, workload, plan.renames);
   const bool has_budget = !std::isinf(request.schedule.budget_seconds);
   pair_with_baselines(
-      database, request, subject, baselines,
-      has_budget ? by_urgency(database, library, workload.groups) : workload.groups,
+      database, request, subject, lineage, baselines,
+      has_budget ? by_urgency(database, lineage, workload.groups) : workload.groups,
       [&](const std::string& name) { return target.suite.threshold_for(name); }, plan);
   return plan;
 }
@@ -148,25 +207,58 @@ Plan plan_rest(Database& database, const RunRequest& request, Subject& subject,
                const RunInfo& run) {
   std::vector<Case> cases;
   std::map<std::string, std::optional<double>> thresholds;
-  for (const auto& [id, threshold] : read_agenda(database, run.number))
+  for (const auto& [id, threshold, baseline] : read_agenda(database, run.id))
     thresholds[cases.emplace_back(id).name] = threshold;
   request.say(fmt::format("resuming run {}, with {} of its {} cases to go", run.number,
                           cases.size(), run.planned_cases));
-  Plan plan{run, true};
+  Plan plan{run};
+  const Lineage lineage = read_lineage(database, run.id);
   plan.info.subject.arguments = subject.stated_options.arguments;
+  Baselines baselines = read_baselines(database, lineage, run.machine);
+  plan.renames = follow_renames(database, lineage, subject, cases, baselines);
   pair_with_baselines(
-      database, request, subject, read_baselines(database, run.build.library, run.machine),
-      groups_of(cases), [&](const std::string& name) { return thresholds[name]; }, plan);
+      database, request, subject, lineage, baselines, groups_of(cases),
+      [&](const std::string& name) { return thresholds[name]; }, plan);
   return plan;
 }
 
-bool has_baselines(Database& database, const RunInfo& run, const std::vector<Group>& groups,
-                   const std::string& baseline) {
-  const Baselines known = read_baselines(database, run.build.library, run.machine);
+std::vector<Plan> plan_dropped(Database& database, const std::vector<const Plan*>& plans,
+                               const results::GitHistory& git) {
+  Values present;
+  for (const Plan* plan : plans) present.push_back(plan->info.build.library);
+  std::set<std::string> ancestors;
+  for (const results::Commit& commit : git.commits) ancestors.insert(commit.id);
+  // One database may serve several projects. Ours has shared a run or a commit with a subject.
+  std::set<std::int64_t> our_runs;
+  const std::vector<results::RunHeading> runs = read_project_headings(database);
+  for (const results::RunHeading& run : runs) {
+    if (contains(present, run.library) || ancestors.contains(run.commit))
+      our_runs.insert(run.number);
+  }
+  std::vector<Plan> dropped;
+  for (const results::RunHeading& run : runs) {
+    if (!our_runs.contains(run.number) || contains(present, run.library)) continue;
+    present.push_back(run.library);
+    Plan plan{describe_absent(plans[0]->info, run.library)};
+    plan.trailers = git.trailers;
+    const Lineage lineage = place_run(database, plan.info, git);
+    const Baselines baselines = read_baselines(database, lineage, plan.info.machine);
+    for (const Case& c :
+         find_absent(database, lineage, baselines, [](const Case& /*c*/) { return false; }))
+      plan.settled.push_back(
+          missing_case(c, baselines.at(c.name).build.hash, describe_absence(run.library)));
+    if (!plan.settled.empty()) dropped.push_back(std::move(plan));
+  }
+  return dropped;
+}
+
+bool has_baselines(Database& database, const RunInfo& run, const Lineage& lineage,
+                   const std::vector<Group>& groups, const std::string& baseline) {
+  const Baselines known = read_baselines(database, lineage, run.machine);
   const Values hashes = builds_named(database, baseline);
   return std::ranges::all_of(cases_of(groups), [&](const Case& c) {
     const auto is_it = [&](const results::Move& move) {
-      return contains(hashes, hash_of_build(database, move.build_id));
+      return lineage.contains(move.run) && contains(hashes, hash_of_build(database, move.build_id));
     };
     return known.contains(c.name) &&
            std::ranges::any_of(read_moves(database, known.at(c.name).move.case_id), is_it);

@@ -7,10 +7,15 @@ namespace opbench::harness {
 
 // Throws InputError if the label of a shard is taken.
 Plan plan_run(Database& database, const RunRequest& request, Subject& subject,
-              const Workload& workload, RunInfo info);
+              const Workload& workload, RunInfo info, const results::GitHistory& git);
 
 // Plans the cases that an unfinished run has left.
 Plan plan_rest(Database& database, const RunRequest& request, Subject& subject, const RunInfo& run);
+
+// Returns a part for each subject that the project once had beside those of `plans`, if it has
+// cases whose absence nobody has accepted.
+std::vector<Plan> plan_dropped(Database& database, const std::vector<const Plan*>& plans,
+                               const results::GitHistory& git);
 
 // Returns what keeps a run from going on here with this subject, or empty text. With `has_cases`,
 // the request must also select the same cases as the run.
@@ -19,7 +24,7 @@ std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,
 
 // Returns whether each case has or once had a baseline with a hash or a commit that begins with
 // `baseline`.
-bool has_baselines(Database& database, const RunInfo& run, const std::vector<Group>& groups,
-                   const std::string& baseline);
+bool has_baselines(Database& database, const RunInfo& run, const Lineage& lineage,
+                   const std::vector<Group>& groups, const std::string& baseline);
 
 }  // namespace opbench::harness

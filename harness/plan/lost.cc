@@ -8,6 +8,7 @@
 #include "results/report/findings.h"
 #include "results/report/units.h"
 #include "results/store/baselines.h"
+#include "results/store/cases.h"
 #include "results/store/schema.h"
 
 namespace opbench::harness {
@@ -29,7 +30,8 @@ std::string find_former_name(Database& database, const RunInfo& run,
                              const std::vector<Group>& groups) {
   const std::vector<Case> cases = cases_of(groups);
   for (const std::string& name : programs_with_baselines(database)) {
-    const auto theirs = read_baselines(database, name, run.machine);
+    std::set<std::string> theirs;
+    for (const auto& entry : read_cases(database, name)) theirs.insert(entry.second.name);
     const auto known = static_cast<std::size_t>(
         std::ranges::count_if(cases, [&](const Case& c) { return theirs.contains(c.name); }));
     if (known == 0 || 2 * known < std::min(cases.size(), theirs.size())) continue;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/measure/counting.h"
+#include "harness/plan/lineage.h"
 #include "harness/system/git.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
@@ -19,7 +20,7 @@ Workload workload_of(const Subject& subject, const Target& target, double memory
 
 RunInfo describe_run(const RunRequest& request, const Subject& subject,
                      const std::filesystem::path& origin, const std::vector<Group>& groups) {
-  const Revision revision = revision_of(origin);
+  const Revision revision = revision_of(checkout_of(request, subject, origin));
   RunInfo info;
   const Suite& suite = request.target.suite;
   info.suite = suite.is_default ? subject.default_suite() : suite.name;
@@ -45,6 +46,16 @@ RunInfo describe_run(const RunRequest& request, const Subject& subject,
   info.version = OPBENCH_VERSION;
   info.dependencies = subject.artifact.dependencies;
   return info;
+}
+
+RunInfo describe_absent(RunInfo sibling, const std::string& library) {
+  sibling.build = {library, ""};
+  sibling.subject = {.name = library, .is_of_project = true};
+  sibling.library_path.clear();
+  sibling.dependencies.clear();
+  sibling.planned_cases = 0;
+  sibling.shard = {};
+  return sibling;
 }
 
 // Selectors may leave a pattern without cases. With no selectors, such a pattern is misspelt.

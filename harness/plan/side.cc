@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "harness/bisect/recipe.h"
 #include "harness/plan/archive.h"
 #include "harness/plan/versions.h"
 #include "harness/system/install.h"
@@ -45,7 +44,7 @@ Side side_of_result_file(const std::string& file, const RunRequest& request) {
 }
 
 Side imported_side(Database& database, results::Run run) {
-  auto samples = read_samples(database, run.info.number);
+  auto samples = read_samples(database, run.info.id);
   for (CaseResult& c : run.cases) {
     if (samples.contains(c.name)) c.trials = {{.candidate = {c.threads_used, samples[c.name]}}};
   }
@@ -53,7 +52,8 @@ Side imported_side(Database& database, results::Run run) {
 }
 
 Side stored_side(Database& database, std::int64_t number, const RunRequest& request) {
-  const results::Run run = read_run(database, number);
+  const std::int64_t id = find_part(database, number, request.target.options.name);
+  const results::Run run = read_part(database, id);
   if (run.info.is_imported()) return imported_side(database, run);
   if (is_unpaired(run))
     throw InputError(fmt::format("run {} compared two results; name one of those", number));
@@ -83,9 +83,9 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
     side.subject = open_subject(*archived.file, request.schedule.processes, options);
     side.subject->artifact.build = side.build;
     StoredVersions versions(database, *side.subject, request.trust_archive);
-    std::map<std::string, std::string> lists = read_input_lists(database, number);
+    std::map<std::string, std::string> lists = read_input_lists(database, id);
     for (const auto& [name, result] : side.timed) {
-      const StoredVersions::Source source{number, lists[name]};
+      const StoredVersions::Source source{id, lists[name]};
       const results::BlindSpot changes = versions.add({name}, as_archived, source, source);
       if (side.blind_spot.gap != Gap::kDependency) side.blind_spot = changes;
     }
@@ -163,27 +163,6 @@ Side side_of_file(const fs::path& file, const RunRequest& request, const std::st
   auto subject = open_subject({file}, request.schedule.processes, stated);
   const results::Build build = subject->artifact.build;
   return {python.empty() ? file.string() : python, file, build, std::move(subject)};
-}
-
-Side side_of_commit(const std::string& word, const Side& candidate, const RunRequest& request,
-                    std::optional<Worktree>& tree) {
-  if (candidate.file.empty())
-    throw InputError("a commit can be compared only with a file that is built from this checkout");
-  const Checkout checkout = Checkout::find();
-  const std::string commit = checkout.commit_of(word.substr(kCommitPrefix.size()));
-  tree.emplace(checkout, commit);
-  const SubjectOptions options = options_for_commits(*candidate.subject, checkout);
-  const Recipe recipe = request.build_command.empty()
-                            ? recipe_from_cmake(*tree, checkout, candidate.file, options)
-                            : Recipe{request.build_command, candidate.file, options};
-  request.say(fmt::format("building commit {:.8}", commit));
-  auto subject = build_subject(*tree, checkout, recipe, request.schedule.processes);
-  const results::Build build = subject->artifact.build;
-  return {.name = fmt::format("{}{:.12}", kCommitPrefix, commit),
-          .file = place_in(*tree, checkout, recipe.file),
-          .build = build,
-          .subject = std::move(subject),
-          .versions = versions_in(tree->path(), checkout.root)};
 }
 
 Side find_side(const std::string& word, const RunRequest& request) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/bisect/worktree.h"
+#include "harness/commits/worktree.h"
 #include "harness/plan/plan.h"
 
 namespace opbench::harness {
@@ -15,7 +15,7 @@ struct Side {
   std::string name;  // It is a file or a run's number, which a command accepts again.
   std::filesystem::path file = {};  // This is its subject's. A stored run has none.
   results::Build build = {};
-  std::unique_ptr<Subject> subject = {};  // It is null if the build must not be loaded.
+  std::shared_ptr<Subject> subject = {};  // It is null if the build must not be loaded.
   // This says why there is no subject, or else which dependency has changed since the side's run.
   results::BlindSpot blind_spot = {};
   // Only a stored run or a result file has these. The maps are keyed by case name.
@@ -38,10 +38,8 @@ Side find_side(const std::string& word, const RunRequest& request);
 Side side_of_file(const std::filesystem::path& file, const RunRequest& request,
                   const std::string& python = "");
 
-// A base that begins with this is a commit, which is built as the candidate's file was.
-inline constexpr std::string_view kCommitPrefix = "git:";
-
-// The side needs the worktree for as long as it lives. Throws InputError.
+// Both sides need the worktree for as long as they live. If there is one already, it is used again.
+// Throws as build_subject() does.
 Side side_of_commit(const std::string& word, const Side& candidate, const RunRequest& request,
                     std::optional<Worktree>& tree);
 

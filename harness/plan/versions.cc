@@ -21,7 +21,8 @@ StoredVersions::Stored StoredVersions::read(const BuildFile& file, const Source&
                                             const Source& latest) {
   // If the build was not watched, the last run that found it as fast stands in.
   const Source& source = first.list.empty() && !latest.list.empty() ? latest : first;
-  Stored stored{{{read_inputs(database_, source.list), source.run}}, !source.list.empty()};
+  Stored stored{{{read_inputs(database_, source.list), number_of(database_, source.run)}},
+                !source.list.empty()};
   const results::Inputs later = read_inputs(database_, latest.list);
   // Operator libraries are timed much sooner in one process, which has one version of a library.
   std::ranges::copy_if(later, std::back_inserter(stored.version.cleared), [&](const Input& input) {
@@ -54,7 +55,8 @@ StoredVersions::Stored StoredVersions::read(const BuildFile& file, const Source&
         std::filesystem::is_regular_file(one.path))
       insert_input(inputs, {watched_path(one.path), Input::Kind::kCode, one.hash});
   }
-  stored.changes = find_changes(rest, latest.run, subject_.artifact.dependencies, file.libraries);
+  stored.changes = find_changes(rest, number_of(database_, latest.run),
+                                subject_.artifact.dependencies, file.libraries);
   return stored;
 }
 

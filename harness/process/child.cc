@@ -29,6 +29,13 @@ Values words_of(const Executable& executable, const Values& flags) {
   return words;
 }
 
+std::string starting_folder(const Executable& executable) {
+  const results::Redirections& redirections = executable.file.redirections;
+  const auto own = redirections.find(kWorkingDirectory);
+  return own == redirections.end() || own->second.empty() ? executable.options.directory
+                                                          : own->second;
+}
+
 Subprocess start(const Executable& executable, const Child::Options& options, const Loader& loader,
                  std::array<int, 2> streams, const Descriptor socket,
                  const Watcher::Listener* listener) {
@@ -39,6 +46,7 @@ Subprocess start(const Executable& executable, const Child::Options& options, co
   Subprocess::Options setting{
       .descriptors = options.descriptors,
       .without_variables = executable.without_variables,
+      .folder = starting_folder(executable),
       .own_group = true,
       .variables = options.variables,
       .file = probe != nullptr && probe->uses_valgrind() ? "" : executable.file.path,
@@ -48,6 +56,7 @@ Subprocess start(const Executable& executable, const Child::Options& options, co
       .watcher = listener == nullptr ? -1 : listener->socket()};
   setting.descriptors.insert(
       {{0, nothing.get()}, {1, streams[0]}, {2, streams[1]}, {kSocketDescriptor, socket.get()}});
+  if (!setting.folder.empty()) setting.variables["PWD"] = setting.folder;
   if (options.is_audited)
     setting.variables.merge(loader.variables(options.placement, executable.folders));
   if (probe != nullptr) probe->add_variables(setting.variables);
@@ -223,10 +232,14 @@ bool Child::has_had_threads() const {
   return static_cast<double>(all.tv_sec * 1'000'000'000 + all.tv_nsec) > times().ran_ns;
 }
 
-std::vector<Dependency> Child::loaded() const {
+void Child::check_own_libraries() const {
   const std::string problem = loader_.problem(executable_.may_be_wrapper);
   if (!problem.empty() && !executable_.is_static) throw Failure(problem);
-  return loader_.loaded();
+}
+
+std::vector<Dependency> Child::loaded() const {
+  check_own_libraries();
+  return loader_.loaded(starting_folder(executable_));
 }
 
 }  // namespace opbench::harness

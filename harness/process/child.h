@@ -19,7 +19,11 @@ struct ProcessOptions {
   Probe* probe = nullptr;  // If there is one, the process runs under it.
   bool dumps_core = true;
   Watcher* watcher = nullptr;  // If there is one, it sees the files that the process uses.
+  std::string directory = {};  // The process starts in this absolute path, or else where we are.
 };
+
+// A build that has a redirection of this path starts in its target instead.
+inline constexpr const char* kWorkingDirectory = ".";
 
 // This says how one build of a program is started.
 struct Executable {
@@ -95,7 +99,9 @@ class Child {
   // Returns whether any thread but the first has ever run.
   bool has_had_threads() const;
 
-  // Returns the shared libraries that it loaded. Throws Failure if they are not its own.
+  // Throws Failure unless the shared libraries that it has loaded are its build's own.
+  void check_own_libraries() const;
+  // Checks them, and returns them all.
   std::vector<Dependency> loaded() const;
 
  private:

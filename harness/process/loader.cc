@@ -62,11 +62,11 @@ Variables Loader::variables(const Placement& placement, const Values& folders) c
   return variables;
 }
 
-std::vector<Dependency> Loader::loaded() const {
+std::vector<Dependency> Loader::loaded(const std::filesystem::path& folder) const {
   std::vector<Dependency> found;
   for (const auto& [name, path, hash, origin] : entries_of(log_)) {
     if (!name.empty() && find_named(found, name) == nullptr)
-      found.push_back({name, std::filesystem::absolute(path)});
+      found.push_back({name, std::filesystem::absolute(folder / path)});
   }
   return found;
 }

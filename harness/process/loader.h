@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 
 #include "harness/names.h"
@@ -29,8 +30,9 @@ class Loader {
   // The process must be our own child, and must be started with these variables.
   Variables variables(const Placement& placement, const Values& folders) const;
 
-  // Returns what the process has loaded so far. The hashes are not filled in.
-  std::vector<Dependency> loaded() const;
+  // Returns what the process has loaded so far, given the folder that it started in. The hashes are
+  // not filled in.
+  std::vector<Dependency> loaded(const std::filesystem::path& folder) const;
 
   // Returns why the process is not running the build that it was given, or else empty text.
   std::string problem(bool may_replace_itself) const;

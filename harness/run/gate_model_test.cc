@@ -2,12 +2,7 @@
 // true times, and says whether a slowdown that nobody has accepted or muted lies anywhere in what a
 // case runs or reads. While one does, no night and no `check` may exit with 0. Only a case that the
 // report calls inconclusive, or that a budget has left out, may pass, and not with a bare PASS.
-//
-// OPBENCH_MODEL_SEED=N plays that one sequence, and OPBENCH_MODEL_SEQUENCES=N plays more.
 
-#include <malloc.h>
-
-#include <cstdlib>
 #include <random>
 #include <set>
 
@@ -16,18 +11,18 @@
 
 #include "harness/names.h"
 #include "harness/run/attempt.h"
+#include "harness/testing/model.h"
 #include "harness/testing/scripted_project.h"
 #include "results/gate/check.h"
 #include "results/gate/imports.h"
 #include "results/gate/merge.h"
+#include "results/gate/prune.h"
 #include "results/gate/waivers.h"
 #include "results/gate/writer.h"
 #include "results/judge/coverage.h"
 #include "results/report/headline.h"
 #include "results/store/imports.h"
-#include "results/store/prune.h"
 #include "results/testing/examples.h"
-#include "results/testing/scratch.h"
 
 namespace opbench::harness {
 namespace {
@@ -39,13 +34,15 @@ using Kind = Accident::Kind;
 
 std::string op_of(const std::string& name) { return name.substr(0, name.find('/')); }
 
-// A rename turns "b" into "b2", or back.
+// A rename turns "b" into "b_new", or back.
 std::string renamed(const std::string& name) {
-  return name[1] == '2' ? name.substr(0, 1) + name.substr(2)
-                        : name.substr(0, 1) + '2' + name.substr(1);
+  return name[1] == '_' ? name.substr(0, 1) + name.substr(5)
+                        : name.substr(0, 1) + "_new" + name.substr(1);
 }
 
-// The model records what the gate owes its users, by case name.
+std::string first_name(const std::string& name) { return name[1] == '_' ? renamed(name) : name; }
+
+// The model records what the gate owes its users, by each case's first name.
 struct Model {
   std::map<std::string, double> promised_ns = {};  // Each case must keep this time.
   std::set<std::string> let_go = {};               // The absence of these is accepted.
@@ -53,24 +50,22 @@ struct Model {
   std::set<std::string> muted_ops = {};
 
   bool exceeds(const std::string& name, double ns) const {
-    const auto promised = promised_ns.find(name);
-    return promised != promised_ns.end() && ns > 1.1 * promised->second && !let_go.contains(name) &&
-           !muted_ops.contains(op_of(name));
+    const auto promised = promised_ns.find(first_name(name));
+    return promised != promised_ns.end() && ns > 1.1 * promised->second &&
+           !let_go.contains(first_name(name)) && !muted_ops.contains(op_of(name));
   }
 
-  // A renamed case still owes the time of its former name.
   Values find_slowdowns(const ScriptedCode& code) const {
     Values names;
     for (const auto& [name, ns] : times_of(code)) {
-      if (exceeds(name, ns) || (exceeds(renamed(name), ns) && !muted_ops.contains(op_of(name))))
-        names.push_back(name);
+      if (exceeds(name, ns)) names.push_back(name);
     }
     return names;
   }
 
   bool must_stay_red(const ScriptedCode& code) const {
     return std::ranges::any_of(times_of(code), [&](const auto& entry) {
-      return red.contains(entry.first) && exceeds(entry.first, entry.second);
+      return red.contains(first_name(entry.first)) && exceeds(entry.first, entry.second);
     });
   }
 };
@@ -80,39 +75,6 @@ struct Seen {
   int nights = 0;
   int verdicts_on_slowdowns = 0;
   int bare_passes = 0;
-};
-
-// This database is reused, since compiling its statements takes longer than a scripted night.
-class Reused : public LockedDatabase {
- public:
-  explicit Reused(const fs::path& file) : LockedDatabase(file, [](const std::string& /*text*/) {}) {
-    database().script(
-        "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY");
-    for (results::Rows rows =
-             database().query("SELECT name FROM sqlite_schema WHERE type = 'table'");
-         rows.next();)
-      tables_.push_back(rows.get<std::string>());
-  }
-
-  fs::path archive() { return fs::path(database().file()) += ".libraries"; }
-
-  Reused& emptied() {
-    fs::remove_all(archive());
-    database().transaction([&] {
-      database().run("PRAGMA defer_foreign_keys = ON");
-      for (const std::string& table : tables_) database().run("DELETE FROM " + table);
-    });
-    return *this;
-  }
-
- private:
-  std::vector<std::string> tables_;
-};
-
-struct Databases {
-  fs::path folder;
-  Reused history{folder / "history.db"};
-  Reused other{folder / "other.db"};
 };
 
 class Sequence {
@@ -302,7 +264,7 @@ class Sequence {
     writer.write({{{.name = case_name(params), .params = params, .verdict = verdict, .value = 1}}},
                  {});
     writer.finish(1);
-    project_.date(database(), writer.number());
+    project_.date(database(), writer.lineage().head().number);
   }
 
   // Imports a run of another program, which has no slowdown.
@@ -321,12 +283,12 @@ class Sequence {
       for (const auto& one :
            results::accept(database(), {pattern, "model", "a team", "meant"}, {})) {
         if (one.verdict == "wrong") continue;
-        model_.red.erase(one.name);
+        model_.red.erase(first_name(one.name));
         if (one.was_timed) {
-          model_.promised_ns[one.name] =
+          model_.promised_ns[first_name(one.name)] =
               times_of(project_.code_of(database(), one.run)).at(one.name);
         } else {
-          model_.let_go.insert(one.name);
+          model_.let_go.insert(first_name(one.name));
         }
       }
     } catch (const InputError& error) {
@@ -351,15 +313,16 @@ class Sequence {
           "SELECT 1 FROM unmeasured WHERE run = ? AND case_name = ?", run.info.number, c.name);
       if (!c.value || !is_settled) continue;
       const double ns = times.at(c.name);
-      double& promised = model_.promised_ns.try_emplace(c.name, ns).first->second;
-      model_.let_go.erase(c.name);
+      const std::string name = first_name(c.name);
+      double& promised = model_.promised_ns.try_emplace(name, ns).first->second;
+      model_.let_go.erase(name);
       if (coverage_of(c) != results::Coverage::kCompared) continue;
       if (c.verdict == Verdict::kFaster) promised = std::min(promised, ns);
       if (c.verdict == Verdict::kSlower) {
         EXPECT_GT(ns, 1.03 * promised) << "the gate cried wolf over " << c.name;
-        model_.red.insert(c.name);
+        model_.red.insert(name);
       } else {
-        model_.red.erase(c.name);
+        model_.red.erase(name);
       }
     }
   }
@@ -407,34 +370,13 @@ class Sequence {
   std::string story_;
 };
 
-unsigned number_in(const char* variable, unsigned otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : static_cast<unsigned>(std::stoul(text));
-}
-
-// The sequences are dealt out to parts, which can run side by side.
-constexpr unsigned kParts = 4;
 using GateModel = testing::TestWithParam<unsigned>;
 
 TEST_P(GateModel, NoNightAndNoCheckPassesOverASlowdown) {
-  // The files stay in memory, since every night archives and syncs.
-  const results::Scratch scratch("/dev/shm/");
-  setenv("TMPDIR", "/dev/shm", 1);
-  Databases databases{scratch.path()};
-  // SQLite takes and frees memory for each statement, which should not cost a system call.
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  const unsigned only = number_in("OPBENCH_MODEL_SEED", 0);
-  const unsigned last = only > 0 ? only : number_in("OPBENCH_MODEL_SEQUENCES", 1500);
   Seen seen;
-  for (unsigned seed = std::max(only, 1U); seed <= last; ++seed) {
-    if (seed % kParts != GetParam()) continue;
-    Sequence sequence(databases, seed, seen);
-    EXPECT_NO_THROW(sequence.play());
-    ASSERT_FALSE(HasFailure()) << sequence.story() << "replay with OPBENCH_MODEL_SEED=" << seed;
-  }
+  if (!play_sequences<Sequence>(GetParam(), 1500, seen)) return;
   fmt::print("{} nights; {} verdicts with a slowdown in the code, {} bare passes without\n",
              seen.nights, seen.verdicts_on_slowdowns, seen.bare_passes);
-  if (only > 0) return;
   EXPECT_GT(seen.verdicts_on_slowdowns, seen.nights / 2);
   EXPECT_GT(seen.bare_passes, seen.nights / 2);
 }

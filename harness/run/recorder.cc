@@ -6,31 +6,51 @@
 
 #include "harness/plan/archive.h"
 #include "harness/run/attempt.h"
+#include "results/gate/waivers.h"
 #include "results/gate/writer.h"
+#include "results/store/cases.h"
 #include "results/store/writer.h"
 
 namespace opbench::harness {
 namespace {
 
-// A recorder stores a run's plan at once, and then its verdicts about once a second.
+// A comparison's renames hold for no later run.
+void keep_rename(Database& database, const RunInfo& info, const results::Rename& rename) {
+  if (info.compared) return;
+  const std::string& library = info.build.library;
+  store_rename(database, {find_case(database, library, rename.from.name),
+                          store_case(database, library, rename.to), info.id});
+}
+
+// Stores a new run's part, with all that is known of it before anything is measured.
+void store_plan(Database& database, Plan& plan, std::int64_t sibling) {
+  plan.info = begin_run(database, plan.info, sibling);
+  for (const results::Rename& rename : plan.renames) {
+    if (!rename.is_guessed) keep_rename(database, plan.info, rename);
+  }
+  std::vector<results::Planned> agenda;
+  for (const GroupRecord& group : plan.groups) {
+    for (const results::CaseRecord& c : group.cases)
+      agenda.push_back({c.id, c.pairing.threshold, c.pairing.hash});
+  }
+  results::RunWriter writer(database, plan.info);
+  writer.plan(agenda);
+  writer.write(plan.settled, {});
+}
+
+// A recorder stores a part's verdicts about once a second.
 class Recorder {
  public:
   Recorder(LockedDatabase& locked, const Plan& plan)
-      : locked_(locked), started_at_(now() - plan.info.seconds) {
-    std::vector<results::Planned> agenda;
-    for (const GroupRecord& group : plan.groups) {
-      for (const results::CaseRecord& c : group.cases)
-        agenda.push_back({c.id, c.pairing.threshold});
+      : locked_(locked),
+        info_(plan.info),
+        writer_(locked.database(), info_),
+        started_at_(now() - info_.seconds) {
+    for (const results::Rename& rename : plan.renames) {
+      if (rename.is_guessed) guesses_[rename.to.name] = rename;
     }
-    locked.store([&] {
-      writer_.emplace(locked.database(), plan.info, plan.is_resumed);
-      if (!plan.is_resumed) writer_->plan(agenda);
-      writer_->write(plan.settled, {});
-    });
-    if (!plan.info.compared) end_attempt(locked.database(), plan.info.build.library);
   }
 
-  std::int64_t number() const { return writer_->number(); }
   void add(const GroupVerdicts& verdicts) { waiting_.push_back(verdicts); }
 
   // If someone is reading the database, the verdicts wait for the next flush.
@@ -40,25 +60,43 @@ class Recorder {
     flushed_at_ = now();
   }
 
-  void finish() {
+  void finish(const std::vector<results::Trailer>& trailers) {
     locked_.store([&] {
       write();
-      writer_->finish(now() - started_at_);
+      writer_.finish(now() - started_at_);
+      honour_trailers(locked_.database(), writer_.lineage(), trailers);
     });
   }
 
  private:
   static double now() { return steady_ns() / 1e9; }
 
+  std::vector<CaseResult> with_guesses_settled(std::vector<CaseResult> cases) {
+    std::vector<CaseResult> missing;
+    for (CaseResult& result : cases) {
+      const auto guess = guesses_.find(result.name);
+      if (guess == guesses_.end() || result.is_provisional) continue;
+      if (const auto gone = refute_guess(result, guess->second.from)) {
+        missing.push_back(*gone);
+      } else {
+        keep_rename(locked_.database(), info_, guess->second);
+      }
+    }
+    cases.insert(cases.end(), missing.begin(), missing.end());
+    return cases;
+  }
+
   void write() {
     for (const auto& [cases, decision, pending] : waiting_)
-      writer_->write(cases,
-                     decision ? std::span(&*decision, 1) : std::span<const results::Decision>());
-    store_seconds(locked_.database(), number(), now() - started_at_);
+      writer_.write(with_guesses_settled(cases),
+                    decision ? std::span(&*decision, 1) : std::span<const results::Decision>());
+    store_seconds(locked_.database(), writer_.id(), now() - started_at_);
   }
 
   LockedDatabase& locked_;
-  std::optional<results::RunWriter> writer_;
+  const RunInfo& info_;
+  results::RunWriter writer_;
+  std::map<std::string, results::Rename> guesses_;  // The keys are the new names.
   std::vector<GroupVerdicts> waiting_;
   double started_at_;
   double flushed_at_ = 0;
@@ -76,15 +114,15 @@ void warn_of_blind_spots(const Plan& plan, const Say& say) {
   }
 }
 
-}  // namespace
-
-std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Subject* subject,
-                    Plan plan) {
+void record_part(LockedDatabase& locked, Part& part, double budget_seconds) {
+  const RunRequest& request = part.request;
+  const Subject* subject = part.subject.get();
+  Plan& plan = part.plan;
   warn_of_blind_spots(plan, request.say);
-  if (!plan.groups.empty()) plan.info.yardstick_ns = request.schedule.timer.yardstick();
   Recorder recorder(locked, plan);
   Schedule schedule = request.schedule;
   schedule.limits = plan.info.limits;
+  schedule.budget_seconds = budget_seconds;
   // Once a required GPU has been found, a process that cannot start it fails its case.
   schedule.processes.has_gpu = request.require_gpu && plan.info.gpu_problem.empty();
   schedule.processes.heartbeat = [&] { recorder.flush(1); };
@@ -98,14 +136,49 @@ std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Sub
       measure(*subject, std::move(plan.groups), schedule,
               [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); });
     }
-    recorder.finish();
+    recorder.finish(plan.trailers);
   } catch (...) {
-    request.say(fmt::format("run {} is unfinished; what it stored is safe{}", recorder.number(),
+    request.say(fmt::format("run {} is unfinished; what it stored is safe{}", plan.info.number,
                             plan.info.compared ? "" : ", and --resume goes on from there"));
     recorder.flush(0);
     throw;
   }
-  return recorder.number();
+}
+
+}  // namespace
+
+std::int64_t record(LockedDatabase& locked, std::vector<Part> parts) {
+  const Schedule& schedule = parts[0].request.schedule;
+  double groups = 0;
+  for (Part& part : parts) {
+    groups += static_cast<double>(part.plan.groups.size());
+    if (!part.plan.groups.empty()) part.plan.info.yardstick_ns = schedule.timer.yardstick();
+  }
+  const bool is_new = parts[0].plan.info.id == 0;
+  locked.store([&] {
+    std::int64_t first = 0;
+    for (Part& part : parts) {
+      if (is_new) {
+        store_plan(locked.database(), part.plan, first);
+      } else {
+        results::RunWriter(locked.database(), part.plan.info).write(part.plan.settled, {});
+      }
+      first = parts[0].plan.info.id;
+    }
+  });
+  for (const Part& part : parts) {
+    if (!part.plan.info.compared) end_attempt(locked.database(), part.plan.info.build.library);
+  }
+  double budget = schedule.budget_seconds;
+  for (Part& part : parts) {
+    const auto own = static_cast<double>(part.plan.groups.size());
+    const double start = schedule.timer.seconds();
+    // Even a budget that is spent lets each subject measure its most urgent case.
+    record_part(locked, part, own == groups || own == 0 ? budget : budget * own / groups);
+    groups -= own;
+    budget = std::max(budget - (schedule.timer.seconds() - start), 1e-9);
+  }
+  return parts[0].plan.info.number;
 }
 
 }  // namespace opbench::harness

@@ -5,9 +5,15 @@
 
 namespace opbench::harness {
 
-// Measures a plan, stores the results as they come, and returns the run's number. The subject may
-// be null if the plan has nothing to measure.
-std::int64_t record(LockedDatabase& locked, const RunRequest& request, const Subject* subject,
-                    Plan plan);
+// A part is one subject's share of a run.
+struct Part {
+  RunRequest request;
+  std::shared_ptr<Subject> subject = {};  // It may be null if the plan has nothing to measure.
+  Plan plan = {};
+};
+
+// Stores all the plans as one run, measures them, and stores the results as they come. The parts
+// share the first one's budget. Returns the run's number.
+std::int64_t record(LockedDatabase& locked, std::vector<Part> parts);
 
 }  // namespace opbench::harness

@@ -27,6 +27,17 @@ std::int64_t await_tick() {
   return began_ns;
 }
 
+std::string directory_of(const SubjectOptions& stated) {
+  if (stated.directory.empty()) return "";
+  std::error_code absent;
+  if (!std::filesystem::is_directory(stated.directory, absent)) {
+    throw InputError(
+        fmt::format("directory: there is no folder {}; give the one that the benchmarks start in",
+                    std::filesystem::absolute(stated.directory).string()));
+  }
+  return std::filesystem::canonical(stated.directory);
+}
+
 }  // namespace
 
 bool may_be_subject(const std::filesystem::path& file) {
@@ -54,13 +65,14 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
                     : stated.option == "program" ? open_program
                                                  : open_library;
   const std::int64_t began_ns = await_tick();
-  auto watcher = std::make_shared<Watcher>();
+  Watcher watcher;
   ProcessOptions watched = options;
-  watched.watcher = watcher.get();
+  watched.watcher = &watcher;
+  watched.directory = directory_of(stated);
   std::unique_ptr<Subject> subject = open(file, watched, stated);
   subject->opened_ns = began_ns;
-  subject->listing_uses = watcher->take();
-  subject->watcher = std::move(watcher);
+  subject->listing_uses = watcher.take();
+  subject->directory = watched.directory;
   subject->stated_options = std::move(stated);
   return subject;
 }
@@ -77,7 +89,8 @@ SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOption
   return {.arguments =
               stated.arguments.empty() ? results::reveal_secrets(then.arguments) : stated.arguments,
           .omp_audit = stated.omp_audit,
-          .python = has_new_python ? stated.python : then.python};
+          .python = has_new_python ? stated.python : then.python,
+          .directory = stated.directory.empty() ? then.directory : stated.directory};
 }
 
 // A bare word that names a folder may still mean the package or command that is installed from it.
@@ -90,6 +103,8 @@ SubjectOptions relocate(SubjectOptions options,
   if (options.python.find('/') != std::string::npos && !options.python.starts_with('/') &&
       exists(place(options.python)))
     options.python = place(options.python);
+  if (!options.directory.empty() && is_directory(place(options.directory)))
+    options.directory = place(options.directory);
   return options;
 }
 

@@ -98,13 +98,19 @@ class Subject {
   SubjectOptions stated_options;  // These open it again.
   std::int64_t opened_ns = 0;     // Any file that it has written has this date or a later one.
   FileUses listing_uses;          // It used these files as it listed its cases.
-  std::shared_ptr<Watcher> watcher;  // The options that it was opened with point to this.
+  std::string directory;  // Its processes start here. It is absolute, or else empty for ours.
+
+ protected:
+  ProcessOptions in_directory(ProcessOptions options) const {
+    options.directory = directory;
+    return options;
+  }
 };
 
 // Returns false for a file that can be no subject, such as another tool's results.
 bool may_be_subject(const std::filesystem::path& file);
 
-// Throws InputError if the file is not a subject of any known kind.
+// Throws InputError if the file is not a subject of any known kind, or its directory is missing.
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
                                       SubjectOptions stated = {});
 
@@ -115,7 +121,8 @@ bool is_compared_in_interpreters(const std::filesystem::path& file, const Subjec
 // Returns the options that open a stored run's build again. `then` are the run's own.
 SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOptions& stated);
 
-// Returns the options with each file that they name replaced by its `place`, if that exists.
+// Returns the options with each file or folder that they name replaced by its `place`, if that
+// exists.
 SubjectOptions relocate(SubjectOptions options,
                         const std::function<std::filesystem::path(const std::string&)>& place);
 

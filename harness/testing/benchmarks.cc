@@ -122,7 +122,7 @@ void add_team(const char* name, double gain) {
 [[maybe_unused]] const bool kAreRegistered = [] {
   add_manual("steady", [] { return 1e-3; });
   add_manual("scale", [] { return kIsOld ? 1e-3 : 3e-3; });
-  add_manual(kIsOld ? "dropped" : "added", [] { return 1e-3; });
+  add_manual(kIsOld ? "dropped" : "added", [] { return kIsOld ? 1e-3 : 1e-1; });
   add("delegate", [] { helper_work(); });
   benchmark::RegisterBenchmark("plugin", [](State& state) {
     void* plugin = dlopen("libplugin.so", RTLD_NOW);

@@ -63,7 +63,9 @@ class Program : public testing::Test {
     const Descriptor out(creat((streams / "out").c_str(), 0600));
     const Descriptor err(creat((streams / "err").c_str(), 0600));
     const std::string setup =
-        R"(cd "$1"; PATH=${2%/*}:$PATH V1=$3 V2=$4 FAULTY=$5 BUILD=$6; unset OPBENCH_DB; )";
+        R"(cd "$1"; PATH=${2%/*}:$PATH V1=$3 V2=$4 FAULTY=$5 BUILD=$6; unset OPBENCH_DB; )"
+        // The fixtures must not count as builds of this project's own commit.
+        "export GIT_CEILING_DIRECTORIES='" OPBENCH_SOURCE_DIR "'; ";
     Subprocess child({"sh", "-c", setup + line, "sh", folder.path(), kProgram, kVersion1, kVersion2,
                       kFaulty, OPBENCH_BINARY_DIR},
                      {{{1, out.get()}, {2, err.get()}}});

@@ -68,7 +68,7 @@ std::map<std::string, double> times_of(const ScriptedCode& code) {
 }
 
 // Equal code gives equal bytes. Each night begins in a clean checkout, without the cache.
-ScriptedSubject ScriptedProject::build(const ScriptedCode& code) {
+ScriptedSubject ScriptedProject::build(const ScriptedCode& code, const std::string& compiler) {
   std::string text;
   for (const auto& [op, kernel] : code) {
     text += fmt::format("{} {} {:d} {:d} {}\n", op, kernel.ns, kernel.has_modes,
@@ -77,6 +77,7 @@ ScriptedSubject ScriptedProject::build(const ScriptedCode& code) {
     std::ofstream(folder_ / (op + ".cfg")) << fmt::format("{} {}", kernel.data_factor, op);
     fs::remove(folder_ / (op + ".cache"));
   }
+  text += compiler;
   ScriptedSubject subject;
   BuildFile& file = subject.artifact.file = {folder_ / "main"};
   write_code(file.path, kind_ == Kind::kScript ? "" : text);
@@ -109,14 +110,14 @@ FileUses ScriptedProject::use_files(const BuildFile& file, const std::string& op
 }
 
 results::Series ScriptedProject::time(const BuildFile& file, const Case& c,
-                                      const ScriptedCode& today) const {
+                                      double variable_factor) const {
   const std::string& op = c.params["op"];
   use_files(file, op);
   ScriptedKernel kernel =
       kernel_in(kind_ == Kind::kScript ? seen_by(file, folder_ / (op + ".cache")) : file.path, op);
   read_code(seen_by(file, folder_ / (op + ".tool"))) >> kernel.tool_factor;
   std::ifstream(seen_by(file, folder_ / (op + ".cfg"))) >> kernel.data_factor;
-  kernel.variable_factor = today.at(op).variable_factor;
+  kernel.variable_factor = variable_factor;
   return {kernel.threads(c.params["mode"]),
           std::vector(results::kMinPairs, kernel.time_ns(c.params["mode"]))};
 }
@@ -127,14 +128,15 @@ Outcome ScriptedProject::measure(const Night& night, const BuildFile& candidate,
   const auto accident = night.accident.op == item.id.params["op"] ? night.accident.kind : kNone;
   if (accident == kCandidateCrashes) return {Outcome::Status::kFailed, "it crashed"};
   if (accident == kSkip) return {Outcome::Status::kSkipped, "its device is gone"};
+  const double variable = night.code.at(item.id.params["op"]).variable_factor;
   Outcome outcome{.trial = {.process = job.process,
-                            .candidate = time(item.candidate(candidate), item.id, night.code)}};
+                            .candidate = time(item.candidate(candidate), item.id, variable)}};
   if (!item.baseline) return outcome;
   if (accident == kBaselineCrashes || (accident == kBaselineCrashesOnce && job.process == 0)) {
     outcome.baseline_problem = "the process died";
     return outcome;
   }
-  outcome.trial.baseline = time(*item.baseline, item.id, night.code);
+  outcome.trial.baseline = time(*item.baseline, item.baseline_id(), variable);
   for (double& value : outcome.trial.baseline.values)
     value *= accident != kNoise ? 1 : job.process % 2 == 0 ? 0.01 : 100;
   return outcome;
@@ -142,8 +144,9 @@ Outcome ScriptedProject::measure(const Night& night, const BuildFile& candidate,
 
 std::int64_t ScriptedProject::run(LockedDatabase& locked, const Night& night) {
   const Accident& accident = night.accident;
-  ScriptedSubject subject = build(night.code);
+  ScriptedSubject subject = build(night.code, night.compiler);
   subject.artifact.build.library = night.name;
+  subject.artifact.build.compiler = night.compiler;
   int jobs = 0;
   subject.script = [&](const Job& job, const JobCase& item) {
     const bool is_first = &item == job.cases.data();
@@ -167,9 +170,16 @@ std::int64_t ScriptedProject::run(LockedDatabase& locked, const Night& night) {
   if (kind_ != Kind::kLibrary) info.subject.option = "program";
   info.machine = {"Scripted", "", 2, ""};
   info.planned_cases = std::ssize(cases_of(workload.groups));
+  if (!night.git.commits.empty()) {
+    info.git_commit = night.git.commits.back().id;
+    info.git_branch = night.branch;
+    info.git_dirty = night.is_dirty;
+  }
   try {
-    record(locked, request, &subject,
-           plan_run(locked.database(), request, subject, workload, info));
+    // The part does not own the subject.
+    record(locked, {{request,
+                     {std::shared_ptr<Subject>(), &subject},
+                     plan_run(locked.database(), request, subject, workload, info, night.git)}});
   } catch (const Killed&) {  // NOLINT(bugprone-empty-catch)
     // The run stays unfinished, as after Ctrl-C.
   }
@@ -184,13 +194,13 @@ std::string ScriptedProject::next_hour() {
 
 std::string ScriptedProject::date(Database& database, std::int64_t run) {
   std::string hour = next_hour();
-  database.run("UPDATE run SET started = ? WHERE id = ?", hour, run);
+  database.run("UPDATE run SET started = ? WHERE number = ?", hour, run);
   return hour;
 }
 
 const ScriptedCode& ScriptedProject::code_of(Database& database, std::int64_t run) const {
   return nights_.at(
-      database.value<std::string>("SELECT started FROM run WHERE id = ?", run).value());
+      database.value<std::string>("SELECT started FROM run WHERE number = ?", run).value());
 }
 
 }  // namespace opbench::harness

@@ -58,6 +58,11 @@ struct Night {
   std::string label = {};
   std::string only_op = {};  // It narrows the run, as a finding's command does.
   std::string name = "model";
+  std::string compiler = {};
+  // The last commit is checked out. Without any, the night is outside git.
+  results::GitHistory git = {};
+  std::string branch = {};
+  bool is_dirty = false;
 };
 
 class ScriptedProject {
@@ -80,9 +85,9 @@ class ScriptedProject {
   const ScriptedCode& code_of(Database& database, std::int64_t run) const;
 
  private:
-  ScriptedSubject build(const ScriptedCode& code);
+  ScriptedSubject build(const ScriptedCode& code, const std::string& compiler);
   FileUses use_files(const BuildFile& file, const std::string& op) const;
-  results::Series time(const BuildFile& file, const Case& c, const ScriptedCode& today) const;
+  results::Series time(const BuildFile& file, const Case& c, double variable_factor) const;
   Outcome measure(const Night& night, const BuildFile& candidate, const Job& job,
                   const JobCase& item) const;
 

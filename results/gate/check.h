@@ -1,15 +1,18 @@
 #pragma once
 
+#include "results/judge/ancestry.h"
 #include "results/judge/summary.h"
 #include "results/store/sqlite.h"
 
-// These functions read stored runs with the waivers that are in force today.
+// These functions read stored runs with their waivers.
 namespace opbench::results {
 
-// Without a number it reads the latest run by date. Throws InputError if there is no such run.
+// Both have the waivers that are in force today. Without a number, the run is the latest by date.
+// Throws InputError if there is no such run.
 Run read_run(Database& database, std::optional<std::int64_t> number);
+Run read_part(Database& database, std::int64_t id);
 
-// Returns the latest `limit` runs, or all without a limit. The oldest comes first.
+// Returns what each of the latest `limit` runs said when it ended. The oldest comes first.
 std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit,
                                         const std::optional<Strictness>& strictness = {});
 
@@ -18,6 +21,7 @@ struct GateQuery {
   std::string label = {};
   std::string library = {};
   std::optional<Strictness> strictness = {};
+  Viewpoint viewpoint = {};
 };
 
 // Returns the run that gives the verdict when none is named. Throws InputError if no run matches.

@@ -1,9 +1,12 @@
 #include "results/gate/imports.h"
 
-#include "results/gate/writer.h"
+#include <ranges>
+
+#include "results/gate/findings.h"
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
 #include "results/judge/timeline.h"
+#include "results/store/ancestry.h"
 #include "results/store/entries.h"
 #include "results/store/imports.h"
 #include "results/store/reader.h"
@@ -17,43 +20,46 @@ namespace {
 Streak shifts_before(Database& database, const Timeline& timeline) {
   Streak streak;
   for (std::size_t i = timeline.runs.size() - 1; i-- > 0 && streak.size() < kStandingRuns;) {
-    const std::optional<Shift> shift = read_shift(database, timeline.runs[i].run);
+    const std::optional<Shift> shift = read_shift(database, timeline.runs[i].id);
     if (!shift || shift->ratio < 1) break;
     streak.push_back({timeline.runs[i].run, *shift});
   }
   return streak;
 }
 
-std::map<std::string, Precedent> precedents_of(Database& database, const Timeline& timeline) {
+std::map<std::string, Precedent> precedents_of(Database& database, const Timeline& timeline,
+                                               const Lineage& lineage) {
   std::map<std::string, Precedent> precedents;
-  std::set<std::int64_t> earlier;
+  std::map<std::int64_t, std::int64_t> earlier;  // It maps ids to numbers.
   for (std::size_t i = 0; i + 1 < timeline.runs.size(); ++i) {
-    earlier.insert(timeline.runs[i].run);
+    earlier[timeline.runs[i].id] = timeline.runs[i].run;
     for (const std::string& name : read_accepted(database, timeline.runs[i].run))
       precedents[name].accepted = i;
   }
   for (const KnownCase& known : cases_with_findings(database)) {
     if (known.library != timeline.library) continue;
-    const History history = read_history(database, known.id, "import", timeline.runs.back().run);
+    const History history =
+        read_history(database, known.id, lineage, "import", timeline.runs.back().id);
     Streak& streak = precedents[known.name].streak;
     for (std::size_t i = 1; const Entry* entry = history.at(i); ++i) {
       if (entry->started < timeline.runs.front().started) break;
-      if (earlier.contains(entry->run) && !extend(streak, entry->run, entry->result)) break;
+      if (earlier.contains(entry->run) && !extend(streak, earlier[entry->run], entry->result))
+        break;
     }
   }
   return precedents;
 }
 
-void judge_times(Database& database, std::int64_t run, const Timeline& timeline) {
+void judge_times(Database& database, const Lineage& lineage, const Timeline& timeline) {
+  const std::int64_t run = lineage.head().id;
   const TimelineJudge judge(timeline, shifts_before(database, timeline));
-  std::map<std::string, Precedent> precedents = precedents_of(database, timeline);
+  std::map<std::string, Precedent> precedents = precedents_of(database, timeline, lineage);
   std::optional<Shift> greatest;
   for (const Track& track : timeline.tracks) {
     if (track.times.back() == 0) continue;
     const Precedent& precedent = precedents[track.name];
-    Entry entry{find_case(database, timeline.library, track.name), run};
-    entry.result = judge.judge(track, precedent);
-    store_verdict(database, entry);
+    store_verdict(database, run, find_case(database, timeline.library, track.name),
+                  judge.judge(track, precedent));
     const std::optional<Shift> shift = judge.shift_of(track, precedent);
     if (shift && (!greatest || shift->ratio > greatest->ratio)) greatest = shift;
   }
@@ -77,10 +83,10 @@ std::optional<CaseResult> within_test(const std::map<std::string, CaseResult>& t
 void add_missing(Database& database, std::int64_t run, const Timeline& timeline) {
   std::set<std::string> earlier_tests;
   const auto earlier = [&](std::size_t i) {
-    const std::int64_t number = timeline.runs[timeline.runs.size() - 2 - i].run;
-    Values accepted = read_accepted(database, number);
+    const Moment& then = timeline.runs[timeline.runs.size() - 2 - i];
+    Values accepted = read_accepted(database, then.run);
     std::ranges::sort(accepted);
-    std::vector<CaseResult> cases = read_stored_run(database, number).cases;
+    std::vector<CaseResult> cases = read_stored_run(database, then.id).cases;
     for (CaseResult& c : cases) {
       c.waiver = when(std::ranges::binary_search(accepted, c.name), Waiver{});
       if (c.route == kWholeTest) earlier_tests.insert(c.name);
@@ -108,29 +114,32 @@ void add_missing(Database& database, std::int64_t run, const Timeline& timeline)
 
 void judge_imports(Database& database, const std::set<std::int64_t>& runs) {
   database.transaction([&] {
-    std::vector<RunHeading> headings = read_headings(database);
-    std::ranges::reverse(headings);
+    const auto ancestry = read_ancestry(database);
     std::set<std::string> programs;
-    for (const RunHeading& run : headings) {
-      if (run.command == "import" && runs.contains(run.number)) programs.insert(run.library);
+    for (const RunHeading& run : ancestry->runs() | std::views::reverse) {
+      if (run.command == "import" && runs.contains(run.id)) programs.insert(run.library);
       if (run.command != "import" || !programs.contains(run.library)) continue;
-      forget_verdicts(database, run.number);
+      forget_verdicts(database, run.id);
+      const Lineage lineage(ancestry, run);
       const Timeline timeline =
-          read_timeline_to(database, read_run_info(database, run.number), kJudgedRuns);
-      judge_times(database, run.number, timeline);
-      add_missing(database, run.number, timeline);
-      carry_findings(database, run.number, "import");
+          read_timeline_to(database, read_run_info(database, run.id), lineage, kJudgedRuns);
+      judge_times(database, lineage, timeline);
+      add_missing(database, run.id, timeline);
+      record_findings(database, lineage);
     }
   });
 }
 
 constexpr std::int64_t kFirstWithImportedVerdicts = 4;
+constexpr std::int64_t kFirstWithFindings = 8;
 
 Database open_database(const std::filesystem::path& file, Database::Access access) {
   return open_migrated(file, access, migrations(), [](Database& database, std::int64_t version) {
+    if (version < kFirstWithFindings)
+      renew_findings(database, [](const RunHeading& /*run*/) { return true; });
     if (version >= kFirstWithImportedVerdicts) return;
     std::set<std::int64_t> runs;
-    for (const RunHeading& run : read_headings(database)) runs.insert(run.number);
+    for (const RunHeading& run : read_headings(database)) runs.insert(run.id);
     judge_imports(database, runs);
   });
 }

@@ -10,7 +10,8 @@ namespace opbench::results {
 // is judged by the runs before it, so this is needed whenever those or their acceptances change.
 void judge_imports(Database& database, const std::set<std::int64_t>& runs);
 
-// Opens a database as open_migrated() does, and judges the imports that an older release stored.
+// Opens a database as open_migrated() does, and derives what an older release did not store: the
+// findings, and the verdicts of imports.
 Database open_database(const std::filesystem::path& file, Database::Access access);
 
 }  // namespace opbench::results

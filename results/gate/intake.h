@@ -10,7 +10,7 @@ namespace opbench::results {
 struct Intake {
   enum class Outcome { kAdded, kKnown, kRestated };
 
-  std::int64_t run = 0;  // It is the last of the file's runs.
+  std::int64_t run = 0;  // It is the id of the last of the file's runs.
   Outcome outcome = Outcome::kAdded;
   std::set<std::int64_t> changed = {};  // These runs await judge_imports().
   Values warnings = {};

@@ -8,11 +8,11 @@
 #include "results/gate/waivers.h"
 #include "results/gate/writer.h"
 #include "results/judge/summary.h"
-#include "results/store/baselines.h"
 #include "results/store/shards.h"
 #include "results/store/timelines.h"
 #include "results/testing/examples.h"
 #include "results/testing/scratch.h"
+#include "results/testing/stored.h"
 
 namespace opbench::results {
 namespace {
@@ -56,8 +56,7 @@ class Merge : public testing::Test {
 
   std::string baselines(const Machine& machine = example_info().machine) {
     std::string text;
-    for (const auto& entry : read_baselines(target, "builtin", machine))
-      text += entry.second.build.hash + ' ';
+    for (const auto& entry : baselines_in(target, machine)) text += entry.second.build.hash + ' ';
     return text;
   }
 
@@ -85,7 +84,7 @@ TEST_F(Merge, ShardsBecomeOneRunAndRepeatingAddsNothing) {
     EXPECT_EQ(baselines(), "new old ");
     EXPECT_THAT(row_counts(), ElementsAre(3, 4, 4, 4, 3, 0, 2));
   }
-  EXPECT_EQ(RunWriter(target, example_info()).number(), 4);
+  EXPECT_EQ(RunWriter(target, example_info()).lineage().head().number, 4);
 }
 
 TEST_F(Merge, AShardFromNothingMovesNoBaseline) {
@@ -130,7 +129,7 @@ TEST_F(Merge, EachCaseKeepsTheMachineAndBuildOfItsShard) {
   store("2", gpu, "b", Verdict::kSlower);
   merge_in({"1", "2"});
   std::map<std::string, Times> times;
-  for (const Timeline& timeline : read_timelines(target, {"b/*"}))
+  for (const Timeline& timeline : read_timelines(target, {"b/*", "", "", "", {whole_line(target)}}))
     times[timeline.machine] = timeline.tracks.at(0).times;
   EXPECT_THAT(times.at(gpu.machine.kind()), ElementsAre(41200));
   EXPECT_THAT(times.at(example_info().machine.kind()), ElementsAre(0, 41200, 0));

@@ -8,11 +8,11 @@
 #include "results/gate/writer.h"
 #include "results/judge/baselines.h"
 #include "results/report/run_report.h"
-#include "results/store/baselines.h"
 #include "results/store/entries.h"
 #include "results/store/waivers.h"
 #include "results/testing/examples.h"
 #include "results/testing/scratch.h"
+#include "results/testing/stored.h"
 
 namespace opbench::results {
 namespace {
@@ -35,12 +35,13 @@ class Waivers : public testing::Test {
   }
 
   Baseline baseline(const std::string& op, const Machine& machine = example_info().machine) {
-    return read_baselines(database, "builtin", machine).at(case_name(example_params(op, "auto")));
+    return baselines_in(database, machine).at(case_name(example_params(op, "auto")));
   }
 
   std::vector<PastValue> past_of_relu() {
     const Move move = baseline("relu").move;
-    return past_of(read_history(database, move.case_id, "run"), move, {1, "avx2"}, 0);
+    return past_of(read_history(database, move.case_id, whole_line(database), "run"), move,
+                   {1, "avx2"}, 0);
   }
 
   Status status(std::optional<std::int64_t> run = {}) {
@@ -61,7 +62,7 @@ TEST_F(Waivers, AcceptingMovesOnlyFlaggedBaselinesAndOnEveryMachine) {
   EXPECT_EQ(baseline("relu", {"Another CPU", "", 8, ""}).build.hash, "slow");
   EXPECT_EQ(baseline("add").build.hash, "old");
   EXPECT_EQ(status(), Status::kClean);
-  EXPECT_EQ(read_overviews(database, 1).at(0).summary.status, Status::kClean);
+  EXPECT_EQ(read_overviews(database, 1).at(0).summary.status, Status::kFindings);
   EXPECT_EQ(database.value<std::string>(
                 "SELECT who || reason || verdict || run FROM acceptances WHERE at LIKE '2%Z'"),
             "a teamit's meantslower2");
@@ -76,8 +77,25 @@ TEST_F(Waivers, ANoisyNightDoesNotHideWhatIsToAccept) {
   store("slow", Verdict::kSlower, Verdict::kSame);
   store("later", Verdict::kInconclusive, Verdict::kSame);
   EXPECT_EQ(status(), Status::kFindings);
-  EXPECT_EQ(accept(database, about("RELU/*"), {}).at(0).baseline, "later");
+  EXPECT_EQ(database.value<std::string>("SELECT verdict FROM result WHERE run_id = 3"),
+            "inconclusive");
+  EXPECT_EQ(database.value<std::string>(
+                "SELECT verdict || gap || coverage FROM verdicts WHERE run = 3 AND op = 'relu'"),
+            "slowernoiseinconclusive");
+  EXPECT_EQ(accept(database, about("RELU/*"), {}).at(0).baseline, "slow");
   EXPECT_EQ(status(), Status::kClean);
+}
+
+TEST_F(Waivers, AFindingKnowsWhatOpenedAndClosedIt) {
+  for (const Verdict verdict :
+       {Verdict::kSlower, Verdict::kSlower, Verdict::kSame, Verdict::kSlower})
+    store("build", verdict, Verdict::kSame);
+  accept(database, about("*"), {});
+  store("next", Verdict::kSlower, Verdict::kSame);
+  EXPECT_THAT(
+      database.column<std::string>(
+          "SELECT printf('%d %d %s', opened_run, closed_run, closed_by) FROM findings ORDER BY 1"),
+      testing::ElementsAre("2 4 mended", "5 5 accepted", "6 0 "));
 }
 
 TEST_F(Waivers, ANoisyNightAloneIsNothingToAccept) {
@@ -92,7 +110,7 @@ TEST_F(Waivers, AWrongDecisionStaysRedThroughNoiseUntilAutoChoosesOtherwise) {
   store("b", Verdict::kSame, Verdict::kSame, {unclear});
   EXPECT_EQ(status(), Status::kFindings);
   store("c", Verdict::kSame, Verdict::kSame);
-  EXPECT_EQ(read_gate(database, {}).info.number, 3);
+  EXPECT_EQ(read_gate(database, {}).info.number, 2);
   unclear.threads_used = 1;
   store("d", Verdict::kSame, Verdict::kSame, {unclear});
   EXPECT_EQ(summarise(read_gate(database, {})).status, Status::kClean);

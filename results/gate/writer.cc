@@ -1,64 +1,84 @@
 #include "results/gate/writer.h"
 
+#include "results/gate/findings.h"
 #include "results/judge/baselines.h"
-#include "results/judge/open_findings.h"
-#include "results/store/baselines.h"
+#include "results/judge/compilers.h"
+#include "results/store/ancestry.h"
 #include "results/store/builds.h"
-#include "results/store/entries.h"
+#include "results/store/cases.h"
+#include "results/store/reader.h"
 
 namespace opbench::results {
 
-void move_baseline(Database& database, const Move& move) {
-  if (move.reach != Reach::kNone && takes_effect(move, read_moves(database, move.case_id)))
-    store_move(database, move);
+RunInfo begin_run(Database& database, RunInfo info, std::int64_t sibling) {
+  RunInfo hidden = info;
+  const Secrets secrets(info.subject.arguments);
+  hidden.subject.arguments = secrets.hide(info.subject.arguments);
+  hidden.subject.build = Secrets(split(info.subject.build, " ")).hide(info.subject.build);
+  database.transaction([&] { info.id = store_run(database, hidden, sibling); });
+  info.number = number_of(database, info.id);
+  return info;
 }
 
-void carry_findings(Database& database, std::int64_t run, std::string_view command) {
-  for (const std::int64_t id : doubtful_cases(database, run)) {
-    const std::optional<Entry> entry = carry_forward(read_history(database, id, command, run));
-    if (entry) store_verdict(database, *entry);
-  }
-}
-
-RunWriter::RunWriter(Database& database, RunInfo info, bool is_resumed)
+RunWriter::RunWriter(Database& database, const RunInfo& info)
     : database_(database),
-      library_(info.build.library),
-      is_gated_(info.command == "run"),
-      secrets_(info.subject.arguments) {
-  info.subject.arguments = secrets_.hide(info.subject.arguments);
-  database.transaction([&] {
-    claim_ = {0, store_machine(database, info.machine), store_build(database, info.build),
-              is_resumed ? info.number : store_run(database, info)};
-  });
-}
+      secrets_(info.subject.arguments),
+      lineage_(read_lineage(database, info.id != 0 ? info.id : begin_run(database, info).id)),
+      renamed_(read_renamed(database, lineage_)),
+      machine_id_(find_machine(database, info.machine)),
+      build_id_(find_build(database, info.build.hash)) {}
 
 void RunWriter::plan(std::span<const Planned> cases) {
-  database_.transaction([&] { store_agenda(database_, number(), library_, cases); });
+  database_.transaction([&] { store_agenda(database_, id(), lineage_.head().library, cases); });
+}
+
+bool RunWriter::has_new_compiler(const std::string& baseline) {
+  const auto [known, is_new] = new_compilers_.try_emplace(baseline);
+  if (is_new) {
+    const std::string& ours = lineage_.head().compiler;
+    const std::string theirs = read_build(database_, baseline).compiler;
+    known->second = !compiler_family(ours).empty() && !compiler_family(theirs).empty() &&
+                    compiler_name(ours) != compiler_name(theirs);
+  }
+  return known->second;
+}
+
+void RunWriter::follow_baseline(std::int64_t case_id, const CaseResult& result) {
+  const std::int64_t baseline_id = find_build(database_, result.baseline);
+  const std::vector<Move> moves = read_moves(database_, lineage_, case_id, renamed_);
+  if (const Move* move = move_in_force(moves, lineage_, machine_id_);
+      move != nullptr && move->build_id == baseline_id)
+    store_baseline_run(database_, id(), case_id, move->run);
+  if (result.is_provisional) return;
+  const Move how =
+      move_when_measured(result, is_dirty(lineage_.head()), has_new_compiler(result.baseline));
+  move_baseline(database_,
+                {case_id, machine_id_, build_id_, id(), how.cause, how.reach, baseline_id},
+                lineage_, renamed_);
 }
 
 void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decision> decisions) {
+  const RunHeading& run = lineage_.head();
   database_.transaction([&] {
+    std::vector<std::int64_t> case_ids;
     for (CaseResult result : cases) {
       result.note = secrets_.hide(result.note);
-      const std::int64_t id = store_result(database_, number(), library_, result);
-      if (result.is_provisional) continue;
-      take_off_agenda(database_, number(), id);
-      move_baseline(database_, {id, claim_.machine_id, claim_.build_id, number(),
-                                std::string(name_of(result.verdict)),
-                                is_gated_ ? reach_when_measured(result) : Reach::kNone,
-                                find_build(database_, result.baseline)});
+      case_ids.push_back(store_result(database_, run.id, run.library, result));
+      if (!result.is_provisional) take_off_agenda(database_, run.id, case_ids.back());
+      if (run.command == "run") follow_baseline(case_ids.back(), result);
     }
     for (const Decision& d : decisions)
-      store_decision(database_, number(), find_case(database_, library_, d.name), d);
+      store_decision(database_, run.id, find_case(database_, run.library, d.name), d);
+    for (const std::int64_t case_id : case_ids) record_findings(database_, lineage_, case_id);
   });
 }
 
 void RunWriter::finish(double seconds) {
   database_.transaction([&] {
-    if (is_gated_) carry_findings(database_, number(), "run");
-    store_noise_sample(database_, number());
-    store_seconds(database_, number(), seconds);
-    store_finish(database_, number());
+    store_noise_sample(database_, id());
+    store_seconds(database_, id(), seconds);
+    store_finish(database_, id());
+    record_findings(database_, lineage_);
   });
 }
 

@@ -2,42 +2,47 @@
 
 #include <span>
 
-#include "results/entry.h"
+#include "results/gate/baselines.h"
 #include "results/secrets.h"
 #include "results/store/writer.h"
 
 namespace opbench::results {
 
-// This is the only way in which a build becomes a baseline: `run`, `accept` and `merge` come here.
-void move_baseline(Database& database, const Move& move);
+// Stores an unfinished run without its secrets, and returns it with its id and number. With the id
+// of a `sibling`, it becomes a further part of that run.
+RunInfo begin_run(Database& database, RunInfo info, std::int64_t sibling = 0);
 
-// Completes the verdicts of a `run` or an import with the findings that are open from earlier ones.
-void carry_findings(Database& database, std::int64_t run, std::string_view command);
-
-// A RunWriter stores one run as it goes. Each call is one transaction. No secret is stored.
+// A RunWriter stores one part of a run as it goes. Each call is one transaction. No secret is
+// stored.
 class RunWriter {
  public:
-  // The run is stored as unfinished, unless it is resumed and so is there already.
-  RunWriter(Database& database, RunInfo info, bool is_resumed = false);
+  // It begins the run, unless that has an id and so is there already.
+  RunWriter(Database& database, const RunInfo& info);
 
   // Each case stays on the run's agenda until a final result is written for it.
   void plan(std::span<const Planned> cases);
 
   // A case that was stored before is replaced, and its decision is dropped unless given again. In a
-  // `run`, a final verdict may make this build the case's baseline.
+  // `run`, a result bears on the case's findings, and a final one may make this build its baseline.
   void write(std::span<const CaseResult> cases, std::span<const Decision> decisions);
 
-  // In a `run`, what was red before and has not been measured as mended becomes red here too.
+  // In a `run`, the cases that are left on the agenda carry their findings.
   void finish(double seconds);
 
-  std::int64_t number() const { return claim_.run; }
+  std::int64_t id() const { return lineage_.head().id; }
+  const Lineage& lineage() const { return lineage_; }
 
  private:
+  void follow_baseline(std::int64_t case_id, const CaseResult& result);
+  bool has_new_compiler(const std::string& baseline);
+
   Database& database_;
-  std::string library_;
-  bool is_gated_;
   Secrets secrets_;
-  Move claim_;  // It holds the machine, build and run that all moves of this run share.
+  Lineage lineage_;
+  Renamed renamed_;
+  std::int64_t machine_id_;
+  std::int64_t build_id_;
+  std::map<std::string, bool> new_compilers_;  // The keys are the hashes of baselines.
 };
 
 }  // namespace opbench::results

@@ -4,9 +4,9 @@
 
 #include "results/gate/check.h"
 #include "results/gate/imports.h"
-#include "results/store/baselines.h"
 #include "results/testing/examples.h"
 #include "results/testing/scratch.h"
+#include "results/testing/stored.h"
 
 namespace opbench::results {
 namespace {
@@ -20,7 +20,7 @@ class Store : public testing::Test {
   }
 
   std::string baseline(const Machine& machine = example_info().machine) {
-    const auto baselines = read_baselines(database, "builtin", machine);
+    const auto baselines = baselines_in(database, machine);
     return baselines.empty() ? "none" : baselines.begin()->second.build.hash;
   }
 
@@ -106,6 +106,27 @@ TEST_F(Store, TheFirstBuildStaysTheBaselineUntilOneIsFaster) {
   store("fifth", Verdict::kFaster, "first");
   store("sixth", Verdict::kNew);
   EXPECT_EQ(baseline(), "fourth");
+}
+
+TEST_F(Store, ANewVersionOfACompilerStartsFromTheOldOnesBaselineAndThenHasItsOwn) {
+  const auto night = [&](const std::string& compiler, const std::string& hash, Verdict verdict) {
+    RunInfo info = example_info(hash);
+    info.build.compiler = compiler;
+    RunWriter writer(database, info);
+    const auto baselines = read_baselines(database, writer.lineage(), info.machine);
+    CaseResult result =
+        example_case("relu", "auto", verdict, verdict == Verdict::kFaster ? 0.5 : 1);
+    if (!baselines.empty()) result.baseline = baselines.begin()->second.build.hash;
+    writer.write({{result}}, {});
+    return result.baseline;
+  };
+  night("GCC 12.2.0", "old", Verdict::kNew);
+  EXPECT_EQ(night("clang version 14.0.6", "other", Verdict::kNew), "");
+  EXPECT_EQ(night("GCC 13.3.0", "lost", Verdict::kSlower), "old");
+  EXPECT_EQ(night("GCC 13.3.0", "new", Verdict::kSame), "old");
+  EXPECT_EQ(night("GCC 12.2.0", "gain", Verdict::kFaster), "old");
+  EXPECT_EQ(night("GCC 13.3.0", "later", Verdict::kSame), "new");
+  EXPECT_EQ(night("GCC 12.2.0", "last", Verdict::kSame), "gain");
 }
 
 TEST_F(Store, ACaseThatFailsLaterInTheRunLeavesNoBaseline) {

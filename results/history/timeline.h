@@ -16,6 +16,7 @@ struct Moment {
   bool is_mixed = false;           // Some of its shards ran on other kinds of machine.
   Verdict mostly = Verdict::kNew;  // Most cases of the noise sample had this verdict.
   int timing = kTiming;
+  std::int64_t id = 0;  // It is that of the run's part. `run` is the number.
 };
 
 // This is what a pair said of a case in one run.
@@ -43,7 +44,8 @@ struct Track {
   double value_of(double time) const { return is_count(params) ? time - 1 : time; }
 };
 
-// A timeline holds the runs of one library on one kind of machine, in the order of their dates.
+// A timeline holds the runs of one library on one kind of machine. They are in the order of their
+// commits, and then of their dates.
 struct Timeline {
   std::string library;
   std::string machine;
@@ -53,6 +55,10 @@ struct Timeline {
   std::vector<Times> noise_sample = {};
   std::size_t cases = 0;  // The largest run has this many cases.
   double threshold = Limits().threshold;
+  std::string compiler = {};  // It names the family, if the library has several.
 };
+
+// Makes one timeline of those of a run's subjects. It has the runs of the longest, and full names.
+Timeline join_timelines(std::vector<Timeline> parts);
 
 }  // namespace opbench::results

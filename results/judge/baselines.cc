@@ -13,14 +13,34 @@ bool is_of(const Move& move, std::int64_t build_id, const std::string& inputs) {
          (move.inputs.empty() || inputs.empty() || move.inputs == inputs);
 }
 
+// Times from two nights differ by the machine's mood, so a move is rated by the chain of paired
+// ratios that led to it. Only the first of a chain brings its own time.
+std::vector<double> levels_of(const std::vector<const Move*>& moves) {
+  std::vector<double> levels;
+  for (const Move* move : moves) {
+    double level = move->value;
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      if (move->ratio > 0 && !move->is_count && moves[i]->build_id == move->replaces)
+        level = levels[i] * move->ratio;
+    }
+    levels.push_back(level);
+  }
+  return levels;
+}
+
 }  // namespace
 
-Reach reach_when_measured(const CaseResult& result) {
-  if (result.verdict == Verdict::kNew && result.gap != Gap::kHistory) return Reach::kEveryMachine;
-  const bool is_confirmed = result.verdict == Verdict::kFaster &&
-                            result.evidence != Evidence::kHistory &&
-                            coverage_of(result) == Coverage::kCompared;
-  return is_confirmed ? Reach::kThisKindOfMachine : Reach::kNone;
+Move move_when_measured(const CaseResult& result, bool is_dirty, bool has_new_compiler) {
+  if (result.verdict == Verdict::kNew && result.gap != Gap::kHistory)
+    return {.cause = "new", .reach = Reach::kEveryMachine};
+  if (is_dirty || coverage_of(result) != Coverage::kCompared ||
+      result.evidence == Evidence::kHistory)
+    return {};
+  if (result.verdict == Verdict::kFaster)
+    return {.cause = "faster", .reach = Reach::kThisKindOfMachine};
+  if (has_new_compiler && shows_mended(result, Evidence::kPaired))
+    return {.cause = "compiler", .reach = Reach::kThisKindOfMachine};
+  return {};
 }
 
 Reach reach_when_accepted(const CaseResult& result) {
@@ -31,13 +51,38 @@ Reach reach_when_accepted(const CaseResult& result) {
   return is_local ? Reach::kThisKindOfMachine : Reach::kEveryMachine;
 }
 
-bool takes_effect(const Move& move, std::span<const Move> earlier) {
-  Move in_force;
-  for (const Move& old : earlier) {
-    if (old.reach == Reach::kEveryMachine || old.machine_id == move.machine_id) in_force = old;
+const Move* move_in_force(std::span<const Move> moves, const Lineage& lineage,
+                          std::int64_t machine_id) {
+  std::vector<const Move*> held;
+  for (const Move& move : moves) {
+    if (lineage.contains(move.run) &&
+        (move.reach == Reach::kEveryMachine || move.machine_id == machine_id))
+      held.push_back(&move);
   }
+  const auto is_foreign = [&](const Move* move) { return !lineage.shares_compiler(move->run); };
+  if (!std::ranges::all_of(held, is_foreign)) std::erase_if(held, is_foreign);
+  if (held.size() < 2) return held.empty() ? nullptr : held[0];
+
+  const auto follows = [&](const Move* later, const Move* earlier) {
+    return lineage.ancestry().follows(later->run, earlier->run, later->id > earlier->id);
+  };
+  const std::vector<double> levels = levels_of(held);
+  std::optional<std::size_t> best;
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    // A first baseline is none if the case has turned out to have an earlier one.
+    const auto rules_it_out = [&](const Move* other) {
+      return (held[i]->cause == "new" && follows(held[i], other)) ||
+             (other->cause != "new" && other->cause != "faster" && follows(other, held[i]));
+    };
+    if ((!best || levels[i] <= levels[*best]) && std::ranges::none_of(held, rules_it_out)) best = i;
+  }
+  return held[best.value_or(held.size() - 1)];
+}
+
+bool takes_effect(const Move& move, const Move* in_force) {
   return move.reach != Reach::kNone &&
-         (!move.replaces || is_of(in_force, *move.replaces, move.replaced_inputs));
+         (!move.replaces ||
+          is_of(in_force != nullptr ? *in_force : Move(), *move.replaces, move.replaced_inputs));
 }
 
 bool was_compared_here(const Entry& entry, const Move* theirs, std::span<const Move> moves,
@@ -47,8 +92,8 @@ bool was_compared_here(const Entry& entry, const Move* theirs, std::span<const M
     const bool outruns_it = move.id <= last_move && move.cause == "faster" &&
                             move.machine_id == entry.conditions.machine_id;
     // A database that found the same baseline by itself could not see that it has drifted.
-    const bool has_drifted =
-        move.id <= last_move && move.time_ns > 0 && entry.result.value > kLeastDrift * move.time_ns;
+    const bool has_drifted = move.id <= last_move && !move.is_count && move.value > 0 &&
+                             entry.result.value > kLeastDrift * move.value;
     const bool was_paired = theirs == nullptr
                                 ? move.build_id == entry.baseline_id
                                 : is_of(move, theirs->build_id, theirs->inputs) && !has_drifted;

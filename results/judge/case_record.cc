@@ -108,15 +108,15 @@ Judgement by_pairs(const CaseRecord& record, double threshold) {
   const Evidence evidence =
       record.pairing.apart || is_count(record.id.params) ? Evidence::kProcesses : Evidence::kPaired;
   const bool is_counted = is_count(record.id.params);
-  if (record.pairing.has_same_code) return {judge_same_code(record, threshold), evidence};
-  if (!record.pairing.identical) {
+  if (!record.pairing.shares_code()) {
     if (is_counted) return {judge_counts(record.trials, record.id.params, threshold), evidence};
     return {allow_for_layout(judge_across_teams(record.trials, threshold),
                              record.code.value_or(CodeComparison{}), threshold),
             evidence};
   }
   // Whatever the clock says, the same bytes cannot be slower than themselves.
-  if (!is_counted) return {judge_same_code(record, threshold), evidence};
+  if (!is_counted || record.pairing.has_same_code)
+    return {judge_same_code(record, threshold), evidence};
   const Comparison timed = judge_counts(record.trials, record.id.params, threshold);
   return {timed.ratio ? Comparison{Verdict::kSame, timed.ratio} : timed, evidence};
 }
@@ -188,7 +188,7 @@ void refuse_wide_same(Comparison& comparison, const Pairing& pairing, Evidence e
   if (comparison.verdict != Verdict::kSame || !comparison.ratio ||
       comparison.ratio->high / comparison.ratio->low <= most * most)
     return;
-  if (evidence != Evidence::kHistory && (pairing.identical || pairing.has_same_code)) {
+  if (evidence != Evidence::kHistory && pairing.shares_code()) {
     comparison.ratio.reset();
     comparison.note = fmt::format("its time was too noisy to compare, but {}", kSameCode);
   } else {
@@ -226,6 +226,7 @@ CaseResult judge_stored(CaseResult result, const Pairing& pairing, double thresh
   result.baseline = pairing.hash;
   result.gap = pairing.blind_spot.gap;
   result.threshold = pairing.threshold;
+  annotate(result, pairing);
   return result;
 }
 
@@ -238,6 +239,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
                                                              : Verdict::kFailed;
     result.note = record.latest.reason;
     if (result.verdict != Verdict::kFailed) result.baseline = record.pairing.hash;
+    annotate(result, record.pairing);
     return {result};
   }
   if (record.trials.empty()) return {result, true};
@@ -260,6 +262,7 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
   result.files = record.files;
   result.baseline = record.pairing.hash;
   result.threshold = record.pairing.threshold;
+  annotate(result, record.pairing);
   // A rare cost that no pair has to judge is still measured in full, for the time that is stored.
   const bool awaits_mean = !is_steady(record.trials, threshold) &&
                            longest_window(record.trials) < kPlainRunNs &&

@@ -21,6 +21,8 @@ struct CaseRecord {
   std::vector<ModeTrials> audits = {};
   std::shared_ptr<const UsedFiles> files = {};
 
+  // Returns the case as the baseline knows it.
+  const Case& baseline_id() const { return pairing.former ? *pairing.former : id; }
   bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
   // One failure may be an accident, so the baseline gets a second, fresh process.
   bool has_broken_baseline() const { return baseline_failures >= 2; }

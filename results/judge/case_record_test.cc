@@ -8,9 +8,9 @@
 #include "results/gate/writer.h"
 #include "results/judge/baselines.h"
 #include "results/judge/coverage.h"
-#include "results/store/baselines.h"
 #include "results/testing/examples.h"
 #include "results/testing/scratch.h"
+#include "results/testing/stored.h"
 
 namespace opbench::results {
 namespace {
@@ -43,6 +43,17 @@ TEST(CaseRecord, HistoryStandsInForABaselineThatCannotBeLoaded) {
   EXPECT_EQ(judge(with_history(3, "it is gone"), 101, 0).verdict, Verdict::kSame);
 }
 
+TEST(CaseRecord, TheSameBuildMayBeSlowerUnderAnotherName) {
+  EXPECT_EQ(judge({.hash = "hash", .identical = true, .former = Case{"old"}}, 200, 100).verdict,
+            Verdict::kSlower);
+}
+
+TEST(CaseRecord, ANewCompilerIsBlamedOnlyForASlowdown) {
+  const Pairing pairing = pair_builds({{"lib", "a", "GCC 12.2.0"}}, {{"lib", "b", "GCC 13.3.0"}});
+  EXPECT_THAT(judge(pairing, 200, 100).note, testing::EndsWith("from GCC 12.2.0 to GCC 13.3.0"));
+  EXPECT_EQ(judge(pairing, 50, 100).note, "");
+}
+
 TEST(CaseRecord, MovedCodeExcusesOnlyAChangeThatAMoveCanMake) {
   const auto verdict = [](double ns) {
     const Trial trial{.candidate = {1, std::vector(6, ns)}, .baseline = {1, std::vector(6, 100.0)}};
@@ -55,7 +66,7 @@ TEST(CaseRecord, MovedCodeExcusesOnlyAChangeThatAMoveCanMake) {
   EXPECT_EQ(verdict(101).verdict, Verdict::kSame);
   EXPECT_EQ(verdict(200).verdict, Verdict::kLayout);
   EXPECT_EQ(verdict(300).verdict, Verdict::kSlower);
-  EXPECT_EQ(reach_when_measured(verdict(80)), Reach::kNone);
+  EXPECT_EQ(move_when_measured(verdict(80), false, false).reach, Reach::kNone);
 }
 
 TEST(CaseRecord, TheSameCodeIsSameUnlessEveryProcessSeesALoss) {
@@ -76,7 +87,7 @@ TEST(CaseRecord, ABaselineThatCannotBeLoadedIsNeverReplaced) {
        {judge(with_history(0, "it is foreign", Gap::kArchitecture), 100, 0),
         judge(with_history(3, "it is gone"), 10, 0)}) {
     EXPECT_EQ(coverage_of(result), Coverage::kUnchecked);
-    EXPECT_EQ(reach_when_measured(result), Reach::kNone);
+    EXPECT_EQ(move_when_measured(result, false, false).reach, Reach::kNone);
   }
 }
 
@@ -104,7 +115,7 @@ TEST(CaseRecord, StepsOfOnePercentAddUpAndStayRed) {
   std::string nights;
   for (int step = 0; step <= 10; ++step) {
     const RunInfo info = example_info(std::to_string(step));
-    const auto baselines = read_baselines(database, "builtin", info.machine);
+    const auto baselines = baselines_in(database, info.machine);
     const std::string hash = baselines.empty() ? "" : baselines.begin()->second.build.hash;
     const CaseResult result =
         judge({hash}, std::pow(1.01, step), hash.empty() ? 0 : std::pow(1.01, std::stoi(hash)));

@@ -37,7 +37,7 @@ bool shows_mended(const CaseResult& result, Evidence found_by) {
 
 bool is_silent(const CaseResult& result) {
   return result.evidence == Evidence::kCode || result.gap == Gap::kBudget ||
-         result.gap == Gap::kHistory || (result.gap == Gap::kNoise && !result.value) ||
+         result.gap == Gap::kHistory ||
          (result.gap == Gap::kNone && result.verdict == Verdict::kInconclusive);
 }
 

@@ -5,7 +5,6 @@
 // These functions say whether a result compared its case, and whether it ends a slowdown.
 namespace opbench::results {
 
-// The view `verdicts` says the same in SQL.
 Coverage coverage_of(Verdict verdict, Gap gap);
 
 inline Coverage coverage_of(const CaseResult& result) {

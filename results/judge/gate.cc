@@ -1,27 +1,31 @@
 #include "results/judge/gate.h"
 
-#include <tuple>
-
+#include "results/judge/ancestry.h"
+#include "results/judge/compilers.h"
 #include "results/judge/summary.h"
 
 namespace opbench::results {
 
-// Imports of one program from several kinds of machine belong to one night if they are this close.
+// Runs from several compilers, or imports from several kinds of machine, belong to one night if
+// they are this close.
 constexpr double kNightDays = 0.5;
 // A later run may cover fewer cases, so what a run left uncompared counts for this many days.
 constexpr double kRecentDays = 2;
 
 std::vector<Relevance> relevance_of(std::span<const RunHeading> runs) {
-  std::map<std::pair<std::string, std::string>, double> latest_day;
-  std::set<std::tuple<std::string, std::string, std::string>> machines;
+  std::map<Values, double> latest_day;
+  std::set<Values> variants;
+  CompilerFamilies families;
   std::vector<Relevance> found;
-  for (const auto& [number, command, library, machine, day] : runs) {
-    const auto [latest, is_latest] = latest_day.try_emplace({command, library}, day);
-    const double age = latest->second - day;
+  for (const RunHeading& run : runs) {
+    const std::string& command = run.command;
+    const Values line{command, run.library, command == "run" ? families.of(run) : ""};
+    const double age = latest_day.try_emplace(line, run.day).first->second - run.day;
+    const std::string variant = command == "import" ? run.machine : compiler_name(run.compiler);
     const bool is_of_tonight =
-        machines.emplace(command, library, machine).second && age < kNightDays;
-    if (found.empty() || (command == "run" && is_latest) ||
-        (command == "import" && is_of_tonight)) {
+        variants.insert({command, run.library, variant}).second && age < kNightDays;
+    if (run.number == runs[0].number ||
+        (is_of_tonight && (command == "run" || command == "import"))) {
       found.push_back(Relevance::kWhole);
     } else {
       found.push_back(command == "run" && age < kRecentDays ? Relevance::kFindingsAndDoubts
@@ -55,7 +59,16 @@ std::optional<Run> unsettled_part_of(Run run, const std::set<std::string>& unset
   return summary.status == Status::kClean ? std::nullopt : std::optional(part);
 }
 
-Run worst_of(std::vector<Run> runs) {
+Run worst_of(std::vector<Run> parts) {
+  std::vector<Run> runs;
+  for (auto first = parts.begin(); first != parts.end();) {
+    const auto end = std::stable_partition(first + 1, parts.end(), [&](const Run& part) {
+      return part.info.number == first->info.number && part.is_excerpt == first->is_excerpt &&
+             part.info.id != first->info.id;
+    });
+    runs.push_back(join_parts({std::move_iterator(first), std::move_iterator(end)}));
+    first = end;
+  }
   std::vector<Summary> summaries;
   for (const Run& run : runs) summaries.push_back(summarise(run));
   const auto worst = static_cast<std::size_t>(

@@ -13,7 +13,7 @@ namespace opbench::results {
 enum class Relevance { kWhole, kFindingsAndDoubts, kFindings };
 
 // The latest run of any kind counts whole, and so does each library's latest `run` or night of
-// imports. The runs come latest first.
+// imports. So does that of each other compiler on the same night. The runs come latest first.
 std::vector<Relevance> relevance_of(std::span<const RunHeading> runs);
 
 // Both sets hold names of cases.
@@ -25,8 +25,9 @@ struct OpenFindings {
 // Returns only what is open of a run, or nothing if all of that is accepted or muted.
 std::optional<Run> excerpt_of(Run run, const OpenFindings& open);
 
-// Returns the first run with the worst status. Its `others` names the rest that are not clean.
-Run worst_of(std::vector<Run> runs);
+// Joins the parts into runs, and returns the first with the worst status. Its `others` names the
+// rest that are not clean.
+Run worst_of(std::vector<Run> parts);
 
 // Returns what is unsettled of a run, if that alone breaks the strictness.
 std::optional<Run> unsettled_part_of(Run run, const std::set<std::string>& unsettled,

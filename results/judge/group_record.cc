@@ -83,10 +83,16 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
         decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
     if (!record.has_broken_baseline() && (pending || pairs_for_decision)) {
       const bool is_suspect = pending && !record.code && !pairing.has_other_inputs &&
-                              record.trials.size() >= kProcessesToSuspect;
-      verdicts.pending.push_back({record.id, pairing.file, pairing.identical, pairing.apart,
-                                  threshold, is_suspect,
-                                  pairing.has_same_code && (!pending || record.trials.empty())});
+                              !pairing.former && record.trials.size() >= kProcessesToSuspect;
+      verdicts.pending.push_back({.id = record.id,
+                                  .baseline = pairing.file,
+                                  .identical = pairing.shares_code() && pairing.identical,
+                                  .apart = pairing.apart,
+                                  .threshold = threshold,
+                                  .is_suspect = is_suspect,
+                                  .has_same_code = pairing.shares_code() && pairing.has_same_code &&
+                                                   (!pending || record.trials.empty()),
+                                  .former = pairing.former});
     } else if (pending || decision_is_open) {
       verdicts.pending.push_back({record.id});
     }

@@ -18,6 +18,10 @@ struct JobCase {
   bool is_window_optional = false;  // Another case of its kernel may stand in for this one.
   int stretch = 1;                  // An earlier process found this for Trial::stretch.
   Redirections redirections = {};   // These are the candidate's.
+  std::optional<Case> former = {};
+
+  // Returns the case as the baseline knows it.
+  const Case& baseline_id() const { return former ? *former : id; }
 
   BuildFile candidate(BuildFile file) const {
     file.redirections = redirections;

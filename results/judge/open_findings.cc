@@ -6,27 +6,91 @@
 namespace opbench::results {
 namespace {
 
-// Returns the latest entry that found the case slower, unless it was mended or accepted since.
-const Entry* open_slowdown(const History& history) {
-  for (std::size_t i = 0; const Entry* entry = history.was_ever_flagged ? history.at(i) : nullptr;
-       ++i) {
-    const CaseResult& c = entry->result;
-    if (acceptance_of(*entry, history)) break;
-    if (c.verdict == Verdict::kSlower) {
-      while (i-- > 0) {
-        if (shows_mended(history.at(i)->result, c.evidence)) return nullptr;
-      }
-      return entry;
-    }
-    // An imported time is judged by all the runs before it, and so has the last word.
-    if (entry->command == "import" ? c.value.has_value()
-                                   : c.gap == Gap::kNone && shows_mended(c, {}))
-      break;
+using Kind = FindingState::Kind;
+using State = FindingState::State;
+
+struct Open {
+  std::int64_t opened = 0;
+  Entry entry;  // This one last measured it.
+};
+
+// With `like`, only runs under its conditions count, since a decision is wrong only under those.
+std::vector<Open> find_open(const History& history, Kind kind, const Entry* like = nullptr) {
+  std::vector<Open> open;
+  std::set<std::int64_t> decided;
+  for (const FindingState& one : history.findings) {
+    if (one.kind != kind || decided.contains(one.opened)) continue;
+    const Entry entry = history.in_run(one.run);
+    if (like != nullptr && (entry.conditions.machine_id != like->conditions.machine_id ||
+                            entry.conditions.openmp_settings != like->conditions.openmp_settings))
+      continue;
+    // An accepted decision stays wrong, and merely passes.
+    const bool is_closed =
+        one.state == State::kMended || (kind == Kind::kSlower && acceptance_of(entry, history));
+    if (is_closed || one.state == State::kMeasured) decided.insert(one.opened);
+    if (!is_closed && one.state == State::kMeasured) open.push_back({one.opened, entry});
   }
-  return nullptr;
+  return open;
 }
 
-// A skipped case is expected if this kind of machine timed it, and nobody accepted a skip since.
+std::optional<State> state_of_slowdown(const Entry& tonight, const Entry& red) {
+  const CaseResult& c = tonight.result;
+  if (c.verdict == Verdict::kSlower) return State::kMeasured;
+  // An imported time is judged by all the runs before it, and so has the last word.
+  if (tonight.command == "import" ? c.value.has_value() : shows_mended(c, red.result.evidence))
+    return State::kMended;
+  const bool is_undecided =
+      c.gap != Gap::kNone || c.verdict == Verdict::kInconclusive || c.verdict == Verdict::kSkipped;
+  if (is_undecided && c.verdict != Verdict::kFailed) return State::kCarried;
+  return std::nullopt;
+}
+
+// A decision stays wrong only while auto makes it.
+std::optional<State> state_of_decision(const Entry& tonight, const Entry& wrong) {
+  const std::optional<Decision>& now = tonight.decision;
+  if (!now)
+    return tonight.result.gap == Gap::kBudget ? std::optional(State::kCarried) : std::nullopt;
+  if (now->verdict == Ruling::kWrong) return State::kMeasured;
+  const bool chose_alike = (now->threads_used > 1) == (wrong.decision.value().threads_used > 1);
+  return now->verdict == Ruling::kInconclusive && chose_alike ? State::kCarried : State::kMended;
+}
+
+}  // namespace
+
+std::vector<FindingState> advance_findings(const History& history) {
+  const Entry& tonight = *history.at(0);
+  std::vector<FindingState> states;
+  const auto advance = [&](Kind kind, const Open& open, std::optional<State> state) {
+    // A run shows only one finding of a kind that it carries.
+    const auto repeats = [&](const FindingState& one) {
+      return one.kind == kind &&
+             (one.opened == open.opened || (one.state == State::kCarried && state == one.state));
+    };
+    // Until its verdict is final, a case can only open a finding.
+    if (!state || std::ranges::any_of(states, repeats) ||
+        (tonight.result.is_provisional && state != State::kMeasured))
+      return;
+    states.push_back({tonight.run, kind, open.opened, *state,
+                      state == State::kMeasured ? tonight.run : open.entry.run});
+  };
+  for (const Open& open : find_open(history, Kind::kSlower))
+    advance(Kind::kSlower, open, state_of_slowdown(tonight, open.entry));
+  for (const Open& open : find_open(history, Kind::kWrong, &tonight))
+    advance(Kind::kWrong, open, state_of_decision(tonight, open.entry));
+  // A kind of machine may never come back, so any that has a decision can end its finding.
+  for (const Open& open : find_open(history, Kind::kWrong)) {
+    const bool is_wrong = tonight.decision && tonight.decision->verdict == Ruling::kWrong;
+    if (tonight.decision) advance(Kind::kWrong, open, is_wrong ? State::kMeasured : State::kMended);
+  }
+  const auto open_if = [&](Kind kind, bool is_found) {
+    if (is_found && std::ranges::count(states, kind, &FindingState::kind) == 0)
+      states.push_back({tonight.run, kind, tonight.run, State::kMeasured, tonight.run});
+  };
+  open_if(Kind::kSlower, tonight.result.verdict == Verdict::kSlower);
+  open_if(Kind::kWrong, tonight.decision && tonight.decision->verdict == Ruling::kWrong);
+  return states;
+}
+
 bool is_expected(const History& history) {
   for (std::size_t i = 1; const Entry* entry = history.at(i); ++i) {
     if (entry->conditions.machine_id != history.at(0)->conditions.machine_id) continue;
@@ -37,82 +101,34 @@ bool is_expected(const History& history) {
   return false;
 }
 
-void repeat_slowdown(CaseResult& tonight, const CaseResult& red) {
-  // A pair that is too noisy to prove anything still says best how large the slowdown is now.
-  if (tonight.evidence != red.evidence || red.evidence == Evidence::kHistory ||
-      tonight.ratio.value_or(Interval{}).estimate <= 1 + tonight.threshold.value()) {
-    tonight.evidence = red.evidence;
-    tonight.ratio = red.ratio;
-  }
-  if (tonight.gap == Gap::kNone)
-    tonight.gap = tonight.verdict == Verdict::kSkipped ? Gap::kSkip : Gap::kNoise;
-  tonight.verdict = Verdict::kSlower;
+std::vector<Entry> open_findings(const History& history, Kind kind) {
+  std::vector<Entry> entries;
+  for (Open& open : find_open(history, kind)) entries.push_back(std::move(open.entry));
+  return entries;
 }
 
-// A decision is wrong only for a kind of machine and its settings, and only while auto makes it.
-const Entry* unmended_decision(const History& history) {
-  const Entry& tonight = *history.at(0);
-  const std::optional<Decision>& now = tonight.decision;
-  if (now ? now->verdict != Ruling::kInconclusive : tonight.result.gap != Gap::kBudget)
-    return nullptr;
-  for (std::size_t i = 1; const Entry* entry = history.was_ever_wrong ? history.at(i) : nullptr;
-       ++i) {
-    const std::optional<Decision>& old = entry->decision;
-    if (!old || old->verdict == Ruling::kInconclusive ||
-        entry->conditions.machine_id != tonight.conditions.machine_id ||
-        entry->conditions.openmp_settings != tonight.conditions.openmp_settings)
-      continue;
-    const bool chose_alike = !now || (now->threads_used > 1) == (old->threads_used > 1);
-    return old->verdict == Ruling::kWrong && chose_alike ? entry : nullptr;
-  }
-  return nullptr;
-}
-
-}  // namespace
-
-std::optional<Entry> carry_forward(const History& history) {
-  Entry tonight = *history.at(0);
-  CaseResult& c = tonight.result;
-  const bool is_lost = c.verdict == Verdict::kSkipped && is_expected(history);
-  if (is_lost) c.gap = Gap::kSkip;
-  const bool is_undecided = c.verdict != Verdict::kSlower && c.verdict != Verdict::kFailed &&
-                            (c.gap != Gap::kNone || c.verdict == Verdict::kInconclusive ||
-                             c.verdict == Verdict::kSkipped);
-  const Entry* red = is_undecided ? open_slowdown(history) : nullptr;
-  const Entry* wrong = unmended_decision(history);
-  if (red != nullptr) repeat_slowdown(c, red->result);
-  if (wrong != nullptr) {
-    tonight.decision = wrong->decision;
-    tonight.decision->success.reset();
-    tonight.decision->note = "it was wrong before, and has not been measured as mended";
-  }
-  const Entry* source = red != nullptr ? red : wrong;
-  if (source != nullptr && c.gap == Gap::kBudget) tonight.baseline_id = source->baseline_id;
-  return is_lost || source != nullptr ? std::optional(tonight) : std::nullopt;
-}
-
-const Entry* open_result(const History& history) {
-  if (const Entry* red = open_slowdown(history)) return red;
+std::vector<Entry> open_results(const History& history) {
+  if (auto red = open_findings(history, Kind::kSlower); !red.empty()) return red;
   const Entry* last = history.at(0);
-  if (last == nullptr || last->result.gap == Gap::kHistory) return nullptr;
+  if (last == nullptr || last->result.gap == Gap::kHistory) return {};
   const Coverage coverage = coverage_of(last->result);
   const bool is_open = coverage == Coverage::kFailed || coverage == Coverage::kUnchecked;
-  return is_open && !acceptance_of(*last, history) ? last : nullptr;
+  return is_open && !acceptance_of(*last, history) ? std::vector{*last} : std::vector<Entry>();
 }
 
-const Entry* open_decision(const History& history) {
-  for (std::size_t i = 0; const Entry* entry = history.was_ever_wrong ? history.at(i) : nullptr;
-       ++i) {
-    if (!entry->decision) continue;
-    if (entry->decision->verdict == Ruling::kWrong) return entry;
-    if (entry->is_finished || entry->decision->verdict == Ruling::kRight) break;
+// Another branch may still have had the case after it was let go.
+bool is_retired(const History& history, const Ancestry& ancestry) {
+  std::vector<std::int64_t> present;
+  for (std::size_t i = 0;
+       const Entry* entry = history.acceptances.empty() ? nullptr : history.at(i); ++i) {
+    if (entry->result.gap != Gap::kVanished) {
+      present.push_back(entry->run);
+    } else if (acceptance_of(*entry, history)) {
+      return std::ranges::none_of(
+          present, [&](std::int64_t run) { return ancestry.follows(run, entry->run, true); });
+    }
   }
-  return nullptr;
-}
-
-bool is_retired(const History& history) {
-  const Entry* last = history.at(0);
-  return last != nullptr && last->result.gap == Gap::kVanished && acceptance_of(*last, history);
+  return false;
 }
 
 Urgency urgency_of(const History& history, bool is_muted) {
@@ -122,7 +138,11 @@ Urgency urgency_of(const History& history, bool is_muted) {
     const bool was_red = c.verdict == Verdict::kSlower || c.verdict == Verdict::kFailed ||
                          coverage_of(c) == Coverage::kUnchecked ||
                          (entry->decision && entry->decision->verdict == Ruling::kWrong);
-    return {is_muted, is_muted || !was_red, entry->run};
+    const auto carries = [&](const FindingState& one) {
+      return one.run == entry->run && one.state == State::kCarried;
+    };
+    return {is_muted, is_muted || !(was_red || std::ranges::any_of(history.findings, carries)),
+            entry->run};
   }
   return {is_muted, true, 0};
 }

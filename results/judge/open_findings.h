@@ -4,22 +4,27 @@
 #include <set>
 #include <tuple>
 
-#include "results/entry.h"
+#include "results/judge/ancestry.h"
 
 // A finding stays open from run to run, until it is measured as mended or is accepted.
 namespace opbench::results {
 
-// Completes the first entry of a history from the earlier ones. The entry inherits a slowdown or a
-// wrong decision that it has not measured as mended. A skipped case becomes unchecked if this kind
-// of machine timed it before. Returns nothing if the entry stays as it is.
-std::optional<Entry> carry_forward(const History& history);
+// Returns what the first entry of a history makes of the case's findings. It opens or confirms what
+// it has measured, mends what it has shown to be gone, and carries what it could not decide.
+std::vector<FindingState> advance_findings(const History& history);
 
-// Returns the entry that holds the case's open slowdown, failure or gap, or null.
-const Entry* open_result(const History& history);
-const Entry* open_decision(const History& history);
+// A skipped case is expected if this kind of machine timed it, and nobody accepted a skip since.
+// The skip is the history's first entry.
+bool is_expected(const History& history);
 
-// A case is retired if it was missing when it was last looked for, and someone accepted that.
-bool is_retired(const History& history);
+// Returns the entries that last measured the open findings of a kind. A merge may join several.
+std::vector<Entry> open_findings(const History& history, FindingState::Kind kind);
+
+// Returns the entries that hold the case's open slowdowns, or else its failure or gap.
+std::vector<Entry> open_results(const History& history);
+
+// A case is retired if someone accepted that it is missing, and it has not come back since.
+bool is_retired(const History& history, const Ancestry& ancestry);
 
 // Under a budget, the case with the least tuple runs first. Cases that were red lead, and muted
 // ones come last. Within each group, the case that has waited longest leads.

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "results/judge/compilers.h"
+
 namespace opbench::results {
 
 BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
@@ -20,6 +22,13 @@ BlindSpot find_changes(const std::vector<Dependency>& then, std::int64_t run,
   return {fmt::format("{} changed since run {}", fmt::join(names, ", "), run), gap};
 }
 
+void annotate(CaseResult& result, const Pairing& pairing) {
+  Values parts{pairing.former ? "it was " + pairing.former->name : "", result.note,
+               result.verdict == Verdict::kSlower ? pairing.compiler_change : ""};
+  std::erase(parts, "");
+  result.note = fmt::to_string(fmt::join(parts, "; "));
+}
+
 Pairing pair_builds(const Artifact& base, const Artifact& candidate) {
   const std::string& ours = candidate.build.openmp_runtime;
   const std::string& theirs = base.build.openmp_runtime;
@@ -33,7 +42,8 @@ Pairing pair_builds(const Artifact& base, const Artifact& candidate) {
   return {.hash = base.build.hash,
           .file = base.file,
           .identical = base.build.hash == candidate.build.hash && !differ,
-          .apart = differ || candidate.runs_apart};
+          .apart = differ || candidate.runs_apart,
+          .compiler_change = blame_compiler(base.build.compiler, candidate.build.compiler)};
 }
 
 }  // namespace opbench::results

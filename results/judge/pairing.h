@@ -44,8 +44,21 @@ struct Pairing {
   bool is_sample = false;      // It was chosen at random from such cases, and others were not.
   // The builds get other versions of an input, or each reads back what it has written.
   bool has_other_inputs = false;
-  Redirections redirections = {};  // These are the candidate's.
+  Redirections redirections = {};    // These are the candidate's.
+  std::optional<Case> former = {};   // The baseline knows a renamed case as this.
+  std::string compiler_change = {};  // If there is one, a slowdown's note says this.
+
+  void follow(const Case& renamed) {
+    former = renamed;
+    is_in_doubt = true;
+  }
+
+  // Returns whether both builds execute the same code. One build may do other work by another name.
+  bool shares_code() const { return !former && (identical || has_same_code); }
 };
+
+// Adds what the pairing says of a result: its former name, and the likely cause of a slowdown.
+void annotate(CaseResult& result, const Pairing& pairing);
 
 // A process can hold only one OpenMP runtime, and only one shared library of a name.
 Pairing pair_builds(const Artifact& base, const Artifact& candidate);

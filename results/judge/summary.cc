@@ -87,7 +87,9 @@ bool Summary::breaks(const std::optional<Strictness>& strictness) const {
   return strictness && (open_unchecked > 0 || inconclusive_share() > strictness->max_inconclusive);
 }
 
-bool is_unpaired(const Run& run) { return run.info.compared && run.info.build.hash.empty(); }
+bool is_unpaired(const Run& run) {
+  return run.info.compared && run.info.build.hash.empty() && run.parts.empty();
+}
 
 Summary summarise(const Run& run, const std::map<Verdict, std::int64_t>& rest) {
   Summary summary;

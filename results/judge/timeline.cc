@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "results/cases/words.h"
 #include "results/history/jumps.h"
 
 namespace opbench::results {
@@ -69,10 +68,8 @@ std::size_t usual_from(std::span<const double> logs, const Trend& trend,
 bool extend(Streak& streak, std::int64_t run, const CaseResult& result) {
   if (!result.value || result.verdict == Verdict::kInconclusive) return true;
   if (result.verdict != Verdict::kSlower) return false;
-  if (result.ratio && result.note.starts_with(kSince)) {
-    const auto since = parse_number<std::int64_t>(result.note.substr(kSince.size()));
-    streak.push_back({run, {since.value_or(run), result.ratio->estimate}});
-  }
+  if (result.ratio && result.since != 0)
+    streak.push_back({run, {result.since, result.ratio->estimate}});
   return streak.size() < kStandingRuns;
 }
 
@@ -242,6 +239,7 @@ CaseResult TimelineJudge::judge(const Track& track, const Precedent& precedent) 
       rise ? judge_slower(trend, *rise) : judge_steady(views[0], trend, precedent);
   CaseResult result{track.name, {}, found.verdict, Evidence::kHistory, found.note};
   result.ratio = found.ratio;
+  if (rise && found.verdict == Verdict::kSlower) result.since = rise->since;
   const std::optional<Shift> shift = rise ? std::nullopt : shift_of(track, precedent);
   if (shift && shift->ratio > 1) {
     result.verdict = Verdict::kEnvironment;

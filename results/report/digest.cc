@@ -58,7 +58,7 @@ void add_speedups(std::vector<std::string>& lines, const Run& run) {
   }
   if (best == nullptr) return;
   lines.push_back(fmt::format("{} faster; the most: {}  {}  {}", count_of(count, "case"),
-                              best->name, describe_size(*best), describe_change(*best)));
+                              full_name(*best), describe_size(*best), describe_change(*best)));
 }
 
 template <class Item>
@@ -66,7 +66,8 @@ void add_waived(std::vector<std::string>& lines, const std::string& noun,
                 const std::vector<Item>& items, const auto& is_meant) {
   Reasons waivers;
   for (const Item& item : items) {
-    if (holds(item.waiver) && is_meant(item)) waivers[describe(*item.waiver)].push_back(item.name);
+    if (holds(item.waiver) && is_meant(item))
+      waivers[describe(*item.waiver)].push_back(full_name(item));
   }
   for (const auto& [waiver, names] : waivers) {
     lines.push_back(
@@ -87,7 +88,7 @@ void add_gaps(std::vector<std::string>& lines, const Run& run, const Invocation&
   for (const auto* cases : {&run.cases, &run.left_out}) {
     for (const CaseResult& c : *cases) {
       if (c.gap == Gap::kNone || c.gap == Gap::kNoise || holds(c.waiver)) continue;
-      (c.gap == Gap::kSystem ? blind : unchecked)[mends.describe(c)].push_back(c.name);
+      (c.gap == Gap::kSystem ? blind : unchecked)[mends.describe(c)].push_back(full_name(c));
     }
   }
   add_remarks(lines, "case", "unchecked", unchecked);
@@ -102,10 +103,13 @@ std::string mean_line(const RunInfo& info, const Summary& summary) {
                      format_ratio(*summary.geomean));
 }
 
-std::vector<std::string> context_lines(const RunInfo& info) {
+std::vector<std::string> context_lines(const Run& whole) {
+  const RunInfo& info = whole.info;
+  const bool has_parts = !whole.parts.empty();
   std::string run = fmt::format("Run {}: ", info.number);
   if (info.compared)
-    run += fmt::format("base {}, candidate {}, ", info.compared->base, info.compared->candidate);
+    run += fmt::format("base {}, {}", info.compared->base,
+                       has_parts ? "" : "candidate " + info.compared->candidate + ", ");
   run += (info.is_imported() ? fmt::format("{:.10}, imported from ", info.started) : "suite ") +
          info.suite;
   if (!info.label.empty()) run += ", label " + info.label;
@@ -113,12 +117,13 @@ std::vector<std::string> context_lines(const RunInfo& info) {
     run += fmt::format(", shard {}/{}", info.shard.number, info.shard.count);
   if (info.shard.number == 0 && info.shard.count > 0)
     run += ", " + count_of(info.shard.count, "shard");
-  run += (info.subject.option == "program" ? ", program " : ", library ") + info.build.library;
+  run += has_parts ? ", subjects " : info.subject.option == "program" ? ", program " : ", library ";
+  run += info.build.library;
   if (!info.build.hash.empty()) run += fmt::format(" {:.8}", info.build.hash);
   if (const std::string& python = info.subject.python;
-      !python.empty() && !(info.compared && info.compared->candidate == python))
+      !python.empty() && !has_parts && !(info.compared && info.compared->candidate == python))
     run += " in " + python;
-  if (!info.isa.empty())
+  if (!info.isa.empty() && !has_parts)
     run +=
         fmt::format(" ({}{})", info.library_path.empty() ? "" : "opbench's loops use ", info.isa);
   if (!info.git_commit.empty()) {
@@ -167,16 +172,15 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
   Reasons fallbacks;
   for (const CaseResult& c : run.cases) {
     if (c.route == "fallback")
-      fallbacks["the sparse inputs were made dense first"].push_back(c.name);
+      fallbacks["the sparse inputs were made dense first"].push_back(full_name(c));
   }
   add_remarks(lines, "case", "on the fallback", fallbacks);
   for (const Verdict verdict : {Verdict::kSame, Verdict::kEnvironment, Verdict::kLayout,
                                 Verdict::kInconclusive, Verdict::kNew, Verdict::kSkipped}) {
     Reasons reasons;
     for (const CaseResult& c : run.cases) {
-      const bool is_routine = c.verdict == Verdict::kSame && c.evidence == Evidence::kRegret;
-      if (c.verdict == verdict && c.gap == Gap::kNone && !c.note.empty() && !is_routine)
-        reasons[c.note].push_back(c.name);
+      if (c.verdict == verdict && c.gap == Gap::kNone && !c.note.empty())
+        reasons[c.note].push_back(full_name(c));
     }
     add_remarks(lines, "case", name_of(verdict), reasons);
   }
@@ -184,17 +188,20 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
     lines.emplace_back("The view `left_out` names the cases that the budget left out.");
   Reasons undecided;
   for (const Decision& d : run.decisions) {
-    if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(d.name);
+    if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(full_name(d));
   }
   add_remarks(lines, "decision", "inconclusive", undecided);
   std::ranges::move(loop_remarks(run), std::back_inserter(lines));
-  if (run.info.compared) return lines;
   if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
     lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");
   if (const Summary summary = summarise(run);
       summary.open_slowdowns() + summary.open_decisions() > 0) {
-    lines.emplace_back(
-        "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");
+    if (!run.info.compared)
+      lines.emplace_back(
+          "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");
+    if (reads_trailers(run.info))
+      lines.emplace_back(
+          "A commit approves the findings that match its trailer `Opbench-Accept: GLOB`.");
   }
   return lines;
 }
@@ -238,7 +245,7 @@ Table readable_rooflines(const Run& run) {
     if (gflop_per_s(c)) cases.push_back(&c);
   }
   const auto key_of = [&](const CaseResult* c) {
-    return cases.size() <= kFewCases ? c->name : kernel_name(c->params);
+    return cases.size() <= kFewCases ? full_name(*c) : kernel_name(c->params);
   };
   std::map<std::string, const CaseResult*> best;
   for (const CaseResult* c : cases) {
@@ -250,7 +257,7 @@ Table readable_rooflines(const Run& run) {
   for (const CaseResult* c : cases) {
     if (best[key_of(c)] != c) continue;
     const std::optional<double> roof = roof_of(*c);
-    table.rows.push_back({c->name, fmt::format("{:.1f}", gflop_per_s(*c).value_or(0)),
+    table.rows.push_back({full_name(*c), fmt::format("{:.1f}", gflop_per_s(*c).value_or(0)),
                           fmt::format("{:.2f}", flops_per_byte(*c)),
                           roof ? fmt::format("{:.1f}", *roof) : "", percent(roof_share(*c), false),
                           !roof                                  ? ""
@@ -268,7 +275,7 @@ Table readable_cases(const Run& run, bool all) {
   };
   std::unordered_map<std::string, std::string> choices;
   for (const Decision& d : run.decisions) {
-    choices[d.name] = fmt::format("{}, regret {:.2f}", name_of(d.verdict), d.regret.estimate);
+    choices[full_name(d)] = fmt::format("{}, regret {:.2f}", name_of(d.verdict), d.regret.estimate);
   }
   Table table{{"case", "time", "GB/s", "threads", "change", "verdict", "decision", "note"}};
   if (std::ranges::any_of(run.cases, is_count, &CaseResult::params)) table.columns[1] = "value";
@@ -283,14 +290,9 @@ Table readable_cases(const Run& run, bool all) {
   if (has_copies) table.columns.insert(table.columns.begin() + 3, "of a copy");
   for (const CaseResult& c : run.cases) {
     if (!is_listed(c)) continue;
-    std::vector<Cell> row{c.name,
-                          {},
-                          {},
-                          {},
-                          {},
-                          std::string(name_of(c.verdict)),
-                          choices[c.name],
-                          lines_in(c.note)[0]};
+    std::vector<Cell> row{
+        full_name(c),       {}, {}, {}, {}, std::string(name_of(c.verdict)), choices[full_name(c)],
+        lines_in(c.note)[0]};
     if (c.value) {
       row[1] = format_value(*c.value, c.params);
       if (c.bytes > 0 && c.time_ns())

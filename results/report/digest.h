@@ -15,7 +15,7 @@ namespace opbench::results {
 std::string mean_line(const RunInfo& info, const Summary& summary);
 
 // The lines say which run this is, what it measured and where.
-std::vector<std::string> context_lines(const RunInfo& info);
+std::vector<std::string> context_lines(const Run& whole);
 
 // Returns what does not fail a run but should be known, with a line for each verdict and reason.
 std::vector<std::string> remarks(const Run& run, const Invocation& invocation);

@@ -14,17 +14,37 @@
 namespace opbench::results {
 namespace {
 
+// Returns the options that name a subject which no project lists.
+std::string subject_words(const RunInfo& info) {
+  const SubjectOptions& subject = info.subject;
+  std::string words;
+  const bool pairs_interpreters = info.compared && info.compared->candidate == subject.python;
+  if ((!info.compared || pairs_interpreters) && !info.library_path.empty())
+    words += option(subject.option.empty() ? "lib" : subject.option, info.library_path);
+  if (!pairs_interpreters && !subject.python.empty() && subject.python != kDefaultPython)
+    words += option("python", subject.python);
+  if (!subject.name.empty()) words += option("name", subject.name);
+  for (const std::string& file : subject.with) words += option("with", file);
+  if (!subject.directory.empty()) words += option("directory", subject.directory);
+  if (!subject.build.empty()) words += " --build " + shell_word_with_secrets(subject.build);
+  return words;
+}
+
 // `baseline` lets the command work on a database that lacks it.
-std::string reproduce(const Case& c, double threshold, const std::string& baseline,
-                      const RunInfo& info, const Invocation& invocation) {
+std::string reproduce(const Case& c, double threshold, std::string baseline, const RunInfo& info,
+                      const Invocation& invocation) {
   const SubjectOptions& subject = info.subject;
   const Limits defaults;
   std::string command = shell_word(invocation.program);
-  // `quick` has no attributes or requests of its own, so the selectors leave just this case.
-  command += info.compared ? fmt::format(" compare {} {}{}", shell_word(info.compared->base),
-                                         shell_word(info.compared->candidate),
-                                         c.params.empty() ? "" : " quick")
-                           : " run";
+  if (info.compared && !subject.is_of_project) {
+    // `quick` has no attributes or requests of its own, so the selectors leave just this case.
+    command += fmt::format(" compare {} {}{}", shell_word(info.compared->base),
+                           shell_word(info.compared->candidate), c.params.empty() ? "" : " quick");
+    baseline.clear();
+  } else {
+    command += " run";
+    if (info.compared) baseline = info.compared->base.substr(kCommitPrefix.size());
+  }
   if (c.params.empty()) command += option("filter", with_metric(c, "time").name);
   command += selectors_for(c.params);
   if (threshold != defaults.threshold) {
@@ -33,18 +53,13 @@ std::string reproduce(const Case& c, double threshold, const std::string& baseli
   if (info.limits.omp_tolerance != defaults.omp_tolerance) {
     command += option("omp-tolerance", fmt::to_string(info.limits.omp_tolerance));
   }
-  const bool pairs_interpreters = info.compared && info.compared->candidate == subject.python;
-  if ((!info.compared || pairs_interpreters) && !info.library_path.empty())
-    command += option(subject.option.empty() ? "lib" : subject.option, info.library_path);
-  if (!pairs_interpreters && !subject.python.empty() && subject.python != kDefaultPython)
-    command += option("python", subject.python);
-  if (!subject.name.empty()) command += option("name", subject.name);
-  for (const std::string& file : subject.with) command += option("with", file);
+  command += subject.is_of_project ? option("name", subject.name) : subject_words(info);
   if (subject.omp_audit) command += " --omp-audit";
-  if (!info.compared && !baseline.empty()) command += option("baseline", baseline.substr(0, 12));
+  if (!baseline.empty()) command += option("baseline", baseline.substr(0, 12));
   if (!invocation.database.empty()) command += option("db", invocation.database);
   if (invocation.trust_archive) command += " --trust-archive";
-  if (!subject.arguments.empty()) command += " --";
+  if (subject.is_of_project || subject.arguments.empty()) return command;
+  command += " --";
   // A database may be older than the hiding of secrets.
   for (const std::string& argument : Secrets(subject.arguments).hide(subject.arguments))
     command += ' ' + shell_word_with_secrets(argument);
@@ -117,6 +132,11 @@ std::string group_of(const std::string& name, const Parameters& params) {
   return params.empty() ? name.substr(0, name.find('/')) : params["op"];
 }
 
+bool reads_trailers(const RunInfo& info) {
+  return info.compared ? info.compared->base.starts_with(kCommitPrefix)
+                       : info.git_branch.has_value();
+}
+
 std::string describe_company(const Explanation& explanation) {
   constexpr std::size_t kMostNames = 5;
   if (explanation.same_cause.empty()) return "";
@@ -135,50 +155,51 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
                                             bool joins) {
   std::vector<OperatorFindings> groups;
   std::map<std::string, std::size_t> places;
-  const auto add = [&](const Parameters& params, Finding finding,
+  const auto add = [&](const auto& item, const Parameters& params, Finding finding,
                        const std::optional<Waiver>& waiver, std::optional<double> threshold = {},
                        const std::string& baseline = "") {
     if (holds(waiver)) return;
     if (waiver) finding.detail += "; " + describe(*waiver);
-    const auto [place, is_new] = places.emplace(group_of(finding.name, params), groups.size());
+    const RunInfo& info = run.info_of(item.library);
+    const auto [place, is_new] = places.emplace(group_of(item), groups.size());
+    finding.name = full_name(item);
     OperatorFindings* group =
         is_new ? &groups.emplace_back(OperatorFindings{place->first, {}}) : &groups[place->second];
-    finding.command =
-        run.info.is_imported()
-            ? show_history(finding.name, invocation)
-            : reproduce({finding.name, params}, threshold.value_or(run.info.limits.threshold),
-                        baseline, run.info, invocation);
+    finding.command = run.info.is_imported() ? show_history(item.name, invocation)
+                                             : reproduce({item.name, params},
+                                                         threshold.value_or(info.limits.threshold),
+                                                         baseline, info, invocation);
     group->findings.push_back(std::move(finding));
   };
   std::map<std::string, const Explanation*> explained;
   std::set<std::string> joined;
   for (const Explanation& explanation : run.explanations) {
-    explained[explanation.id.name] = &explanation;
+    explained[full_name(explanation)] = &explanation;
     joined.insert(explanation.same_cause.begin(), explanation.same_cause.end());
   }
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed) {
-      add(c.params, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()},
+      add(c, c.params, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()},
           {});
     } else if (c.verdict == Verdict::kSlower) {
-      if (joins && joined.contains(c.name)) continue;
+      if (joins && joined.contains(full_name(c))) continue;
       std::string detail = coverage_of(c) == Coverage::kCompared
                                ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
                                : "red until it is measured as mended; " + c.note;
-      if (!c.baseline_commit.empty())
+      if (!c.baseline_commit.empty() && !(run.info.compared && reads_trailers(run.info)))
         detail += fmt::format("; its baseline is commit {:.8}", c.baseline_commit);
-      if (const Explanation* own = explained[c.name];
+      if (const Explanation* own = explained[full_name(c)];
           joins && own != nullptr && !own->same_cause.empty())
         detail += "; it stands for " + count_of(std::ssize(own->same_cause) + 1, "case");
-      add(c.params,
+      add(c, c.params,
           {"slower", c.name, describe_size(c), detail, "", c.ratio.value().estimate,
-           explained[c.name]},
+           explained[full_name(c)]},
           c.waiver, c.threshold, c.baseline_commit.empty() ? c.baseline : c.baseline_commit);
     }
   }
   for (const Decision& d : run.decisions) {
     if (d.verdict != Ruling::kWrong) continue;
-    add(d.params.with("mode", ""),
+    add(d, d.params.with("mode", ""),
         {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate},
         d.waiver);
   }

@@ -17,8 +17,8 @@ struct Invocation {
 // A finding is a case or decision that makes a run fail. An accepted or muted one is no finding.
 struct Finding {
   std::string verdict;  // It is "failed", "slower" or "wrong".
-  std::string name;
-  std::string size;  // It includes the uncertainty.
+  std::string name;     // It is the full name.
+  std::string size;     // It includes the uncertainty.
   std::string detail;
   std::string command;  // This command reproduces the finding.
   double severity = 0;
@@ -32,6 +32,13 @@ struct OperatorFindings {
 
 // Returns a case's operator, or an imported case's name up to the first slash.
 std::string group_of(const std::string& name, const Parameters& params);
+// Does so for a result or decision, with its subject if the run has several.
+std::string group_of(const auto& item) {
+  return with_library(item.library, group_of(item.name, item.params));
+}
+
+// Returns whether a commit's trailer can approve the findings of this run.
+bool reads_trailers(const RunInfo& info);
 
 // Returns text like "300 other cases of add, exp and 41 more". It is empty if the case is alone.
 std::string describe_company(const Explanation& explanation);

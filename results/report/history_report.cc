@@ -57,7 +57,8 @@ void write_for_people(const View& view, Format format, const Write& write) {
   std::string out =
       (markdown ? "### " : "") +
       line(fmt::format(
-          "{} on {}: {}, {:.10} to {:.10}", timeline.library, timeline.machine,
+          "{}{} on {}: {}, {:.10} to {:.10}", timeline.library,
+          timeline.compiler.empty() ? "" : " by " + timeline.compiler, timeline.machine,
           count_of(std::ssize(timeline.runs) - static_cast<std::int64_t>(view.first), "run"),
           timeline.runs[view.first].started, timeline.runs.back().started));
   for (const Change& shift : view.shown(view.finder.shifts()))

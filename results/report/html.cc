@@ -107,14 +107,14 @@ class Charts {
 };
 
 Table case_rows(const Run& run, Charts& charts) {
-  std::unordered_map<std::string_view, const Decision*> decisions;
-  for (const Decision& d : run.decisions) decisions[d.name] = &d;
+  std::unordered_map<std::string, const Decision*> decisions;
+  for (const Decision& d : run.decisions) decisions[full_name(d)] = &d;
   Table table{{"name", "verdict", "value", "gbs", "ratio", "change", "regret", "wrong", "note",
                "unit", "low", "times"}};
   for (const CaseResult& c : run.cases) {
-    const Decision* d = decisions[c.name];
+    const Decision* d = decisions[full_name(c)];
     std::vector<Cell> row{
-        c.name,
+        full_name(c),
         std::string(name_of(c.verdict)),
         cell(c.value),
         c.time_ns() && c.bytes > 0 ? Cell(static_cast<double>(c.bytes) / *c.time_ns()) : Cell(),
@@ -126,7 +126,8 @@ Table case_rows(const Run& run, Charts& charts) {
         : c.route == "fallback" && c.note.empty() ? "fallback"
                                                   : c.note,
         unit_of(c.params)};
-    std::ranges::move(charts.add_case(std::ssize(table.rows), c.name), std::back_inserter(row));
+    std::ranges::move(charts.add_case(std::ssize(table.rows), full_name(c)),
+                      std::back_inserter(row));
     table.rows.push_back(std::move(row));
   }
   return table;
@@ -147,7 +148,7 @@ void add_explanations(const Run& run, std::vector<Member>& members) {
   Table frames;
   for (const Explanation& one : run.explanations) {
     const auto add = [&](const char* part, const Values& lines) {
-      for (const std::string& line : lines) texts.rows.push_back({one.id.name, part, line});
+      for (const std::string& line : lines) texts.rows.push_back({full_name(one), part, line});
     };
     add("diagnosis", diagnosis_of(one));
     add("caveat", one.caveats);
@@ -158,7 +159,8 @@ void add_explanations(const Run& run, std::vector<Member>& members) {
     Table own = flame_table(one);
     own.columns.emplace_back("of");
     frames.columns = own.columns;
-    for (auto& row : own.rows) frames.rows.emplace_back(std::move(row)).emplace_back(one.id.name);
+    for (auto& row : own.rows)
+      frames.rows.emplace_back(std::move(row)).emplace_back(full_name(one));
   }
   members.emplace_back("explanations", texts);
   members.emplace_back("frames", frames);
@@ -239,7 +241,7 @@ std::string to_html(const Run& run, const Timeline& timeline, const Invocation& 
   members.emplace_back("gpu", gpu_rows(run));
 
   const auto [word, sentence] = headline(run, summarise(run));
-  const std::vector<std::string> context = context_lines(run.info);
+  const std::vector<std::string> context = context_lines(run);
   return fmt::format(
       fmt::runtime(kPage), fmt::arg("word", word), fmt::arg("sentence", escape_xml(sentence)),
       fmt::arg("title", escape_xml(fmt::format("{} {}, {:.10}", run.info.build.library,

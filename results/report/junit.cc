@@ -72,9 +72,9 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
   }
   Suite suite;
   const auto add = [&](const auto& item, bool is_decision, const std::string& doubt) {
-    const std::string name = is_decision ? item.name + " (OpenMP decision)" : item.name;
-    const std::string group = group_of(item.name, item.params);
-    if (const auto found = findings.find({item.name, is_decision}); found != findings.end()) {
+    const std::string name = item.name + (is_decision ? " (OpenMP decision)" : "");
+    const std::string group = group_of(item);
+    if (const auto found = findings.find({full_name(item), is_decision}); found != findings.end()) {
       const Finding& f = found->second;
       suite.add(group, name, f.verdict == "failed" ? "error" : "failure",
                 fmt::format("{}{}{}: {}", f.verdict, f.size.empty() ? "" : " ", f.size, f.detail),

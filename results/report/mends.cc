@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "results/judge/summary.h"
+#include "results/judge/waivers.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -13,18 +14,26 @@ Mends::Mends(const Run& run, Invocation invocation)
     : info_(run.info), invocation_(std::move(invocation)) {
   const Summary summary = summarise(run);
   std::set<Gap> gaps;
-  for (const CaseResult& result : run.cases) gaps.insert(result.gap);
+  for (const CaseResult& result : run.cases) {
+    gaps.insert(result.gap);
+    if (result.verdict == Verdict::kNew && !info_.compared && !info_.is_imported())
+      with_new_cases_.insert(result.library);
+  }
   gaps.erase(Gap::kNone);
   has_findings_ = summary.count(Verdict::kSlower) + summary.wrong_decisions > 0 || run.is_excerpt ||
                   gaps.size() > 1;
 }
 
-// A comparison has no baseline to move.
+// A comparison has no baseline to move, so only a trailer can approve anything there.
 std::string Mends::or_accept(const char* mend, const CaseResult& result) const {
-  if (info_.compared) return mend;
-  return fmt::format("{}, or accept it: {} accept {} --run {} --reason WHY{}", mend,
+  if (info_.compared) {
+    if (!reads_trailers(info_) || !can_be_approved(result)) return mend;
+    return fmt::format("{}, or approve it with the commit trailer `Opbench-Accept: {}`", mend,
+                       full_name(result));
+  }
+  return fmt::format("{}, or accept it: {} accept {} --run {} --reason WHY{}{}", mend,
                      shell_word(invocation_.program), shell_word(has_findings_ ? result.name : "*"),
-                     info_.number,
+                     info_.number, result.library.empty() ? "" : option("name", result.library),
                      invocation_.database.empty() ? "" : option("db", invocation_.database));
 }
 
@@ -49,7 +58,10 @@ std::string Mends::of(const CaseResult& result) const {
       return "run on Linux 5.7 or later, outside any sandbox that forbids seccomp, or add "
              "--no-strict";
     case Gap::kVanished:
-      return or_accept("bring the case back", result);
+      return or_accept(with_new_cases_.contains(result.library)
+                           ? "bring the case back, join it to a new one with `opbench rename`"
+                           : "bring the case back",
+                       result);
     case Gap::kSkip:
       return or_accept("make the case run here again", result);
     case Gap::kBudget:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "results/report/findings.h"
 
 namespace opbench::results {
@@ -19,6 +21,7 @@ class Mends {
 
   const RunInfo& info_;
   Invocation invocation_;
+  std::set<std::string> with_new_cases_;  // A case of these subjects may have been renamed.
   bool has_findings_;  // A command that accepts every case would accept more than one gap.
 };
 

@@ -46,8 +46,8 @@ Table for_people(const std::vector<RunOverview>& runs) {
         info.shard.number > 0 ? fmt::format(" {}/{}", info.shard.number, info.shard.count) : "";
     table.rows.push_back(
         {info.number, info.started, (info.compared ? "compare " : "") + info.suite + part,
-         info.is_imported() ? info.build.library
-                            : fmt::format("{} {:.8}", info.build.library, info.build.hash),
+         info.build.hash.empty() ? info.build.library
+                                 : fmt::format("{} {:.8}", info.build.library, info.build.hash),
          fmt::format("{:.8}{}", info.git_commit, info.git_dirty ? "+" : ""),
          format_count(case_count(run.summary)), result_of(run), info.label});
   }

@@ -95,7 +95,7 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   }
   out += '\n';
   for (const std::string& line : remarks(run, options.invocation)) out += printable(line) + '\n';
-  for (const std::string& line : context_lines(run.info))
+  for (const std::string& line : context_lines(run))
     out += paint(fmt::emphasis::faint, line) + '\n';
   return out;
 }
@@ -123,7 +123,7 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   if (!table.rows.empty()) out += '\n' + to_markdown(table);
   if (!list.omitted.empty()) out += '\n' + list.omitted + '\n';
   for (const Explanation& explanation : run.explanations) {
-    out += fmt::format("\n**Why {} is slower**\n\n", escape_markdown(explanation.id.name));
+    out += fmt::format("\n**Why {} is slower**\n\n", escape_markdown(full_name(explanation)));
     for (const std::string& line : reasons_of(explanation))
       out += "- " + escape_markdown(line) + '\n';
   }
@@ -134,7 +134,7 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
     if (!rates.rows.empty()) out += '\n' + to_markdown(rates);
   }
   out += '\n';
-  for (const auto& lines : {remarks(run, options.invocation), context_lines(run.info)}) {
+  for (const auto& lines : {remarks(run, options.invocation), context_lines(run)}) {
     for (const std::string& line : lines) out += "- " + escape_markdown(line) + '\n';
   }
   return out;

@@ -53,15 +53,17 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
   const Mends mends(run, invocation);
   if (std::ranges::any_of(cases, [](const CaseResult& c) { return is_count(c.params); }))
     table.columns.insert(table.columns.end(), {"metric", "value", "unit", "baseline_value"});
-  std::unordered_map<std::string_view, const Decision*> decisions;
-  for (const Decision& d : run.decisions) decisions[d.name] = &d;
+  if (!run.parts.empty()) table.columns.emplace_back("library");
+  std::unordered_map<std::string, const Decision*> decisions;
+  for (const Decision& d : run.decisions) decisions[full_name(d)] = &d;
   const auto penalties = alignment_penalties(cases);
   for (const CaseResult& c : cases) {
     const Interval ratio = c.ratio.value_or(Interval{NAN, NAN, NAN});
-    const Decision* d = decisions[c.name];
+    const Decision* d = decisions[full_name(c)];
     const bool has_rate = c.time_ns() && (c.bytes > 0 || !c.params.empty());
     add_row(table, c.name, c.params,
             {{"run", run.info.number},
+             {"library", c.library},
              {"time_ns", cell(c.time_ns())},
              {"value", cell(c.value)},
              {"metric", metric_of(c.params)},
@@ -80,7 +82,7 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
              {"regret", d == nullptr ? Cell() : d->regret.estimate},
              {"omp_verdict", d == nullptr ? Cell() : word(d->verdict)},
              {"omp_waiver", d == nullptr ? Cell() : word(d->waiver)},
-             {"threshold", c.threshold.value_or(run.info.limits.threshold)},
+             {"threshold", c.threshold.value_or(run.info_of(c.library).limits.threshold)},
              {"waiver", word(c.waiver)},
              {"mend", cell(mends.of(c))},
              {"copy_share", cell(copy_share(c))},
@@ -93,13 +95,15 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
   return table;
 }
 
-Table decision_table(const std::vector<Decision>& decisions) {
+Table decision_table(const Run& run) {
   Table table = table_with({"case,op,pass,dtype,shape,elements,always_ns,auto_ns,never_ns",
                             "threads_used,regret,regret_low,regret_high,verdict,success,note",
                             "waiver,threads,policy,cache"});
-  for (const Decision& d : decisions) {
+  if (!run.parts.empty()) table.columns.emplace_back("library");
+  for (const Decision& d : run.decisions) {
     add_row(table, d.name, d.params,
-            {{"always_ns", d.always_ns},
+            {{"library", d.library},
+             {"always_ns", d.always_ns},
              {"auto_ns", d.auto_ns},
              {"never_ns", d.never_ns},
              {"threads_used", integer(d.threads_used)},
@@ -140,6 +144,16 @@ Table bandwidth_table(const Run& run) {
   return table;
 }
 
+Table subject_table(const Run& run) {
+  Table table{{"library", "library_hash", "library_path", "compiler", "flags"}};
+  for (const RunInfo& part : run.parts) {
+    const Build& build = part.build;
+    table.rows.push_back(
+        {build.library, cell(build.hash), cell(part.library_path), build.compiler, build.flags});
+  }
+  return table;
+}
+
 Table dependency_table(const std::vector<Dependency>& dependencies) {
   Table table{{"name", "path", "hash"}};
   for (const Dependency& one : dependencies) table.rows.push_back({one.name, one.path, one.hash});
@@ -149,7 +163,7 @@ Table dependency_table(const std::vector<Dependency>& dependencies) {
 Table counter_table(const std::vector<CaseResult>& cases) {
   Table table{{"case", "counter", "value"}};
   for (const CaseResult& c : cases) {
-    for (const auto& [name, value] : c.counters) table.rows.push_back({c.name, name, value});
+    for (const auto& [name, value] : c.counters) table.rows.push_back({full_name(c), name, value});
   }
   return table;
 }
@@ -159,10 +173,10 @@ Table cause_rows(const std::vector<Explanation>& explanations) {
   Table table{{"case", "kind", "evidence", "explained_case"}};
   for (const Explanation& one : explanations) {
     Values names = one.same_cause;
-    names.insert(names.begin(), one.id.name);
+    names.insert(names.begin(), full_name(one));
     for (const std::string& name : names) {
       for (const auto& [kind, evidence] : one.causes)
-        table.rows.push_back({name, word(kind), evidence, one.id.name});
+        table.rows.push_back({name, word(kind), evidence, full_name(one)});
     }
   }
   return table;
@@ -253,12 +267,13 @@ std::vector<Member> json_members(const Run& run, const Summary& summary,
   if (const auto& sides = run.info.compared) {
     members.insert(members.end(), {{"base", sides->base}, {"candidate", sides->candidate}});
   }
+  if (!run.parts.empty()) members.emplace_back("subjects", subject_table(run));
   members.emplace_back("dependencies", dependency_table(run.info.dependencies));
   members.emplace_back(
       "cases", result_table(table_with({kAxisColumns, kResultColumns, "threshold,waiver,mend",
                                         kLastColumns, "baseline_commit"}),
                             run.cases, run, invocation));
-  members.emplace_back("omp", decision_table(run.decisions));
+  members.emplace_back("omp", decision_table(run));
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));
   members.emplace_back("counters", counter_table(run.cases));

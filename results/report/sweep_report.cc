@@ -182,7 +182,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty())
     out += render(gpu, "", options.format) + '\n';
   out += sentences + (curves.empty() ? "" : "\n");
-  for (const auto& lines : {gaps_of(run), context_lines(run.info)}) {
+  for (const auto& lines : {gaps_of(run), context_lines(run)}) {
     for (const std::string& text : lines) out += line(text);
   }
   return out;

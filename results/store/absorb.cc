@@ -41,9 +41,9 @@ class Copier {
   // `rest` holds WHERE and ORDER BY. It sees their row as `t`, with our references but their `id`.
   void copy(const std::string& table, const std::string& rest) {
     static const std::map<std::string, std::string> references{
-        {"run_id", "run"},         {"latest_run", "run"}, {"case_id", "bench_case"},
-        {"machine_id", "machine"}, {"build_id", "build"}, {"baseline_id", "build"},
-        {"waiver_id", "waiver"}};
+        {"run_id", "run"},         {"latest_run", "run"},       {"case_id", "bench_case"},
+        {"machine_id", "machine"}, {"build_id", "build"},       {"baseline_id", "build"},
+        {"waiver_id", "waiver"},   {"former_id", "bench_case"}, {"baseline_run", "run"}};
     std::vector<std::string> columns;
     std::vector<std::string> values;
     for (Rows rows = database_.query("SELECT name FROM pragma_table_info(?, 'main')", table);
@@ -67,7 +67,7 @@ class Copier {
   Database& database_;
 };
 
-void copy_runs(Database& database, Copier& copier) {
+void copy_runs(Database& database, Copier& copier, std::int64_t last_run) {
   database.script(R"sql(
     DROP TABLE IF EXISTS temp.wanted;
     CREATE TEMP TABLE wanted AS
@@ -77,6 +77,7 @@ void copy_runs(Database& database, Copier& copier) {
         OR (SELECT count(*) FROM other.result WHERE run_id = a.id) >
            (SELECT count(*) FROM main.result WHERE run_id = b.id))))sql");
   copier.copy("run", "WHERE id IN wanted AND uuid NOT IN (SELECT uuid FROM main.run) ORDER BY id");
+  renumber_runs(database, last_run);
   copier.map("run",
              "SELECT a.id, coalesce(b.id, shard.run_id) FROM other.run a"
              " LEFT JOIN main.run b USING (uuid) LEFT JOIN main.shard USING (uuid)");
@@ -98,15 +99,16 @@ std::vector<Move> their_moves(Database& database) {
   std::vector<Move> moves;
   Rows rows = database.query(R"sql(
     WITH theirs AS (
-      SELECT move.*, inputs,
+      SELECT move.*, inputs, baseline_id,
         coalesce(move.machine_id, shard.machine_id, run.machine_id) AS measured_on
       FROM other.baseline move JOIN other.run ON run.id = move.run_id
       LEFT JOIN other.result USING (run_id, case_id)
-      LEFT JOIN other.shard ON shard.run_id = run.id AND number = result.shard)
+      LEFT JOIN other.shard ON shard.run_id = run.id AND shard.number = result.shard)
     SELECT c.ours, m.ours, b.ours, r.ours, t.cause, t.inputs, replaced.inputs, t.machine_id IS NULL,
-      (SELECT ours FROM build_map WHERE build_map.theirs = replaced.build_id)
+      (SELECT ours FROM build_map WHERE build_map.theirs = t.baseline_id)
     FROM theirs t LEFT JOIN theirs replaced ON replaced.id = (
       SELECT max(id) FROM other.baseline old WHERE old.case_id = t.case_id AND old.id < t.id
+        AND old.build_id = t.baseline_id
         AND coalesce(old.machine_id, t.measured_on) = t.measured_on)
     JOIN bench_case_map c ON c.theirs = t.case_id JOIN machine_map m ON m.theirs = t.measured_on
     JOIN build_map b ON b.theirs = t.build_id JOIN run_map r ON r.theirs = t.run_id
@@ -129,14 +131,19 @@ Absorbed copy_tables(Database& database) {
   };
   const std::int64_t last_move = last_of("baseline");
   const std::int64_t last_waiver = last_of("waiver");
+  const std::int64_t last_run = last_of("run");
+  const bool knows_our_runs = database.exists("SELECT 1 FROM other.run JOIN main.run USING (uuid)");
   Copier copier(database);
   for (const auto& [table, key] :
        {std::pair("machine", "kind"), {"build", "hash"}, {"bench_case", "name, library"}}) {
     copier.copy(table, "ORDER BY id");
     copier.map_by(table, key);
   }
-  copy_runs(database, copier);
-  for (const char* table : {"input", "output"}) copier.copy(table, "");
+  copy_runs(database, copier, last_run);
+  for (const char* table : {"input", "output", "ancestry"}) copier.copy(table, "");
+  copier.copy("rename", R"sql(
+    WHERE NOT EXISTS (SELECT 1 FROM main.rename
+                      WHERE (former_id, case_id, run_id) IS (t.former_id, t.case_id, t.run_id)))sql");
   copier.copy("keeper",
               "WHERE NOT EXISTS (SELECT 1 FROM main.keeper WHERE build_id = t.build_id AND account "
               "IS t.account)");
@@ -151,10 +158,13 @@ Absorbed copy_tables(Database& database) {
   copier.copy("acceptance", R"sql(
     WHERE NOT EXISTS (SELECT 1 FROM main.acceptance WHERE case_id = t.case_id
                       AND waiver_id = t.waiver_id AND verdict = t.verdict))sql");
-  return {their_moves(database), last_move,
+  return {their_moves(database),
+          last_move,
           database.column<std::int64_t>("SELECT ours FROM run_map WHERE theirs IN wanted"),
           database.column<std::int64_t>(
-              "SELECT DISTINCT run_id FROM main.acceptance WHERE waiver_id > ?", last_waiver)};
+              "SELECT DISTINCT run_id FROM main.acceptance WHERE waiver_id > ?", last_waiver),
+          last_run,
+          knows_our_runs};
 }
 
 void copy_archives(const Archive& from, const Archive& to) {
@@ -164,6 +174,15 @@ void copy_archives(const Archive& from, const Archive& to) {
 }
 
 }  // namespace
+
+void renumber_runs(Database& database, std::int64_t last_run) {
+  database.run(
+      "UPDATE main.run SET number = place.number FROM (SELECT id, dense_rank() OVER (ORDER BY "
+      "number) +"
+      " (SELECT coalesce(max(number), 0) FROM main.run WHERE id <= ?1) AS number"
+      " FROM main.run WHERE id > ?1) place WHERE place.id = run.id",
+      last_run);
+}
 
 void absorb(Database& database, const fs::path& other, const OnAbsorbed& then) {
   // The builds are copied first, so that no baseline ever lacks its archived build.

@@ -2,31 +2,28 @@
 
 #include <fmt/format.h>
 
-#include "results/store/cases.h"
-
 namespace opbench::results {
+namespace {
 
-std::map<std::string, Baseline> read_baselines(Database& database, const std::string& library,
-                                               const Machine& machine) {
-  std::map<std::string, Baseline> baselines;
+std::vector<Move> moves_where(Database& database, std::string_view condition, const auto& value) {
+  std::vector<Move> moves;
   Rows rows = database.query(
-      fmt::format("SELECT {}, hash, compiler, flags, openmp_runtime, case_id, build_id, run_id,"
-                  " inputs FROM baseline LEFT JOIN result USING (run_id, case_id)"
-                  " JOIN bench_case ON bench_case.id = case_id JOIN build ON build.id = build_id"
-                  " LEFT JOIN machine ON machine.id = machine_id"
-                  " WHERE bench_case.library = ? AND (machine_id IS NULL OR kind = ?)"
-                  " ORDER BY baseline.id",
-                  case_columns()),
-      library, machine.kind());
-  for (std::string name; rows.next();) {
-    Baseline b{{}, {library, ""}, {}};
-    read_case(rows, name, b.params);
-    rows.read(b.build.hash, b.build.compiler, b.build.flags, b.build.openmp_runtime, b.move.case_id,
-              b.move.build_id, b.move.run, b.move.inputs);
-    baselines.insert_or_assign(name, std::move(b));
+      fmt::format("SELECT case_id, baseline.id, machine_id, build_id, run_id, cause, inputs,"
+                  " coalesce(baseline_id, 0), coalesce(time_ns, value), ratio, value NOT NULL"
+                  " FROM baseline JOIN bench_case ON bench_case.id = case_id"
+                  " LEFT JOIN result USING (run_id, case_id) WHERE {} ORDER BY baseline.id",
+                  condition),
+      value);
+  for (Move move;
+       rows.next(move.case_id, move.id, move.machine_id, move.build_id, move.run, move.cause,
+                 move.inputs, move.replaces, move.value, move.ratio, move.is_count);) {
+    move.reach = move.machine_id == 0 ? Reach::kEveryMachine : Reach::kThisKindOfMachine;
+    moves.push_back(move);
   }
-  return baselines;
+  return moves;
 }
+
+}  // namespace
 
 bool has_any_baseline(Database& database, const std::string& library) {
   return database.exists(
@@ -42,23 +39,32 @@ Values programs_with_baselines(Database& database) {
 }
 
 std::vector<Move> read_moves(Database& database, std::int64_t case_id) {
-  std::vector<Move> moves;
-  Rows rows = database.query(
-      "SELECT id, machine_id, build_id, run_id, cause, inputs, time_ns"
-      " FROM baseline LEFT JOIN result USING (run_id, case_id) WHERE case_id = ? ORDER BY id",
-      case_id);
-  for (Move move{case_id}; rows.next(move.id, move.machine_id, move.build_id, move.run, move.cause,
-                                     move.inputs, move.time_ns);) {
-    move.reach = move.machine_id == 0 ? Reach::kEveryMachine : Reach::kThisKindOfMachine;
-    moves.push_back(move);
-  }
-  return moves;
+  return moves_where(database, "case_id = ?", case_id);
+}
+
+std::vector<Move> read_moves(Database& database, const std::string& library) {
+  return moves_where(database, "library = ?", library);
 }
 
 void store_move(Database& database, const Move& move) {
   database.run("INSERT INTO baseline VALUES (NULL, ?, ?, ?, ?, ?)", move.case_id,
                when(move.reach != Reach::kEveryMachine, move.machine_id), move.build_id, move.run,
                move.cause);
+}
+
+std::vector<StoredRename> read_renames(Database& database, const std::string& library) {
+  std::vector<StoredRename> renames;
+  Rows rows = database.query(
+      "SELECT former_id, case_id, run_id FROM rename JOIN bench_case ON id = case_id"
+      " WHERE library = ? ORDER BY rename.rowid",
+      library);
+  for (StoredRename one; rows.next(one.former_id, one.case_id, one.run);) renames.push_back(one);
+  return renames;
+}
+
+void store_rename(Database& database, const StoredRename& rename) {
+  database.run("INSERT INTO rename VALUES (?, ?, nullif(?, 0))", rename.former_id, rename.case_id,
+               rename.run);
 }
 
 }  // namespace opbench::results

@@ -26,8 +26,8 @@ std::int64_t find_build(Database& database, const std::string& hash) {
 
 Values builds_named(Database& database, const std::string& start) {
   return database.column<std::string>(
-      "SELECT hash FROM builds WHERE length(?1) >= 7 AND 1 IN (instr(hash, ?1), instr(git_commit, "
-      "?1))",
+      "SELECT DISTINCT hash FROM build LEFT JOIN run ON build_id = build.id"
+      " WHERE length(?1) >= 7 AND 1 IN (instr(hash, ?1), instr(git_commit, ?1))",
       lower(start));
 }
 

@@ -37,6 +37,14 @@ std::int64_t store_case(Database& database, const std::string& library, const Ca
   return rows.get<std::int64_t>();
 }
 
+std::map<std::int64_t, Case> read_cases(Database& database, const std::string& library) {
+  std::map<std::int64_t, Case> cases;
+  Rows rows = database.query(
+      fmt::format("SELECT id, {} FROM bench_case WHERE library = ?", case_columns()), library);
+  for (std::int64_t id = 0; rows.next(id);) read_case(rows, cases[id].name, cases[id].params);
+  return cases;
+}
+
 const std::string& case_columns() {
   static const std::string columns = std::accumulate(
       all_axes().begin(), all_axes().end(), std::string("name, attributes, dimensions"),
@@ -62,8 +70,18 @@ void read_case(Rows& rows, std::string& name, Parameters& params) {
   }
 }
 
-std::vector<KnownCase> matching_cases(Database& database, const std::string& pattern,
-                                      const std::string& library) {
+void take_library(Database& database, std::string& pattern, std::string& library) {
+  const std::size_t end = pattern.find(": ");
+  if (end == std::string::npos ||
+      !database.exists("SELECT 1 FROM bench_case WHERE library = ?", pattern.substr(0, end)))
+    return;
+  library = pattern.substr(0, end);
+  pattern.erase(0, end + 2);
+}
+
+std::vector<KnownCase> matching_cases(Database& database, std::string pattern,
+                                      std::string library) {
+  take_library(database, pattern, library);
   std::vector<KnownCase> cases;
   const auto collect = [&](std::string_view condition, const std::string& glob) {
     Rows rows = database.query(fmt::format("SELECT id, name, library FROM bench_case"

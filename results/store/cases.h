@@ -12,6 +12,9 @@ std::int64_t store_case(Database& database, const std::string& library, const Ca
 // Returns the case's row, or 0.
 std::int64_t find_case(Database& database, const std::string& library, const std::string& name);
 
+// Returns a library's cases by their rows.
+std::map<std::int64_t, Case> read_cases(Database& database, const std::string& library);
+
 // A query selects these columns, and read_case() then reads them.
 const std::string& case_columns();
 void read_case(Rows& rows, std::string& name, Parameters& params);
@@ -22,8 +25,10 @@ struct KnownCase {
   std::string library;
 };
 
+// A report calls a case "SUBJECT: NAME". If the pattern begins so, this moves that to the library.
+void take_library(Database& database, std::string& pattern, std::string& library);
+
 // An empty library stands for all. Throws InputError if no case matches.
-std::vector<KnownCase> matching_cases(Database& database, const std::string& pattern,
-                                      const std::string& library);
+std::vector<KnownCase> matching_cases(Database& database, std::string pattern, std::string library);
 
 }  // namespace opbench::results

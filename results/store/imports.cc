@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/store/cases.h"
+#include "results/store/entries.h"
 #include "results/store/writer.h"
 
 namespace opbench::results {
@@ -102,6 +103,7 @@ void move_acceptances(Database& database, std::int64_t run, const std::string& l
 }
 
 void forget_verdicts(Database& database, std::int64_t run) {
+  forget_findings(database, run);
   database.run("DELETE FROM result WHERE run_id = ? AND (gap = 'vanished' OR route = ?)", run,
                kWithinTest);
   database.run(
@@ -112,7 +114,7 @@ void forget_verdicts(Database& database, std::int64_t run) {
 
 std::optional<Shift> read_shift(Database& database, std::int64_t run) {
   Rows rows = database.query(
-      "SELECT since.id, run.shift_ratio FROM run JOIN run since ON since.uuid = run.shift_since"
+      "SELECT since.number, run.shift_ratio FROM run JOIN run since ON since.uuid = run.shift_since"
       " WHERE run.id = ?",
       run);
   if (!rows.next()) return std::nullopt;
@@ -121,7 +123,7 @@ std::optional<Shift> read_shift(Database& database, std::int64_t run) {
 
 void store_shift(Database& database, std::int64_t run, const std::optional<Shift>& shift) {
   database.run(
-      "UPDATE run SET shift_since = (SELECT uuid FROM run WHERE id = ?), shift_ratio = ?"
+      "UPDATE run SET shift_since = (SELECT uuid FROM run WHERE number = ?), shift_ratio = ?"
       " WHERE id = ?",
       shift ? shift->run : 0, shift ? std::optional(shift->ratio) : std::nullopt, run);
 }

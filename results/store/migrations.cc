@@ -290,11 +290,78 @@ CREATE TABLE output (
 ) WITHOUT ROWID;
 )sql";
 
+constexpr std::string_view kVersion8 = R"sql(
+-- A run of several subjects has a row for each. Those share their number.
+ALTER TABLE run ADD number INTEGER;
+ALTER TABLE run ADD git_branch TEXT;  -- NULL: its ancestors were not looked up, so all runs are.
+ALTER TABLE run ADD place TEXT;  -- Its commit, with '+' if it had changes, or else its UUID.
+UPDATE run SET number = id, place = iif(git_commit IS NULL OR command = 'import', uuid, git_commit);
+CREATE INDEX run_by_number ON run (number);
+CREATE INDEX run_by_build ON run (build_id);
+
+CREATE TABLE ancestry (
+  library TEXT NOT NULL, place TEXT NOT NULL, ancestor TEXT NOT NULL,
+  PRIMARY KEY (library, place, ancestor)
+) WITHOUT ROWID;
+-- A line of commits keeps the baselines that it was judged by, wherever those came from.
+INSERT OR IGNORE INTO ancestry
+SELECT coalesce(run.imported_library, build.library), run.place, origin.place
+FROM (SELECT DISTINCT run_id, baseline_id FROM result WHERE baseline_id NOT NULL) used
+JOIN (SELECT DISTINCT run_id, build_id FROM baseline) move
+  ON move.build_id = used.baseline_id AND move.run_id < used.run_id
+JOIN run ON run.id = used.run_id AND run.command = 'run' JOIN build ON build.id = run.build_id
+JOIN run origin ON origin.id = move.run_id AND origin.place != run.place;
+
+-- What each run made of a finding. The row of the run that opened it has run_id = opened_id.
+CREATE TABLE finding (
+  case_id INTEGER NOT NULL REFERENCES bench_case,
+  run_id INTEGER NOT NULL REFERENCES run,
+  kind TEXT NOT NULL,  -- 'slower' or 'wrong'
+  opened_id INTEGER NOT NULL,
+  state TEXT NOT NULL,  -- 'measured', 'carried' or 'mended'
+  measured_id INTEGER NOT NULL,  -- The last run that measured it.
+  PRIMARY KEY (case_id, run_id, kind, opened_id)
+) WITHOUT ROWID;
+CREATE INDEX finding_by_run ON finding (run_id);
+
+-- Two cases are one benchmark.
+CREATE TABLE rename (
+  former_id INTEGER NOT NULL REFERENCES bench_case,
+  case_id INTEGER NOT NULL REFERENCES bench_case,
+  run_id INTEGER REFERENCES run  -- It holds for this run's descendants. NULL: someone said so.
+);
+
+ALTER TABLE waiver ADD git_commit TEXT;  -- Its trailer made the statement.
+ALTER TABLE result ADD baseline_run INTEGER;  -- That run made its baseline one.
+ALTER TABLE result ADD since INTEGER;  -- The number of the imported run from which it is slower.
+UPDATE result SET since = CAST(substr(note, 11) AS INTEGER)
+WHERE verdict = 'slower' AND note GLOB 'since run *';
+UPDATE result SET evidence = 'none' WHERE evidence = 'regret';
+
+-- Results and decisions that only repeated an open finding become what was measured.
+INSERT OR IGNORE INTO agenda SELECT run_id, case_id, -1, threshold, shard FROM result
+WHERE gap = 'budget';
+DELETE FROM decision WHERE (run_id, case_id) IN (
+  SELECT run_id, case_id FROM result WHERE gap = 'budget');
+DELETE FROM result WHERE gap = 'budget';
+UPDATE result SET evidence = 'none', ratio = NULL, ratio_low = NULL, ratio_high = NULL,
+  verdict = CASE gap WHEN 'vanished' THEN 'missing' WHEN 'skip' THEN 'skipped' ELSE 'inconclusive' END,
+  gap = nullif(gap, 'noise')
+WHERE verdict = 'slower' AND gap IN ('noise', 'skip', 'vanished', 'baseline');
+UPDATE decision SET verdict = 'inconclusive', note = NULL WHERE note GLOB 'it was wrong before,*';
+
+ALTER TABLE agenda ADD baseline_id INTEGER REFERENCES build;
+UPDATE agenda SET baseline_id = (
+  SELECT move.build_id FROM baseline move JOIN run earlier ON earlier.id = move.run_id, run
+  WHERE move.case_id = agenda.case_id AND run.id = agenda.run_id
+    AND (earlier.started, earlier.id) < (run.started, run.id) ORDER BY move.id DESC);
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
   static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4,
-                                     kVersion5, kVersion6, kVersion7};
+                                     kVersion5, kVersion6, kVersion7, kVersion8};
   return kSteps;
 }
 

@@ -3,11 +3,11 @@
 #include "results/gate/check.h"
 #include "results/gate/imports.h"
 #include "results/judge/baselines.h"
-#include "results/store/baselines.h"
 #include "results/store/builds.h"
 #include "results/store/entries.h"
 #include "results/store/schema.h"
 #include "results/testing/scratch.h"
+#include "results/testing/stored.h"
 
 namespace opbench::results {
 namespace {
@@ -37,8 +37,11 @@ TEST(Migrations, Version1OpensWholeAndReadingLeavesItAsItIs) {
     EXPECT_EQ(summarise(run).status, Status::kFindings);
     EXPECT_EQ(run.cases.at(0).ratio, (Interval{2, 1.9, 2.1}));
     EXPECT_EQ(database.value<double>("SELECT baseline_ns FROM samples"), 10);
-    const Baseline baseline = read_baselines(database, "mine", run.info.machine).begin()->second;
-    EXPECT_EQ(past_of(read_history(database, 1, "run"), baseline.move, {1, "avx2"}, 3).size(), 1U);
+    const Lineage lineage = whole_line(database, "mine");
+    const Baseline baseline = read_baselines(database, lineage, run.info.machine).begin()->second;
+    EXPECT_EQ(
+        past_of(read_history(database, 1, lineage, "run"), baseline.move, {1, "avx2"}, 3).size(),
+        1U);
     EXPECT_TRUE(is_own_build(database, baseline.build.hash, "any account"));
     EXPECT_EQ(contents(scratch / "db") == before, access == Database::Access::kRead);
   }
@@ -72,6 +75,44 @@ TEST(Migrations, Version3GainsItsGapsAndItsImportedVerdicts) {
                                       " coalesce(gap, '-'), ', ') FROM verdicts WHERE run >= 12"),
               "slower compared -, missing unchecked vanished, new unchecked baseline");
   }
+}
+
+// These rows are as version 7 stored them. Run 1 was on a branch that has since been squashed. Its
+// slowdown from run 2 was written over a noisy night, and over one that ran out of time.
+constexpr const char* kVersion7Rows = R"sql(
+INSERT INTO machine VALUES (1, 'CPU, 2 cores', 'CPU', '', 2, NULL);
+INSERT INTO build VALUES (1, 'old', 'mine', 'GCC', '', NULL), (2, 'new', 'mine', 'GCC', '', NULL);
+INSERT INTO bench_case (id, library, name) VALUES (1, 'mine', 'f'), (2, 'mine', 'g');
+INSERT INTO run (id, uuid, started, finished, command, machine_id, build_id, git_commit,
+                 threshold, omp_tolerance, planned_cases, version)
+SELECT value, value, printf('2026-01-%02d', value), 'later', 'run', 1, min(value, 2), 'c' || value,
+  0.03, 1.25, 1, '0.1.0' FROM json_each('[1, 2, 3, 4]');
+INSERT INTO result (run_id, case_id, verdict, evidence, gap, time_ns, ratio, baseline_id) VALUES
+  (1, 1, 'new', 'none', NULL, 10, NULL, NULL), (2, 1, 'slower', 'paired', NULL, 20, 2, 1),
+  (3, 1, 'slower', 'paired', 'noise', 21, 2, 1), (4, 1, 'slower', 'paired', 'budget', NULL, 2, 1),
+  (1, 2, 'same', 'regret', NULL, 5, NULL, NULL);
+INSERT INTO baseline VALUES (1, 1, NULL, 1, 1, 'new')
+)sql";
+
+TEST(Migrations, Version7ReportsWhatItDidAndKeepsItsBaselinesOnTheirLine) {
+  const Scratch scratch;
+  open_migrated(scratch / "db", Database::Access::kWrite, migrations().first(7))
+      .script(kVersion7Rows);
+  Database database = open_database(scratch / "db", Database::Access::kUpdate);
+  const auto all = [&](const std::string& sql) {
+    return database.value<std::string>("SELECT group_concat(text, ', ') FROM (" + sql + ")");
+  };
+  EXPECT_EQ(all("SELECT printf('%s %s %s %g', verdict, coverage, gap, ratio) AS text FROM verdicts "
+                "WHERE run > 1 ORDER BY run"),
+            "slower compared  2, slower inconclusive noise 2, slower unchecked budget 2");
+  EXPECT_EQ(all("SELECT verdict AS text FROM result WHERE run_id > 1"), "slower, inconclusive");
+  EXPECT_EQ(all("SELECT opened_commit AS text FROM findings WHERE closed_run IS NULL"), "c2");
+  EXPECT_EQ(read_run(database, 1).cases.size(), 2U);
+  EXPECT_EQ(summarise(read_gate(database, {})).status, Status::kFindings);
+
+  store_edges(database, {{"mine", "c5", "c2"}});
+  const Lineage next(read_ancestry(database), {.library = "mine", .branch = "main", .place = "c5"});
+  EXPECT_EQ(read_baselines(database, next, {}).at("f").build.hash, "old");
 }
 
 }  // namespace

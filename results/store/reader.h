@@ -5,29 +5,38 @@
 
 namespace opbench::results {
 
-// Without a number it reads the latest run by date. Throws InputError if there is no such run.
-RunInfo read_run_info(Database& database, std::optional<std::int64_t> number);
+// Returns the ids of a run's parts. Without a number, the run is the latest by date. Throws
+// InputError if there is no such run. All other functions here take such an id for a run.
+std::vector<std::int64_t> find_parts(Database& database, std::optional<std::int64_t> number);
+// Throws InputError too if the run has several parts, and none is the library's.
+std::int64_t find_part(Database& database, std::optional<std::int64_t> number,
+                       const std::string& library);
+std::int64_t number_of(Database& database, std::int64_t run);
+
+RunInfo read_run_info(Database& database, std::int64_t run);
 
 // The run has no waivers yet. With `rest`, it reads only the cases that are slower or have a gap,
 // and the decisions that are not right. The other cases are counted in `rest` by verdict.
-Run read_stored_run(Database& database, std::optional<std::int64_t> number,
+Run read_stored_run(Database& database, std::int64_t id,
                     std::map<Verdict, std::int64_t>* rest = nullptr);
 
-// The latest run comes first. An empty label or library stands for all.
-std::vector<RunHeading> read_headings(Database& database, const std::string& label = "",
-                                      const std::string& library = "");
+// The latest run comes first.
+std::vector<RunHeading> read_headings(Database& database);
 
-// Returns the latest run with this label.
+// Returns those of them that are a `run` of a project's subject.
+std::vector<RunHeading> read_project_headings(Database& database);
+
+// Returns the number of the latest run with this label.
 std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label);
 
-// Returns the latest run in which the case had a baseline, unless `run` is given, and the case's
+// Returns the latest run in which the case had a baseline, unless `number` is given, and the case's
 // name. The pattern must match one name. Throws InputError.
-std::pair<std::int64_t, std::string> find_paired_case(Database& database,
-                                                      const std::string& pattern,
-                                                      const std::string& library,
-                                                      std::optional<std::int64_t> run);
+std::pair<std::int64_t, std::string> find_paired_case(Database& database, std::string pattern,
+                                                      std::string library,
+                                                      std::optional<std::int64_t> number);
 
-// Returns the latest `run` that is not merged. An empty or zero argument matches every run.
+// Returns the number of the latest `run` that is not merged. An empty or zero argument matches
+// every run.
 std::optional<std::int64_t> find_run_to_resume(Database& database, const std::string& library,
                                                const std::string& label, Shard shard);
 

@@ -16,6 +16,13 @@ std::span<const std::string_view> migrations();
 // database that this release can read. It changes nothing.
 void check_database(const std::filesystem::path& file);
 
+// This SQL gives the commit of the baseline of a result that is called `own`. Equal builds may come
+// from several commits, so the run that made it the baseline goes first.
+inline constexpr const char* kBaselineCommit = R"sql((
+  SELECT git_commit FROM run WHERE id = coalesce(
+    (SELECT id FROM run WHERE id = own.baseline_run),
+    (SELECT min(id) FROM run WHERE build_id = own.baseline_id AND command = 'run'))))sql";
+
 // Replaces the views with the current ones. They hold no data, so they need no migration steps.
 void create_views(Database& database);
 

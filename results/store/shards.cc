@@ -45,46 +45,54 @@ std::string difference(const RunInfo& a, const RunInfo& b) {
 }
 
 void drop_results(Database& database, std::int64_t run, std::optional<int> shard) {
-  for (const char* table : {"result", "agenda"})
-    database.run(fmt::format("DELETE FROM {} WHERE run_id = ? AND shard IS ?", table), run, shard);
+  for (const char* table : {"result", "agenda"}) {
+    const std::string rows = fmt::format("FROM {} WHERE run_id = ?1 AND shard IS ?2", table);
+    database.run(
+        fmt::format("DELETE FROM finding WHERE run_id = ?1 AND case_id IN (SELECT case_id {})",
+                    rows),
+        run, shard);
+    database.run("DELETE " + rows, run, shard);
+  }
 }
 
 void join(Database& database, const RunInfo& shard) {
   const std::int64_t run =
       database.value<std::int64_t>("SELECT id FROM run WHERE uuid = ?", merged_uuid(shard))
-          .value_or(shard.number);
+          .value_or(shard.id);
   const int number = shard.shard.number;
   if (database.value<int>("SELECT 1 FROM shard WHERE run_id = ? AND number = ? AND (finished NOT "
                           "NULL, started) > (?, ?)",
                           run, number, !shard.finished.empty(), shard.started)) {
-    drop_results(database, shard.number, std::nullopt);
+    drop_results(database, shard.id, std::nullopt);
   } else {
     drop_results(database, run, number);
     database.run(
         "INSERT OR REPLACE INTO shard SELECT ?, shard, uuid, started, finished, seconds,"
         " machine_id, build_id, isa, openmp_settings, planned_cases, gpu_problem FROM run WHERE id "
         "= ?",
-        run, shard.number);
+        run, shard.id);
   }
   for (const char* table : {"result", "agenda"})
     database.run(fmt::format("UPDATE {} SET run_id = ?, shard = ? WHERE run_id = ?", table), run,
-                 number, shard.number);
-  for (const char* table : {"trial", "decision", "counter", "baseline", "acceptance"})
-    database.run(fmt::format("UPDATE {} SET run_id = ? WHERE run_id = ?", table), run,
-                 shard.number);
+                 number, shard.id);
+  for (const char* table : {"trial", "decision", "counter", "baseline", "acceptance", "rename"})
+    database.run(fmt::format("UPDATE {} SET run_id = ? WHERE run_id = ?", table), run, shard.id);
   // A shard that ran twice may have moved a baseline in the try that does not count.
   database.run(
       "DELETE FROM baseline WHERE run_id = ?1 AND cause = 'faster' AND NOT EXISTS (SELECT 1 FROM"
       " result WHERE run_id = ?1 AND case_id = baseline.case_id AND verdict = 'faster')",
       run);
-  database.run("DELETE FROM noise_sample WHERE run_id IN (?, ?)", run, shard.number);
-  if (run == shard.number) {
+  database.run("DELETE FROM noise_sample WHERE run_id IN (?, ?)", run, shard.id);
+  for (const char* column : {"run_id", "opened_id", "measured_id"})
+    database.run(fmt::format("UPDATE OR REPLACE finding SET {0} = ? WHERE {0} = ?", column), run,
+                 shard.id);
+  if (run == shard.id) {
     database.run("UPDATE run SET uuid = ?, shard = NULL WHERE id = ?", merged_uuid(shard), run);
   } else {
-    database.run("UPDATE waiver SET latest_run = ? WHERE latest_run = ?", run, shard.number);
+    database.run("UPDATE waiver SET latest_run = ? WHERE latest_run = ?", run, shard.id);
     for (const char* table : {"dependency", "run_option"})
-      database.run(fmt::format("DELETE FROM {} WHERE run_id = ?", table), shard.number);
-    database.run("DELETE FROM run WHERE id = ?", shard.number);
+      database.run(fmt::format("DELETE FROM {} WHERE run_id = ?", table), shard.id);
+    database.run("DELETE FROM run WHERE id = ?", shard.id);
   }
   database.run(
       "UPDATE run SET (started, finished, seconds, planned_cases, gpu_problem) ="
@@ -96,7 +104,7 @@ void join(Database& database, const RunInfo& shard) {
 
 Merged describe(Database& database, const std::string& uuid) {
   const auto run = database.value<std::int64_t>("SELECT id FROM run WHERE uuid = ?", uuid);
-  Merged merged{read_run_info(database, run)};
+  Merged merged{read_run_info(database, run.value())};
   Rows rows =
       database.query("SELECT count(*), sum(gap = 'history') FROM result WHERE run_id = ?", run);
   rows.next(merged.cases, merged.uncompared);
@@ -127,8 +135,7 @@ void check_merge(const fs::path& target, const std::vector<fs::path>& sources) {
 
 std::vector<Merged> join_shards(Database& database, const std::vector<fs::path>& sources,
                                 const OnAbsorbed& then) {
-  const auto last_number =
-      database.value<std::int64_t>("SELECT seq FROM sqlite_sequence WHERE name = 'run'");
+  const auto last_run = database.value<std::int64_t>("SELECT max(id) FROM run").value_or(0);
   std::set<std::string> uuids;
   for (const fs::path& source : sources) {
     if (equivalent(source, database.file())) continue;
@@ -143,15 +150,12 @@ std::vector<Merged> join_shards(Database& database, const std::vector<fs::path>&
       join(database, shard);
       uuids.insert(merged_uuid(shard));
     }
-    // Nobody has seen the run numbers that the shards had here, so they can be used again.
-    database.run(
-        "UPDATE sqlite_sequence SET seq = max(?, (SELECT max(id) FROM run)) WHERE name = 'run'",
-        last_number.value_or(0));
+    renumber_runs(database, last_run);
   });
   std::vector<Merged> merged;
   merged.reserve(uuids.size());
   for (const std::string& uuid : uuids) merged.push_back(describe(database, uuid));
-  std::ranges::sort(merged, {}, [](const Merged& one) { return one.info.number; });
+  std::ranges::sort(merged, {}, [](const Merged& one) { return one.info.id; });
   return merged;
 }
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
+#include "results/judge/compilers.h"
+#include "results/store/baselines.h"
 #include "results/store/cases.h"
 
 namespace opbench::results {
@@ -16,11 +19,12 @@ constexpr std::size_t kRowsForASeek = 20;
 // Returns the matching timelines with their runs, but without their cases.
 std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) {
   const bool is_a_kind = database.exists("SELECT 1 FROM machine WHERE kind = ?", filter.machine);
-  std::map<std::pair<std::string, std::string>, Timeline> found;
+  std::map<std::tuple<std::string, std::string, const Lineage*>, Timeline> found;
   Rows rows = database.query(
-      "SELECT run, started, git_commit, library_hash, count(*) OVER (PARTITION BY run) > 1,"
+      "SELECT run, started, git_commit, library_hash, count(*) OVER (PARTITION BY part) > 1, part,"
       " library, coalesce(kind, machine), label, planned_cases, threshold, timing"
-      " FROM runs LEFT JOIN (SELECT DISTINCT run, machine AS kind FROM shards) USING (run)"
+      " FROM subjects LEFT JOIN (SELECT DISTINCT run, library, machine AS kind FROM shards)"
+      " USING (run, library)"
       " WHERE command IN ('run', 'import') AND library = coalesce(?, library)"
       " ORDER BY started, run",
       or_null(filter.library));
@@ -28,26 +32,42 @@ std::vector<Timeline> outlines(Database& database, const HistoryFilter& filter) 
     Moment moment;
     std::string library;
     std::string machine;
-    rows.read(moment.run, moment.started, moment.commit, moment.build, moment.is_mixed, library,
-              machine);
+    rows.read(moment.run, moment.started, moment.commit, moment.build, moment.is_mixed, moment.id,
+              library, machine);
     if (!matches(filter.label.empty() ? "*" : filter.label, rows.get<std::string>()) ||
         !(filter.machine == machine ||
           (!is_a_kind && matches(fmt::format("*{}*", filter.machine), machine))))
       continue;
+    const auto lineage = std::ranges::find_if(
+        filter.lineages, [&](const Lineage& one) { return one.contains(moment.id); });
+    if (lineage == filter.lineages.end()) continue;
     Timeline& timeline =
-        found.try_emplace({library, machine}, Timeline{library, machine}).first->second;
+        found.try_emplace({library, machine, &*lineage}, Timeline{library, machine}).first->second;
     timeline.runs.push_back(std::move(moment));
     timeline.cases = std::max(timeline.cases, static_cast<std::size_t>(rows.get<std::int64_t>()));
     rows.read(timeline.threshold, timeline.runs.back().timing);
   }
   std::vector<Timeline> timelines;
-  for (auto& entry : found) timelines.push_back(std::move(entry.second));
+  for (auto& [key, timeline] : found) {
+    const Lineage& lineage = *std::get<2>(key);
+    const Ancestry& ancestry = lineage.ancestry();
+    if (lineage.head().branch) {
+      std::ranges::stable_sort(timeline.runs, {}, [&](const Moment& moment) {
+        return ancestry.depth_of(ancestry.run(moment.id));
+      });
+    }
+    const auto library_of = [](const Lineage& one) { return one.head().library; };
+    if (std::ranges::count(filter.lineages, timeline.library, library_of) > 1)
+      timeline.compiler = compiler_family(lineage.head().compiler);
+    timelines.push_back(std::move(timeline));
+  }
   return timelines;
 }
 
 // Returns an SQL condition that picks the results of run ?1 that the kind of machine ?2 measured.
 std::string on_machine(const Moment& run) {
-  return run.is_mixed ? "shard IN (SELECT shard FROM shards WHERE run = ?1 AND machine = ?2)"
+  return run.is_mixed ? "shard IN (SELECT number FROM shard JOIN machine ON id = machine_id"
+                        " WHERE run_id = ?1 AND kind = ?2)"
                       : "?2 NOT NULL";
 }
 
@@ -63,7 +83,7 @@ void read_noise_sample(Database& database, Timeline& timeline) {
                     is_imported ? "route" : "NULL",
                     run.is_mixed || is_imported ? "CROSS JOIN result USING (run_id, case_id)" : "",
                     on_machine(run)),
-        run.run, timeline.machine);
+        run.id, timeline.machine);
     std::map<Verdict, int> counts;
     int total = 0;
     for (; rows.next(); ++total) {
@@ -127,13 +147,32 @@ std::string select_points(const Moment& run) {
       has_pairs ? ">" : ">=", on_machine(run));
 }
 
+// A renamed case takes the times of its former self, in the runs that it has none for.
+void inherit(Track& track, const Track& former) {
+  track.times.resize(std::max(track.times.size(), former.times.size()));
+  track.pairs.resize(std::max(track.pairs.size(), former.pairs.size()));
+  for (std::size_t run = 0; run < former.times.size(); ++run) {
+    if (track.times[run] > 0) continue;
+    track.times[run] = former.times[run];
+    if (!former.pairs.empty()) track.pairs[run] = former.pairs[run];
+  }
+}
+
 void read_tracks(Database& database, Timeline& timeline, const std::vector<KnownCase>& cases) {
+  // A former case that was not asked for has no name here.
+  std::map<std::int64_t, std::string> names;
+  for (const KnownCase& known : cases) {
+    if (known.library == timeline.library) names[known.id] = known.name;
+  }
+  const std::vector<StoredRename> renames = read_renames(database, timeline.library);
+  for (const StoredRename& one : renames | std::views::reverse) {
+    if (names.contains(one.case_id)) names.try_emplace(one.former_id);
+  }
   std::vector<Track> tracks;
   std::vector<std::int64_t> ids;
-  for (const KnownCase& known : cases) {
-    if (known.library != timeline.library) continue;
-    ids.push_back(known.id);
-    tracks.push_back({known.name});
+  for (const auto& [id, name] : names) {
+    ids.push_back(id);
+    tracks.push_back({name});
   }
   Rows counted = database.query("SELECT id, metric FROM bench_case WHERE metric != 'time'");
   for (std::int64_t id = 0; counted.next(id);) {
@@ -157,7 +196,7 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
       while (last + 1 < ids.size() && ids[last + 1] - ids[last] < std::int64_t{kRowsForASeek})
         ++last;
       Rows rows =
-          database.query(select, timeline.runs[i].run, timeline.machine, ids[first], ids[last]);
+          database.query(select, timeline.runs[i].id, timeline.machine, ids[first], ids[last]);
       for (std::size_t k = first; rows.next();) {
         const auto id = rows.get<std::int64_t>();
         while (ids[k] < id) ++k;
@@ -166,7 +205,16 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
     }
   }
   for (std::size_t k = 0; k < tracks.size(); ++k) imported[k].apply_to(tracks[k].times);
-  std::erase_if(tracks, [](const Track& track) { return track.times.empty(); });
+  const auto track_of = [&](std::int64_t id) -> Track& {
+    return tracks.begin()[std::ranges::lower_bound(ids, id) - ids.begin()];
+  };
+  for (const StoredRename& one : renames) {
+    if (names.contains(one.case_id) && names.contains(one.former_id) &&
+        !track_of(one.case_id).times.empty())
+      inherit(track_of(one.case_id), track_of(one.former_id));
+  }
+  std::erase_if(tracks,
+                [](const Track& track) { return track.times.empty() || track.name.empty(); });
   timeline.tracks = std::move(tracks);
   if (!timeline.tracks.empty()) read_noise_sample(database, timeline);
 }
@@ -183,8 +231,9 @@ std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& fi
   return timelines;
 }
 
-Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t runs) {
-  for (Timeline& timeline : outlines(database, {"", last.build.library})) {
+Timeline read_timeline_to(Database& database, const RunInfo& last, const Lineage& lineage,
+                          std::size_t runs) {
+  for (Timeline& timeline : outlines(database, {"", last.build.library, "", "", {lineage}})) {
     const auto end = std::ranges::find(timeline.runs, last.number, &Moment::run);
     if (end == timeline.runs.end() || timeline.machine != last.machine.kind()) continue;
     timeline.runs.erase(end + 1, timeline.runs.end());
@@ -195,7 +244,7 @@ Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t r
     std::vector<KnownCase> cases;
     Rows rows = database.query(
         "SELECT id, name FROM result JOIN bench_case ON id = case_id WHERE run_id = ? ORDER BY id",
-        last.number);
+        last.id);
     while (rows.next())
       cases.push_back({rows.get<std::int64_t>(), rows.get<std::string>(), timeline.library});
     timeline.cases = cases.size();

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "results/history/timeline.h"
+#include "results/judge/ancestry.h"
 #include "results/store/sqlite.h"
 
 // History is what `run` measured and what was imported. Sweeps and comparisons are no part of it.
@@ -15,6 +16,7 @@ struct HistoryFilter {
   std::string library = {};
   std::string label = {};
   std::string machine = {};
+  std::vector<Lineage> lineages = {};  // Each has timelines of its own. Imports are in all.
 };
 
 // Returns the timelines in which a matching case has a time. Throws InputError if no case matches.
@@ -22,6 +24,7 @@ std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& fi
 
 // Returns the timeline of all the cases of `last`, over at most `runs` runs that end with it. The
 // timeline has no runs if `last` is no part of history.
-Timeline read_timeline_to(Database& database, const RunInfo& last, std::size_t runs);
+Timeline read_timeline_to(Database& database, const RunInfo& last, const Lineage& lineage,
+                          std::size_t runs);
 
 }  // namespace opbench::results

@@ -11,6 +11,7 @@ struct Statement {
   std::string library;  // It is empty for every library.
   std::string who;
   std::string reason;
+  std::string commit = {};  // Its trailer has made the statement.
 };
 
 // Returns the statement's row. With a date it is a mute, and otherwise a use of `accept`.
@@ -21,12 +22,14 @@ void store_acceptance(Database& database, std::int64_t statement, const Entry& e
                       std::string_view verdict, int threads);
 
 // Returns the names of the cases that were accepted in a run.
-Values read_accepted(Database& database, std::int64_t run);
+Values read_accepted(Database& database, std::int64_t number);
 
 // Returns the last mute of each pattern, with the one that lasts longest first. A mute that has
-// ended by today is of the kind kExpired. An empty library stands for all.
+// ended is of the kind kExpired. An empty library stands for all. They are as they were at `time`,
+// which by default is now.
 std::vector<std::pair<std::string, Waiver>> read_mutes(Database& database,
-                                                       const std::string& library);
+                                                       const std::string& library,
+                                                       const std::string& time = "");
 
 // Returns the date in UTC: "2026-01-31".
 std::string today(Database& database);

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "results/judge/ancestry.h"
 #include "results/judge/slowdown.h"
 #include "results/store/builds.h"
 #include "results/store/cases.h"
@@ -42,6 +43,9 @@ void store_options(Database& database, std::int64_t run, const SubjectOptions& s
   if (subject.option == "program") add("program", "");
   if (!subject.name.empty()) add("name", subject.name);
   if (!subject.python.empty()) add("python", subject.python);
+  if (!subject.directory.empty()) add("directory", subject.directory);
+  if (!subject.build.empty()) add("build", subject.build);
+  if (subject.is_of_project) add("project", "");
   if (subject.omp_audit) add("omp-audit", "");
   for (const std::string& file : subject.with) add("with", file);
   for (const std::string& argument : subject.arguments) add("--", argument);
@@ -53,11 +57,17 @@ std::int64_t store_machine(Database& database, const Machine& machine) {
   const std::string kind = machine.kind();
   database.run("INSERT OR IGNORE INTO machine VALUES (NULL, ?, ?, ?, ?, ?)", kind,
                machine.processor, machine.caches, machine.cores, or_null(machine.gpu));
-  return database.value<std::int64_t>("SELECT id FROM machine WHERE kind = ?", kind).value();
+  return find_machine(database, machine);
 }
 
-std::int64_t store_run(Database& database, const RunInfo& info) {
+std::int64_t find_machine(Database& database, const Machine& machine) {
+  return database.value<std::int64_t>("SELECT id FROM machine WHERE kind = ?", machine.kind())
+      .value_or(0);
+}
+
+std::int64_t store_run(Database& database, RunInfo info, std::int64_t sibling) {
   const bool is_own = !info.is_imported();
+  if (is_own) info.uuid = random_uuid();
   const bool has_build = !info.build.hash.empty();
   // One build may run under several names, so every run has its own in `imported_library`.
   const Compared sides = info.compared.value_or(Compared{});
@@ -65,18 +75,20 @@ std::int64_t store_run(Database& database, const RunInfo& info) {
       "INSERT INTO run (uuid, started, finished, command, suite, label, git_commit, git_dirty,"
       " machine_id, build_id, imported_library, library_path, isa, openmp_settings, threshold,"
       " omp_tolerance, planned_cases, version, gpu_problem, plan, shard, shards, compared_base,"
-      " compared_candidate, timing, account, yardstick_ns)"
+      " compared_candidate, timing, account, yardstick_ns, git_branch, place, number)"
       " VALUES (?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-      " ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, nullif(?, 0))",
-      is_own ? random_uuid() : info.uuid, when(!is_own, info.started),
-      or_null(is_own ? "" : info.finished), info.command, info.suite, or_null(info.label),
-      or_null(info.git_commit), when(is_own && !info.git_commit.empty(), info.git_dirty),
+      " ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?, ?, ?, nullif(?, 0), ?, ?,"
+      " coalesce((SELECT number FROM run WHERE id = ?), (SELECT max(number) + 1 FROM run), 1))",
+      info.uuid, when(!is_own, info.started), or_null(is_own ? "" : info.finished), info.command,
+      info.suite, or_null(info.label), or_null(info.git_commit),
+      when(is_own && !info.git_commit.empty(), info.git_dirty),
       store_machine(database, info.machine), when(has_build, store_build(database, info.build)),
       info.build.library, or_null(info.library_path), when(is_own, info.isa),
       when(is_own, info.openmp_settings), info.limits.threshold, info.limits.omp_tolerance,
       info.planned_cases, info.version, or_null(info.gpu_problem), or_null(info.plan),
       info.shard.number, info.shard.count, or_null(sides.base), or_null(sides.candidate),
-      info.timing, or_null(info.account), info.yardstick_ns);
+      info.timing, or_null(info.account), info.yardstick_ns, info.git_branch, place_of(info),
+      sibling);
   const auto run = database.value<std::int64_t>("SELECT last_insert_rowid()").value();
   for (int position = 0; const Dependency& one : info.dependencies)
     database.run("INSERT INTO dependency VALUES (?, ?, ?, ?, ?)", run, position++, one.name,
@@ -92,7 +104,7 @@ std::int64_t store_result(Database& database, std::int64_t run, const std::strin
   database.run(
       "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
       " (SELECT id FROM build WHERE hash = ?), ?, ?, NULL, ?, ?, nullif(?, 0), nullif(?, 0),"
-      " nullif(?, 0), ?, ?, ?)",
+      " nullif(?, 0), ?, ?, ?, NULL, NULL)",
       run, id, c.verdict, c.evidence, or_null(c.note), c.time_ns(),
       when(c.value.has_value(), c.threads_used), or_null(c.route),
       when(c.value && (c.bytes > 0 || !c.params.empty()), c.bytes), c.ratio, c.baseline,
@@ -112,6 +124,12 @@ std::int64_t store_result(Database& database, std::int64_t run, const std::strin
   return id;
 }
 
+void store_baseline_run(Database& database, std::int64_t run, std::int64_t case_id,
+                        std::int64_t baseline_run) {
+  database.run("UPDATE result SET baseline_run = ? WHERE run_id = ? AND case_id = ?", baseline_run,
+               run, case_id);
+}
+
 void store_decision(Database& database, std::int64_t run, std::int64_t case_id, const Decision& d) {
   database.run("INSERT OR REPLACE INTO decision VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                run, case_id, d.always_ns, d.auto_ns, d.never_ns, d.threads_used,
@@ -121,9 +139,10 @@ void store_decision(Database& database, std::int64_t run, std::int64_t case_id, 
 
 void store_agenda(Database& database, std::int64_t run, const std::string& library,
                   std::span<const Planned> cases) {
-  for (int position = 0; const auto& [id, threshold] : cases) {
-    database.run("INSERT INTO agenda VALUES (?, ?, ?, ?, NULL)", run,
-                 store_case(database, library, id), position++, threshold);
+  for (int position = 0; const auto& [id, threshold, baseline] : cases) {
+    database.run(
+        "INSERT INTO agenda VALUES (?, ?, ?, ?, NULL, (SELECT id FROM build WHERE hash = ?))", run,
+        store_case(database, library, id), position++, threshold, baseline);
   }
 }
 

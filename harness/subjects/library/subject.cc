@@ -29,6 +29,7 @@ class LibrarySubject : public Subject {
  public:
   LibrarySubject(const BuildFile& file, const ProcessOptions& options, const SubjectOptions& stated)
       : origin_(file), options_(options), library_(start_worker().description()) {
+    options_.watcher = nullptr;  // Only the listing is watched.
     artifact = artifact_of(
         file, library_.dependencies,
         {library_.name, "", library_.compiler, library_.flags, library_.openmp_runtime}, stated);
@@ -95,20 +96,20 @@ class LibrarySubject : public Subject {
       if (find_named(artifact.dependencies, path.filename()) == nullptr)
         options.watcher->leave_out(path);
     }
-    return open_worker_process(file, options);
+    return open_worker_process(file, in_directory(options));
   }
 
   bool has_callers() const override { return true; }
 
   std::unique_ptr<Caller> open_caller(const BuildFile& file,
                                       const ProcessOptions& options) const override {
-    return open_worker_caller(file, options);
+    return open_worker_caller(file, in_directory(options));
   }
 
   UnchangedCases compare_code(const BuildFile& baseline, const std::vector<Group>& groups,
                               const ProcessOptions& options,
                               const std::function<void(const Group&)>& done) const override {
-    return find_unchanged(artifact.file, baseline, groups, options, done);
+    return find_unchanged(artifact.file, baseline, groups, in_directory(options), done);
   }
 
  private:

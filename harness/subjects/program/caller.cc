@@ -82,7 +82,7 @@ class ProgramCaller : public Caller {
     Calls calls{{.trial = {.candidate = {row->threads}}},
                 weights_for(*row, name, probe_.totals().intervals),
                 static_cast<double>(probe_.totals().cpu_ns) / cpu_ns_of(*row)};
-    if (!probe_.uses_valgrind()) child.loaded();
+    if (!probe_.uses_valgrind()) child.check_own_libraries();
     if (samples ? calls.count > 0 : !calls.weights.empty()) return calls;
     return {{Outcome::Status::kSkipped, "the probe could not follow its timer"}};
   }

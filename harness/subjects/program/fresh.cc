@@ -78,7 +78,7 @@ Sample FreshArm::read(Started& started, bool is_whole) {
     cpu_share_ = std::min(*row.cpu_time / *row.real_time, 1.0);
   may_be_pinned =
       !has_team && (cpu_share_ > 0.7 || results::has_setting(benchmark_.name, "manual_time"));
-  child.loaded();
+  child.check_own_libraries();
   details = {.bytes = result->bytes, .counters = result->counters};
 
   // In the sharp look the fastest repetition counts, since noise only adds time.

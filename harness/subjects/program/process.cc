@@ -5,6 +5,7 @@
 #include "harness/pairing/window.h"
 #include "harness/process/copies.h"
 #include "harness/subjects/apart.h"
+#include "harness/subjects/lazy_listing.h"
 #include "harness/subjects/live.h"
 #include "harness/subjects/program/fresh.h"
 #include "results/judge/steadiness.h"
@@ -13,21 +14,28 @@ namespace opbench::harness {
 namespace {
 
 constexpr double kLiveTurnNs = 100e3;
+constexpr const char* kUnlisted = "it does not list it";
 
 // This is a copy of one build, ready to run.
 struct ReadyBuild {
-  explicit ReadyBuild(Executable copy) : executable(std::move(copy)) {
-    try {
+  explicit ReadyBuild(Executable copy) : executable(std::move(copy)) {}
+
+  // Readies it for a case that has these files.
+  void redirect(const results::Redirections& redirections) {
+    executable.file.redirections = redirections;
+    live.redirect(redirections);
+    listed.ensure(redirections, executable.options, [&] {
       listing = list_benchmarks(executable);
-    } catch (const Failure& failure) {
-      problem = failure.what();
-    }
+      if (listing.benchmarks.empty()) throw Failure(kUnlisted);
+    });
   }
+
+  std::string problem() const { return listed.problem().empty() ? kUnlisted : listed.problem(); }
 
   Executable executable;
   LiveProcess live;
   Listing listing;
-  std::string problem = "it does not list it";
+  LazyListing listed;
 };
 
 // This stands for a build that lacks the case.
@@ -56,7 +64,7 @@ class LiveProgramArm : public LiveArm {
       may_be_pinned = false;
       child().stop();
     }
-    child().loaded();
+    child().check_own_libraries();
     spoils_process_ = threads > 1;
   }
 
@@ -104,15 +112,9 @@ class ProgramProcess : public ApartProcess {
 
   ReadyBuild& build_of(const BuildFile& file, bool is_baseline) {
     const std::pair key(file.identity(), is_baseline);
-    // It may have failed only for want of this case's files.
-    if (const auto old = builds_.find(key);
-        old != builds_.end() && old->second.listing.benchmarks.empty() &&
-        old->second.executable.file.redirections != file.redirections)
-      builds_.erase(old);
     if (!builds_.contains(key)) builds_.emplace(key, copy_of(file));
     ReadyBuild& build = builds_.at(key);
-    build.executable.file.redirections = file.redirections;
-    build.live.redirect(file.redirections);
+    build.redirect(file.redirections);
     return build;
   }
 
@@ -122,15 +124,15 @@ class ProgramProcess : public ApartProcess {
     // The two roads do not time quite alike, so all arms take the same one where they can.
     const bool are_live =
         ours.listing.speaks_protocol && theirs.listing.speaks_protocol && !audits_;
-    const auto arm_of = [&](ReadyBuild& build) -> std::unique_ptr<Arm> {
-      const Benchmark* benchmark = build.listing.find(pair.item.id.name);
-      if (benchmark == nullptr) return std::make_unique<AbsentArm>(build.problem);
+    const auto arm_of = [&](ReadyBuild& build, const Case& c) -> std::unique_ptr<Arm> {
+      const Benchmark* benchmark = build.listing.find(c.name);
+      if (benchmark == nullptr) return std::make_unique<AbsentArm>(build.problem());
       if (are_live || (!build.listing.takes_flags && pair.mode != "never"))
         return std::make_unique<LiveProgramArm>(build, *benchmark);
       return std::make_unique<FreshArm>(build.executable, *benchmark, pair.mode == "never" ? 1 : 0);
     };
-    pair.candidate = arm_of(ours);
-    if (pair.item.baseline) pair.baseline = arm_of(theirs);
+    pair.candidate = arm_of(ours, pair.item.id);
+    if (pair.item.baseline) pair.baseline = arm_of(theirs, pair.item.baseline_id());
   }
 
   // A case has only moved if it survives a window in which all changed code is trapped. That holds

@@ -46,10 +46,10 @@ class ProgramSubject : public Subject {
  public:
   ProgramSubject(const BuildFile& file, const ProcessOptions& options, const SubjectOptions& stated)
       : program_{{fs::absolute(file.path), file.libraries},
-                 file.path,
+                 options.directory.empty() ? file.path : fs::absolute(file.path).string(),
                  stated.arguments,
                  {},
-                 options,
+                 {},
                  variables_of_flags()},
         audits_(stated.omp_audit) {
     const ElfFile elf(file.path);
@@ -61,6 +61,7 @@ class ProgramSubject : public Subject {
     // A program runs where it lies to find its shared libraries, unless it is archived or may not
     // run there.
     Executable first = program_;
+    first.options = options;
     Copies copies;
     if (!file.origin.empty() || access(file.path.c_str(), X_OK) != 0)
       first.file.path = copies.of_program({file.path, {}, program_.file.origin}).path;
@@ -132,7 +133,7 @@ class ProgramSubject : public Subject {
     Executable program = program_;
     program.file = file;
     if (file.origin.empty()) program.file.origin = artifact.file.origin;
-    program.options = options;
+    program.options = in_directory(options);
     return open_program_process(program, audits_);
   }
 
@@ -142,7 +143,7 @@ class ProgramSubject : public Subject {
                                       const ProcessOptions& options) const override {
     Executable program = program_;
     program.file = file;
-    program.options = options;
+    program.options = in_directory(options);
     program.is_static = ElfFile(file.path).interpreter.empty();
     return open_program_caller(program);
   }

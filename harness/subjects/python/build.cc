@@ -79,17 +79,9 @@ UnpackedBuild::UnpackedBuild(BuildFile file, bool is_baseline, const std::vector
   own_files_.push_back(file.origin);
 }
 
-// It may have failed only for want of another case's files.
 void UnpackedBuild::list(const results::Redirections& redirections, const ProcessOptions& options) {
-  if (listed_with_ && (problem.empty() || listed_with_ == redirections)) return;
-  listed_with_ = redirections;
-  try {
-    script = list_script(executable(redirections, options));
-    problem.clear();
-  } catch (const Failure& fault) {
-    problem = fault.what();
-    if (options.watcher != nullptr) listed_with_.reset();
-  }
+  listed_.ensure(redirections, options,
+                 [&] { script = list_script(executable(redirections, options)); });
 }
 
 Executable UnpackedBuild::executable(const results::Redirections& redirections,

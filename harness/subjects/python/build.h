@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/process/mirror.h"
+#include "harness/subjects/lazy_listing.h"
 #include "harness/subjects/python/script.h"
 
 namespace opbench::harness {
@@ -21,14 +22,16 @@ class UnpackedBuild {
   Executable executable(const results::Redirections& redirections,
                         const ProcessOptions& options) const;
 
+  // Returns why the script cannot be loaded, or else empty text.
+  const std::string& problem() const { return listed_.problem(); }
+
   Script script;
-  std::string problem;  // This says why the script cannot be loaded.
 
  private:
   Mirror mirror_;
   Executable executable_;
   Values own_files_;
-  std::optional<results::Redirections> listed_with_;
+  LazyListing listed_;
 };
 
 // Returns the shared libraries in a package, without its extension modules.

@@ -15,25 +15,25 @@ constexpr std::size_t kGapPages = 1 << 18;
 // This is one build of a script's case, in an interpreter that has one mode.
 class ScriptArm : public LiveArm {
  public:
-  ScriptArm(LiveProcess& process, const UnpackedBuild& build, const ArmPair& pair, int team,
-            const ProcessOptions& options)
+  ScriptArm(LiveProcess& process, const UnpackedBuild& build, const Case& c,
+            const std::string& mode, int team, const ProcessOptions& options)
       : LiveArm(process, kScriptTurnNs),
         build_(build),
         executable_(build.executable(process.redirections, options)),
-        request_(request_for(build.script, pair.item.id)) {
+        request_(request_for(build.script, c)) {
     const Script& script = build.script;
-    const std::string size = std::to_string(pair.mode == "never" ? 1 : team);
-    if (pair.mode == "always") variables_ = script.always_variables;
+    const std::string size = std::to_string(mode == "never" ? 1 : team);
+    if (mode == "always") variables_ = script.always_variables;
     for (const std::string& name : script.team_variables) variables_[name] = size;
-    if (script.modes.empty() && pair.mode == "never") variables_["OMP_NUM_THREADS"] = size;
-    variables_.insert({{"OPBENCH_MODE", pair.mode}, {"OPBENCH_THREADS", size}});
+    if (script.modes.empty() && mode == "never") variables_["OMP_NUM_THREADS"] = size;
+    variables_.insert({{"OPBENCH_MODE", mode}, {"OPBENCH_THREADS", size}});
   }
 
   void prepare(std::uint64_t placement) override {
     if (!request_)
-      throw Failure(build_.problem.empty() ? "it does not declare it" : build_.problem);
+      throw Failure(build_.problem().empty() ? "it does not declare it" : build_.problem());
     LiveArm::prepare(placement);
-    child().loaded();
+    child().check_own_libraries();
   }
 
  private:
@@ -82,7 +82,8 @@ class ScriptProcess : public ApartProcess {
         drop_cached_pages(build.script.interpreter);
       }
       entry->second.redirect(file.redirections);
-      return std::make_unique<ScriptArm>(entry->second, build, pair, team, options_);
+      const Case& c = is_baseline ? pair.item.baseline_id() : pair.item.id;
+      return std::make_unique<ScriptArm>(entry->second, build, c, pair.mode, team, options_);
     };
     // The window warms the interpreter up, so the sharp look would see other calls without it.
     if (pair.item.baseline && pair.item.window_ns == 0)

@@ -60,7 +60,7 @@ class ScriptSubject : public Subject {
       artifact.file = file;
       UnpackedBuild& build = unpack(file);
       build.list({}, options);
-      if (!build.problem.empty()) throw Failure(build.problem);
+      if (!build.problem().empty()) throw Failure(build.problem());
       script_ = build.script;
     }
     check_names(script_);
@@ -115,7 +115,7 @@ class ScriptSubject : public Subject {
     const auto unpacker = [this](const BuildFile& build) -> UnpackedBuild& {
       return unpack(build);
     };
-    return open_script_process(file, unpacker, stated_options.omp_audit, options);
+    return open_script_process(file, unpacker, stated_options.omp_audit, in_directory(options));
   }
 
  private:

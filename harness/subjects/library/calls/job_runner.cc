@@ -55,7 +55,8 @@ std::vector<Outcome> JobRunner::measure_in(Session& session, const Job& job) {
       const auto load = [=, this, &item]() -> const LoadedLibrary& {
         return is_baseline && !item.identical ? baseline(*item.baseline) : library_;
       };
-      return std::make_unique<KernelArm>(session, item.id.params, load, [=, this] {
+      const Case& c = is_baseline ? item.baseline_id() : item.id;
+      return std::make_unique<KernelArm>(session, c.params, load, [=, this] {
         announce_({i, is_baseline});
       });
     };

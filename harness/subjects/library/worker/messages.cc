@@ -32,7 +32,7 @@ void serialize(auto& archive, Trial& x) {
 }
 void serialize(auto& archive, JobCase& x) {
   archive(x.id, x.baseline, x.identical, x.apart, x.threshold, x.has_same_code, x.window_ns,
-          x.runs_plainly);
+          x.runs_plainly, x.former);
 }
 void serialize(auto& archive, Outcome& x) {
   archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view,

@@ -156,7 +156,7 @@ void WorkerProcess::measure_apart(const JobCase& item, Effort effort, Outcome& o
   pairs.push_back(
       {item, "",
        std::make_unique<WorkerArm>(copies_.of(item.candidate(library_)), item.id.params, options_),
-       std::make_unique<WorkerArm>(copies_.of(baseline), item.id.params, options_)});
+       std::make_unique<WorkerArm>(copies_.of(baseline), item.baseline_id().params, options_)});
   const Outcome own = time_pairs(pairs, effort)[0];
   results::Trial& trial = outcome.trial;
   if (own.status != Outcome::Status::kTimed) {

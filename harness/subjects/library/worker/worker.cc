@@ -54,8 +54,10 @@ Worker::Worker(const BuildFile& library, const ProcessOptions& options, bool cop
     : heartbeat_(options.heartbeat), child_(start_child(library, options, activity_)) {
   Reply greeting;
   try {
-    greeting = exchange(Start{library, copies, options.has_gpu});
-    if (std::holds_alternative<Description>(greeting)) child_.loaded();
+    // The worker may have another working directory than ours.
+    const BuildFile file{std::filesystem::absolute(library.path), library.libraries};
+    greeting = exchange(Start{file, copies, options.has_gpu});
+    if (std::holds_alternative<Description>(greeting)) child_.check_own_libraries();
   } catch (const Failure& failure) {
     greeting = Rejection{fmt::format("on loading it, {}", failure.what())};
   }
@@ -71,7 +73,7 @@ Culprit Worker::culprit() const { return read_activity(activity_).culprit; }
 
 std::vector<Outcome> Worker::measure(const Job& job) {
   auto outcomes = ask<std::vector<Outcome>>(job);
-  child_.loaded();
+  child_.check_own_libraries();
   return outcomes;
 }
 

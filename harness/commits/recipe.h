@@ -1,13 +1,13 @@
 #pragma once
 
-#include "harness/bisect/worktree.h"
+#include "harness/commits/worktree.h"
 #include "harness/subjects/subject.h"
 
 namespace opbench::harness {
 
 // A recipe says how a subject is built from any commit. Its paths are as the user would type them.
 struct Recipe {
-  std::string command;         // It is a shell command.
+  std::string command;         // It is a shell command. A script may need none.
   std::filesystem::path file;  // The command makes this file.
   SubjectOptions options;
 };
@@ -20,13 +20,19 @@ std::filesystem::path place_in(const Worktree& tree, const Checkout& checkout,
 // of those in the checkout that this subject found.
 SubjectOptions options_for_commits(const Subject& subject, const Checkout& checkout);
 
-// Returns the recipe that builds `file` in the worktree, with the settings of the CMake build
-// folder that holds it. Throws InputError if none does.
-Recipe recipe_from_cmake(const Worktree& tree, const Checkout& checkout,
-                         const std::filesystem::path& file, const SubjectOptions& options);
+// The build succeeded, but the commit has no such subject.
+class SubjectNotBuilt : public InputError {
+ public:
+  using InputError::InputError;
+};
 
-// Builds what the worktree has checked out. Throws InputError if it does not build.
-std::unique_ptr<Subject> build_subject(const Worktree& tree, const Checkout& checkout,
+// Builds what the worktree has checked out, and leaves the user's environment as it was. Throws
+// InputError if it does not build, and std::runtime_error if the result has the checkout's code.
+std::unique_ptr<Subject> build_subject(Worktree& tree, const Checkout& checkout,
                                        const Recipe& recipe, const ProcessOptions& workers);
+
+// Returns a library of the system that changed between two builds, and that the first has no copy
+// of, or else empty text.
+std::string replaced_library(const results::Artifact& first, const results::Artifact& second);
 
 }  // namespace opbench::harness

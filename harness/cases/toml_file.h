@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include <toml++/toml.h>
+
+// Suites and projects are written in TOML. These functions throw InputError, which names the line.
+namespace opbench::harness {
+
+std::string read_text(const std::filesystem::path& file);
+toml::table parse_toml(std::string_view text, const std::string& name);
+
+// Returns text like "suite.toml:12".
+std::string place_of(const toml::node& node, const std::string& name);
+
+}  // namespace opbench::harness

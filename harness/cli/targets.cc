@@ -1,0 +1,61 @@
+#include "harness/cli/targets.h"
+
+#include "harness/cli/options.h"
+#include "harness/project/project.h"
+#include "harness/system/install.h"
+#include "harness/system/working_folder.h"
+
+namespace opbench::harness {
+namespace {
+
+std::vector<Target> named_targets(const Arguments& arguments, const Suite& suite) {
+  std::vector<Target> targets;
+  for (const char* option : {"lib", "program"}) {
+    for (const std::string& file : arguments.all(option)) {
+      Arguments own = arguments;
+      for (const char* other : {"lib", "program"}) own.options.erase(other);
+      own.options.insert({option, {Values{file}, false}});
+      targets.push_back(target_of(own, suite));
+    }
+  }
+  if (targets.size() > 1 && arguments.has("name"))
+    throw InputError("--name is for one subject; opbench.toml can name several");
+  return targets.empty() ? std::vector{target_of(arguments, suite)} : targets;
+}
+
+}  // namespace
+
+std::filesystem::path project_of(const Arguments& arguments) {
+  return arguments.has("program") || arguments.has("lib") ? "" : find_project();
+}
+
+std::vector<Target> targets_of(const Arguments& arguments) {
+  const Suite suite = suite_of(arguments, 0, "quick");
+  const std::filesystem::path root = project_of(arguments);
+  if (root.empty()) return named_targets(arguments, suite);
+  for (const std::string option : {"python", "with", "directory", "build"}) {
+    if (arguments.has(option))
+      throw InputError("--" + option + " needs --program or --lib; opbench.toml has a key for it");
+  }
+  const Target stated = target_of(arguments, suite);
+  const std::vector<ProjectSubject> subjects = read_project(root);
+  const WorkingFolder inside(root);
+  std::vector<Target> targets;
+  std::vector<std::string_view> names;
+  for (const ProjectSubject& subject : subjects) {
+    names.emplace_back(subject.options.name);
+    if (!stated.options.name.empty() && stated.options.name != subject.options.name) continue;
+    Target& target = targets.emplace_back(stated);
+    target.subject = subject.file;
+    target.options = subject.options;
+    target.options.omp_audit = stated.options.omp_audit;
+    if (suite.is_default && !subject.suite.empty()) {
+      target.suite = at(std::string(kProjectFile) + ", " + subject.options.name,
+                        [&] { return load_suite(subject.suite, suites_folder()); });
+    }
+  }
+  if (targets.empty()) throw InputError("--name: subject " + unknown(stated.options.name, names));
+  return targets;
+}
+
+}  // namespace opbench::harness
