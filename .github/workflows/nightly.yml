@@ -1,4 +1,5 @@
 # Runs the nightly suite in shards, merges them into the history, and fails by the verdict.
+# Each job checks out every commit, since baselines and trailers follow the ancestry.
 # With the repository variable OPBENCH_GPU_RUNNER, a runner of that label takes the GPU cases.
 name: nightly
 
@@ -34,6 +35,7 @@ jobs:
       label: nightly-${{ github.run_id }}-${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v6
+        with: {fetch-depth: 0, filter: "blob:none"}
       - run: ci/github-history wait
       - run: ci/github-history fetch history
       - name: Accept
@@ -59,6 +61,7 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
+        with: {fetch-depth: 0, filter: "blob:none"}
       - run: ci/github-history fetch history
       # The verdict is the merge job's to give. Each runner loads builds that the others archived.
       - name: Measure
@@ -85,6 +88,7 @@ jobs:
       contents: read
     steps:
       - uses: actions/checkout@v6
+        with: {fetch-depth: 0, filter: "blob:none"}
       - run: ci/build
       - run: ci/github-history fetch history
       - uses: actions/download-artifact@v8
@@ -98,7 +102,7 @@ jobs:
           # When this job alone is run again, the history has the shards already.
           mkdir -p shards
           mapfile -t found < <(find history shards -name opbench.db | sort)
-          ci/nightly merge "${found[@]}" --label "$LABEL"
+          ci/nightly merge "${found[@]}" --label "$LABEL" --trust-archive
       # It fails if there is no report, and then nothing is saved.
       - name: Summarise
         id: summary
@@ -120,4 +124,4 @@ jobs:
           path: reports
           overwrite: true
       - if: ${{ !cancelled() && steps.save.outcome == 'success' }}
-        run: ci/github-history trim
+        run: ci/github-history trim shard-

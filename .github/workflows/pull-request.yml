@@ -1,4 +1,4 @@
-# Times a pull request's kernels against those of its merge base.
+# Times a pull request's kernels against those of its base. comment.yml posts the report.
 name: pull request
 
 on:
@@ -18,20 +18,11 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
+      - run: ci/build
+      - uses: ./ci/action
+        env:
+          OPBENCH: build/bin/opbench
         with:
-          ref: ${{ github.event.pull_request.head.sha }}
-          fetch-depth: 0
-      - name: Build the merge base
-        run: |
-          git worktree add --detach "$RUNNER_TEMP/base" "$(git merge-base "origin/$GITHUB_BASE_REF" HEAD)"
-          "$RUNNER_TEMP/base/ci/build"
-      - name: Compare
-        run: ci/bench compare "$RUNNER_TEMP/base/build/lib/opbench/libopbench_builtin.so" builtin quick --changed
-      - name: Summarise
-        if: ${{ !cancelled() }}
-        run: build/bin/opbench report --explain 3 --html report.html --markdown - >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v7
-        if: ${{ !cancelled() }}
-        with:
-          name: report
-          path: report.html
+          build: ci/build
+          lib: build/lib/opbench/libopbench_builtin.so
+          options: quick --changed
