@@ -47,7 +47,9 @@ TEST_P(Signals, LeaveNoWorkerAndARunThatResumes) {
   EXPECT_EQ(checked.status, 3);
   EXPECT_THAT(checked.out, HasSubstr("did not finish (2 cases planned). 1 case: 1 new."));
 
-  const std::string first = ask("SELECT time_ns FROM timings");
+  // A case that still awaits another process is measured again. A settled one keeps its time.
+  const std::string first =
+      ask("SELECT time_ns FROM timings WHERE case_name NOT IN (SELECT case_name FROM unmeasured)");
   EXPECT_THAT(script("opbench run $cases --shape 9 --resume").err,
               HasSubstr("run 1 is unfinished, but has other cases"));
   EXPECT_EQ(
@@ -56,7 +58,7 @@ TEST_P(Signals, LeaveNoWorkerAndARunThatResumes) {
   EXPECT_THAT(script("opbench run $cases --resume").err, HasSubstr("run 1 is finished already"));
   EXPECT_EQ(ask("SELECT run, op, verdict FROM verdicts ORDER BY op"),
             "1,chatters,new\n1,stalls,new\n");
-  EXPECT_EQ(ask("SELECT time_ns FROM timings WHERE op = 'chatters'"), first);
+  EXPECT_THAT(ask("SELECT time_ns FROM timings WHERE op = 'chatters'"), testing::StartsWith(first));
 }
 
 INSTANTIATE_TEST_SUITE_P(Survival, Signals, testing::Values(SIGINT, SIGTERM, SIGKILL));
