@@ -8,7 +8,7 @@ build=${OPBENCH_BUILD_DIR:-$root/build}
 
 build_packages=(
   g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
-  libdnnl-dev libeigen3-dev libelf-dev libexpat1-dev libfmt-dev libsqlite3-dev libssl-dev
+  libdnnl-dev libdw-dev libeigen3-dev libelf-dev libexpat1-dev libfmt-dev libsqlite3-dev libssl-dev
   libtomlplusplus-dev libzydis-dev rapidjson-dev valgrind
 )
 

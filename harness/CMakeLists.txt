@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(LIBELF_INCLUDE_DIR gelf.h REQUIRED)
 find_library(LIBELF_LIBRARY elf REQUIRED)
+find_library(LIBDW_LIBRARY dw REQUIRED)
 find_path(CEREAL_INCLUDE_DIR cereal/cereal.hpp REQUIRED)
 
 # What both sides of the library interface use.
@@ -31,7 +32,7 @@ set(library_subject
   operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
   operands/workspace.cc subject.cc worker/caller.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/traps.cc worker/worker.cc)
-set(program_subject caller.cc fresh.cc listing.cc process.cc report.cc subject.cc)
+set(program_subject caller.cc fresh.cc listing.cc process.cc report.cc stepped.cc subject.cc)
 if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   find_package(zydis 4 CONFIG QUIET)
 elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)
@@ -56,17 +57,18 @@ add_library(opbench_harness STATIC
   cli/progress.cc cli/prune.cc cli/query.cc cli/rename.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
   cli/targets.cc cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc cases/group.cc
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc cases/toml_file.cc
-  code/binary.cc code/difference.cc code/elf.cc code/pieces.cc ${decoder}
+  code/binary.cc code/difference.cc code/elf.cc code/lines.cc code/pieces.cc ${decoder}
   explain/explain.cc explain/profiler.cc measure/counting.cc measure/spare_windows.cc
   measure/observed_build.cc measure/schedule.cc measure/sweep.cc
   inputs/replay.cc inputs/sorter.cc inputs/tracker.cc inputs/version.cc inputs/watch.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
   plan/archive.cc plan/baselines.cc plan/comparison.cc plan/lineage.cc plan/lost.cc plan/plan.cc plan/side.cc
   plan/side_of_commit.cc plan/versions.cc
-  probe/callgrind.cc probe/probe.cc process/child.cc process/copies.cc process/cpus.cc process/descendants.cc
+  probe/callgrind.cc probe/probe.cc process/census.cc process/child.cc process/copies.cc process/cpus.cc process/descendants.cc
   process/loader.cc process/memory_file.cc process/mirror.cc process/subprocess.cc process/temporary_folder.cc
   process/watcher.cc
   project/build.cc project/cmake_project.cc project/cmake_targets.cc project/discover.cc project/own_files.cc project/project.cc
+  regions/audit.cc regions/forced_case.cc regions/place.cc regions/survey.cc regions/tracer.cc
   run/attempt.cc run/commits.cc run/compare.cc run/locked_database.cc run/recorder.cc run/run.cc
   run/runner.cc run/unchanged.cc
   system/checkout.cc system/cmake_cache.cc system/git.cc
@@ -82,7 +84,7 @@ target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONF
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}" "${LIBELF_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
   PUBLIC opbench_interface opbench_results Boost::program_options
-  PRIVATE "${LIBELF_LIBRARY}" tomlplusplus::tomlplusplus Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE "${LIBDW_LIBRARY}" "${LIBELF_LIBRARY}" tomlplusplus::tomlplusplus Threads::Threads ${CMAKE_DL_LIBS}
     $<$<BOOL:${zydis_FOUND}>:Zydis::Zydis>)
 opbench_batch(opbench_harness)
 
@@ -97,16 +99,22 @@ foreach(name audit redirect)
   add_dependencies(opbench_harness opbench_${name})
 endforeach()
 
-# This is preloaded into processes that are counted or profiled, which may have another C++ runtime.
+# These are preloaded into processes that are counted, profiled or audited, which may have another
+# C++ runtime.
 add_library(opbench_probe MODULE
   probe/preload/heap.cc probe/preload/intervals.cc probe/preload/sampling.cc)
-target_link_libraries(opbench_probe PRIVATE opbench_internal ${CMAKE_DL_LIBS})
-target_compile_options(opbench_probe PRIVATE
-  -O2 -fno-builtin -fno-sanitize=all -ftls-model=initial-exec -fvisibility=hidden)
-target_link_options(opbench_probe PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/probe/preload/exports.map")
-set_target_properties(opbench_probe PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
-add_dependencies(opbench_harness opbench_probe)
+target_compile_options(opbench_probe PRIVATE -fno-builtin)
+add_library(opbench_regions MODULE regions/preload/diversion.cc regions/preload/gomp.cc
+  regions/preload/kmp.cc regions/preload/sites.cc regions/preload/timer.cc regions/preload/visit.cc)
+foreach(name probe regions)
+  target_link_libraries(opbench_${name} PRIVATE opbench_internal ${CMAKE_DL_LIBS})
+  target_compile_options(opbench_${name} PRIVATE
+    -O2 -fno-sanitize=all -ftls-model=initial-exec -fvisibility=hidden)
+  target_link_options(opbench_${name} PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${name}/preload/exports.map")
+  set_target_properties(opbench_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+  add_dependencies(opbench_harness opbench_${name})
+endforeach()
 
 # What Google Benchmark programs link. It is a source, so that it fits their version of that library.
 add_library(opbench_benchmark_main INTERFACE)

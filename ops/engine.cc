@@ -62,6 +62,7 @@ Plan Engine::plan(std::unique_ptr<Task> task, const Origin& origin) const {
   const Guidance guidance{settings_.policy, *settings_.weight_scale,
                           origin.twin ? &origin.twin : nullptr};
   plan.threads_ = tuner_->choose(workload, team(), guidance);
+  if (plan.threads_ > 1 && workload.takes_whole_team) plan.threads_ = team();
   if (plan.threads_ > 1 && settings_.policy.rule == Policy::Rule::kOurs) {
     plan.team_ = team();
     plan.gain_ns_ = tuner_->gain_ns(workload, plan.threads_, team(), guidance);

@@ -18,6 +18,8 @@ struct Workload {
   // runner. Calls of one form and a similar size cost the same for each element.
   std::uint32_t form = 0;
   std::int64_t pieces = 0;  // Threads can share this many pieces. 0 means one for each grain.
+  // It runs on one thread or on the whole team, since OpenMP rebuilds a team that changes size.
+  bool takes_whole_team = false;
   // These identify the operator. Engine::plan() fills them in.
   std::string_view name = {};
   Pass pass = Pass::kForward;

@@ -18,16 +18,16 @@ add_library(opbench_results STATIC
   gate/waivers.cc gate/writer.cc history/changes.cc history/jumps.cc history/shared_noise.cc history/steps.cc
   history/timeline.cc history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/drift.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
-  judge/compilers.cc judge/renames.cc
+  judge/advice.cc judge/audit.cc judge/compilers.cc judge/region_calls.cc judge/regions.cc judge/scaling.cc judge/renames.cc
   judge/history.cc judge/inputs.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
   report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc report/mends.cc
-  report/plot.cc report/plot_svg.cc report/plot_text.cc report/run_list.cc report/run_report.cc
+  report/plot.cc report/plot_svg.cc report/plot_text.cc report/regions.cc report/scaling.cc report/run_list.cc report/run_report.cc
   report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc input.cc run.cc secrets.cc uuid.cc
   store/absorb.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/cases.cc
   store/entries.cc store/folder.cc store/imports.cc store/inputs.cc store/lock.cc store/manifest.cc store/migrations.cc store/reader.cc
-  store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
+  store/regions.cc store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
   store/writer.cc)
 opbench_embed(opbench_results
   report/page/charts.js report/page/explanations.js

@@ -37,8 +37,8 @@ struct Entry {
 // An acceptance is one use of `accept`, or of a trailer, on one case.
 struct Acceptance {
   Waiver waiver;
-  std::string verdict = {};  // It is the case's verdict, or "wrong" for its decision.
-  int threads = 0;
+  std::string verdict = {};     // It is the case's verdict, or "wrong" for its decision.
+  Decision decision = {};       // Only its threads and regions are read.
   std::int64_t latest_run = 0;  // The database had no later run at that time.
   bool is_by_trailer = false;
   Entry entry = {};  // Only its run, build, baseline and inputs are read.

@@ -8,6 +8,7 @@
 #include "results/cases/case.h"
 #include "results/explanation.h"
 #include "results/input.h"
+#include "results/region.h"
 #include "results/trial.h"
 #include "results/verdict.h"
 
@@ -223,7 +224,10 @@ struct Decision {
   std::optional<bool> success = {};  // It follows MXNet's rule, and is absent on untrusted cores.
   std::string note = {};
   std::optional<Waiver> waiver = {};
-  std::string library = {};  // It names the subject, if the run has several.
+  std::string library = {};          // It names the subject, if the run has several.
+  std::vector<Region> regions = {};  // Only an audited case has any.
+
+  bool has_wrong_regions() const { return std::ranges::any_of(regions, &Region::is_wrong); }
 };
 
 inline std::string with_library(const std::string& library, const std::string& name) {

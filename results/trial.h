@@ -83,8 +83,8 @@ struct Outcome {
   std::optional<double> copy_ns = {};  // A device copy of as many bytes takes this long.
   Counters counters = {};
   std::optional<CodeComparison> code = {};
-  std::optional<ModeTrials> audit =
-      {};  // A case that lacks always was timed on one thread and on all.
+  // A case that lacks always was timed on one thread and on all.
+  std::optional<ModeTrials> two_modes = {};
   Roofline roofline = {};
 };
 

@@ -65,8 +65,8 @@ enum class Gap {
 // Every case of a run is exactly one of these.
 enum class Coverage { kCompared, kNew, kUnchecked, kInconclusive, kSkipped, kFailed };
 
-// A ruling is the verdict on an OpenMP decision.
-enum class Ruling { kRight, kWrong, kInconclusive };
+// A ruling is the verdict on an OpenMP decision, or on a region.
+enum class Ruling { kRight, kWrong, kInconclusive, kNotAudited };
 
 constexpr std::array<std::string_view, 10> names_of(Verdict /*any*/) {
   return {"same",         "slower", "faster",  "environment", "layout",
@@ -87,8 +87,8 @@ constexpr std::array<std::string_view, 6> names_of(Coverage /*any*/) {
   return {"compared", "new", "unchecked", "inconclusive", "skipped", "failed"};
 }
 
-constexpr std::array<std::string_view, 3> names_of(Ruling /*any*/) {
-  return {"right", "wrong", "inconclusive"};
+constexpr std::array<std::string_view, 4> names_of(Ruling /*any*/) {
+  return {"right", "wrong", "inconclusive", "not audited"};
 }
 
 template <class Enum>

@@ -212,6 +212,10 @@ ProcessOptions workers_of(const Arguments& arguments) {
   return options;
 }
 
+void declare_audit(Options& options) {
+  options.add_options()("omp-audit", "judge each OpenMP region, by forcing it the other way");
+}
+
 void declare_run(Options& options) {
   declare_selectors(options);
   Options group("Measuring");
@@ -220,7 +224,7 @@ void declare_run(Options& options) {
   declare_timing(group);
   group.add_options()("omp-tolerance", value("RATIO"),
                       "the greatest regret that passes (default: 1.25)");
-  group.add_options()("omp-audit", "time a program on one thread too, and judge its use of more");
+  declare_audit(group);
   declare_with(group);
   declare_trust(group);
   group.add_options()("build", value("CMD"),

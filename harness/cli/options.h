@@ -34,6 +34,7 @@ void declare_split(Options& options);
 Target target_of(const Arguments& arguments, const Suite& suite);
 
 void declare_with(Options& options);
+void declare_audit(Options& options);
 void declare_require_gpu(Options& options);
 
 // Declares --threshold and --timeout.

@@ -15,6 +15,7 @@ void declare_sweep_options(Options& options) {
   options.add_options()("label", value("TEXT"), "a name for this run");
   options.add_options()("timeout", value("TIME"),
                         "fail a case that stalls this long (default: 60s)");
+  declare_audit(options);
   declare_require_gpu(options);
   declare_selectors(options);
 }
@@ -48,10 +49,10 @@ Command sweep_command() {
 The three modes side by side over 2^6..2^22, forward and in float32 unless selectors say otherwise,
 with more sizes around the crossover. A sweep is stored, but is no baseline and flags nothing.
 
-The column `loss` is auto's time over the faster mode's. Parallel wins from the size at which
-switching loses least. No crossover is stated if the size below it was timed on busy cores. Each
-value of another axis gets its own plot. A kernel with dimensions is plotted over the one with the
-most values.
+The column `loss` is auto's time over the faster mode's. A mode wins only by 10% or more, so the
+crossover is a range. None is stated if the size below it was timed on busy cores. Several values
+of --threads give one table and one plot of the speed-up. Each value of another axis gets its own
+plot. A kernel with dimensions is plotted over the one with the most values.
 
 A kernel that states its FLOPs gets a share of its roof. The roof is the peak of multiply-adds, or
 what the bandwidth can feed if that is less. Both are measured in the same process, on as many
@@ -59,7 +60,8 @@ threads. Integer and GPU cases get no roof.
 
 Examples:
   opbench sweep relu sigmoid --plot sweep.svg
-  opbench sweep add --threads 2,4,8 --cache warm,cold
+  opbench sweep add --threads 1,2,4,8
+  opbench sweep scale --lib build/libmine.so --omp-audit
   opbench sweep matmul --set m=64 --set k=2^4..2^12
   opbench sweep softmax --shape 64x2^4..2^14 --data uniform,large
   opbench sweep tanh --program pytorch --python env/bin/python

@@ -5,6 +5,7 @@
 
 #include "harness/measure/counting.h"
 #include "harness/measure/spare_windows.h"
+#include "harness/regions/audit.h"
 
 namespace opbench::harness {
 namespace {
@@ -93,6 +94,7 @@ void measure(const Subject& subject, std::vector<GroupRecord> groups, const Sche
         const double yardstick = pass > 0 ? timer.yardstick() : 0;
         for (Outcome& outcome : outcomes) outcome.trial.yardstick_ns = yardstick;
         group.record.add(group.cases, outcomes);
+        audit_regions(subject, group.record, schedule.processes, schedule.limits.omp_tolerance);
       }
       const GroupVerdicts verdicts = judge_group(group.record, schedule.limits);
       report(verdicts);

@@ -5,6 +5,7 @@
 
 #include "harness/measure/counting.h"
 #include "harness/measure/spare_windows.h"
+#include "harness/regions/audit.h"
 #include "results/judge/crossover.h"
 
 namespace opbench::harness {
@@ -13,8 +14,9 @@ namespace {
 // Someone is waiting, and long calls need few rounds to tell the modes apart.
 constexpr std::int64_t kLongFromElements = 1 << 19;
 
-void look_at(const Group& group, Process& process, SpareWindows& windows,
-             const results::Limits& limits, results::Run& run) {
+void look_at(const Subject& subject, const Group& group, Process& process, SpareWindows& windows,
+             const Schedule& schedule, results::Run& run) {
+  const results::Limits& limits = schedule.limits;
   GroupRecord record = pair_cases({group}, {})[0];
   const bool is_long = group[0].params.elements() >= kLongFromElements;
   const Job job{judge_group(record, limits).pending,
@@ -27,6 +29,7 @@ void look_at(const Group& group, Process& process, SpareWindows& windows,
   // Trouble with the cores often passes at once, so a short case gets a second try.
   if (!is_long && !outcomes[0].trial.distrust.empty()) outcomes = windows.measure(process, job);
   record.add(job.cases, outcomes);
+  audit_regions(subject, record, schedule.processes, limits.omp_tolerance);
 
   GroupVerdicts verdicts = judge_group(record, limits);
   std::ranges::move(verdicts.cases, std::back_inserter(run.cases));
@@ -58,7 +61,7 @@ void sweep(const Subject& subject, const std::vector<Group>& groups, const Sched
   for (const std::vector<Group>& sizes : by_kernel(groups)) {
     results::Run run;
     for (const Group& group : sizes) {
-      look_at(group, *process, windows, schedule.limits, run);
+      look_at(subject, group, *process, windows, schedule, run);
       progress.done += std::ssize(group);
       progress.share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
       schedule.progress(progress);
@@ -68,7 +71,7 @@ void sweep(const Subject& subject, const std::vector<Group>& groups, const Sched
         Group group = sizes[0];
         for (Case& c : group) c = case_of(c.params.with("shape", std::to_string(length)));
         results::Run added;
-        look_at(group, *process, windows, schedule.limits, added);
+        look_at(subject, group, *process, windows, schedule, added);
         // A kernel may take only some lengths, and nobody asked for this one.
         if (added.decisions.empty()) continue;
         std::ranges::move(added.cases, std::back_inserter(run.cases));

@@ -147,13 +147,15 @@ typedef struct opbench_case {
   uint32_t reserved; /* No struct ends in padding, which a later field could be taken for. */
 } opbench_case;
 
+#define OPBENCH_THREADS_UNKNOWN 0
+
 typedef struct opbench_outcome {
   uint32_t size;
   int32_t status;
   const char* reason; /* It is set unless the status is OPBENCH_OK. */
   /* Only `run` sets the rest. */
-  const char* route; /* It names what ran: "dense", "sparse", "fallback", "onednn", ... */
-  int32_t threads_used;
+  const char* route;    /* It names what ran: "dense", "sparse", "fallback", "onednn", ... */
+  int32_t threads_used; /* If it is OPBENCH_THREADS_UNKNOWN, opbench counts them. */
   uint32_t reserved;
 } opbench_outcome;
 

@@ -21,7 +21,7 @@ class Context {
   Context(const Case& request, int team, bool has_pool = false)
       : strides_(request.strides),
         mode_(request.mode),
-        team_(has_pool && mode_ == ops::Mode::kNever ? 1 : team),
+        team_(mode_ == ops::Mode::kNever ? 1 : team),
         stream_(request.stream),
         used_(has_pool ? team_ : 1) {}
 
@@ -40,8 +40,8 @@ class Context {
     return goes;
   }
 
-  // Returns the size of the team, which is also OpenMP's default during the call. A kernel with a
-  // pool of its own has a team of one under never.
+  // Returns the size of the team, which is also OpenMP's default during the call. Under never it
+  // is one.
   int threads() const { return team_; }
 
   // Returns how many threads to use: the team under always, one under never, and under auto as many

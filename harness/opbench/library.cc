@@ -138,10 +138,13 @@ void Library::add_kernel(Definition definition, const KernelOptions& options) {
   };
   definition.prepare = [prepare = definition.prepare](const Case& request,
                                                       const ops::Engine& engine) {
-    const DefaultTeam while_setting_up(engine.team());
-    return Prepared{[run = prepare(request, engine).run, team = engine.team()](std::int64_t count) {
+    const int team = request.mode == ops::Mode::kNever ? 1 : engine.team();
+    const DefaultTeam while_setting_up(team);
+    return Prepared{[run = prepare(request, engine).run, team](std::int64_t count) {
       const DefaultTeam while_running(team);
-      return run(count);
+      // A kernel that took no threads from us may still have a parallel loop of its own.
+      const int threads = run(count);
+      return threads > 1 ? threads : OPBENCH_THREADS_UNKNOWN;
     }};
   };
   definition.reference = options.reference.expectations();

@@ -82,8 +82,9 @@ Sample LocalArm::sample(const Turn& turn) {
 Sample LocalArm::run(const Turn& turn) {
   if (routine_.count_steady_calls && !knows_drift_) calibrate(turn);
   Sample sample{.calls = turn.calls};
-  sample.ns = time_calls(turn.calls, drift_.restore && threads > 1, &sample.waited_ns) /
-              static_cast<double>(turn.calls);
+  sample.ns =
+      time_calls(turn.calls, turn.warms && drift_.restore && threads > 1, &sample.waited_ns) /
+      static_cast<double>(turn.calls);
   threads = routine_.threads_used();
   sample.is_throttled = routine_.was_throttled();
   return sample;

@@ -72,6 +72,8 @@ void pair_with_baselines(
 
     const results::History history = read_history(database, baseline.move.case_id, lineage, "run");
     pairing.past = past_of(history, baseline.move, conditions, plan.info.id);
+    for (const results::Entry& wrong : open_findings(history, results::FindingState::Kind::kWrong))
+      pairing.wrong_before = wrong.decision;
     if (!pairing.file) return pairing;
     const StoredVersions::Source own{baseline.move.run, baseline.move.inputs};
     const auto latest = pairing.past.empty()
@@ -79,7 +81,7 @@ void pair_with_baselines(
                             : StoredVersions::Source{pairing.past[0].run, pairing.past[0].inputs};
     pairing.blind_spot = versions.add(baseline.id, *pairing.file, own, latest);
     pairing.is_in_doubt = pairing.is_in_doubt || !open_results(history).empty() ||
-                          !open_findings(history, results::FindingState::Kind::kWrong).empty() ||
+                          pairing.wrong_before ||
                           (!subject.artifact.runs_apart && !versions.is_plain(latest.list));
     return pairing;
   };

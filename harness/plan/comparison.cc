@@ -132,8 +132,7 @@ Pairing pair_sides(const Side& base, const Side& candidate, const Case& c,
                                       base.build.compiler, candidate.build.compiler)};
   pairing.blind_spot = candidate.subject ? blind_spot : candidate.blind_spot;
   pairing.excuses_shared_decisions = true;
-  if (base.wrong_decisions.contains(c.name))
-    pairing.wrong_threads = base.wrong_decisions.at(c.name);
+  if (base.wrong_decisions.contains(c.name)) pairing.wrong_before = base.wrong_decisions.at(c.name);
   const auto stored = base.timed.find(c.name);
   if (stored != base.timed.end() && base.run->machine.kind() == machine.kind())
     pairing.past = {{base.run->number, stored->second.value.value(), stored->second.threads_used,

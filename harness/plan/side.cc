@@ -62,8 +62,7 @@ Side stored_side(Database& database, std::int64_t number, const RunRequest& requ
     if (result.value) side.timed[result.name] = result;
   }
   for (const results::Decision& decision : run.decisions) {
-    if (decision.verdict == results::Ruling::kWrong)
-      side.wrong_decisions[decision.name] = decision.threads_used;
+    if (decision.verdict == results::Ruling::kWrong) side.wrong_decisions[decision.name] = decision;
   }
   Pairing archived = find_archived(database, side.build.hash, request.trust_archive);
   side.blind_spot = archived.blind_spot;

@@ -21,7 +21,7 @@ struct Side {
   // Only a stored run or a result file has these. The maps are keyed by case name.
   std::optional<RunInfo> run = {};
   std::map<std::string, CaseResult> timed = {};  // An import has its failed and skipped cases too.
-  std::map<std::string, int> wrong_decisions = {};  // The values are the threads that auto took.
+  std::map<std::string, results::Decision> wrong_decisions = {};
 
   // These give its cases their own inputs. A side that is a plain file has none yet.
   VersionOf versions = {};

@@ -1,6 +1,5 @@
 #include "harness/probe/probe.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -19,23 +18,12 @@ namespace {
 constexpr double kWorkingShare = 0.02;
 constexpr double kSpinningShare = 0.7;
 
-ProbeRecord* map_record(const MemoryFile& memory) {
-  void* shared =
-      ftruncate(memory.get(), sizeof(ProbeRecord)) != 0
-          ? MAP_FAILED
-          : mmap(nullptr, sizeof(ProbeRecord), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
-  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "the probe");
-  return static_cast<ProbeRecord*>(shared);
-}
-
 }  // namespace
-
-void Probe::Unmap::operator()(ProbeRecord* record) const { munmap(record, sizeof(ProbeRecord)); }
 
 Probe::Probe(Instrument instrument)
     : instrument_(instrument),
       library_(open_to_read(probe_library())),
-      record_(map_record(memory_)) {
+      record_(memory_.map<ProbeRecord>()) {
   record_->instrument = instrument;
   // A loop's first and last steps depend on where its data lie, which must favour no build for
   // good.

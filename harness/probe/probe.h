@@ -55,10 +55,6 @@ class Probe {
   Observation read(const Calls& calls) const;
 
  private:
-  struct Unmap {
-    void operator()(ProbeRecord* record) const;
-  };
-
   void read_heap(const Calls& calls, Observation& seen) const;
   void read_dumps(const Calls& calls, Observation& seen) const;
   void read_samples(const Calls& calls, Observation& seen) const;
@@ -67,7 +63,7 @@ class Probe {
   Instrument instrument_;
   Descriptor library_;
   MemoryFile memory_{"opbench-probe"};
-  std::unique_ptr<ProbeRecord, Unmap> record_;
+  std::shared_ptr<ProbeRecord> record_;
   std::optional<TemporaryFolder> dumps_;
 };
 

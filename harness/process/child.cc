@@ -8,6 +8,7 @@
 #include <csignal>
 #include <thread>
 
+#include "harness/process/census.h"
 #include "harness/system/interrupt.h"
 #include "results/report/units.h"
 
@@ -60,6 +61,8 @@ Subprocess start(const Executable& executable, const Child::Options& options, co
   if (options.is_audited)
     setting.variables.merge(loader.variables(options.placement, executable.folders));
   if (probe != nullptr) probe->add_variables(setting.variables);
+  if (const RegionTracer* tracer = executable.options.tracer)
+    tracer->add_variables(setting.variables);
   return {words_of(executable, options.flags), setting};
 }
 
@@ -209,6 +212,13 @@ void Child::spread_new_threads() const {
   }
 }
 
+int Child::count_threads() {
+  constexpr double kLookNs = 1e6;
+  Census census(id());
+  for (waited_seconds_ = 0; !ends_within(kLookNs);) census.look();
+  return census.threads();
+}
+
 std::string Child::describe_end() {
   const int status = finish();
   const std::string all = trim(errors());
@@ -226,10 +236,8 @@ std::string Child::describe_end() {
 bool Child::has_had_threads() const {
   if (ending_) return ending_->had_threads;
   if (threads_of(id()).size() > 1) return true;
-  clockid_t clock = 0;
-  timespec all{};
-  if (clock_getcpuclockid(id(), &clock) == 0) clock_gettime(clock, &all);
-  return static_cast<double>(all.tv_sec * 1'000'000'000 + all.tv_nsec) > times().ran_ns;
+  const double all_ns = process_cpu_ns(id());
+  return all_ns > times().ran_ns;
 }
 
 void Child::check_own_libraries() const {

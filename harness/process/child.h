@@ -6,7 +6,9 @@
 #include "harness/probe/probe.h"
 #include "harness/process/cpus.h"
 #include "harness/process/loader.h"
+#include "harness/process/variables.h"
 #include "harness/process/watcher.h"
+#include "harness/regions/tracer.h"
 
 namespace opbench::harness {
 
@@ -16,7 +18,8 @@ struct ProcessOptions {
   bool has_gpu = false;                    // A GPU was found, so a case that cannot start it fails.
   // It is called before each job, and often while one takes long.
   std::function<void()> heartbeat = [] {};
-  Probe* probe = nullptr;  // If there is one, the process runs under it.
+  Probe* probe = nullptr;          // If there is one, the process runs under it.
+  RegionTracer* tracer = nullptr;  // If there is one, it sees and forces the parallel regions.
   bool dumps_core = true;
   Watcher* watcher = nullptr;  // If there is one, it sees the files that the process uses.
   std::string directory = {};  // The process starts in this absolute path, or else where we are.
@@ -39,7 +42,6 @@ struct Executable {
 
 // Starting is not a step of a case, so a short --timeout must not cut it off.
 inline constexpr double kStartSeconds = 10;
-inline constexpr int kSocketDescriptor = 3;
 
 // A child is one process that runs measured code. Whatever waits for it throws Failure on a
 // timeout, or Interrupted. The destructor kills all that is left of it and of its descendants.
@@ -87,6 +89,9 @@ class Child {
   void resume(int cpu = kAnyCpu);
   // Waits a short while for the process to start its threads, and spreads them over the CPUs.
   void spread_new_threads() const;
+
+  // Counts the threads that work until it writes to its socket, or ends.
+  int count_threads();
 
   // Returns how it ended, with the last line of its standard error.
   std::string describe_end();

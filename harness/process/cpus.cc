@@ -4,6 +4,7 @@
 #include <atomic>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <sstream>
 #include <thread>
 
@@ -29,6 +30,12 @@ std::vector<int> cpus_of(pid_t thread) {
     if (CPU_ISSET(static_cast<std::size_t>(cpu), &allowed)) cpus.push_back(cpu);
   }
   return cpus;
+}
+
+double read_clock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
 }
 
 bool is_free(int cpu) {
@@ -64,21 +71,51 @@ std::vector<pid_t> threads_of(pid_t process) {
   return threads;
 }
 
+double process_cpu_ns(pid_t process) {
+  clockid_t clock = 0;
+  return clock_getcpuclockid(process, &clock) == 0 ? read_clock(clock) : 0;
+}
+
+// This is how Linux numbers the CPU clock of a thread.
+double thread_cpu_ns(pid_t thread) { return read_clock(~thread * 8 + 6); }
+
+std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
+                                 const std::filesystem::path& root) {
+  // A list of siblings begins with the first of them, which stands for their core.
+  const auto read = [&](int cpu, const char* name) {
+    int number = 0;
+    return std::ifstream(root / fmt::format("cpu{}/topology/{}", cpu, name)) >> number ? number
+                                                                                       : cpu;
+  };
+  std::ranges::rotate(cpus, std::ranges::find(cpus, home));
+  const int socket = read(home, "physical_package_id");
+  std::map<int, int> taken;
+  std::map<int, std::pair<int, bool>> ranks;
+  for (const int cpu : cpus)
+    ranks[cpu] = {taken[read(cpu, "thread_siblings_list")]++,
+                  read(cpu, "physical_package_id") != socket};
+  std::ranges::stable_sort(cpus, {}, [&](int cpu) { return ranks[cpu]; });
+  return cpus;
+}
+
 // Only threads that may run wherever we may are moved, since the others were placed on purpose. The
 // first is not, or a thread that it starts just then would inherit the pin.
 void spread_threads(const std::vector<pid_t>& threads) {
   if (threads.size() < 2) return;
-  std::vector<int> cpus = cpus_of(0);
+  const std::vector<int> cpus = cpus_of(0);
   std::string stat;
   std::getline(std::ifstream(fmt::format("/proc/{}/stat", threads[0])), stat);
   // The CPU that the first thread is on is the 37th field after its name.
   std::istringstream fields(stat.substr(stat.rfind(')') + 1));
   std::string field;
   for (int i = 0; i < 37; ++i) fields >> field;
-  const auto first = std::ranges::find(cpus, std::atoi(field.c_str())) - cpus.begin();
+  static std::map<std::pair<std::vector<int>, int>, std::vector<int>> orders;
+  const int home = std::atoi(field.c_str());
+  std::vector<int>& order = orders[{cpus, home}];
+  if (order.empty()) order = in_order_of_use(cpus, home);
   for (std::size_t i = 1; i < threads.size(); ++i) {
     if (cpus_of(threads[i]) != cpus) continue;
-    const Pin pin(threads[i], cpus[(static_cast<std::size_t>(first) + i) % cpus.size()]);
+    const Pin pin(threads[i], order[i % order.size()]);
   }
 }
 
@@ -91,15 +128,18 @@ int default_team() {
   return team;
 }
 
+// No more CPUs are tried at once than the team still needs, or the trial would use up a quota.
 bool is_too_busy_for(int team) {
   if (team < 2) return false;
   if (team > ops::usable_cpus()) return true;
-  std::atomic<int> free_cpus = 0;
-  std::vector<std::thread> threads;
-  for (const int cpu : cpus_of(0))
-    threads.emplace_back([&free_cpus, cpu] { free_cpus += is_free(cpu) ? 1 : 0; });
-  std::ranges::for_each(threads, &std::thread::join);
-  return free_cpus < team;
+  std::vector<int> untried = cpus_of(0);
+  std::atomic<int> missing = team;
+  while (missing > 0 && missing <= std::ssize(untried)) {
+    std::vector<std::jthread> threads;
+    for (int left = missing; left > 0; --left, untried.pop_back())
+      threads.emplace_back([&missing, cpu = untried.back()] { missing -= is_free(cpu) ? 1 : 0; });
+  }
+  return missing > 0;
 }
 
 std::string distrust_of(int team, int usable_cpus, bool was_busy, bool ran_in_turns) {

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,15 @@ struct ThreadTimes {
 
 ThreadTimes times_of(pid_t thread);
 std::vector<pid_t> threads_of(pid_t process);
+
+// These return 0 for one that is gone. The thread must be one of ours.
+double process_cpu_ns(pid_t process);
+double thread_cpu_ns(pid_t thread);
+
+// Returns the CPUs in the order in which a team should fill them: first `home`, then the other
+// cores of its socket, then those of other sockets, and only then the second threads of cores.
+std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
+                                 const std::filesystem::path& root = "/sys/devices/system/cpu");
 
 // Moves each thread to a CPU of its own, as far as there are any, and leaves it free to move again.
 // A scheduler may keep a new thread on its parent's CPU for longer than a short process lives.

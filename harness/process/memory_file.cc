@@ -33,6 +33,15 @@ void MemoryFile::keep_last(std::size_t most) const {
     fallocate(get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(end - most));
 }
 
+std::shared_ptr<void> MemoryFile::map(std::size_t bytes) const {
+  void* memory = ftruncate(get(), static_cast<off_t>(bytes)) != 0
+                     ? MAP_FAILED
+                     : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, get(), 0);
+  if (memory == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "shared memory");
+  return {memory, [bytes](void* mapped) { munmap(mapped, bytes); }};
+}
+
 std::string MemoryFile::path_of(const Descriptor& descriptor) {
   return fmt::format("/proc/{}/fd/{}", getpid(), descriptor.get());
 }

@@ -19,4 +19,7 @@ inline constexpr const char* kCpuVariable = "OPBENCH_AUDIT_CPU";
 // It names the file with the table of redirections.
 inline constexpr const char* kRedirectionsVariable = "OPBENCH_REDIRECTIONS";
 
+// Every measured process has a socket to opbench, with this number.
+inline constexpr int kSocketDescriptor = 3;
+
 }  // namespace opbench::harness

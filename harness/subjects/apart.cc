@@ -7,29 +7,34 @@ namespace opbench::harness {
 namespace {
 
 // Where the team cannot be forced, what auto does with it stands for always too. A case whose time
-// depends on having the team has used it, even if no thread was seen to work.
+// depends on having the team has used it, even if no thread was seen to work. So has a script that
+// declares its team, and leaves it idle.
 results::ModeTrials without_always(const results::Trial& automatic, const results::Trial& never,
-                                   int team, double tolerance) {
+                                   int team, bool is_declared, double tolerance) {
   results::ModeTrials modes{automatic, automatic, never};
-  const int threads = std::max(automatic.candidate.threads, never.candidate.threads + team - 1);
-  if (automatic.candidate.threads <= never.candidate.threads)
-    modes.always.candidate.threads = threads;
+  if (automatic.candidate.threads > never.candidate.threads || never.candidate.threads > 1)
+    return modes;
+  if (is_declared) modes.always.candidate.threads = team;
   const auto ratio = results::paired_ratio(automatic.candidate.values, never.candidate.values);
   if (ratio.low > tolerance || ratio.high < 1 / tolerance) {
-    modes.automatic.candidate.threads = modes.always.candidate.threads;
-    modes.automatic.baseline.threads = modes.always.candidate.threads;
+    modes.always.candidate.threads = modes.automatic.candidate.threads = team;
+    modes.automatic.baseline.threads = team;
   }
   return modes;
 }
 
 }  // namespace
 
+int team_of(const Case& c) {
+  const int asked = parse_number<int>(c.params["threads"]).value_or(0);
+  return asked > 0 ? asked : default_team();
+}
+
 std::vector<Outcome> ApartProcess::measure(const Job& job) {
   options_.heartbeat();
   check_interrupts();
   const Values offered = modes(job.cases[0]);
-  const int asked = parse_number<int>(job.cases[0].id.params["threads"]).value_or(0);
-  const int team = asked > 0 ? asked : default_team();
+  const int team = team_of(job.cases[0].id);
   std::vector<ArmPair> pairs;
   for (const JobCase& item : job.cases) {
     const std::string& mode = item.id.params["mode"];
@@ -55,14 +60,12 @@ std::vector<Outcome> ApartProcess::measure(const Job& job) {
   for (std::size_t i = 0; i < job.cases.size(); ++i) {
     if (!pairs[i].candidate) continue;
     complete(job.cases[i], outcomes[i]);
-    if (pairs[i].mode != "auto" || never == pairs.end() || contains(offered, "always")) continue;
-    const Outcome& serial = outcomes.begin()[never - pairs.begin()];
-    if (never->candidate) {
-      outcomes[i].audit =
-          without_always(outcomes[i].trial, serial.trial, team, job.effort.omp_tolerance);
-    } else if (offered.empty()) {
-      outcomes[i] = {Outcome::Status::kFailed, "on one thread: " + serial.reason};
-    }
+    if (pairs[i].mode != "auto" || never == pairs.end() || !never->candidate ||
+        contains(offered, "always"))
+      continue;
+    outcomes[i].two_modes =
+        without_always(outcomes[i].trial, outcomes.begin()[never - pairs.begin()].trial, team,
+                       !offered.empty(), job.effort.omp_tolerance);
   }
   outcomes.resize(job.cases.size());
   return outcomes;

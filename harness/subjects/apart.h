@@ -4,6 +4,9 @@
 
 namespace opbench::harness {
 
+// Returns the threads that a case asks for, or else those of the default team.
+int team_of(const Case& c);
+
 // This process gives each build processes of its own, and times them from here.
 class ApartProcess : public Process {
  public:

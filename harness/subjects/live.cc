@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "harness/pairing/clock.h"
+#include "harness/process/census.h"
 
 namespace opbench::harness {
 namespace {
@@ -122,6 +123,15 @@ void LiveArm::prepare(std::uint64_t placement) {
   // A call that is mostly blocked may be waiting for other processes.
   const double least_ns = 0.7 * (steady_ns() - began) - kMessagesNs;
   may_be_pinned = threads == 1 && child().times().ready_ns() - ready_before >= least_ns;
+}
+
+void LiveArm::count_threads() {
+  constexpr double kCensusNs = 20e6;
+  child().resume();
+  Census census(child().id());
+  for (const double end = steady_ns() + kCensusNs; steady_ns() < end; census.look())
+    time("run", std::llround(std::clamp(kCensusNs / 4 / call_ns_, 1.0, 1e7)), kAnyCpu);
+  threads = std::max(threads, census.threads());
 }
 
 Sample LiveArm::sample(const Turn& turn) {

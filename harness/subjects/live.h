@@ -60,6 +60,9 @@ class LiveArm : public CallingArm {
   Child& child() const { return *process_.child; }
   Answer ask(const std::string& request, int cpu = kAnyCpu);
 
+  // Makes some calls, and sees how many threads work on them.
+  void count_threads();
+
   bool spoils_process_ = false;  // The case has left something behind that would disturb the next.
 
  private:

@@ -24,6 +24,12 @@ class Process {
 
   // Returns an outcome for each case of the job, whatever the measured code does.
   virtual std::vector<Outcome> measure(const Job& job) = 0;
+
+  // Returns the candidate's case, alone in a process that no earlier arm has used. The arm before
+  // it must be gone. Throws Failure.
+  virtual std::unique_ptr<CallingArm> open_arm(const JobCase& /*item*/) {
+    throw std::logic_error("the process has no arms to give");
+  }
 };
 
 // A caller makes one build's calls under a probe. If its process crashes or hangs, it is replaced.

@@ -32,6 +32,10 @@ inline std::filesystem::path probe_library() {
   return builtin_library().replace_filename("libopbench_probe.so");
 }
 
+inline std::filesystem::path regions_library() {
+  return builtin_library().replace_filename("libopbench_regions.so");
+}
+
 // This folder holds the package `opbench`, which runs scripts.
 inline std::filesystem::path python_folder() {
   return this_program().parent_path().parent_path() / "share/opbench/python";

@@ -67,8 +67,12 @@ class MatmulTask : public Task {
     const double terms_in_a_piece = !before_.empty() ? 1500e3 : transposes_ ? 500e3 : 300e3;
     const double pieces = (terms_ + 6 * elements) / terms_in_a_piece /
                           static_cast<double>(std::max<std::size_t>(products_.size(), 1));
-    return {&copier_, elements_, 1 + terms_ / 6 / elements, form_,
-            static_cast<std::int64_t>(std::clamp(pieces, 1.0, 1e9))};
+    return {&copier_,
+            elements_,
+            1 + terms_ / 6 / elements,
+            form_,
+            static_cast<std::int64_t>(std::clamp(pieces, 1.0, 1e9)),
+            true};
   }
 
  private:

@@ -92,7 +92,7 @@ class OneDnnTask : public Task {
   }
 
   Workload workload() const override {
-    return {&like_, outputs_.empty() ? 0 : signature_.elements, 1, 0xd0d0};
+    return {&like_, outputs_.empty() ? 0 : signature_.elements, 1, 0xd0d0, 0, true};
   }
 
  private:
@@ -196,7 +196,8 @@ Plan dispatch(const Engine& engine, const Operator& op, const Call& call, Plan n
   const Operator& variant = variant_for(op, call);
   const std::int64_t elements = call.inputs[0].shape.elements();
   if (engine.settings().backend == Backend::kAuto &&
-      (native.workload().elements == 0 || !is_faster(engine, variant, call, native.threads())))
+      (native.workload().elements == 0 ||
+       !is_faster(engine, variant, call, native.threads() > 1 ? engine.team() : 1)))
     return native;
   // Each output is a primitive that forks for itself.
   const auto twin = [&] {

@@ -1,12 +1,14 @@
 #include "results/gate/writer.h"
 
 #include "results/gate/findings.h"
+#include "results/judge/advice.h"
 #include "results/judge/baselines.h"
 #include "results/judge/compilers.h"
 #include "results/store/ancestry.h"
 #include "results/store/builds.h"
 #include "results/store/cases.h"
 #include "results/store/reader.h"
+#include "results/store/regions.h"
 
 namespace opbench::results {
 
@@ -75,6 +77,11 @@ void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decisio
 
 void RunWriter::finish(double seconds) {
   database_.transaction([&] {
+    std::vector<Decision> audited = read_audited_decisions(database_, id());
+    advise_by_size(audited);
+    for (const Decision& d : audited)
+      store_regions(database_, id(), find_case(database_, lineage_.head().library, d.name),
+                    d.regions);
     store_noise_sample(database_, id());
     store_seconds(database_, id(), seconds);
     store_finish(database_, id());

@@ -18,12 +18,17 @@ struct CaseRecord {
   int baseline_failures = 0;
   std::string baseline_problem = {};
   std::optional<CodeComparison> code = {};
-  std::vector<ModeTrials> audits = {};
+  std::vector<ModeTrials> two_modes = {};
+  std::optional<Audit> audit = {};
   std::shared_ptr<const UsedFiles> files = {};
 
   // Returns the case as the baseline knows it.
   const Case& baseline_id() const { return pairing.former ? *pairing.former : id; }
   bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
+  // Returns whether the code chooses its threads itself. A program's case has no mode.
+  bool decides() const {
+    return !is_count(id.params) && (id.params["mode"] == "auto" || id.params.empty());
+  }
   // One failure may be an accident, so the baseline gets a second, fresh process.
   bool has_broken_baseline() const { return baseline_failures >= 2; }
 };

@@ -93,22 +93,40 @@ std::vector<Curve> curves_of(const Run& run) {
   return curves;
 }
 
+// Each size votes, and no size has more than one vote, however great its gain.
+CrossoverRange find_range(std::span<const double> speedups) {
+  CrossoverRange range;
+  int votes = 0;
+  int most = 0;
+  for (std::size_t i = speedups.size(); i-- > 0;) {
+    votes += speedups[i] >= kRealSpeedup ? 1 : -1;
+    if (votes > most) std::tie(most, range.parallel_wins) = std::pair(votes, i);
+  }
+  votes = most = 0;
+  for (std::size_t i = 0; i < range.parallel_wins.value_or(speedups.size()); ++i) {
+    votes += speedups[i] <= 1 / kRealSpeedup ? 1 : -1;
+    if (votes > most) std::tie(most, range.serial_wins) = std::pair(votes, i);
+  }
+  return range;
+}
+
 Crossover find_crossover(const Curve& curve) {
   Crossover crossover;
-  double gain = 0;
-  double best_gain = 0;
-  bool stays_parallel = true;
-  for (std::size_t i = curve.points.size(); i-- > 0;) {
+  for (std::size_t i = curve.points.size(); i-- > 0 && curve.points[i].auto_threads > 1;)
+    crossover.auto_switches = i;
+  std::vector<std::size_t> judged;
+  std::vector<double> speedups;
+  for (std::size_t i = 0; i < curve.points.size(); ++i) {
     const CurvePoint& point = curve.points[i];
-    stays_parallel = stays_parallel && point.auto_threads > 1;
-    if (stays_parallel) crossover.auto_switches = i;
     if (!point.is_judged()) continue;
-    gain += std::log(*point.never_ns / *point.team_ns());
-    if (gain > best_gain) crossover.parallel_wins = i;
-    best_gain = std::max(best_gain, gain);
-    if (!crossover.worst || point.loss() > curve.points[*crossover.worst].loss())
+    judged.push_back(i);
+    speedups.push_back(point.speedup());
+    if (!crossover.worst || point.loss() >= curve.points[*crossover.worst].loss())
       crossover.worst = i;
   }
+  const auto [serial_wins, parallel_wins] = find_range(speedups);
+  if (serial_wins) crossover.serial_wins = judged[*serial_wins];
+  if (parallel_wins) crossover.parallel_wins = judged[*parallel_wins];
   const std::size_t first = crossover.parallel_wins.value_or(curve.points.size());
   crossover.is_doubtful = first > 0 && !curve.points[first - 1].is_judged();
   return crossover;

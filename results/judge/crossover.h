@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct CurvePoint {
     return !lacks_always ? always_ns : auto_threads > 1 ? auto_ns : never_ns;
   }
   bool is_judged() const { return never_ns && team_ns() && auto_ns && doubt.empty(); }
+  double speedup() const { return never_ns.value() / team_ns().value(); }
   // Returns what auto's choice cost, as a share of the faster mode's time. The loss is 0 if auto
   // took that mode's threads.
   double loss() const;
@@ -49,10 +51,23 @@ struct Curve {
 // dimensions has curves over the one that takes the most values, one for each size of the others.
 std::vector<Curve> curves_of(const Run& run);
 
+// A mode wins only if it is this many times as fast. A closer race goes either way next time.
+inline constexpr double kRealSpeedup = 1.1;
+
+// A crossover lies between the last size at which serial wins and the first at which parallel does.
+struct CrossoverRange {
+  std::optional<std::size_t> serial_wins;
+  std::optional<std::size_t> parallel_wins;
+};
+
+// Takes the speed-up by threads at each size, smallest first, and returns indices into those. One
+// odd timing does not move them, but parallel must win at most of the sizes from its first.
+CrossoverRange find_range(std::span<const double> speedups);
+
 // A crossover's numbers are indices into the curve's points.
 struct Crossover {
-  // Going parallel from here loses the least in total, so one odd timing does not move it far.
-  std::optional<std::size_t> parallel_wins;
+  std::optional<std::size_t> serial_wins;    // Serial wins up to here.
+  std::optional<std::size_t> parallel_wins;  // Parallel wins from here.
   // The size below that one, or the largest if parallel never won, was not judged. So the
   // crossover may lie elsewhere.
   bool is_doubtful = false;

@@ -10,7 +10,7 @@
 namespace opbench::results {
 namespace {
 
-constexpr int kProcessesToConvict = 4;
+constexpr int kProcessesToAgree = 4;
 constexpr int kSpareProcesses = 1;
 constexpr int kSpareProcessesForSuspects = 3;
 // A process that met a busy machine uses up only this much of a spare one.
@@ -86,38 +86,57 @@ bool seems_right(const ModeTrials& modes, double tolerance) {
   return read(modes, tolerance) == Ruling::kRight;
 }
 
-DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance) {
+Ruling with_hysteresis(const std::function<Ruling(double)>& ruling_at, double tolerance,
+                       bool was_wrong) {
+  const Ruling ruling = ruling_at(tolerance);
+  if (!was_wrong || ruling != Ruling::kRight) return ruling;
+  return ruling_at(std::sqrt(tolerance)) == Ruling::kRight ? ruling : Ruling::kInconclusive;
+}
+
+Tally tally(std::span<const Reading> processes, bool was_wrong) {
+  int right = 0;
   int wrong = 0;
   double unclear = 0;
-  for (std::size_t i = 0; i < processes.size(); ++i) {
-    const ModeTrials& modes = processes[i];
-    const auto settle = [&](Ruling verdict, const std::string& note = "") {
-      return DecisionState{summarise(processes.first(i + 1), verdict, note)};
-    };
-    if (!against_alternative(modes)) {
-      return settle(Ruling::kInconclusive, "always and never used the same number of threads");
-    }
-    const std::string& distrust = modes.automatic.distrust;
-    switch (read(modes, tolerance)) {
-      case Ruling::kRight:
-        if (wrong > 0) return settle(Ruling::kInconclusive, "fresh processes disagreed");
-        if (paired_ratio(modes.automatic.candidate.values, faster_mode(modes).values).low <
-            tolerance * tolerance)
-          return settle(Ruling::kRight);
-        return settle(Ruling::kInconclusive,
-                      "auto took the faster mode's threads, but far more than its time");
-      case Ruling::kWrong:
-        if (++wrong == kProcessesToConvict) return settle(Ruling::kWrong);
-        break;
-      case Ruling::kInconclusive:
-        unclear += distrust == kBusyMachine || distrust == kCoresInTurns ? kWeightOfBusyProcess : 1;
-        if (unclear <= (wrong > 0 ? kSpareProcessesForSuspects : kSpareProcesses)) break;
-        return settle(Ruling::kInconclusive,
-                      distrust.empty() ? "the timings were too noisy" : distrust);
-    }
+  for (std::size_t count = 0; const auto& [ruling, distrust] : processes) {
+    ++count;
+    right += ruling == Ruling::kRight ? 1 : 0;
+    wrong += ruling == Ruling::kWrong ? 1 : 0;
+    if (right > 0 && wrong > 0) return {Ruling::kInconclusive, "fresh processes disagreed", count};
+    if (wrong == kProcessesToAgree || right == (was_wrong ? kProcessesToAgree : 1))
+      return {ruling, "", count};
+    if (ruling != Ruling::kInconclusive) continue;
+    unclear += distrust == kBusyMachine || distrust == kCoresInTurns ? kWeightOfBusyProcess : 1;
+    if (unclear > (wrong > 0 || was_wrong ? kSpareProcessesForSuspects : kSpareProcesses))
+      return {ruling, distrust.empty() ? "the timings were too noisy" : distrust, count};
   }
-  const char* note = wrong > 0 ? "seemed wrong, not confirmed yet" : "not measured again yet";
-  return {summarise(processes, Ruling::kInconclusive, note), true};
+  return {Ruling::kInconclusive,
+          wrong > 0 ? "seemed wrong, not confirmed yet" : "not measured again yet",
+          processes.size(), true};
+}
+
+DecisionState judge_decision(std::span<const ModeTrials> processes, double tolerance,
+                             bool was_wrong) {
+  std::vector<Reading> readings;
+  for (const ModeTrials& modes : processes) {
+    if (!against_alternative(modes)) break;
+    readings.push_back(
+        {with_hysteresis([&](double limit) { return read(modes, limit); }, tolerance, was_wrong),
+         modes.automatic.distrust});
+  }
+  Tally found = tally(readings, was_wrong);
+  if (found.pending && readings.size() < processes.size()) {
+    return {summarise(processes.first(readings.size() + 1), Ruling::kInconclusive,
+                      "always and never used the same number of threads"),
+            false, false};
+  }
+  const ModeTrials& last = processes[found.processes - 1];
+  if (found.verdict == Ruling::kRight &&
+      paired_ratio(last.automatic.candidate.values, faster_mode(last).values).low >=
+          tolerance * tolerance) {
+    found.verdict = Ruling::kInconclusive;
+    found.note = "auto took the faster mode's threads, but far more than its time";
+  }
+  return {summarise(processes.first(found.processes), found.verdict, found.note), found.pending};
 }
 
 bool baseline_errs_alike(std::span<const ModeTrials> processes, double tolerance) {

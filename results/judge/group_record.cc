@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "results/judge/decision.h"
+#include "results/judge/audit.h"
 #include "results/judge/steadiness.h"
 
 namespace opbench::results {
@@ -29,26 +29,27 @@ std::vector<ModeTrials> line_up_modes(const GroupRecord& group) {
 }
 
 std::optional<DecisionState> judge_modes(const GroupRecord& group, double tolerance) {
-  const auto found = std::ranges::find_if(group.cases, [](const CaseRecord& record) {
-    return record.is_alive() && (record.id.params["mode"] == "auto" || !record.audits.empty());
-  });
+  const auto found = std::ranges::find_if(group.cases, &CaseRecord::decides);
   if (found == group.cases.end() || !std::ranges::all_of(group.cases, &CaseRecord::is_alive))
     return std::nullopt;
   const CaseRecord& automatic = *found;
-  const auto processes = automatic.audits.empty() ? line_up_modes(group) : automatic.audits;
-  if (processes.empty()) return std::nullopt;
-  DecisionState state = judge_decision(processes, tolerance);
-  Decision& decision = state.decision;
+  const Pairing& pairing = automatic.pairing;
+  const auto processes = automatic.two_modes.empty() ? line_up_modes(group) : automatic.two_modes;
+  std::optional<DecisionState> state;
+  if (!processes.empty())
+    state = judge_decision(processes, tolerance, pairing.open_finding() != nullptr);
+  if (state && state->decision.verdict == Ruling::kWrong)
+    state->decision.note = automatic.latest.tuner_view;
+  if (automatic.audit) state = with_regions(state, *automatic.audit, automatic.trials);
+  if (!state) return std::nullopt;
+  Decision& decision = state->decision;
   decision.name = automatic.id.name;
   decision.params = automatic.id.params;
-  if (decision.verdict != Ruling::kWrong) return state;
-  decision.note = automatic.latest.tuner_view;
-  const Pairing& pairing = automatic.pairing;
-  const bool is_shared = pairing.wrong_threads
-                             ? (*pairing.wrong_threads > 1) == (decision.threads_used > 1)
-                             : baseline_errs_alike(processes, tolerance);
-  if (pairing.excuses_shared_decisions && is_shared)
-    decision.waiver = Waiver{Waiver::Kind::kShared, "", ""};
+  if (decision.verdict != Ruling::kWrong || !pairing.excuses_shared_decisions) return state;
+  const bool is_shared = pairing.wrong_before ? errs_within(decision, *pairing.wrong_before)
+                         : decision.has_wrong_regions() ? automatic.audit->is_shared
+                                                        : baseline_errs_alike(processes, tolerance);
+  if (is_shared) decision.waiver = Waiver{Waiver::Kind::kShared, "", ""};
   return state;
 }
 
@@ -64,7 +65,7 @@ void GroupRecord::add(const std::vector<JobCase>& asked, const std::vector<Outco
       record.baseline_failures = record.baseline_problem.empty() ? 0 : record.baseline_failures + 1;
     }
     if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
-    if (outcomes[i].audit) record.audits.push_back(*outcomes[i].audit);
+    if (outcomes[i].two_modes) record.two_modes.push_back(*outcomes[i].two_modes);
     if (outcomes[i].code) record.code = outcomes[i].code;
   }
 }

@@ -1,5 +1,6 @@
 #include "results/judge/open_findings.h"
 
+#include "results/judge/audit.h"
 #include "results/judge/coverage.h"
 #include "results/judge/waivers.h"
 
@@ -45,14 +46,13 @@ std::optional<State> state_of_slowdown(const Entry& tonight, const Entry& red) {
   return std::nullopt;
 }
 
-// A decision stays wrong only while auto makes it.
+// A busy machine may mislead a tuner, so even another choice must be measured as right.
 std::optional<State> state_of_decision(const Entry& tonight, const Entry& wrong) {
   const std::optional<Decision>& now = tonight.decision;
   if (!now)
     return tonight.result.gap == Gap::kBudget ? std::optional(State::kCarried) : std::nullopt;
   if (now->verdict == Ruling::kWrong) return State::kMeasured;
-  const bool chose_alike = (now->threads_used > 1) == (wrong.decision.value().threads_used > 1);
-  return now->verdict == Ruling::kInconclusive && chose_alike ? State::kCarried : State::kMended;
+  return shows_mended(*now, wrong.decision.value()) ? State::kMended : State::kCarried;
 }
 
 }  // namespace
@@ -77,10 +77,10 @@ std::vector<FindingState> advance_findings(const History& history) {
     advance(Kind::kSlower, open, state_of_slowdown(tonight, open.entry));
   for (const Open& open : find_open(history, Kind::kWrong, &tonight))
     advance(Kind::kWrong, open, state_of_decision(tonight, open.entry));
-  // A kind of machine may never come back, so any that has a decision can end its finding.
+  // A kind of machine may never come back, so any that judges the decision can end its finding.
   for (const Open& open : find_open(history, Kind::kWrong)) {
-    const bool is_wrong = tonight.decision && tonight.decision->verdict == Ruling::kWrong;
-    if (tonight.decision) advance(Kind::kWrong, open, is_wrong ? State::kMeasured : State::kMended);
+    const std::optional<State> state = state_of_decision(tonight, open.entry);
+    if (state != State::kCarried) advance(Kind::kWrong, open, state);
   }
   const auto open_if = [&](Kind kind, bool is_found) {
     if (is_found && std::ranges::count(states, kind, &FindingState::kind) == 0)

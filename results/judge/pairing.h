@@ -34,10 +34,10 @@ struct Pairing {
   bool apart = false;      // The baseline cannot share a process with that build.
   std::vector<PastValue> past = {};
   std::optional<double> threshold = {};  // It is absent where the run's threshold holds.
-  // In a comparison, a wrong decision that the base shares does not fail. If the base is a stored
-  // run that decided wrongly, these are the threads that it took.
+  // In a comparison, a wrong decision that the base shares does not fail.
   bool excuses_shared_decisions = false;
-  std::optional<int> wrong_threads = {};
+  // This is the case's open finding, or in a comparison what a stored base decided wrongly.
+  std::optional<Decision> wrong_before = {};
   // Its machine code cannot clear it: it is red or unchecked, or it uses further files.
   bool is_in_doubt = false;
   bool has_same_code = false;  // It executes only machine code that the baseline has too.
@@ -51,6 +51,11 @@ struct Pairing {
   void follow(const Case& renamed) {
     former = renamed;
     is_in_doubt = true;
+  }
+
+  // Returns the wrong decision that this run may clear, or null.
+  const Decision* open_finding() const {
+    return wrong_before && !excuses_shared_decisions ? &*wrong_before : nullptr;
   }
 
   // Returns whether both builds execute the same code. One build may do other work by another name.

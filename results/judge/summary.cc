@@ -60,8 +60,8 @@ Status status_of(const Run& run, const Summary& summary) {
   if (summary.count(Verdict::kFailed) > 0 || run.info.finished.empty() ||
       !run.info.gpu_problem.empty() || summary.breaks(run.strictness))
     return Status::kBroken;
-  return summary.open_slowdowns() + summary.open_decisions() > 0 ? Status::kFindings
-                                                                 : Status::kClean;
+  const bool has_findings = summary.open_slowdowns() + summary.open_decisions() > 0;
+  return has_findings && run.info.command != "sweep" ? Status::kFindings : Status::kClean;
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ double Summary::inconclusive_share() const {
 
 bool Summary::has_doubts() const {
   return open_unchecked + count(Coverage::kInconclusive) + count(Coverage::kSkipped) + left_out +
-             untimed + inconclusive_decisions + blind >
+             untimed + inconclusive_decisions + unaudited_decisions + blind >
          0;
 }
 
@@ -115,6 +115,7 @@ Summary summarise(const Run& run, const std::map<Verdict, std::int64_t>& rest) {
   summary.waived_decisions = std::ranges::count_if(run.decisions, holds, &Decision::waiver);
   summary.wrong_decisions = count_rulings(Ruling::kWrong);
   summary.inconclusive_decisions = count_rulings(Ruling::kInconclusive);
+  summary.unaudited_decisions = count_rulings(Ruling::kNotAudited);
   summary.omp = score(run.decisions);
   summary.status = status_of(run, summary);
   return summary;

@@ -32,6 +32,7 @@ struct Summary {
   std::int64_t untimed = 0;  // These cases have their baselines' code, and were not sampled.
   std::int64_t wrong_decisions = 0;
   std::int64_t inconclusive_decisions = 0;
+  std::int64_t unaudited_decisions = 0;
   // These leave out what is accepted or muted.
   std::int64_t blind = 0;           // In these cases the C library changed, which no pair can see.
   std::int64_t open_unchecked = 0;  // What a budget left out on purpose does not count either.

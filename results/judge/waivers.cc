@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "results/judge/audit.h"
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
 
@@ -50,8 +51,7 @@ void forget_later_acceptances(History& history, std::int64_t run) {
 
 std::optional<Waiver> acceptance_of(const Decision& decision, const History& history) {
   for (const Acceptance& one : history.acceptances) {
-    if (one.verdict == "wrong" && (one.threads > 1) == (decision.threads_used > 1))
-      return one.waiver;
+    if (one.verdict == "wrong" && errs_within(decision, one.decision)) return one.waiver;
   }
   return std::nullopt;
 }

@@ -11,6 +11,7 @@ namespace opbench::results {
 std::optional<Waiver> acceptance_of(const Entry& entry, const History& history);
 
 // An accepted decision passes while auto errs the same way: by going parallel, or staying serial.
+// In an audited case, no further region may be wrong.
 std::optional<Waiver> acceptance_of(const Decision& decision, const History& history);
 
 // Each pattern comes with its last mute. The mute that lasts longest comes first.

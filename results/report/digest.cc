@@ -186,11 +186,13 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
   }
   if (!run.left_out.empty())
     lines.emplace_back("The view `left_out` names the cases that the budget left out.");
-  Reasons undecided;
-  for (const Decision& d : run.decisions) {
-    if (d.verdict == Ruling::kInconclusive) undecided[d.note].push_back(full_name(d));
+  for (const Ruling ruling : {Ruling::kInconclusive, Ruling::kNotAudited}) {
+    Reasons decisions;
+    for (const Decision& d : run.decisions) {
+      if (d.verdict == ruling) decisions[d.note].push_back(full_name(d));
+    }
+    add_remarks(lines, "decision", name_of(ruling), decisions);
   }
-  add_remarks(lines, "decision", "inconclusive", undecided);
   std::ranges::move(loop_remarks(run), std::back_inserter(lines));
   if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
     lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");

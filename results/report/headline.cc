@@ -46,6 +46,7 @@ Phrases doubts_of(const Run& run, const Summary& summary) {
   mention(doubts, skipped, "case", "skipped");
   mention(doubts, summary.blind, "case", "in a blind spot");
   mention(doubts, summary.inconclusive_decisions, "OpenMP decision", "inconclusive");
+  mention(doubts, summary.unaudited_decisions, "OpenMP decision", "not audited");
   if (run.others.size() == 1) doubts.push_back(describe(run.others[0]));
   if (run.others.size() > 1) mention(doubts, std::ssize(run.others), "other run", "not clean");
   return doubts;
@@ -71,7 +72,7 @@ Phrases findings_of(const Run& run, const Summary& summary) {
   findings.emplace_back(!has_baselines         ? "nothing to compare with yet"
                         : summary.has_doubts() ? "no slowdown was found"
                                                : "no slowdown");
-  if (std::ssize(run.decisions) > summary.inconclusive_decisions)
+  if (std::ssize(run.decisions) > summary.inconclusive_decisions + summary.unaudited_decisions)
     findings.emplace_back("no wrong OpenMP decision");
   return findings;
 }

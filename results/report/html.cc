@@ -16,6 +16,7 @@
 #include "results/report/headline.h"
 #include "results/report/history_report.h"
 #include "results/report/json.h"
+#include "results/report/regions.h"
 #include "results/report/table.h"
 #include "results/report/units.h"
 
@@ -236,6 +237,7 @@ std::string to_html(const Run& run, const Timeline& timeline, const Invocation& 
   add_explanations(run, members);
   members.emplace_back("remarks", lines_of(remarks(run, invocation)));
   members.emplace_back("modes", mode_rows(run));
+  members.emplace_back("regions", readable_regions(run, true));
   members.emplace_back("regret", regret_rows(run));
   members.emplace_back("roofline", roofline_rows(run));
   members.emplace_back("gpu", gpu_rows(run));

@@ -100,7 +100,8 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
     for (const CaseResult& c : *cases) add(c, false, doubt_about(c, mends));
   }
   for (const Decision& d : run.decisions)
-    add(d, true, d.verdict == Ruling::kInconclusive ? "inconclusive: " + d.note : "");
+    add(d, true,
+        d.verdict == Ruling::kRight ? "" : fmt::format("{}: {}", name_of(d.verdict), d.note));
   return suite.finish(run.info);
 }
 

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "results/report/units.h"
+
 namespace opbench::results {
 namespace {
 
@@ -27,7 +29,58 @@ double round_up(double value) {
   return 10 * decade;
 }
 
+// Scales the heights to the range from 0 to 1, and gives them their ticks.
+void fit_heights(Plot& plot, double peak) {
+  const double step = round_up(peak / kDivisions);
+  for (auto& line : plot.lines) {
+    for (Spot& spot : line) spot.y /= step * kDivisions;
+  }
+  for (Spot& spot : plot.roof) spot.y /= step * kDivisions;
+  for (int i = 0; i <= kDivisions; ++i)
+    plot.y_ticks.push_back({static_cast<double>(i) / kDivisions, fmt::format("{:g}", i * step)});
+}
+
 }  // namespace
+
+std::string format_size(const CurvePoint& point, const std::string& dimension) {
+  return point.shape.find('x') == std::string::npos || !dimension.empty()
+             ? format_count(point.elements)
+             : point.shape;
+}
+
+std::string size_text(const CurvePoint& point, const std::string& dimension) {
+  return dimension.empty() ? count_of(point.elements, "element")
+                           : fmt::format("{}={}", dimension, point.elements);
+}
+
+// The roof is an efficiency of 100%. The sizes are the largest, and two from the upper half.
+Plot plot_of(const Scaling& scaling) {
+  Plot plot;
+  plot.roof_name = "100%";
+  plot.unit = "gain";
+  plot.size = "threads";
+  const auto x_of = [&](double threads) {
+    return std::log(threads / scaling.teams.front()) /
+           std::log(1.0 * scaling.teams.back() / scaling.teams.front());
+  };
+  double peak = scaling.teams.back();
+  for (const int threads : scaling.teams) {
+    plot.roof.push_back({x_of(threads), 1.0 * threads});
+    plot.x_ticks.push_back({x_of(threads), std::to_string(threads)});
+  }
+  const std::size_t count = scaling.rows.size();
+  const std::size_t shown = std::min(count, plot.lines.size());
+  for (std::size_t line = 0; line < shown; ++line) {
+    const ScalingRow& row =
+        scaling.rows[count - 1 - (shown - 1 - line) * std::max<std::size_t>(count / 4, 1)];
+    plot.names[line] = format_count(row.size.elements);
+    for (const ScalingPoint& point : row.points)
+      peak =
+          std::max(peak, plot.lines[line].emplace_back(Spot{x_of(point.threads), point.speedup}).y);
+  }
+  fit_heights(plot, peak);
+  return plot;
+}
 
 Plot plot_of(const Curve& curve) {
   const auto octave = [](const CurvePoint& point) {
@@ -66,13 +119,7 @@ Plot plot_of(const Curve& curve) {
     if (point.roof && *point.roof <= highest_roof)
       peak = std::max(peak, plot.roof.emplace_back(Spot{x_of(point), *point.roof}).y);
   }
-  const double step = round_up(peak / kDivisions);
-  for (auto& line : plot.lines) {
-    for (Spot& spot : line) spot.y /= step * kDivisions;
-  }
-  for (Spot& spot : plot.roof) spot.y /= step * kDivisions;
-  for (int i = 0; i <= kDivisions; ++i)
-    plot.y_ticks.push_back({static_cast<double>(i) / kDivisions, fmt::format("{:g}", i * step)});
+  fit_heights(plot, peak);
   for (int i = 0; i <= span; i += span / kMaxTicks + 1)
     plot.x_ticks.push_back({static_cast<double>(i) / span, power_label(first + i)});
   if (const auto index = find_crossover(curve).certain())

@@ -64,7 +64,8 @@ std::string draw_panel(const Panel& panel) {
   }
   for (const auto& [x, y] : plot.roof)
     svg += rule({x - 0.015, y}, {x + 0.015, y}, "stroke='#888' stroke-width='2'");
-  if (!plot.roof.empty()) svg += label(kRight - 326, kTop - 14, "— roof", "fill='#888'");
+  if (!plot.roof.empty())
+    svg += label(kRight - 326, kTop - 14, "— " + plot.roof_name, "fill='#888'");
   for (std::size_t mode = 0; mode < plot.lines.size(); ++mode) {
     if (plot.lines[mode].empty()) continue;
     std::vector<std::pair<double, double>> pixels;
@@ -72,7 +73,7 @@ std::string draw_panel(const Panel& panel) {
     const double x = kRight - 240 + 86 * static_cast<double>(mode);
     svg += draw_mode(plot, mode, pixels) +
            draw_mode(plot, mode, {{x, kTop - 18}, {x + 16, kTop - 18}}) +
-           label(x + 26, kTop - 14, std::string(Plot::kModes[mode]));
+           label(x + 26, kTop - 14, plot.names[mode]);
   }
   return svg;
 }

@@ -29,12 +29,12 @@ std::string glyph_of(std::size_t mode, bool colour) {
 
 std::string to_text(const Plot& plot, bool colour) {
   std::vector grid(kRows, std::vector<std::string>(kColumns, " "));
-  std::string legend = plot.roof.empty() ? "" : "   = roof";
+  std::string legend = plot.roof.empty() ? "" : "   = " + plot.roof_name;
   for (const Spot& spot : plot.roof) grid[cell_of(spot.y, kRows)][cell_of(spot.x, kColumns)] = "=";
   for (std::size_t mode = 0; mode < plot.lines.size(); ++mode) {
     const std::vector<Spot>& line = plot.lines[mode];
     const std::string glyph = glyph_of(mode, colour);
-    if (!line.empty()) legend += fmt::format("   {} {}", glyph, Plot::kModes[mode]);
+    if (!line.empty()) legend += fmt::format("   {} {}", glyph, plot.names[mode]);
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::size_t column = cell_of(line[i].x, kColumns);
       grid[cell_of(line[i].y, kRows)][column] = glyph;

@@ -9,6 +9,7 @@
 #include "results/report/digest.h"
 #include "results/report/explanation_report.h"
 #include "results/report/headline.h"
+#include "results/report/regions.h"
 #include "results/report/run_tables.h"
 #include "results/report/units.h"
 
@@ -90,8 +91,9 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_text(cases);
   if (!summary.omp.empty()) out += '\n' + to_text(readable_scores(summary.omp));
-  for (const Table& rates : {readable_rooflines(run), readable_bandwidths(run)}) {
-    if (!rates.rows.empty()) out += '\n' + to_text(rates);
+  for (const Table& more :
+       {readable_regions(run, options.all), readable_rooflines(run), readable_bandwidths(run)}) {
+    if (!more.rows.empty()) out += '\n' + to_text(more);
   }
   out += '\n';
   for (const std::string& line : remarks(run, options.invocation)) out += printable(line) + '\n';
@@ -130,8 +132,9 @@ std::string markdown_report(const Run& run, const Summary& summary, const Report
   const Table cases = readable_cases(run, options.all);
   if (!cases.rows.empty()) out += '\n' + to_markdown(cases);
   if (!summary.omp.empty()) out += '\n' + to_markdown(readable_scores(summary.omp));
-  for (const Table& rates : {readable_rooflines(run), readable_bandwidths(run)}) {
-    if (!rates.rows.empty()) out += '\n' + to_markdown(rates);
+  for (const Table& more :
+       {readable_regions(run, options.all), readable_rooflines(run), readable_bandwidths(run)}) {
+    if (!more.rows.empty()) out += '\n' + to_markdown(more);
   }
   out += '\n';
   for (const auto& lines : {remarks(run, options.invocation), context_lines(run)}) {

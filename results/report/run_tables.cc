@@ -8,6 +8,7 @@
 #include "results/judge/coverage.h"
 #include "results/judge/roofline.h"
 #include "results/report/mends.h"
+#include "results/report/regions.h"
 
 namespace opbench::results {
 namespace {
@@ -274,6 +275,7 @@ std::vector<Member> json_members(const Run& run, const Summary& summary,
                                         kLastColumns, "baseline_commit"}),
                             run.cases, run, invocation));
   members.emplace_back("omp", decision_table(run));
+  members.emplace_back("regions", region_table(run));
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));
   members.emplace_back("counters", counter_table(run.cases));

@@ -7,7 +7,9 @@
 
 #include "results/report/digest.h"
 #include "results/report/plot.h"
+#include "results/report/regions.h"
 #include "results/report/run_tables.h"
+#include "results/report/scaling.h"
 #include "results/report/table.h"
 #include "results/report/units.h"
 
@@ -25,12 +27,6 @@ double gb_per_s(const CurvePoint& point) {
 }
 
 double gflop_per_s(const CurvePoint& point) { return point.flops / time_of(point); }
-
-// Returns "4,096 elements", or "k=64".
-std::string size_text(const Curve& curve, const CurvePoint& point) {
-  return curve.dimension.empty() ? count_of(point.elements, "element")
-                                 : fmt::format("{}={}", curve.dimension, point.elements);
-}
 
 Table counts_by_size(const Curve& curve) {
   Table table{{curve.dimension.empty() ? "shape" : curve.dimension, "never", "always", "auto"}};
@@ -54,13 +50,12 @@ Table by_size(const Curve& curve) {
     const CurvePoint& p = curve.points[i];
     const bool lost = p.is_judged() && p.loss() >= 0.005;
     const std::string remark = i == crossover.certain() ? "parallel wins from here"
-                               : crossover.worst        ? p.doubt
-                                                        : "";
-    table.rows.push_back({p.shape.find('x') == std::string::npos || !curve.dimension.empty()
-                              ? format_count(p.elements)
-                              : p.shape,
-                          time(p.never_ns), time(p.always_ns), time(p.auto_ns),
-                          p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
+                               : i == crossover.serial_wins && crossover.certain()
+                                   ? "serial wins up to here"
+                               : crossover.worst ? p.doubt
+                                                 : "";
+    table.rows.push_back({format_size(p, curve.dimension), time(p.never_ns), time(p.always_ns),
+                          time(p.auto_ns), p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
                           p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
                           lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
     if (curve.points[0].flops <= 0) continue;
@@ -81,7 +76,7 @@ Table by_size(const Curve& curve) {
 
 Table crossover_table(const std::vector<Curve>& curves) {
   Table table{{"kernel", "op", "pass", "dtype", "threads", "policy", "cache", "parallel_wins_from",
-               "auto_switches_at", "worst_loss", "summary", "dimension"}};
+               "auto_switches_at", "worst_loss", "summary", "dimension", "serial_wins_to"}};
   for (const Curve& curve : curves) {
     const Crossover crossover = find_crossover(curve);
     const auto elements = [&](std::optional<std::size_t> i) {
@@ -92,14 +87,37 @@ Table crossover_table(const std::vector<Curve>& curves) {
                           a["policy"], a["cache"], elements(crossover.certain()),
                           elements(crossover.auto_switches),
                           crossover.worst ? Cell(curve.points[*crossover.worst].loss()) : Cell(),
-                          describe(curve), cell(curve.dimension)});
+                          describe(curve), cell(curve.dimension), elements(crossover.serial_wins)});
   }
   return table;
 }
 
 std::string describe_doubt(const Curve& curve, const CurvePoint& point) {
-  return fmt::format("at {} {}", size_text(curve, point),
+  return fmt::format("at {} {}", size_text(point, curve.dimension),
                      point.doubt.empty() ? "not every mode was timed" : point.doubt);
+}
+
+std::string describe_range(const Curve& curve, const CrossoverRange& range) {
+  const auto size = [&](std::size_t i) { return size_text(curve.points[i], curve.dimension); };
+  const auto wins = [](const CurvePoint& p) {
+    return p.is_judged() && p.speedup() >= kRealSpeedup;
+  };
+  if (!range.parallel_wins)
+    return std::ranges::any_of(curve.points, wins) ? "parallel wins only here and there"
+                                                   : "parallel never wins";
+  std::string text = *range.parallel_wins == 0 ? "parallel wins at every size"
+                                               : "parallel wins from " + size(*range.parallel_wins);
+  if (range.serial_wins)
+    text = fmt::format("serial wins up to {} and {}",
+                       format_count(curve.points[*range.serial_wins].elements), text);
+  const CurvePoint& last = curve.points.back();
+  return last.is_judged() && !wins(last) ? text + " but not at " + size(curve.points.size() - 1)
+                                         : text;
+}
+
+bool is_joined(const Curve& curve, const std::vector<Scaling>& scalings) {
+  return std::ranges::any_of(
+      scalings, [&](const Scaling& one) { return contains(one.curves, curve.name()); });
 }
 
 // Returns lines that say what was not timed, and why.
@@ -121,12 +139,13 @@ std::vector<std::string> gaps_of(const Run& run) {
 }  // namespace
 
 std::string describe(const Curve& curve) {
-  const auto [parallel_wins, is_doubtful, auto_switches, worst] = find_crossover(curve);
+  const auto [serial_wins, parallel_wins, is_doubtful, auto_switches, worst] =
+      find_crossover(curve);
   const std::vector<CurvePoint>& points = curve.points;
   if (is_count(curve.params)) {
     const CurvePoint& most = *std::ranges::max_element(points, {}, time_of);
     return fmt::format("at most {}, at {}", format_value(time_of(most), curve.params),
-                       size_text(curve, most));
+                       size_text(most, curve.dimension));
   }
   if (!worst) {
     const auto rate = [](const CurvePoint& p) {
@@ -138,31 +157,31 @@ std::string describe(const Curve& curve) {
                        peak.flops > 0   ? fmt::format("{:.1f} GFLOP/s", rate(peak))
                        : peak.bytes > 0 ? fmt::format("{:.1f} GB/s", rate(peak))
                                         : format_time(1 / rate(peak)) + " an element",
-                       size_text(curve, peak),
+                       size_text(peak, curve.dimension),
                        peak.doubt.empty() ? "" : "; the modes cannot be compared: " + peak.doubt);
   }
   const std::string wins =
       is_doubtful ? "the crossover is unknown: " +
                         describe_doubt(curve, points[parallel_wins.value_or(points.size()) - 1])
-      : !parallel_wins      ? "parallel never wins"
-      : *parallel_wins == 0 ? "parallel wins at every size"
-                            : "parallel wins from " + size_text(curve, points[*parallel_wins]);
+                  : describe_range(curve, {serial_wins, parallel_wins});
   const std::string switches =
       !auto_switches ? "auto stays serial"
       : *auto_switches == 0
           ? "auto is parallel throughout"
           : "auto switches at " + (curve.dimension.empty()
                                        ? format_count(points[*auto_switches].elements)
-                                       : size_text(curve, points[*auto_switches]));
+                                       : size_text(points[*auto_switches], curve.dimension));
   return fmt::format("{}, {}, worst loss {:.0f}%", wins, switches, 100 * points[*worst].loss());
 }
 
 std::string render_sweep(const Run& run, const ReportOptions& options) {
   const std::vector<Curve> curves = curves_of(run);
+  const std::vector<Scaling> scalings = scalings_of(curves);
   if (options.format == Format::kCsv) return to_csv(flat_table(run, options.invocation));
   if (options.format == Format::kJson) {
     std::vector<Member> members = json_members(run, summarise(run), options.invocation);
     members.emplace_back("sweeps", crossover_table(curves));
+    members.emplace_back("scaling", scaling_table(scalings));
     return to_json(members);
   }
   const bool markdown = options.format == Format::kMarkdown;
@@ -171,16 +190,27 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   };
   std::string out;
   std::string sentences;
-  for (const Curve& curve : curves) {
-    const std::string name = curve.name();
+  const auto add = [&](const std::string& name, const Table& table, const Plot* plot) {
     const auto style = options.colour ? fmt::text_style(fmt::emphasis::bold) : fmt::text_style();
     out += markdown ? "### " + escape_markdown(name) : fmt::format(style, "{}", printable(name));
-    out += "\n\n" + render(by_size(curve), "", options.format) + '\n';
-    if (!markdown && curve.points.size() > 1) out += to_text(plot_of(curve), options.colour) + '\n';
-    sentences += line(fmt::format("{}: {}.", name, describe(curve)));
+    out += "\n\n" + render(table, "", options.format) + '\n';
+    if (!markdown && plot != nullptr) out += to_text(*plot, options.colour) + '\n';
+  };
+  for (const Scaling& scaling : scalings) {
+    const Plot plot = plot_of(scaling);
+    add(scaling.name, readable_scaling(scaling), &plot);
+    sentences += line(fmt::format("{}: {}.", scaling.name, describe(scaling)));
   }
-  if (const Table gpu = readable_bandwidths(run); !gpu.rows.empty())
-    out += render(gpu, "", options.format) + '\n';
+  for (const Curve& curve : curves) {
+    const Plot plot = plot_of(curve);
+    const bool stands_alone = !is_joined(curve, scalings);
+    if (stands_alone) add(curve.name(), by_size(curve), curve.points.size() > 1 ? &plot : nullptr);
+    if (stands_alone || find_crossover(curve).worst)
+      sentences += line(fmt::format("{}: {}.", curve.name(), describe(curve)));
+  }
+  for (const Table& more : {readable_regions(run, options.all), readable_bandwidths(run)}) {
+    if (!more.rows.empty()) out += render(more, "", options.format) + '\n';
+  }
   out += sentences + (curves.empty() ? "" : "\n");
   for (const auto& lines : {gaps_of(run), context_lines(run)}) {
     for (const std::string& text : lines) out += line(text);
@@ -190,8 +220,13 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
 
 std::string sweep_svg(const Run& run) {
   std::vector<Panel> panels;
-  for (const Curve& curve : curves_of(run))
-    panels.push_back({curve.name(), describe(curve), plot_of(curve)});
+  const std::vector<Curve> curves = curves_of(run);
+  const std::vector<Scaling> scalings = scalings_of(curves);
+  for (const Scaling& one : scalings) panels.push_back({one.name, describe(one), plot_of(one)});
+  for (const Curve& curve : curves) {
+    if (!is_joined(curve, scalings))
+      panels.push_back({curve.name(), describe(curve), plot_of(curve)});
+  }
   return to_svg(panels);
 }
 

@@ -15,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // These tables hold a run's rows. Each comes after the tables that it refers to.
-constexpr std::array kRunTables{"result",     "trial",  "decision", "counter",   "noise_sample",
-                                "dependency", "agenda", "shard",    "run_option"};
+constexpr std::array kRunTables{"result",       "trial",      "decision", "region", "counter",
+                                "noise_sample", "dependency", "agenda",   "shard",  "run_option"};
 
 // A Copier copies rows from the other database into ours. A row has a different id in each, so each
 // table that is referred to has a map of ids, temp.TABLE_map.

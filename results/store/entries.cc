@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "results/store/regions.h"
+
 namespace opbench::results {
 namespace {
 
@@ -33,7 +35,7 @@ std::string select_entries(std::string_view of_case, std::string_view rest) {
       of_case, rest);
 }
 
-Entry read_entry(Rows& rows) {
+Entry read_entry(Database& database, Rows& rows) {
   Entry entry;
   CaseResult& c = entry.result;
   rows.read(entry.case_id, entry.run, entry.started, entry.command, entry.timing,
@@ -45,6 +47,7 @@ Entry read_entry(Rows& rows) {
     Decision& d = entry.decision.emplace(Decision{});
     d.verdict = from_name<Ruling>(verdict);
     rows.read(d.always_ns, d.auto_ns, d.never_ns, d.threads_used, d.regret, d.success, d.note);
+    d.regions = read_regions(database, entry.run, entry.case_id);
   }
   return entry;
 }
@@ -60,10 +63,12 @@ std::vector<Acceptance> read_acceptances(Database& database, std::int64_t case_i
       " LEFT JOIN shard ON shard.run_id = run.id AND shard.number = result.shard"
       " WHERE case_id = ? ORDER BY waiver.id DESC",
       case_id);
-  for (Acceptance a;
-       rows.next(a.waiver.who, a.waiver.reason, a.verdict, a.threads, a.latest_run, a.entry.run,
-                 a.is_by_trailer, a.entry.build_id, a.entry.baseline_id, a.entry.inputs);) {
-    if (lineage.contains(a.entry.run)) found.push_back(a);
+  for (Acceptance a; rows.next(a.waiver.who, a.waiver.reason, a.verdict, a.decision.threads_used,
+                               a.latest_run, a.entry.run, a.is_by_trailer, a.entry.build_id,
+                               a.entry.baseline_id, a.entry.inputs);) {
+    if (!lineage.contains(a.entry.run)) continue;
+    if (a.verdict == "wrong") a.decision.regions = read_regions(database, a.entry.run, case_id);
+    found.push_back(a);
   }
   return found;
 }
@@ -105,11 +110,11 @@ History read_history(Database& database, std::int64_t case_id, const Lineage& li
   };
   const auto cursor =
       std::make_shared<Cursor>(Cursor{database.query(entries, case_id, command, from)});
-  const auto at = [cursor, case_id, &lineage](std::size_t index) {
+  const auto at = [&database, cursor, case_id, &lineage](std::size_t index) {
     while (cursor->entries.size() <= index && cursor->has_more) {
       cursor->has_more = cursor->rows.next();
       if (!cursor->has_more) break;
-      Entry entry = read_entry(cursor->rows);
+      Entry entry = read_entry(database, cursor->rows);
       if (lineage.contains(entry.run))
         cursor->entries.emplace_back(std::move(entry)).case_id = case_id;
     }
@@ -118,7 +123,7 @@ History read_history(Database& database, std::int64_t case_id, const Lineage& li
   const auto in_run = [&database, case_id](std::int64_t run) {
     Rows rows = database.query(one_entry, case_id, run);
     rows.next();
-    Entry entry = read_entry(rows);
+    Entry entry = read_entry(database, rows);
     entry.case_id = case_id;
     return entry;
   };
@@ -132,7 +137,7 @@ std::vector<Entry> read_entries(Database& database, std::int64_t run) {
   std::vector<Entry> entries;
   for (Rows rows = database.query(select_entries("TRUE", "run.id = ? AND evidence NOT NULL"), run);
        rows.next();)
-    entries.push_back(read_entry(rows));
+    entries.push_back(read_entry(database, rows));
   return entries;
 }
 

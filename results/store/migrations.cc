@@ -357,11 +357,32 @@ UPDATE agenda SET baseline_id = (
     AND (earlier.started, earlier.id) < (run.started, run.id) ORDER BY move.id DESC);
 )sql";
 
+constexpr std::string_view kVersion9 = R"sql(
+-- The parallel regions of an audited case.
+CREATE TABLE region (
+  run_id INTEGER NOT NULL,
+  case_id INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  module TEXT NOT NULL, module_offset INTEGER NOT NULL,
+  function TEXT, file TEXT, line INTEGER,
+  calls REAL NOT NULL,  -- In one call of the case.
+  threads_used INTEGER NOT NULL,
+  auto_ns REAL NOT NULL, never_ns REAL, always_ns REAL,  -- Of one call of the region.
+  ratio REAL, ratio_low REAL, ratio_high REAL,  -- Of the case, to its time with the region forced.
+  lost_ns REAL NOT NULL,
+  verdict TEXT NOT NULL,
+  note TEXT,
+  advice TEXT,
+  PRIMARY KEY (run_id, case_id, position),
+  FOREIGN KEY (run_id, case_id) REFERENCES result ON DELETE CASCADE
+) WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4,
-                                     kVersion5, kVersion6, kVersion7, kVersion8};
+  static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4, kVersion5,
+                                     kVersion6, kVersion7, kVersion8, kVersion9};
   return kSteps;
 }
 

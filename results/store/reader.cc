@@ -5,6 +5,7 @@
 #include "results/error.h"
 #include "results/store/cases.h"
 #include "results/store/imports.h"
+#include "results/store/regions.h"
 #include "results/store/schema.h"
 
 namespace opbench::results {
@@ -71,7 +72,8 @@ std::vector<Decision> read_decisions(Database& database, std::int64_t run,
   std::vector<Decision> decisions;
   Rows rows = database.query(
       fmt::format("SELECT {}, always_ns, auto_ns, never_ns, threads_used, regret, regret_low,"
-                  " regret_high, verdict, success, note, shared FROM reported_decision"
+                  " regret_high, verdict, success, note, shared, measured_id, case_id"
+                  " FROM reported_decision"
                   " JOIN bench_case ON bench_case.id = case_id"
                   " WHERE run_id = ? AND {} ORDER BY case_id",
                   case_columns(), condition),
@@ -82,6 +84,8 @@ std::vector<Decision> read_decisions(Database& database, std::int64_t run,
     rows.read(d.always_ns, d.auto_ns, d.never_ns, d.threads_used, d.regret, d.verdict, d.success,
               d.note);
     if (rows.get<bool>()) d.waiver = Waiver{Waiver::Kind::kShared, "", ""};
+    const auto measured = rows.get<std::int64_t>();
+    d.regions = read_regions(database, measured, rows.get<std::int64_t>());
   }
   return decisions;
 }
@@ -167,6 +171,12 @@ RunInfo read_run_info(Database& database, std::int64_t run) {
       info.missing_shards.push_back(shard);
   }
   return info;
+}
+
+std::vector<Decision> read_audited_decisions(Database& database, std::int64_t run) {
+  return read_decisions(database, run,
+                        "measured_id = run_id AND case_id IN"
+                        " (SELECT case_id FROM region WHERE run_id = ?1)");
 }
 
 Run read_stored_run(Database& database, std::int64_t id, std::map<Verdict, std::int64_t>* rest) {

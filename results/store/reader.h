@@ -48,4 +48,7 @@ std::map<std::string, std::vector<double>> read_samples(Database& database, std:
 
 std::vector<Dependency> read_dependencies(Database& database, std::int64_t run);
 
+// Returns the decisions whose regions this run has measured.
+std::vector<Decision> read_audited_decisions(Database& database, std::int64_t run);
+
 }  // namespace opbench::results

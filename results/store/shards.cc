@@ -75,7 +75,8 @@ void join(Database& database, const RunInfo& shard) {
   for (const char* table : {"result", "agenda"})
     database.run(fmt::format("UPDATE {} SET run_id = ?, shard = ? WHERE run_id = ?", table), run,
                  number, shard.id);
-  for (const char* table : {"trial", "decision", "counter", "baseline", "acceptance", "rename"})
+  for (const char* table :
+       {"trial", "decision", "region", "counter", "baseline", "acceptance", "rename"})
     database.run(fmt::format("UPDATE {} SET run_id = ? WHERE run_id = ?", table), run, shard.id);
   // A shard that ran twice may have moved a baseline in the try that does not count.
   database.run(

@@ -70,12 +70,13 @@ WHERE EXISTS (SELECT 1 FROM finding WHERE (case_id, run_id, state) =
                                           (own.case_id, own.run_id, 'carried')))sql"},
     {"reported_decision", R"sql(
 SELECT run_id, case_id, always_ns, auto_ns, never_ns, threads_used, regret, regret_low, regret_high,
-       verdict, success, note, shared
+       verdict, success, note, shared, run_id AS measured_id
 FROM decision own WHERE NOT EXISTS (SELECT 1 FROM finding WHERE (case_id, run_id, kind, state) =
                                     (own.case_id, own.run_id, 'wrong', 'carried'))
 UNION ALL
 SELECT finding.run_id, finding.case_id, always_ns, auto_ns, never_ns, threads_used, regret, regret_low,
-       regret_high, verdict, NULL, 'it was wrong before, and has not been measured as mended', NULL
+       regret_high, verdict, NULL, 'it was wrong before, and has not been measured as mended', NULL,
+       measured_id
 FROM finding JOIN decision ON (decision.run_id, decision.case_id) = (measured_id, finding.case_id)
 WHERE kind = 'wrong' AND state = 'carried')sql"},
     {"verdicts", R"sql(
@@ -91,6 +92,12 @@ SELECT run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto
        never_ns, threads_used, regret, regret_low, regret_high, verdict, success, note, library,
        policy, cache, threads, shared, dimensions{axes}
 FROM reported_decision {runs} JOIN bench_case ON bench_case.id = case_id)sql"},
+    {"regions", R"sql(
+SELECT run, name AS case_name, module, module_offset, function, file, line, calls,
+       region.threads_used, region.auto_ns, region.never_ns, region.always_ns, ratio, ratio_low,
+       ratio_high, lost_ns, region.verdict, region.note, advice, library
+FROM reported_decision own {runs} JOIN bench_case ON bench_case.id = own.case_id
+JOIN region ON (region.run_id, region.case_id) = (measured_id, own.case_id))sql"},
     // A finding that was closed on several branches shows the first of those.
     {"findings", R"sql(
 SELECT name AS case_name, library, opening.kind AS verdict, opener.number AS opened_run,

@@ -9,6 +9,7 @@
 #include "results/store/builds.h"
 #include "results/store/cases.h"
 #include "results/store/inputs.h"
+#include "results/store/regions.h"
 #include "results/uuid.h"
 
 namespace opbench::results {
@@ -135,6 +136,7 @@ void store_decision(Database& database, std::int64_t run, std::int64_t case_id, 
                run, case_id, d.always_ns, d.auto_ns, d.never_ns, d.threads_used,
                std::optional(d.regret), d.verdict, d.success, or_null(d.note),
                when(d.waiver && d.waiver->kind == Waiver::Kind::kShared, true));
+  store_regions(database, run, case_id, d.regions);
 }
 
 void store_agenda(Database& database, std::int64_t run, const std::string& library,

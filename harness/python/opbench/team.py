@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
+import re
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 # An idle team spins before it sleeps. Intel's and LLVM's do so for 200 ms.
@@ -44,17 +46,25 @@ def _move(thread: int, expected: set[int], cpus: set[int]) -> bool:
     return False
 
 
-def waited_ns(threads: Iterable[int]) -> int:
-    """Returns how long these threads have been ready to run, but without a core."""
-    total = 0
-    for thread in threads:
-        with contextlib.suppress(OSError, IndexError):
-            file = os.open(f"/proc/self/task/{thread}/schedstat", os.O_RDONLY)
-            try:
-                total += int(os.read(file, 96).split()[1])
-            finally:
-                os.close(file)
-    return total
+def waited_ns(thread: int) -> int:
+    """Returns how long a thread has been ready to run, but without a core."""
+    with contextlib.suppress(OSError, IndexError):
+        file = os.open(f"/proc/self/task/{thread}/schedstat", os.O_RDONLY)
+        try:
+            return int(os.read(file, 96).split()[1])
+        finally:
+            os.close(file)
+    return 0
+
+
+@functools.lru_cache(maxsize=None)
+def _rank(cpu: int) -> tuple[bool, int, int]:
+    """A team fills the cores of one socket after another, and only then their second threads."""
+    topology = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology")
+    with contextlib.suppress(OSError):
+        first = re.split("[,-]", (topology / "thread_siblings_list").read_text())[0]
+        return int(first) != cpu, int((topology / "physical_package_id").read_text()), cpu
+    return False, 0, cpu
 
 
 class Team:
@@ -81,7 +91,7 @@ class Team:
         if not 0 < len(self._workers) < len(cpus):
             yield
             return
-        places = dict(zip([0, *self._workers], sorted(cpus)))
+        places = dict(zip([0, *self._workers], sorted(cpus, key=_rank)))
         older = set(_other_threads())
         pinned = [thread for thread, cpu in places.items() if _move(thread, cpus, {cpu})]
         try:

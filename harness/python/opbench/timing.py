@@ -98,9 +98,10 @@ class Timer:
 
     def _turn(self, calls: int, repetitions: int) -> tuple[float, int]:
         with self.team.spread():
-            before = waited_ns(self.team.members)
+            before = {thread: waited_ns(thread) for thread in self.team.members}
             self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
-            return self._call_ns, waited_ns(self.team.members) - before
+            # A team is held up by its longest wait, and the sum would grow with its size.
+            return self._call_ns, max(waited_ns(thread) - ns for thread, ns in before.items())
 
     def run(self, calls: int) -> tuple[float, int]:
         """The first repetitions refill the caches, and an interrupt only adds time to others."""

@@ -125,8 +125,6 @@ class LibrarySubject : public Subject {
 
 std::unique_ptr<Subject> open_library(const BuildFile& file, const ProcessOptions& options,
                                       const SubjectOptions& stated) {
-  if (stated.omp_audit)
-    throw InputError("--omp-audit is for programs; an operator library's modes are always judged");
   if (!stated.arguments.empty())
     throw InputError("the words after -- are for a program; an operator library takes none");
   return std::make_unique<LibrarySubject>(file, options, stated);

@@ -14,6 +14,8 @@ namespace {
 constexpr double kRepetitionSeconds = 0.0002;
 // A new team needs some milliseconds to spread over the cores.
 constexpr double kTeamRepetitionSeconds = 0.004;
+// Threads are counted over several ticks of the scheduler.
+constexpr double kCensusNs = 20e6;
 // A benchmark that is blocked for more than this share of its time is not timed in slices.
 constexpr double kMostBlockedShare = 0.03;
 
@@ -71,9 +73,7 @@ Sample FreshArm::read(Started& started, bool is_whole) {
   if (result == nullptr) fail_without_result(child);
   if (!result->value) throw Failure(result->note, Outcome::Status::kSkipped);
 
-  const int team = openmp_threads_ > 0 ? openmp_threads_ : default_team();
-  threads =
-      std::max({threads, result->threads_used, has_team && result->threads_used == 1 ? team : 1});
+  threads = std::max(threads, result->threads_used);
   if (const results::BenchmarkRow& row = rows[0]; row.real_time > 0 && row.cpu_time)
     cpu_share_ = std::min(*row.cpu_time / *row.real_time, 1.0);
   may_be_pinned =
@@ -101,6 +101,18 @@ void FreshArm::prepare(std::uint64_t placement) {
     return prepare(placement);
   read(*started, false);
   process_seconds_ = (steady_ns() - began) / 1e9;
+  if (!started->child->has_had_threads()) return;
+  const auto counted = start({.placement = placement}, seconds_for(kCensusNs), 1, true);
+  threads = std::max(threads, counted->child->count_threads());
+}
+
+std::int64_t FreshArm::run_briefly(int repetitions) {
+  return read(*start({}, 1e-9, repetitions, true), true).calls;
+}
+
+// A benchmark may fix its own length, and is then repeated.
+std::unique_ptr<FreshArm::Started> FreshArm::start_endless(const Turn& turn) {
+  return start(turn, 1e5, 10'000, true);
 }
 
 // A process of a quick benchmark lasts a few milliseconds, of which half is its start. A team's

@@ -18,7 +18,6 @@ class FreshArm : public Arm {
   Sample sample(const Turn& turn) override;
   void advance(Window& window, Turn turn) override;
 
- private:
   // This is a process, with the file that it reports to.
   struct Started {
     double at_ns = steady_ns();
@@ -28,8 +27,15 @@ class FreshArm : public Arm {
     double granted_ns = 0;                   // It has been let run for this long since.
   };
 
-  std::unique_ptr<Started> start(const Turn& turn, double seconds, int repetitions, bool is_whole);
+  // Runs the benchmark for as few iterations as it allows, and returns those of a repetition.
+  std::int64_t run_briefly(int repetitions);
+  // Starts a process that goes on with the benchmark for as long as that allows.
+  std::unique_ptr<Started> start_endless(const Turn& turn);
+  // Waits for a process to end. Throws Failure unless it has a result.
   Sample read(Started& started, bool is_whole);
+
+ private:
+  std::unique_ptr<Started> start(const Turn& turn, double seconds, int repetitions, bool is_whole);
   double seconds_for(double ns) const;
   Sample run_alone(const Turn& turn, double ns);
 

@@ -7,7 +7,7 @@
 #include "harness/subjects/apart.h"
 #include "harness/subjects/lazy_listing.h"
 #include "harness/subjects/live.h"
-#include "harness/subjects/program/fresh.h"
+#include "harness/subjects/program/stepped.h"
 #include "results/judge/steadiness.h"
 
 namespace opbench::harness {
@@ -60,7 +60,7 @@ class LiveProgramArm : public LiveArm {
   void prepare(std::uint64_t placement) override {
     LiveArm::prepare(placement);
     if (child().has_had_threads()) {
-      if (threads == 1) threads = default_team();
+      count_threads();
       may_be_pinned = false;
       child().stop();
     }
@@ -100,6 +100,17 @@ class ProgramProcess : public ApartProcess {
  public:
   ProgramProcess(Executable program, bool audits)
       : ApartProcess(program.options, audits), program_(std::move(program)) {}
+
+  std::unique_ptr<CallingArm> open_arm(const JobCase& item) override {
+    ReadyBuild& build = build_of(item.candidate(program_.file), false);
+    const Benchmark* benchmark = build.listing.find(item.id.name);
+    if (benchmark == nullptr) throw Failure(build.problem());
+    if (build.executable.is_static) throw Failure("a statically linked program hides its regions");
+    if (build.listing.takes_flags)
+      return std::make_unique<SteppedArm>(build.executable, *benchmark);
+    build.live.child.reset();
+    return std::make_unique<LiveProgramArm>(build, *benchmark);
+  }
 
  private:
   Executable copy_of(BuildFile file) {

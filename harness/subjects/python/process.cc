@@ -25,7 +25,7 @@ class ScriptArm : public LiveArm {
     const std::string size = std::to_string(mode == "never" ? 1 : team);
     if (mode == "always") variables_ = script.always_variables;
     for (const std::string& name : script.team_variables) variables_[name] = size;
-    if (script.modes.empty() && mode == "never") variables_["OMP_NUM_THREADS"] = size;
+    if (mode == "never") variables_["OMP_NUM_THREADS"] = size;
     variables_.insert({{"OPBENCH_MODE", mode}, {"OPBENCH_THREADS", size}});
   }
 
@@ -61,6 +61,14 @@ class ScriptProcess : public ApartProcess {
         candidate_(std::move(candidate)),
         unpack_(std::move(unpack)) {}
 
+  std::unique_ptr<CallingArm> open_arm(const JobCase& item) override {
+    const BuildFile file = item.candidate(candidate_);
+    LiveProcess& process = lone_.emplace();
+    process.redirect(file.redirections);
+    return std::make_unique<ScriptArm>(process, listed(file), item.id, "auto", team_of(item.id),
+                                       options_);
+  }
+
  private:
   Values modes(const JobCase& item) override {
     return listed(item.candidate(candidate_)).script.modes;
@@ -94,6 +102,7 @@ class ScriptProcess : public ApartProcess {
 
   BuildFile candidate_;
   Unpacker unpack_;
+  std::optional<LiveProcess> lone_;
   std::map<std::tuple<const UnpackedBuild*, bool, std::string, int>, LiveProcess> interpreters_;
 };
 

@@ -194,6 +194,13 @@ function showModes() {
   draw();
 }
 
+function showRegions() {
+  if (!data.regions.length) return;
+  const row = (tag, cells) => html('tr', {}, cells.map(cell => html(tag, {}, String(cell ?? ''))));
+  const table = html('table', {}, row('th', Object.keys(data.regions[0])));
+  show('regions', table, paged(table, data.regions, 20, region => row('td', Object.values(region))));
+}
+
 function showRegret() {
   if (!data.regret.length) return;
   const sizes = [...new Set(data.regret.map(cell => cell.elements))].sort((a, b) => a - b);
@@ -249,6 +256,7 @@ showFindings();
 showExplanations();
 showChanges();
 showCases();
+showRegions();
 showModes();
 showRegret();
 showRoofline();

@@ -20,39 +20,48 @@ namespace {
 constexpr double kMaxCanarySlowdown = 1.5;
 
 // The canary is one chain of dependent steps. It needs a core's time but few of its units, so it
-// runs as fast beside a hyperthread sibling as alone.
-void canary(void* /*unused*/) {
+// runs as fast beside a hyperthread sibling as alone. Cores may be of several kinds, so it notes
+// the most CPU time that any thread took.
+void canary(void* slowest) {
+  const pid_t thread = gettid();
+  const double before = thread_cpu_ns(thread);
   std::uint64_t state = 3;
   for (int i = 0; i < 100'000; ++i) {
     state *= state;
     asm volatile("" : "+r"(state));
   }
+  const double ns = thread_cpu_ns(thread) - before;
+  auto& most = *static_cast<std::atomic<double>*>(slowest);
+  for (double known = most; known < ns && !most.compare_exchange_weak(known, ns);) {
+  }
 }
 
 }  // namespace
 
-// It is read around every turn, so the files stay open. The wait is the second number in each.
-std::function<double(bool)> watch_run_queue() {
-  using Files = std::vector<Descriptor>;
-  return [own = std::make_shared<Files>(), team = std::make_shared<Files>()](bool all) {
-    Files& files = all ? *team : *own;
-    for (const pid_t thread : !files.empty() ? std::vector<pid_t>()
-                              : all          ? threads_of(getpid())
-                                             : std::vector{gettid()}) {
-      const int file =
-          open(fmt::format("/proc/self/task/{}/schedstat", thread).c_str(), O_RDONLY | O_CLOEXEC);
-      if (file >= 0) files.emplace_back(file);
-    }
-    double total = 0;
-    for (const Descriptor& file : files) {
-      std::array<char, 96> text{};
-      if (pread(file.get(), text.data(), text.size() - 1, 0) <= 0) continue;
-      char* rest = nullptr;
-      std::strtod(text.data(), &rest);
-      total += std::strtod(rest, nullptr);
-    }
-    return total;
-  };
+void RunQueue::Threads::open(const std::vector<pid_t>& threads) {
+  for (const pid_t thread : threads) {
+    const int file =
+        ::open(fmt::format("/proc/self/task/{}/schedstat", thread).c_str(), O_RDONLY | O_CLOEXEC);
+    if (file >= 0) files.emplace_back(Descriptor(file), NAN);
+  }
+}
+
+// It is read around every turn, so the files stay open. The wait is the second number in each. A
+// team is held up by its longest wait, and the sum would grow with its size.
+double RunQueue::waited_ns(bool all) {
+  Threads& threads = all ? team_ : own_;
+  if (threads.files.empty()) threads.open(all ? threads_of(getpid()) : std::vector{gettid()});
+  double longest = 0;
+  for (auto& [file, before] : threads.files) {
+    std::array<char, 96> text{};
+    // The runtime may have ended the thread.
+    if (pread(file.get(), text.data(), text.size() - 1, 0) <= 0) continue;
+    char* rest = nullptr;
+    std::strtod(text.data(), &rest);
+    const double now = std::strtod(rest, nullptr);
+    longest = std::fmax(longest, now - std::exchange(before, now));
+  }
+  return threads.waited_ns += longest;
 }
 
 // GOMP_parallel starts a parallel region in GCC's runtime. LLVM's and Intel's export it too.
@@ -69,11 +78,10 @@ double Cores::canary_slowdown(int team, int tries) const {
   double together = HUGE_VAL;
   for (int i = 0; i < tries; ++i) {
     const double start = steady_ns();
-    fork_(canary, nullptr, static_cast<unsigned>(team), 0);
-    const double middle = steady_ns();
-    canary(nullptr);
-    alone = std::min(alone, steady_ns() - middle);
-    together = std::min(together, middle - start);
+    std::atomic<double> slowest = 0;
+    fork_(canary, &slowest, static_cast<unsigned>(team), 0);
+    together = std::min(together, steady_ns() - start);
+    alone = std::min(alone, slowest.load());
     if (together <= kMaxCanarySlowdown * alone || (i > 0 && steady_ns() > deadline)) break;
   }
   return together / alone;

@@ -4,12 +4,28 @@
 #include <string>
 
 #include "harness/pairing/clock.h"
+#include "harness/process/subprocess.h"
 #include "harness/subjects/library/load/library.h"
 
 namespace opbench::harness {
 
-// Returns a clock of the time that this thread, or else all threads, are ready but not running.
-std::function<double(bool all)> watch_run_queue();
+// This is a clock of the time that threads of this process are ready but not running.
+class RunQueue {
+ public:
+  // Returns the time of this thread, or else of all.
+  double waited_ns(bool all);
+
+ private:
+  struct Threads {
+    void open(const std::vector<pid_t>& threads);
+
+    std::vector<std::pair<Descriptor, double>> files;  // Each has the wait that it last gave.
+    double waited_ns = 0;
+  };
+
+  Threads own_;
+  Threads team_;
+};
 
 // This watches the cores through a library's own OpenMP team. That team's idle threads spin, and
 // would get in the way of any other threads.

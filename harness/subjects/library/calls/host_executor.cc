@@ -19,11 +19,12 @@ class HostExecutor : public Executor {
   Routine routine_of(Kernel& kernel) override {
     return {.run = [&kernel](std::int64_t calls) { kernel.run(calls); },
             .threads_used = [&kernel] { return std::max(kernel.threads_used(), 1); },
-            .waited_ns = watch_run_queue()};
+            .waited_ns = [this](bool all) { return run_queue_.waited_ns(all); }};
   }
 
  private:
   const Operands& operands_;
+  RunQueue run_queue_;  // All arms share it, since a large team takes many open files.
 };
 
 }  // namespace

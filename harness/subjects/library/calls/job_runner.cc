@@ -1,9 +1,12 @@
 #include "harness/subjects/library/calls/job_runner.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "harness/process/census.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -87,16 +90,35 @@ std::vector<Outcome> JobRunner::measure_in(Session& session, const Job& job) {
   return outcomes;
 }
 
+// An idle team would seem to work, so it ends first. That is why this comes after the timing.
+void JobRunner::count_threads(const Session& session, Arm* arm, std::int64_t calls,
+                              results::Series& series) {
+  auto* own = dynamic_cast<KernelArm*>(arm);
+  if (own == nullptr || session.gpu != nullptr || session.info.has_pool ||
+      (session.info.parallel && own->kernel().threads_used() != OPBENCH_THREADS_UNKNOWN))
+    return;
+  cores_.disband();
+  Census census(getpid());
+  own->run({.calls = calls, .warms = false});
+  census.look();
+  series.threads = census.threads();
+}
+
 // A library reports the threads that it asked for, which are cut to those that it was granted.
 void JobRunner::describe(Session& session, std::vector<ArmPair>& pairs,
                          std::vector<Outcome>& outcomes) {
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    results::Trial& trial = outcomes[i].trial;
+    count_threads(session, pairs[i].candidate.get(), trial.iterations, trial.candidate);
+    count_threads(session, pairs[i].baseline.get(), trial.iterations, trial.baseline);
+  }
   int team = 1;
   bool was_busy = false;
   for (const Outcome& outcome : outcomes) {
     team = std::max({team, outcome.trial.candidate.threads, outcome.trial.baseline.threads});
     was_busy = was_busy || !outcome.trial.distrust.empty();
   }
-  if (!session.info.has_pool) team = cores_.granted(team);
+  if (session.info.parallel && !session.info.has_pool) team = cores_.granted(team);
   const std::string doubt = session.gpu == nullptr ? cores_.distrust(team, was_busy) : "";
   announce_({});
   const Tensors& tensors = session.operands.tensors();

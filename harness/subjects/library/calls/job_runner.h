@@ -60,6 +60,7 @@ class JobRunner {
  private:
   std::vector<Outcome> measure_in(Session& session, const Job& job);
   void describe(Session& session, std::vector<ArmPair>& pairs, std::vector<Outcome>& outcomes);
+  void count_threads(const Session& session, Arm* arm, std::int64_t calls, results::Series& series);
   const LoadedLibrary& baseline(const BuildFile& file);
 
   const LoadedLibrary& library_;

@@ -57,6 +57,10 @@ class WorkerProcess : public Process {
 
   std::vector<Outcome> measure(const Job& job) override;
 
+  std::unique_ptr<CallingArm> open_arm(const JobCase& item) override {
+    return std::make_unique<WorkerArm>(item.candidate(library_), item.id.params, options_);
+  }
+
  private:
   std::vector<Outcome> measure_together(Job job);
   void make_way(const Outcome& latest);
@@ -165,9 +169,10 @@ void WorkerProcess::measure_apart(const JobCase& item, Effort effort, Outcome& o
     outcome.baseline_problem = own.baseline_problem;
     trial.baseline = {};
   } else {
-    if (item.apart)
-      std::tie(trial.iterations, trial.candidate, trial.baseline) =
-          std::tie(own.trial.iterations, own.trial.candidate, own.trial.baseline);
+    if (item.apart) {
+      std::tie(trial.iterations, trial.candidate.values, trial.baseline) =
+          std::tie(own.trial.iterations, own.trial.candidate.values, own.trial.baseline);
+    }
     trial.take_whole_look(own.trial);
   }
 }

@@ -1,0 +1,43 @@
+#include "harness/regions/tracer.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "harness/system/install.h"
+
+namespace opbench::harness {
+
+RegionTracer::RegionTracer() : library_(open_to_read(regions_library())) {
+  table_->parent = getpid();
+}
+
+void RegionTracer::add_variables(Variables& variables) const {
+  prepend(variables, "LD_PRELOAD", MemoryFile::path_of(library_));
+  prepend(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  variables[kRegionTableVariable] = memory_.path();
+}
+
+void RegionTracer::give(const RegionOrder& order, const std::vector<bool>& marks) {
+  table_->is_in_turn = false;
+  table_->order = order;
+  table_->order.period = static_cast<std::uint32_t>(marks.size());
+  std::ranges::copy(marks, table_->marks.begin());
+}
+
+void RegionTracer::begin_turn() {
+  for (std::size_t i = 0; i < std::min<std::size_t>(table_->site_count, table_->sites.size()); ++i)
+    table_->sites[i].calls = 0;
+  table_->call_count = 0;
+  table_->is_in_turn = true;
+}
+
+std::span<const RegionCall> RegionTracer::end_turn() {
+  table_->is_in_turn = false;
+  const std::uint64_t count = table_->call_count;
+  if (count > table_->calls.size() || table_->site_count > table_->sites.size())
+    has_overflowed_ = true;
+  return std::span(table_->calls).first(std::min(count, table_->calls.size()));
+}
+
+}  // namespace opbench::harness

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "harness/subjects/program/fresh.h"
+
+namespace opbench::harness {
+
+// This is an unchanged program under a tracer. One process goes on from turn to turn, and pauses in
+// between as it enters a parallel region. Iterations are counted by those regions.
+class SteppedArm : public CallingArm {
+ public:
+  SteppedArm(const Executable& executable, const Benchmark& benchmark)
+      : fresh_(executable, benchmark), timer_(executable.options.tracer->timer()) {}
+
+  void prepare(std::uint64_t placement) override;
+  Sample sample(const Turn& turn) override { return run(turn); }
+  Sample run(const Turn& turn) override;
+
+ private:
+  void reset_timer(std::int64_t most_steps);
+  double count_steps();
+  bool has_paused();
+
+  FreshArm fresh_;
+  RegionTable::Timer& timer_;
+  std::unique_ptr<FreshArm::Started> started_;
+  std::uint64_t placement_ = 0;
+  bool reads_clock_first_ = false;  // It reads its CPU clock an odd number of times as it starts.
+  std::optional<double> steps_;     // An iteration takes so many.
+};
+
+}  // namespace opbench::harness

@@ -1,0 +1,117 @@
+#include "results/judge/regions.h"
+
+#include <cmath>
+
+#include "results/judge/advice.h"
+#include "results/judge/decision.h"
+#include "results/judge/estimate.h"
+
+namespace opbench::results {
+namespace {
+
+constexpr double kLeastGain = 0.01;
+constexpr std::size_t kMostProcesses = 6;
+
+// These are a region's times in one process, or in all.
+struct Effect {
+  double calls = 0;
+  double auto_ns = 0;
+  double other_ns = 0;
+  double case_ns = 0;
+
+  // Returns the share of the case's time that the other mode must save.
+  double needed_gain(double tolerance) const {
+    return std::max(kLeastGain, std::min(calls * auto_ns / case_ns, 1.0) * (1 - 1 / tolerance));
+  }
+  double needed_ratio(double tolerance) const { return 1 / (1 - needed_gain(tolerance)); }
+  bool loses_alone(double tolerance) const {
+    return calls * (auto_ns - other_ns) > needed_gain(tolerance) * case_ns;
+  }
+};
+
+// The region's own times are sharp, and the case's are the truth. So the case overrules them only
+// with its whole interval.
+Ruling read(const RegionTrial& trial, double calls, double tolerance) {
+  if (!trial.whole.distrust.empty()) return Ruling::kInconclusive;
+  const std::vector<double>& times = trial.whole.candidate.values;
+  const Effect effect{calls, trial.auto_ns, trial.other_ns, median(times)};
+  const Interval ratio = paired_ratio(times, trial.whole.baseline.values);
+  const double needed = effect.needed_ratio(tolerance);
+  const bool is_wrong = effect.loses_alone(tolerance) ? ratio.high >= needed : ratio.low > needed;
+  return is_wrong ? Ruling::kWrong : Ruling::kRight;
+}
+
+// Gives the region the times of all its trusted processes together, or of all if none is.
+Effect pool(std::span<const RegionTrial> trials, Region& region) {
+  const auto is_trusted = [](const RegionTrial& trial) { return trial.whole.distrust.empty(); };
+  const bool has_trusted = std::ranges::any_of(trials, is_trusted);
+  std::vector<double> as_is;
+  std::vector<double> forced;
+  std::vector<double> own_auto;
+  std::vector<double> own_other;
+  for (const RegionTrial& trial : trials) {
+    if (has_trusted && !is_trusted(trial)) continue;
+    std::ranges::copy(trial.whole.candidate.values, std::back_inserter(as_is));
+    std::ranges::copy(trial.whole.baseline.values, std::back_inserter(forced));
+    own_auto.push_back(trial.auto_ns);
+    own_other.push_back(trial.other_ns);
+  }
+  const Effect effect{region.calls, median(own_auto), median(own_other), median(as_is)};
+  region.auto_ns = effect.auto_ns;
+  (region.is_parallel() ? region.never_ns : region.always_ns) = effect.other_ns;
+  if (region.is_parallel()) region.always_ns = effect.auto_ns;
+  const Interval ratio = paired_ratio(as_is, forced);
+  if (as_is.size() >= kMinPairs) region.ratio = ratio;
+  region.lost_ns = std::max(effect.case_ns * (1 - 1 / ratio.estimate), 0.0);
+  return effect;
+}
+
+// Processes that agree may each rest on the region's own times, so together they must show the
+// gain.
+void confirm(Tally& found, const Region& region, double needed) {
+  const Interval ratio = region.ratio.value_or(Interval{1, 0, HUGE_VAL});
+  if (found.verdict != Ruling::kWrong || (ratio.estimate > needed && ratio.low > 1)) return;
+  found = ratio.high < needed
+              ? Tally{Ruling::kRight}
+              : Tally{Ruling::kInconclusive,
+                      "it loses by itself, but the case is too noisy to confirm that", 0, true};
+}
+
+}  // namespace
+
+RegionVerdict judge_region(const RegionRecord& record, double tolerance) {
+  Region region = record.region;
+  Effect effect{region.calls, region.auto_ns, region.other_ns().value(), record.case_ns};
+  Tally found{Ruling::kRight};
+  if (record.trials.empty() && (record.was_wrong || effect.loses_alone(std::sqrt(tolerance))))
+    found = tally({}, record.was_wrong);
+  if (!record.trials.empty()) {
+    std::vector<Reading> readings;
+    for (const RegionTrial& trial : record.trials) {
+      const auto ruling_at = [&](double limit) { return read(trial, region.calls, limit); };
+      readings.push_back(
+          {with_hysteresis(ruling_at, tolerance, record.was_wrong), trial.whole.distrust});
+    }
+    found = tally(readings, record.was_wrong);
+    effect = pool(record.trials, region);
+    confirm(found, region, effect.needed_ratio(tolerance));
+    if (found.pending && record.trials.size() >= kMostProcesses) {
+      found.pending = false;
+      if (!readings.back().distrust.empty()) found.note = readings.back().distrust;
+    }
+  }
+  region.verdict = found.verdict;
+  region.note = found.note;
+  if (region.verdict == Ruling::kRight && record.calls.is_mixed) {
+    region.verdict = Ruling::kNotAudited;
+    region.note =
+        "its small and large calls come in no fixed order, so they cannot be forced apart";
+  } else if (region.verdict == Ruling::kRight && effect.auto_ns > tolerance * effect.other_ns) {
+    region.note = "it loses by itself, but the case would gain too little";
+  }
+  if (region.verdict == Ruling::kRight) region.lost_ns = 0;
+  if (region.is_wrong()) region.advice = advise(region, record);
+  return {region, found.pending};
+}
+
+}  // namespace opbench::results
