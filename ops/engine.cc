@@ -7,13 +7,14 @@ namespace opbench::ops {
 // OpenMP keeps a team for each thread that forks. A short call reads the clock only once.
 void Plan::run_on_team() {
   threads_used_ = 1;
-  if (!may_go_parallel()) return run_alone();
   thread_local Wakeups wakeups;
-  const bool may_decline = gain_ns_ < Wakeups::kMostWakeupNs;
+  const bool may_decline = gain_ns_ < Wakeups::most_wakeup_ns(team_);
   const double start = may_decline ? now_ns() : 0;
-  if (may_decline && !wakeups.has_just_joined(start) &&
-      !wakeups.should_fork(start, gain_ns_, [&] { return time_wakeup(team_); }))
-    return run_alone();
+  using enum Wakeups::Choice;
+  const auto choice =
+      may_decline && !wakeups.has_just_joined(start) ? wakeups.choose(start, gain_ns_) : kFork;
+  if (choice == kStaySerial || !may_go_parallel()) return run_alone();
+  if (choice == kTimeWakeup) wakeups.note_wakeup(start, time_wakeup(team_), team_);
   threads_used_ = threads_;
   task_->run(threads_);
   const bool was_short = gain_ns_ < Wakeups::kShortestPauseNs / 4 && wakeups.has_just_joined(start);

@@ -211,7 +211,15 @@ class GatherTask : public Task {
     cut_into_patches();
   }
 
+  // Threads that divided a transposed matrix within its rows would share a cache line in each.
   void run(int threads) override {
+    const bool is_one_matrix = patches_ == rows().steps() * columns().steps();
+    if (threads > 1 && is_one_matrix && columns().from > 1 &&
+        rows().extent >= 2 * kRowGrain * threads) {
+      return parallel_for(
+          threads, rows().extent, kRowGrain,
+          [this](std::int64_t begin, std::int64_t end) { copy_rows(begin, end); }, team());
+    }
     parallel_for(
         threads, patches_, 1, [this](std::int64_t begin, std::int64_t end) { copy(begin, end); },
         team());
@@ -228,6 +236,7 @@ class GatherTask : public Task {
  private:
   // A patch spans at most this many elements.
   static constexpr std::int64_t kPatchElements = 4096;
+  static constexpr std::int64_t kRowGrain = 16;
 
   struct Axis {
     std::int64_t extent = 1;
@@ -272,6 +281,28 @@ class GatherTask : public Task {
     for (const Axis& axis : axes_) patches_ *= axis.steps();
   }
 
+  // Copies the patch that begins at these elements, and has at most so many rows and columns.
+  OPBENCH_INLINE void copy_at(std::int64_t from, std::int64_t to, std::int64_t most_rows,
+                              std::int64_t most_columns) const {
+    const Patch patch{advance(to_.data, to * size_),
+                      advance(from_, from * size_),
+                      std::min(rows().step, most_rows),
+                      std::min(columns().step, most_columns),
+                      rows().to,
+                      rows().from,
+                      columns().from};
+    to_.request == Request::kAdd ? add(patch) : loop_(patch);
+  }
+
+  void copy_rows(std::int64_t begin, std::int64_t end) const {
+    for (std::int64_t row = begin; row < end; row += rows().step) {
+      for (std::int64_t column = 0; column < columns().extent; column += columns().step) {
+        copy_at(row * rows().from + column * columns().from,
+                row * rows().to + column * columns().to, end - row, columns().extent - column);
+      }
+    }
+  }
+
   void copy(std::int64_t begin, std::int64_t end) const {
     std::array<std::int64_t, Shape::kMaxRank + 2> index{};
     for (std::int64_t rest = begin, k = std::ssize(axes_) - 1; rest > 0; --k) {
@@ -287,14 +318,7 @@ class GatherTask : public Task {
         from += index[k] * axes_[k].from;
         to += index[k] * axes_[k].to;
       }
-      const Patch patch{advance(to_.data, to * size_),
-                        advance(from_, from * size_),
-                        std::min(rows().step, rows().extent - index[last - 1]),
-                        std::min(columns().step, columns().extent - index[last]),
-                        rows().to,
-                        rows().from,
-                        columns().from};
-      to_.request == Request::kAdd ? add(patch) : loop_(patch);
+      copy_at(from, to, rows().extent - index[last - 1], columns().extent - index[last]);
       for (std::size_t k = last; k > 0 && (index[k] += axes_[k].step) >= axes_[k].extent; --k)
         index[k] = 0;
     }

@@ -11,8 +11,10 @@ class SleepyTeam : public testing::Test {
   // Makes a call after a pause, and returns whether it forked.
   bool call(double pause_ns, double gain_ns) {
     now_ += pause_ns;
-    const auto wake = [&] { return now_ - joined_at_ > 1e6 ? wakeup_ns_ : 0; };
-    const bool forks = wakeups_.should_fork(now_, gain_ns, wake);
+    const Wakeups::Choice choice = wakeups_.choose(now_, gain_ns);
+    if (choice == Wakeups::Choice::kTimeWakeup)
+      wakeups_.note_wakeup(now_, now_ - joined_at_ > 1e6 ? wakeup_ns_ : 0, team_);
+    const bool forks = choice != Wakeups::Choice::kStaySerial;
     now_ += gain_ns * (forks ? 1 : 2);
     if (forks) wakeups_.note_join(joined_at_ = now_);
     return forks;
@@ -30,6 +32,7 @@ class SleepyTeam : public testing::Test {
   double now_ = 1e9;
   double joined_at_ = 0;
   double wakeup_ns_ = 50e3;
+  int team_ = 2;
 };
 
 TEST_F(SleepyTeam, AShortPauseChangesNothing) { EXPECT_EQ(forks_of(1000, 100e3, 1e3), 1000); }
@@ -38,6 +41,19 @@ TEST_F(SleepyTeam, OnlyACallThatPaysForItWakesTheTeam) {
   settle();
   EXPECT_LE(forks_of(1000, 10e6, 5e3), 10);
   EXPECT_EQ(forks_of(1000, 10e6, 60e3), 1000);
+}
+
+TEST_F(SleepyTeam, ALargeTeamMayTakeLongerToWakeThanASmallOneCan) {
+  team_ = 64;
+  wakeup_ns_ = 600e3;
+  settle();
+  EXPECT_LE(forks_of(1000, 10e6, 400e3), 40);
+}
+
+TEST_F(SleepyTeam, OneWakeupTeachesItForEveryLongerPause) {
+  int forks = 0;
+  for (int pauses = 1; pauses <= 20; ++pauses) forks += forks_of(1, pauses * 10e6, 5e3);
+  EXPECT_LE(forks, 2);
 }
 
 TEST_F(SleepyTeam, ABurstStaysSerialOnlyUntilItHasLostOneWakeup) {

@@ -17,9 +17,9 @@ double rounded(double value, int digits) {
   return std::round(value / unit) * unit;
 }
 
-std::string rough_time(double ns) {
+std::string rough_time(double ns, int digits) {
   static const std::regex zeros(R"((\.[0-9]*[1-9])0+ |\.0+ )");
-  return std::regex_replace(format_time(rounded(ns, 1)), zeros, "$1 ");
+  return std::regex_replace(format_time(rounded(ns, digits)), zeros, "$1 ");
 }
 
 // This places a case in a family of cases that differ only in one size.
@@ -98,7 +98,7 @@ std::string advise(const Region& region, const RegionRecord& record) {
   if (!region.is_parallel()) {
     const double least_ns = record.calls.most_crossover_ns;
     return fmt::format("parallel from {} of work, or less",
-                       rough_time(std::isfinite(least_ns) ? least_ns : region.auto_ns));
+                       rough_time(std::isfinite(least_ns) ? least_ns : region.auto_ns, 2));
   }
   const double work_ns = region.never_ns.value();
   const double team_ns = std::max(region.auto_ns, work_ns + region.lost_ns / region.calls);
@@ -106,7 +106,7 @@ std::string advise(const Region& region, const RegionRecord& record) {
   const double crossover_ns =
       std::clamp((team_ns - work_ns / team) * team / (team - 1), record.calls.least_crossover_ns,
                  record.calls.most_crossover_ns);
-  return fmt::format("serial below about {} of work{}", rough_time(crossover_ns),
+  return fmt::format("serial below about {} of work{}", rough_time(crossover_ns, 1),
                      record.has_inner_regions ? ", with the regions inside it" : "");
 }
 

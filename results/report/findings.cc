@@ -75,11 +75,11 @@ std::string show_history(const std::string& name, const Invocation& invocation) 
 
 std::string describe_choice(const Decision& decision) {
   if (decision.has_wrong_regions()) {
-    return fmt::format("{} of {} chose the slower mode{}\n{}",
-                       std::ranges::count_if(decision.regions, &Region::is_wrong),
-                       count_of(std::ssize(decision.regions), "region"),
-                       decision.note.empty() ? "" : "; " + decision.note,
-                       fmt::join(describe_wrong_regions(decision), "\n"));
+    return fmt::format(
+        "{} chose the slower mode{}\n{}",
+        count_of(std::ranges::count_if(decision.regions, &Region::is_wrong), "region"),
+        decision.note.empty() ? "" : "; " + decision.note,
+        fmt::join(describe_wrong_regions(decision), "\n"));
   }
   if (decision.params.empty()) {
     return fmt::format("it took {} on {}, and {} on one", format_time(decision.auto_ns),

@@ -18,6 +18,7 @@ Visit::Visit(const LocalSite& site, int threads)
   // The regions within a serialised one would take over its team, and never is one thread.
   if (outer_ != nullptr && outer_->is_serialised_) {
     is_serialised_ = true;
+    is_outermost_ = outer_->may_run_directly();
     threads_ = 1;
     return;
   }
