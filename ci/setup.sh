@@ -52,7 +52,7 @@ install_for_build() {
 
 # Installs what the tests need too.
 install_for_tests() {
-  install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy
+  install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy clang libomp-dev
 }
 
 has_gpu() { [[ -e /dev/nvidiactl || -e /dev/dxg ]]; }

@@ -189,6 +189,10 @@ if(BUILD_TESTING)
   set_target_properties(counted_1 counted_program_1 moved_1 unsteady_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(renamed_1 renamed_program_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
+  opbench_add_library(regions testing/regions.cc)
+  target_compile_definitions(regions PRIVATE FIXTURE_IS_LIBRARY)
+  target_compile_options(regions PRIVATE -g)
+  target_link_libraries(regions PRIVATE opbench_internal OpenMP::OpenMP_CXX)
   add_library(thread_cache MODULE testing/thread_cache.cc)
   target_link_libraries(thread_cache PRIVATE opbench_internal)
   add_library(full_disk MODULE testing/full_disk.cc)
@@ -228,14 +232,14 @@ if(BUILD_TESTING)
       inputs/tracker_test.cc plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
       subjects/python/subject_test.cc subjects/subject_test.cc plan/comparison_test.cc
-      plan/lineage_test.cc project/project_test.cc
+      plan/lineage_test.cc project/project_test.cc regions/audit_test.cc
       commits/cmake_build_test.cc commits/environment_test.cc commits/provenance_test.cc
       commits/submodules_test.cc commits/worktree_test.cc project/discover_test.cc
     LIBRARIES opbench_harness
     NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked opener pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
       counted_1 counted_2 counted_program_1 counted_program_2 moved_1 moved_2 unsteady_1 unsteady_2
-      renamed_1 renamed_2 renamed_program_1 renamed_program_2 thread_cache)
+      regions renamed_1 renamed_2 renamed_program_1 renamed_program_2 thread_cache)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 

@@ -54,6 +54,7 @@ if(BUILD_TESTING)
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc
+      judge/advice_test.cc judge/audit_test.cc judge/region_calls_test.cc judge/regions_test.cc
       judge/compilers_test.cc judge/renames_test.cc
       judge/drift_test.cc judge/inputs_test.cc judge/timeline_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <charconv>
 #include <regex>
 #include <sstream>
 
@@ -34,6 +35,21 @@ std::string shortened(const std::string& name, char opening, char closing, int m
   return depth == 0 ? text : name;
 }
 
+// Cython writes each part of a path after its length, and then the function after a serial number.
+// Returns the function, with the class or module that has it.
+std::string cython_name(std::string_view rest) {
+  std::string_view owner;
+  for (;;) {
+    std::size_t length = 0;
+    rest.remove_prefix(static_cast<std::size_t>(
+        std::from_chars(rest.begin(), rest.end(), length).ptr - rest.begin()));
+    if (length == 0 || length + 1 >= rest.size() || rest[length] != '_')
+      return fmt::format("{}.{}", owner, rest);
+    owner = rest.substr(0, length);
+    rest.remove_prefix(length + 1);
+  }
+}
+
 }  // namespace
 
 std::string readable_name(const std::string& symbol) {
@@ -41,10 +57,13 @@ std::string readable_name(const std::string& symbol) {
   std::string name = boost::core::demangle(mangled.c_str());
   boost::erase_all(name, "(anonymous namespace)::");
   if (name != mangled) name = shortened(name, '(', ')', 0, "");
+  boost::erase_all(name, "[abi:cxx11]");
   boost::erase_all(name, "() const");
   boost::erase_all(name, "()");
   for (int most = 2; most >= 0 && name.size() > kLongName; --most)
     name = shortened(name, '<', '>', most, "…");
+  static const std::regex cython(R"(__pyx_(?:f|pf|pw)_([1-9]\w+)$)");
+  if (std::smatch match; std::regex_search(name, match, cython)) return cython_name(match.str(1));
   // A template's name begins with its return type.
   static const std::regex returned(R"(^(void|auto|bool|int|long|float|double) )");
   name = std::regex_replace(name, returned, "");

@@ -12,5 +12,11 @@ TEST(ReadableName, IsTheSameForEveryCopyOfAFunction) {
   EXPECT_EQ(readable_name("_Znwm@plt"), "operator new@plt");
 }
 
+TEST(ReadableName, DecodesCython) {
+  EXPECT_EQ(readable_name("__pyx_pf_3pkg_9splitting_8Splitter_2split_indices._omp_fn.1"),
+            "Splitter.split_indices");
+  EXPECT_EQ(readable_name("__pyx_fuse_0__pyx_f_3pkg_8_binning__map_col"), "_binning._map_col");
+}
+
 }  // namespace
 }  // namespace opbench::harness

@@ -107,7 +107,7 @@ std::vector<Case> find_absent(Database& database, const Lineage& lineage,
   std::vector<Case> absent;
   for (const auto& [id, c] : cases) {
     if (!baselines.contains(c.name) || is_present(c)) continue;
-    const auto names = renamed.contains(id) ? renamed.at(id) : std::vector{id};
+    const auto names = results::names_of_case(renamed, id);
     const auto has_entries = [&](std::int64_t other) {
       return read_history(database, other, lineage, "run").at(0) != nullptr;
     };

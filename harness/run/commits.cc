@@ -56,12 +56,14 @@ void run_commits(Requests requests, const std::string& range,
   const DeferredInterrupts deferred;
   std::optional<Worktree> tree(std::in_place, checkout, commits[0]);
   for (const Opened& one : subjects) tree->protect(one.subject->artifact);
+  std::set<std::string> present;  // An earlier commit had these subjects.
   for (const std::string& commit : commits) {
     std::vector<Opened> wanted;
     std::set<std::int64_t> earlier;
     for (const Opened& one : subjects) {
       const std::int64_t number = run_at(runner.database(), commit, one);
       if (number == 0) wanted.push_back(one);
+      if (number != 0) present.insert(one.subject->artifact.build.library);
       if (number != 0 && earlier.insert(number).second) {
         request.say(fmt::format("commit {:.8} has been run already", commit));
         done({commit, runner.read(number)});
@@ -71,7 +73,13 @@ void run_commits(Requests requests, const std::string& range,
     try {
       std::vector<Opened> built;
       for (const Opened& one : wanted) {
-        if (auto own = build_at(commit, one, tree)) built.push_back(std::move(*own));
+        const std::string& name = one.subject->artifact.build.library;
+        if (auto own = build_at(commit, one, tree)) {
+          built.push_back(std::move(*own));
+          present.insert(name);
+        } else if (present.contains(name)) {
+          throw InputError("its build no longer makes " + name);
+        }
       }
       if (built.empty() && !earlier.empty()) continue;
       if (built.empty()) throw InputError("its build makes none of the subjects");

@@ -19,6 +19,10 @@ constexpr const char* kHelpers = R"sh(
     FAULTY_STALL=1 setsid env --default-signal=INT opbench run $cases --timeout 10m >/dev/null 2>stalled &
     run=$!
     until [ "$(ask 'SELECT count(*) FROM timings')" = 1 ]; do sleep 0.1; done
+    if [ "$(ask 'SELECT count(*) FROM unmeasured')" != 1 ]; then
+      # Noise has left the first case waiting for another process, which would never come.
+      kill $run; wait $run; rm -r opbench.db*; stall
+    fi
     workers=$(cat /proc/$run/task/$run/children)
   }
   await() { until grep -q "$1" "$2" 2>/dev/null; do sleep 0.1; done; }
@@ -47,9 +51,7 @@ TEST_P(Signals, LeaveNoWorkerAndARunThatResumes) {
   EXPECT_EQ(checked.status, 3);
   EXPECT_THAT(checked.out, HasSubstr("did not finish (2 cases planned). 1 case: 1 new."));
 
-  // A case that still awaits another process is measured again. A settled one keeps its time.
-  const std::string first =
-      ask("SELECT time_ns FROM timings WHERE case_name NOT IN (SELECT case_name FROM unmeasured)");
+  const std::string first = ask("SELECT time_ns FROM timings");
   EXPECT_THAT(script("opbench run $cases --shape 9 --resume").err,
               HasSubstr("run 1 is unfinished, but has other cases"));
   EXPECT_EQ(
@@ -58,7 +60,7 @@ TEST_P(Signals, LeaveNoWorkerAndARunThatResumes) {
   EXPECT_THAT(script("opbench run $cases --resume").err, HasSubstr("run 1 is finished already"));
   EXPECT_EQ(ask("SELECT run, op, verdict FROM verdicts ORDER BY op"),
             "1,chatters,new\n1,stalls,new\n");
-  EXPECT_THAT(ask("SELECT time_ns FROM timings WHERE op = 'chatters'"), testing::StartsWith(first));
+  EXPECT_EQ(ask("SELECT time_ns FROM timings WHERE op = 'chatters'"), first);
 }
 
 INSTANTIATE_TEST_SUITE_P(Survival, Signals, testing::Values(SIGINT, SIGTERM, SIGKILL));

@@ -23,6 +23,10 @@ Renamed read_renamed(Database& database, const Lineage& lineage) {
   return renamed;
 }
 
+std::vector<std::int64_t> names_of_case(const Renamed& renamed, std::int64_t case_id) {
+  return renamed.contains(case_id) ? renamed.at(case_id) : std::vector{case_id};
+}
+
 std::map<std::string, Baseline> read_baselines(Database& database, const Lineage& lineage,
                                                const Machine& machine) {
   const std::string& library = lineage.head().library;
@@ -30,12 +34,7 @@ std::map<std::string, Baseline> read_baselines(Database& database, const Lineage
   const Renamed renamed = read_renamed(database, lineage);
   std::map<std::int64_t, std::vector<Move>> moves;
   for (const Move& move : read_moves(database, library)) {
-    const auto names = renamed.find(move.case_id);
-    if (names == renamed.end()) {
-      moves[move.case_id].push_back(move);
-      continue;
-    }
-    for (const std::int64_t id : names->second) moves[id].push_back(move);
+    for (const std::int64_t id : names_of_case(renamed, move.case_id)) moves[id].push_back(move);
   }
   const std::int64_t machine_id = find_machine(database, machine);
   std::map<std::int64_t, Build> builds;
@@ -53,8 +52,7 @@ std::map<std::string, Baseline> read_baselines(Database& database, const Lineage
 std::vector<Move> read_moves(Database& database, const Lineage& lineage, std::int64_t case_id,
                              const Renamed& renamed) {
   std::vector<Move> moves;
-  for (const std::int64_t id :
-       renamed.contains(case_id) ? renamed.at(case_id) : std::vector{case_id}) {
+  for (const std::int64_t id : names_of_case(renamed, case_id)) {
     std::ranges::copy_if(read_moves(database, id), std::back_inserter(moves),
                          [&](const Move& move) { return lineage.contains(move.run); });
   }

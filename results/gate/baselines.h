@@ -14,6 +14,8 @@ struct Baseline {
 // This gives each renamed case of a lineage the ids of all its names. The latest comes last.
 using Renamed = std::map<std::int64_t, std::vector<std::int64_t>>;
 Renamed read_renamed(Database& database, const Lineage& lineage);
+// Returns the rows of all the names that a case has had, its own too.
+std::vector<std::int64_t> names_of_case(const Renamed& renamed, std::int64_t case_id);
 
 // Returns the lineage's moves of a case under all its names, oldest first.
 std::vector<Move> read_moves(Database& database, const Lineage& lineage, std::int64_t case_id,

@@ -65,8 +65,8 @@ bool is_superseded(const Lineage& lineage, std::int64_t id) {
   const RunHeading& own = lineage.ancestry().run(id);
   for (const RunHeading& later : lineage.ancestry().runs()) {
     if (later.id == id) break;
-    if (std::tie(later.command, later.library, later.machine) ==
-        std::tie(own.command, own.library, own.machine))
+    if (lineage.contains(later.id) && std::tie(later.command, later.library, later.machine) ==
+                                          std::tie(own.command, own.library, own.machine))
       return true;
   }
   return false;

@@ -104,7 +104,7 @@ TEST_F(Waivers, ANoisyNightAloneIsNothingToAccept) {
   EXPECT_THROW(accept(database, about("*"), 2), InputError);
 }
 
-TEST_F(Waivers, AWrongDecisionStaysRedThroughNoiseUntilAutoChoosesOtherwise) {
+TEST_F(Waivers, AWrongDecisionStaysRedThroughNoiseUntilItIsMeasuredAsRight) {
   store("a", Verdict::kSame, Verdict::kSame, {example_decision("add", Ruling::kWrong, 2)});
   Decision unclear = example_decision("add", Ruling::kInconclusive, 1);
   store("b", Verdict::kSame, Verdict::kSame, {unclear});
@@ -113,6 +113,8 @@ TEST_F(Waivers, AWrongDecisionStaysRedThroughNoiseUntilAutoChoosesOtherwise) {
   EXPECT_EQ(read_gate(database, {}).info.number, 2);
   unclear.threads_used = 1;
   store("d", Verdict::kSame, Verdict::kSame, {unclear});
+  EXPECT_EQ(status(), Status::kFindings);
+  store("e", Verdict::kSame, Verdict::kSame, {example_decision("add", Ruling::kRight, 1)});
   EXPECT_EQ(summarise(read_gate(database, {})).status, Status::kClean);
 }
 
@@ -146,6 +148,39 @@ TEST_F(Waivers, AnAcceptedDecisionPassesUntilAutoErrsTheOtherWay) {
   wrong.threads_used = 1;
   store("c", Verdict::kSame, Verdict::kSame, {wrong});
   EXPECT_EQ(status(), Status::kFindings);
+}
+
+TEST_F(Waivers, AnAcceptedRegionPassesWhereverItMovesButExcusesNoOther) {
+  Decision wrong = example_decision("add", Ruling::kWrong, 2);
+  wrong.regions = {example_region("scale", Ruling::kWrong),
+                   example_region("shift", Ruling::kRight)};
+  store("a", Verdict::kSame, Verdict::kSame, {wrong});
+  accept(database, about("add/*"), {});
+  wrong.regions[0].line = 99;
+  wrong.regions[0].offset = 0x9000;
+  store("b", Verdict::kSame, Verdict::kSame, {wrong});
+  EXPECT_EQ(status(), Status::kClean);
+  for (const char* function : {"shift", "scale"}) {
+    wrong.regions[1] = example_region(function, Ruling::kWrong);
+    store(function, Verdict::kSame, Verdict::kSame, {wrong});
+    EXPECT_EQ(status(), Status::kFindings);
+  }
+}
+
+TEST_F(Waivers, AWrongRegionIsShownUntilItIsRightOrGone) {
+  Decision decision = example_decision("add", Ruling::kWrong, 2);
+  decision.regions = {example_region("scale", Ruling::kWrong)};
+  store("a", Verdict::kSame, Verdict::kSame, {decision});
+  store("unaudited", Verdict::kSame, Verdict::kSame, {example_decision("add", Ruling::kRight, 1)});
+  EXPECT_EQ(status(), Status::kFindings);
+  decision.verdict = decision.regions[0].verdict = Ruling::kNotAudited;
+  store("b", Verdict::kSame, Verdict::kSame, {decision});
+  EXPECT_THAT(render(read_run(database, {}), {}),
+              HasSubstr("scale at scale.cc:12: 1.50 µs on 2 threads"));
+  EXPECT_EQ(database.value<std::string>("SELECT verdict FROM regions WHERE run = 4"), "wrong");
+  decision.regions = {example_region("shift", Ruling::kNotAudited)};
+  store("c", Verdict::kSame, Verdict::kSame, {decision});
+  EXPECT_EQ(status(), Status::kClean);
 }
 
 TEST_F(Waivers, AMuteExpiresAndMovesNoBaseline) {

@@ -36,12 +36,9 @@ void RunWriter::plan(std::span<const Planned> cases) {
 
 bool RunWriter::has_new_compiler(const std::string& baseline) {
   const auto [known, is_new] = new_compilers_.try_emplace(baseline);
-  if (is_new) {
-    const std::string& ours = lineage_.head().compiler;
-    const std::string theirs = read_build(database_, baseline).compiler;
-    known->second = !compiler_family(ours).empty() && !compiler_family(theirs).empty() &&
-                    compiler_name(ours) != compiler_name(theirs);
-  }
+  if (is_new)
+    known->second =
+        are_other_compilers(lineage_.head().compiler, read_build(database_, baseline).compiler);
   return known->second;
 }
 

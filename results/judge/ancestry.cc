@@ -86,11 +86,8 @@ Lineage::Lineage(std::shared_ptr<const Ancestry> ancestry, RunHeading head)
     const auto [known, is_new] = compilers.try_emplace(run.compiler);
     auto& [has_family, has_version] = known->second;
     if (is_new) {
-      const std::string ours = compiler_family(head_.compiler);
-      const std::string theirs = compiler_family(run.compiler);
-      has_family = are_alike(ours, theirs);
-      has_version = ours.empty() || theirs.empty() ||
-                    compiler_name(head_.compiler) == compiler_name(run.compiler);
+      has_family = are_alike(compiler_family(head_.compiler), compiler_family(run.compiler));
+      has_version = !are_other_compilers(head_.compiler, run.compiler);
     }
     if (!has_family) continue;
     if (!head_.branch || run.command == "import" || ancestry_->descends(head_, run.place))

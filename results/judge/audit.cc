@@ -43,11 +43,12 @@ DecisionState with_regions(std::optional<DecisionState> whole, const Audit& audi
   };
   if (const auto worst = first(Ruling::kWrong); worst != audit.regions.end()) {
     const Interval& ratio = worst->ratio.value();
-    if (ratio.estimate > decision.regret.estimate) decision.regret = ratio;
+    if (decision.verdict != Ruling::kWrong || ratio.estimate > decision.regret.estimate)
+      decision.regret = ratio;
     double& other_ns = worst->is_parallel() ? decision.never_ns : decision.always_ns;
     other_ns = std::min(other_ns, decision.auto_ns / ratio.estimate);
     decision.verdict = Ruling::kWrong;
-    decision.success = is_success(decision.always_ns, decision.auto_ns, decision.never_ns);
+    decision.success = false;
     decision.note.clear();
     state.pending = false;
   }

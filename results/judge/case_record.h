@@ -25,9 +25,9 @@ struct CaseRecord {
   // Returns the case as the baseline knows it.
   const Case& baseline_id() const { return pairing.former ? *pairing.former : id; }
   bool is_alive() const { return latest.status == Outcome::Status::kTimed; }
-  // Returns whether the code chooses its threads itself. A program's case has no mode.
+  // Returns whether the code chooses its threads itself. A case without a mode does.
   bool decides() const {
-    return !is_count(id.params) && (id.params["mode"] == "auto" || id.params.empty());
+    return !is_count(id.params) && (id.params["mode"] == "auto" || id.params["mode"].empty());
   }
   // One failure may be an accident, so the baseline gets a second, fresh process.
   bool has_broken_baseline() const { return baseline_failures >= 2; }

@@ -76,12 +76,17 @@ std::string compiler_name(const std::string& recorded) {
   return trim(fmt::format("{} {}", compiler.family, fmt::join(releases, " and ")));
 }
 
+bool are_other_compilers(const std::string& first, const std::string& second) {
+  if (first == second) return false;
+  const std::string a = compiler_name(first);
+  const std::string b = compiler_name(second);
+  return !a.empty() && !b.empty() && a != b;
+}
+
 std::string blame_compiler(const std::string& baseline, const std::string& candidate) {
-  if (baseline == candidate) return "";
-  const std::string before = compiler_name(baseline);
-  const std::string now = compiler_name(candidate);
-  if (before.empty() || now.empty() || before == now) return "";
-  return fmt::format("the likely cause is the compiler, which changed from {} to {}", before, now);
+  if (!are_other_compilers(baseline, candidate)) return "";
+  return fmt::format("the likely cause is the compiler, which changed from {} to {}",
+                     compiler_name(baseline), compiler_name(candidate));
 }
 
 }  // namespace opbench::results

@@ -17,4 +17,7 @@ std::string compiler_name(const std::string& recorded);
 // text unless both compilers are known and differ.
 std::string blame_compiler(const std::string& baseline, const std::string& candidate);
 
+// Returns whether both are known, and differ in family or release.
+bool are_other_compilers(const std::string& first, const std::string& second);
+
 }  // namespace opbench::results

@@ -57,6 +57,15 @@ TEST(Decision, WaitsForAQuietMomentButNotForMoreCpus) {
   EXPECT_FALSE(judge({confined, confined}).pending);
 }
 
+TEST(Decision, ThatWasWrongIsClearedByAsManyProcessesWellWithinTheTolerance) {
+  const ModeTrials good = process(105, 105, 2, 100);
+  EXPECT_TRUE(judge_decision(std::vector(3, good), 1.25, true).pending);
+  EXPECT_EQ(judge_decision(std::vector(4, good), 1.25, true).decision.verdict, Ruling::kRight);
+  const DecisionState close = judge_decision(std::vector(4, process(120, 120, 2, 100)), 1.25, true);
+  EXPECT_FALSE(close.pending);
+  EXPECT_EQ(close.decision.verdict, Ruling::kInconclusive);
+}
+
 TEST(Decision, WithOneCpuThereIsNothingToDecide) {
   ModeTrials alone = process(300, 300, 1, 100);
   alone.always.candidate.threads = 1;

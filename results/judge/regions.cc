@@ -9,7 +9,8 @@
 namespace opbench::results {
 namespace {
 
-constexpr double kLeastGain = 0.01;
+// A smaller region counts as this share of its case.
+constexpr double kLeastShare = 0.05;
 constexpr std::size_t kMostProcesses = 6;
 
 // These are a region's times in one process, or in all.
@@ -21,7 +22,7 @@ struct Effect {
 
   // Returns the share of the case's time that the other mode must save.
   double needed_gain(double tolerance) const {
-    return std::max(kLeastGain, std::min(calls * auto_ns / case_ns, 1.0) * (1 - 1 / tolerance));
+    return std::clamp(calls * auto_ns / case_ns, kLeastShare, 1.0) * (1 - 1 / tolerance);
   }
   double needed_ratio(double tolerance) const { return 1 / (1 - needed_gain(tolerance)); }
   bool loses_alone(double tolerance) const {

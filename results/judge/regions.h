@@ -31,8 +31,8 @@ struct RegionVerdict {
 };
 
 // A region is wrong if the whole case gains by its other mode. The gain must be as much as the
-// tolerance allows the region's own time, and 1% of the case. Without trials, a region is right if
-// its own times are far from that.
+// tolerance allows the region's own time, and by default 1% of the case. Without trials, a region
+// is right if its own times are far from that.
 RegionVerdict judge_region(const RegionRecord& record, double tolerance);
 
 }  // namespace opbench::results

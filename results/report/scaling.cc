@@ -20,7 +20,7 @@ Table readable_scaling(const Scaling& scaling) {
     for (const ScalingPoint& point : points) {
       row.emplace_back(format_time(point.ns));
       if (point.threads == 1) continue;
-      row.emplace_back(fmt::format("{:.2f}×", point.speedup));
+      row.emplace_back(fmt::format("{:.2f}", point.speedup));
       row.emplace_back(fmt::format("{:.0f}%", 100 * point.efficiency()));
       if (doubt.empty()) doubt = point.doubt;
     }

@@ -205,7 +205,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
     const Plot plot = plot_of(curve);
     const bool stands_alone = !is_joined(curve, scalings);
     if (stands_alone) add(curve.name(), by_size(curve), curve.points.size() > 1 ? &plot : nullptr);
-    if (stands_alone || find_crossover(curve).worst)
+    if (stands_alone || (curve.params["threads"] != "1" && find_crossover(curve).worst))
       sentences += line(fmt::format("{}: {}.", curve.name(), describe(curve)));
   }
   for (const Table& more : {readable_regions(run, options.all), readable_bandwidths(run)}) {

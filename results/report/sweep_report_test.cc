@@ -13,6 +13,24 @@ TEST(SweepReport, MatchesItsGoldenFiles) {
   expect_golden("sweep.svg", sweep_svg(example_sweep("relu", 32768)));
 }
 
+TEST(SweepReport, SeveralTeamsShareOneTableAndOnePlot) {
+  results::Run run{example_info(), {}, {}};
+  for (const int threads : {1, 2, 4, 64}) {
+    for (CaseResult c : example_sweep("relu", 8192).cases) {
+      if (c.params.elements() < 1 << 16) continue;
+      c.params.set("threads", std::to_string(threads));
+      c.name = case_name(c.params);
+      if (c.threads_used > 1)
+        c.value = (threads > 1 ? 2000 : 0) + 2 * (c.value.value() - 2000) / threads;
+      c.threads_used = c.threads_used > 1 ? threads : 1;
+      run.cases.push_back(c);
+    }
+  }
+  expect_golden("scaling.table", render_sweep(run, {}));
+  EXPECT_THAT(sweep_svg(run),
+              testing::AllOf(testing::HasSubstr("height='400'"), testing::HasSubstr(">threads<")));
+}
+
 TEST(SweepReport, ANameStaysTextInThePlot) {
   EXPECT_THAT(sweep_svg(example_sweep("<a&b>", 64)),
               testing::HasSubstr(">&lt;a&amp;b&gt;/forward"));

@@ -43,6 +43,18 @@ inline Decision example_decision(const std::string& op, Ruling verdict, double r
           regret < 1.25};
 }
 
+// A wrong one would save half of its case's time.
+inline Region example_region(const std::string& function, Ruling verdict, int threads = 2) {
+  Region region{"libmine.so", 0x1a40, function, "src/" + function + ".cc", 12, 3, threads,
+                1500,         500,    1500};
+  region.verdict = verdict;
+  if (verdict != Ruling::kWrong) return region;
+  region.ratio = Interval{2, 1.9, 2.1};
+  region.lost_ns = 3000;
+  region.advice = "serial below about 3 µs of work";
+  return region;
+}
+
 inline RunInfo example_info(const std::string& hash = "0123456789abcdef") {
   RunInfo info;
   info.number = 7;

@@ -39,6 +39,10 @@ void SteppedArm::prepare(std::uint64_t placement) {
   steps_ = count_steps();
 }
 
+std::int64_t SteppedArm::iterations_in_steps() const {
+  return std::llround(std::max(static_cast<double>(timer_.steps) / steps_.value(), 1.0));
+}
+
 bool SteppedArm::has_paused() {
   if (started_->child->receive_line()) return true;
   fresh_.read(*std::exchange(started_, nullptr), true);
@@ -48,6 +52,10 @@ bool SteppedArm::has_paused() {
 // A benchmark of a fixed length may end within a turn, which then has fewer calls.
 Sample SteppedArm::run(const Turn& turn) {
   if (steps_ == 0) return {HUGE_VAL, turn.calls};
+  if (has_manual_time_) {
+    reset_timer(-1);
+    return {fresh_.sample({.placement = placement_}).ns, iterations_in_steps()};
+  }
   for (bool is_new = false; !is_new;) {
     is_new = !started_;
     if (is_new) {
@@ -60,8 +68,9 @@ Sample SteppedArm::run(const Turn& turn) {
     timer_.most_steps = std::llround(std::ceil(static_cast<double>(turn.calls) * steps_.value()));
     started_->child->send_line("");
     has_paused();
-    const double calls = static_cast<double>(timer_.steps) / steps_.value();
-    if (calls > 0) return {timer_.ns / calls, std::max<std::int64_t>(std::llround(calls), 1)};
+    if (timer_.steps > 0)
+      return {timer_.ns * steps_.value() / static_cast<double>(timer_.steps),
+              iterations_in_steps()};
   }
   throw Failure("it enters its regions in only some of its processes");
 }

@@ -279,8 +279,7 @@ TEST_F(Programs, WhatIsNoBenchmarkProgramGetsAClearError) {
                                           {"--lib bench", "--program takes"},
                                           {"--program bench --op relu", "--filter"},
                                           {"--program bench --filter sort", "matches no benchmark"},
-                                          {"--program bench --with absent", "no file absent"},
-                                          {"--lib $V1 --omp-audit", "for programs"}}) {
+                                          {"--program bench --with absent", "no file absent"}}) {
     const Ending ending = shell("opbench run " + options);
     EXPECT_EQ(ending.status, 2) << options;
     EXPECT_THAT(ending.err, HasSubstr(cause));
@@ -298,7 +297,7 @@ TEST_F(ProgramAudit, ATeamThatCostsMoreThanItGainsIsWrong) {
   auto verdicts = ending.by_case("verdict", "omp");
   for (const auto& [name, verdict] : {std::pair("team/gains/manual_time", "right"),
                                       {"team/loses/manual_time", "wrong"},
-                                      {"team/none/manual_time", "right"}}) {
+                                      {"team/none/manual_time", "not audited"}}) {
     const bool lacked_cores = notes[name].ends_with("busy") || notes[name].ends_with("usable CPU");
     EXPECT_EQ(verdicts[name], lacked_cores ? "inconclusive" : verdict) << name;
   }
