@@ -66,8 +66,11 @@ void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decisio
       if (!result.is_provisional) take_off_agenda(database_, run.id, case_ids.back());
       if (run.command == "run") follow_baseline(case_ids.back(), result);
     }
-    for (const Decision& d : decisions)
+    for (Decision d : decisions) {
+      d.note = secrets_.hide(d.note);
+      for (Region& region : d.regions) region.note = secrets_.hide(region.note);
       store_decision(database_, run.id, find_case(database_, run.library, d.name), d);
+    }
     for (const std::int64_t case_id : case_ids) record_findings(database_, lineage_, case_id);
   });
 }

@@ -109,6 +109,10 @@ RegionVerdict judge_region(const RegionRecord& record, double tolerance) {
         "its small and large calls come in no fixed order, so they cannot be forced apart";
   } else if (region.verdict == Ruling::kRight && effect.auto_ns > tolerance * effect.other_ns) {
     region.note = "it loses by itself, but the case would gain too little";
+  } else if (region.verdict == Ruling::kRight && !region.is_parallel() && region.never_ns &&
+             Effect{region.calls, region.auto_ns, *region.never_ns, effect.case_ns}.loses_alone(
+                 tolerance)) {
+    region.note = "a plain loop would spare it its team of one";
   }
   if (region.verdict == Ruling::kRight) region.lost_ns = 0;
   if (region.is_wrong()) region.advice = advise(region, record);

@@ -193,6 +193,14 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
     }
     add_remarks(lines, "decision", name_of(ruling), decisions);
   }
+  const auto is_eager = [](const Region& r) { return r.is_wrong() && r.is_parallel(); };
+  if (std::ranges::any_of(run.decisions, [&](const Decision& d) {
+        return std::ranges::any_of(d.regions, is_eager);
+      })) {
+    lines.emplace_back(
+        "A region's gain is that of a plain loop, so branch around its pragma. A false `if` clause "
+        "still pays for a team of one.");
+  }
   std::ranges::move(loop_remarks(run), std::back_inserter(lines));
   if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
     lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");
