@@ -77,6 +77,9 @@ TracedTurn ForcedCase::take_turn(const Forcing& forcing, double ns, double& call
       turn.sample.waited_ns = std::max(turn.sample.waited_ns, waited_ns - before[thread]);
   });
   call_ns = std::max(turn.sample.ns, 1.0);
+  const double logged =
+      static_cast<double>(turn.log.size()) / static_cast<double>(turn.sample.calls);
+  turn.sample.ns = std::max(call_ns - logged * tracer_.overhead_ns(), call_ns / 10);
   return turn;
 }
 

@@ -50,7 +50,7 @@ void add_times(Trace& trace, const TracedTurn& turn) {
     const std::size_t period = trace.periods[site] = period_of(calls, turn.sample.calls);
     for (const RegionCall& call : calls) {
       KindTrace& kind = trace.kinds[{site, call.chose_team}];
-      kind.times.ns.push_back(std::max(call.ns, 1.0F));
+      kind.times.ns.push_back(call.ns);
       if (call.position < period) kind.places.push_back(call.position);
       kind.times.period = kind.places.size();
       kind.calls =

@@ -51,6 +51,7 @@ struct RegionTable {
   int parent;   // Only a child of this process is audited.
   int process;  // This is that child.
 
+  double clock_ns;  // Reading the clock takes this long, which no logged time includes.
   RegionOrder order;
   std::array<bool, kLongestPeriod> marks;
   bool is_in_turn;

@@ -3,13 +3,30 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "harness/pairing/clock.h"
 #include "harness/system/install.h"
 
 namespace opbench::harness {
+namespace {
+
+double time_clock() {
+  constexpr int kReadings = 64;
+  double least_ns = HUGE_VAL;
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    const double began = steady_ns();
+    for (int i = 1; i < kReadings; ++i) steady_ns();
+    least_ns = std::min(least_ns, steady_ns() - began);
+  }
+  return least_ns / kReadings;
+}
+
+}  // namespace
 
 RegionTracer::RegionTracer() : library_(open_to_read(regions_library())) {
   table_->parent = getpid();
+  table_->clock_ns = time_clock();
 }
 
 void RegionTracer::add_variables(Variables& variables) const {

@@ -25,6 +25,8 @@ class RegionTracer {
 
   // It changes whenever a region ends in a turn.
   std::uint64_t progress() const { return table_->call_count; }
+  // Logging a call adds at least this much to its case.
+  double overhead_ns() const { return 2 * table_->clock_ns; }
   bool has_overflowed() const { return has_overflowed_; }
   pid_t process() const { return table_->process; }
   const Site& site(int index) const { return table_->sites.at(static_cast<std::size_t>(index)); }

@@ -42,6 +42,19 @@ Ruling read(const RegionTrial& trial, double calls, double tolerance) {
   return is_wrong ? Ruling::kWrong : Ruling::kRight;
 }
 
+// Where the case is noisy, the region's own times know its gain better. They miss what it does to
+// the rest of the case, which is seldom over half its time. Each counts by its precision.
+Interval sharpened(Interval ratio, const Effect& effect) {
+  const auto gain_of = [](double value) { return 1 - 1 / value; };
+  const double whole_variance = std::pow((gain_of(ratio.high) - gain_of(ratio.low)) / 4, 2);
+  const double own_variance = std::pow(effect.calls * effect.auto_ns / effect.case_ns / 2, 2);
+  const double own_gain = effect.calls * (effect.auto_ns - effect.other_ns) / effect.case_ns;
+  const double gain = std::lerp(gain_of(ratio.estimate), own_gain,
+                                whole_variance / (whole_variance + own_variance));
+  ratio.estimate = 1 / (1 - std::clamp(gain, gain_of(ratio.low), gain_of(ratio.high)));
+  return ratio;
+}
+
 // Gives the region the times of all its trusted processes together, or of all if none is.
 Effect pool(std::span<const RegionTrial> trials, Region& region) {
   const auto is_trusted = [](const RegionTrial& trial) { return trial.whole.distrust.empty(); };
@@ -61,9 +74,9 @@ Effect pool(std::span<const RegionTrial> trials, Region& region) {
   region.auto_ns = effect.auto_ns;
   (region.is_parallel() ? region.never_ns : region.always_ns) = effect.other_ns;
   if (region.is_parallel()) region.always_ns = effect.auto_ns;
-  const Interval ratio = paired_ratio(as_is, forced);
-  if (as_is.size() >= kMinPairs) region.ratio = ratio;
-  region.lost_ns = std::max(effect.case_ns * (1 - 1 / ratio.estimate), 0.0);
+  if (as_is.size() < kMinPairs) return effect;
+  region.ratio = sharpened(paired_ratio(as_is, forced), effect);
+  region.lost_ns = std::max(effect.case_ns * (1 - 1 / region.ratio->estimate), 0.0);
   return effect;
 }
 

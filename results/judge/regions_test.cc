@@ -43,6 +43,11 @@ TEST(Regions, TheWholeCaseOverrulesTheRegionsOwnTimes) {
   EXPECT_EQ(judged(2000, 7000).verdict, Ruling::kWrong);
 }
 
+TEST(Regions, InANoisyCaseTheGainLeansOnTheRegionsOwnTimes) {
+  EXPECT_THAT(judged(500, 5500, 1500).lost_ns,
+              testing::AllOf(testing::Gt(3000), testing::Lt(4500)));
+}
+
 TEST(Regions, ALossThatTheCaseCannotShowIsNeitherWrongNorRight) {
   EXPECT_EQ(judged(500, 9900, 2500).verdict, Ruling::kInconclusive);
 }

@@ -1,5 +1,6 @@
 #include "harness/regions/preload/visit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "harness/regions/preload/timer.h"
@@ -65,7 +66,7 @@ void Visit::count_team() {
 Visit::~Visit() {
   innermost = outer_;
   if (!is_logged_ || table == nullptr) return;
-  call_.ns = static_cast<float>(now_ns() - began_ns_);
+  call_.ns = static_cast<float>(std::max(now_ns() - began_ns_ - table->clock_ns, 1.0));
   const std::uint64_t index = table->call_count.fetch_add(1, std::memory_order_relaxed);
   if (index < table->calls.size()) table->calls[index] = call_;
 }
