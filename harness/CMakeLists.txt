@@ -68,7 +68,7 @@ add_library(opbench_harness STATIC
   process/loader.cc process/memory_file.cc process/mirror.cc process/subprocess.cc process/temporary_folder.cc
   process/watcher.cc
   project/build.cc project/cmake_project.cc project/cmake_targets.cc project/discover.cc project/own_files.cc project/project.cc
-  regions/audit.cc regions/forced_case.cc regions/place.cc regions/survey.cc regions/tracer.cc
+  regions/alternation.cc regions/audit.cc regions/forced_case.cc regions/place.cc regions/survey.cc regions/tracer.cc
   run/attempt.cc run/commits.cc run/compare.cc run/locked_database.cc run/recorder.cc run/run.cc
   run/runner.cc run/unchanged.cc
   system/checkout.cc system/cmake_cache.cc system/git.cc

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "harness/regions/survey.h"
+#include "harness/regions/alternation.h"
 #include "opbench/ops/quota.h"
 #include "results/judge/audit.h"
 #include "results/report/regions.h"
@@ -72,6 +72,26 @@ double rounds_for(const RegionSurvey& survey, std::size_t regions) {
   return kRoundsNs / turn_ns / static_cast<double>(regions + 1);
 }
 
+void add_trial(results::RegionRecord& record, results::RegionTrial trial) {
+  trial.whole.distrust =
+      distrust_of(record.team, ops::usable_cpus(), !trial.whole.distrust.empty());
+  record.trials.push_back(std::move(trial));
+}
+
+void give_up(results::RegionRecord& record, const std::string& reason) {
+  record.region.note = "when it was forced, " + results::lines_in(reason)[0];
+}
+
+// Returns false if the region must take whole calls as its turns.
+bool add_trial_by_blocks(ForcedCase& forced, FoundRegion& found) try {
+  const auto trial = can_alternate(found) ? alternate(forced, found) : std::nullopt;
+  if (trial) add_trial(found.record, *trial);
+  return trial.has_value();
+} catch (const Failure& failure) {
+  give_up(found.record, failure.what());
+  return true;
+}
+
 // Gives each region a trial in the current process. One that fails there is not audited.
 void add_trials(ForcedCase& forced, RegionSurvey& survey, const std::vector<FoundRegion*>& open) {
   std::vector<ArmPair> pairs;
@@ -95,14 +115,13 @@ void add_trials(ForcedCase& forced, RegionSurvey& survey, const std::vector<Foun
   for (std::size_t i = 0; FoundRegion * found : open) {
     results::RegionRecord& record = found->record;
     if (!pairs[++i].candidate) {
-      record.region.note = "when it was forced, " + results::lines_in(outcomes[i].reason)[0];
+      give_up(record, outcomes[i].reason);
       continue;
     }
     results::Trial whole = outcomes[0].trial;
     whole.baseline = outcomes[i].trial.candidate;
-    whole.distrust = distrust_of(record.team, ops::usable_cpus(), !whole.distrust.empty());
-    record.trials.push_back({whole, arm(0).own_ns(*found, record.region.auto_ns),
-                             arm(i).own_ns(*found, record.region.other_ns().value())});
+    add_trial(record, {whole, arm(0).own_ns(*found, record.region.auto_ns),
+                       arm(i).own_ns(*found, record.region.other_ns().value())});
   }
 }
 
@@ -123,7 +142,8 @@ void settle(ForcedCase& forced, RegionSurvey& survey, double tolerance) {
     double call_ns = survey.case_ns;
     // The first calls of a fresh process start its team, and touch its memory.
     if (!open[0]->record.trials.empty()) forced.take_turn({}, 2 * kRegionTurnNs, call_ns);
-    add_trials(forced, survey, open);
+    std::erase_if(open, [&](FoundRegion* found) { return add_trial_by_blocks(forced, *found); });
+    if (!open.empty()) add_trials(forced, survey, open);
   }
 }
 
@@ -133,12 +153,11 @@ results::Audit audit_build(const Subject& subject, const BuildFile& file, const 
   ForcedCase forced(subject, file, item, options);
   Places places(file, subject.artifact.build.library);
   RegionSurvey survey = survey_regions(forced, places);
-  for (auto& [record, forcing] : survey.regions) {
-    record.was_wrong =
-        finding != nullptr &&
-        std::ranges::any_of(finding->regions, [&, &record = record](const Region& old) {
-          return old.is_wrong() && are_alike(old, record.region);
-        });
+  for (FoundRegion& found : survey.regions) {
+    const auto is_it = [&](const Region& old) {
+      return old.is_wrong() && are_alike(old, found.record.region);
+    };
+    found.record.was_wrong = finding != nullptr && std::ranges::any_of(finding->regions, is_it);
   }
   settle(forced, survey, tolerance);
   results::Audit audit = std::move(survey.rest);

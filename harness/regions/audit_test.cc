@@ -57,7 +57,7 @@ class BothRuntimes : public RegionAudit, public testing::WithParamInterface<std:
 TEST_P(BothRuntimes, EachRegionOfAProgramIsJudgedAtItsLine) {
   compile("-g -o bench");
   const Ending run = command("opbench run --program bench --omp-audit --format json");
-  EXPECT_EQ(run.coverage(), "new 9") << run.err;
+  EXPECT_EQ(run.coverage(), "new 10") << run.err;
   expect_region("eager", "eager", "eager,1,2", "wrong");
 #ifdef __x86_64__
   expect_region("shy", "shy", "shy,1,1", "wrong");
@@ -66,6 +66,7 @@ TEST_P(BothRuntimes, EachRegionOfAProgramIsJudgedAtItsLine) {
   expect_region("sound", "inner", "sound,2,1", "not audited");
   expect_region("mixed", "mixed", "mixed,3,2", "wrong", "calls > 2");
   expect_region("mixed", "mixed", "mixed,1,2", "right", "calls < 2");
+  expect_region("many", "eager", "eager,100,2", "wrong");
   expect_region("paused", "eager", "eager,2,2", "wrong");
   EXPECT_EQ(ask("SELECT count(*) FROM regions WHERE case_name = 'paused'"), "1");
   expect_region("fixed/iterations:3/repeats:1", "eager", "eager,1,2", "wrong");

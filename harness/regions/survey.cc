@@ -20,8 +20,10 @@ using Kind = std::pair<int, bool>;
 struct KindTrace {
   results::CallTimes times;
   std::vector<std::uint32_t> places;  // These are the positions of the calls in the first period.
+  double first_ns = 0;                // The first and the last of those began at these times.
+  double last_ns = 0;
   double calls = 0;
-  int threads = 1;
+  int threads = 0;
 };
 
 // This is what a case's regions did in one mode.
@@ -51,7 +53,11 @@ void add_times(Trace& trace, const TracedTurn& turn) {
     for (const RegionCall& call : calls) {
       KindTrace& kind = trace.kinds[{site, call.chose_team}];
       kind.times.ns.push_back(call.ns);
-      if (call.position < period) kind.places.push_back(call.position);
+      if (call.position < period) {
+        if (kind.places.empty()) kind.first_ns = call.began_ns;
+        kind.last_ns = call.began_ns;
+        kind.places.push_back(call.position);
+      }
       kind.times.period = kind.places.size();
       kind.calls =
           static_cast<double>(kind.times.ns.size()) / static_cast<double>(turn.sample.calls);
@@ -63,6 +69,7 @@ void add_times(Trace& trace, const TracedTurn& turn) {
 Trace trace_case(ForcedCase& forced, RegionOrder order) {
   Trace trace{HUGE_VAL};
   order.is_census = true;
+  int largest_team = 1;
   for (double ns = kWarmNs / 64, spent_ns = 0; spent_ns < kWarmNs && ns <= kWarmNs; ns *= 4) {
     const auto [sample, log] = forced.take_turn({order}, ns, trace.case_ns);
     spent_ns += sample.ns * static_cast<double>(sample.calls);
@@ -73,12 +80,18 @@ Trace trace_case(ForcedCase& forced, RegionOrder order) {
       } else {
         int& threads = trace.kinds[{call.site, call.chose_team}].threads;
         threads = std::max<int>(threads, call.threads);
+        largest_team = std::max(largest_team, threads);
       }
     }
   }
   order.is_census = false;
   const double ns = std::max(kTraceNs, std::min(3 * trace.case_ns, kLongTraceNs));
   add_times(trace, forced.take_turn({order}, ns, trace.case_ns));
+  // Calls of the case may differ, so the census can have missed a region.
+  for (auto& [kind, own] : trace.kinds) {
+    const bool has_team = order.force == Force::kNone ? kind.second : order.force == Force::kAlways;
+    if (own.threads == 0) own.threads = has_team ? largest_team : 1;
+  }
   std::erase_if(trace.kinds, [](const auto& kind) { return kind.second.times.ns.empty(); });
   return trace;
 }
@@ -124,11 +137,15 @@ std::string obstacle_to(const Kind& kind, const KindTrace& own, const ForcedTrac
   return team > 1 ? "" : "its threads did not change";
 }
 
-std::vector<bool> marks_of(const results::CallClass& calls, const KindTrace& own,
-                           std::size_t period) {
-  std::vector<bool> marks(calls.marks.empty() ? 0 : period);
-  for (std::size_t i = 0; i < calls.marks.size(); ++i) marks[own.places[i]] = calls.marks[i];
-  return marks;
+void add_places(FoundRegion& found, const KindTrace& own, std::size_t period) {
+  const std::vector<bool>& marks = found.record.calls.marks;
+  found.period = period;
+  found.span_ns = own.last_ns - own.first_ns;
+  found.other_mode.marks.resize(marks.empty() ? 0 : period);
+  for (std::size_t i = 0; i < own.places.size(); ++i) {
+    if (marks.empty() || marks[i]) found.places.push_back(own.places[i]);
+    if (!marks.empty()) found.other_mode.marks[own.places[i]] = marks[i];
+  }
 }
 
 }  // namespace
@@ -175,8 +192,8 @@ RegionSurvey survey_regions(ForcedCase& forced, Places& places) {
       if (chose_team || calls.share < 1) part.never_ns = calls.serial_ns;
       survey.regions.push_back(
           {{part, calls, team.threads, forced.tracer().site(site).has_inner_regions, as_is.case_ns},
-           {{chose_team ? Force::kNever : Force::kAlways, site, chose_team},
-            marks_of(calls, own, as_is.periods.at(site))}});
+           {{chose_team ? Force::kNever : Force::kAlways, site, chose_team}}});
+      add_places(survey.regions.back(), own, as_is.periods.at(site));
     }
   }
   for (const auto& [site, calls] : as_is.nested_calls) {

@@ -10,6 +10,10 @@ namespace opbench::harness {
 struct FoundRegion {
   results::RegionRecord record;
   Forcing other_mode;
+  // If its site has a period, these are its calls' positions in that, and the time that they span.
+  std::size_t period = 0;
+  std::vector<std::uint32_t> places = {};
+  double span_ns = 0;
 
   // Returns whether this call of a turn is one of the region's.
   bool has(const RegionCall& call) const;

@@ -45,6 +45,7 @@ struct RegionCall {
   bool chose_team;
   bool is_nested;  // It lies within another team, and OpenMP will not give it one of its own.
   float ns;
+  double began_ns;
 };
 
 struct RegionTable {

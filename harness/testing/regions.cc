@@ -72,6 +72,10 @@ void mixed() {
   }
 }
 
+void many() {
+  for (int call = 0; call < 100; ++call) eager();
+}
+
 void fragile() {
 #pragma omp parallel if (is_set("FIXTURE_NEVER_SET"))  // crashes
   expect(!has_team());
@@ -100,6 +104,7 @@ int main(int argc, char** argv) {
                                        {"shy", &shy},
                                        {"sound", &sound},
                                        {"mixed", &mixed},
+                                       {"many", &many},
                                        {"fragile", &fragile},
                                        {"pooled", &pooled},
                                        {"plain", &plain}}) {

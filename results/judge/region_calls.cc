@@ -11,8 +11,9 @@ namespace {
 
 // Work that differs by less than this is alike.
 constexpr double kUnlikeWork = 2.5;
-// Interrupts and wake-ups lengthen some calls, but fewer than this share.
+// Interrupts and wake-ups lengthen some calls, but fewer than this share, or only a few.
 constexpr double kMostOddShare = 0.15;
+constexpr double kFewOddCalls = 2;
 
 // Returns the time at each place of the period, or nothing if the places do not tell the times.
 std::optional<std::vector<double>> by_place(const CallTimes& calls) {
@@ -26,7 +27,8 @@ std::optional<std::vector<double>> by_place(const CallTimes& calls) {
     const double middle = typical.emplace_back(select_nth(times, (times.size() - 1) / 2));
     for (const double ns : times) odd += std::max(ns / middle, middle / ns) > kUnlikeWork ? 1 : 0;
   }
-  if (odd > kMostOddShare * static_cast<double>(calls.ns.size())) return std::nullopt;
+  if (odd > std::max(kMostOddShare * static_cast<double>(calls.ns.size()), kFewOddCalls))
+    return std::nullopt;
   return typical;
 }
 

@@ -82,13 +82,14 @@ Effect pool(std::span<const RegionTrial> trials, Region& region) {
 
 // Processes that agree may each rest on the region's own times, so together they must show the
 // gain.
-void confirm(Tally& found, const Region& region, double needed) {
+void confirm(Tally& found, const Region& region, double needed, std::size_t processes) {
   const Interval ratio = region.ratio.value_or(Interval{1, 0, HUGE_VAL});
   if (found.verdict != Ruling::kWrong || (ratio.estimate > needed && ratio.low > 1)) return;
   found = ratio.high < needed
               ? Tally{Ruling::kRight}
               : Tally{Ruling::kInconclusive,
-                      "it loses by itself, but the case is too noisy to confirm that", 0, true};
+                      "it loses by itself, but the case is too noisy to confirm that", 0,
+                      processes < kMostProcesses};
 }
 
 }  // namespace
@@ -108,15 +109,12 @@ RegionVerdict judge_region(const RegionRecord& record, double tolerance) {
     }
     found = tally(readings, record.was_wrong);
     effect = pool(record.trials, region);
-    confirm(found, region, effect.needed_ratio(tolerance));
-    if (found.pending && record.trials.size() >= kMostProcesses) {
-      found.pending = false;
-      if (!readings.back().distrust.empty()) found.note = readings.back().distrust;
-    }
+    confirm(found, region, effect.needed_ratio(tolerance), record.trials.size());
   }
   region.verdict = found.verdict;
   region.note = found.note;
-  if (region.verdict == Ruling::kRight && record.calls.is_mixed) {
+  if (region.verdict == Ruling::kRight && record.calls.is_mixed &&
+      region.calls * effect.auto_ns > effect.needed_gain(tolerance) * effect.case_ns) {
     region.verdict = Ruling::kNotAudited;
     region.note =
         "its small and large calls come in no fixed order, so they cannot be forced apart";

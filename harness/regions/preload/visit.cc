@@ -35,7 +35,8 @@ Visit::Visit(const LocalSite& site, int threads)
            .position = 0,
            .chose_team = (threads > 0 ? threads : runtime.default_team()) > 1,
            .is_nested = !is_outermost_ && runtime.active_level() >= runtime.most_active_levels(),
-           .ns = 0};
+           .ns = 0,
+           .began_ns = 0};
   is_logged_ = is_timed && table->is_in_turn && (order.is_census || !call_.is_nested);
   is_counted_ = is_logged_ && order.is_census;
   if (is_counted_ && outer_ != nullptr && outer_->site_.index >= 0)
@@ -46,7 +47,7 @@ Visit::Visit(const LocalSite& site, int threads)
     is_serialised_ = order.force == Force::kNever;
     threads_ = is_serialised_ ? 1 : 0;
   }
-  if (is_logged_) began_ns_ = now_ns();
+  if (is_logged_) call_.began_ns = now_ns();
 }
 
 // Outside a turn the case is being prepared, and may check its results. All its calls are forced.
@@ -66,7 +67,7 @@ void Visit::count_team() {
 Visit::~Visit() {
   innermost = outer_;
   if (!is_logged_ || table == nullptr) return;
-  call_.ns = static_cast<float>(std::max(now_ns() - began_ns_ - table->clock_ns, 1.0));
+  call_.ns = static_cast<float>(std::max(now_ns() - call_.began_ns - table->clock_ns, 1.0));
   const std::uint64_t index = table->call_count.fetch_add(1, std::memory_order_relaxed);
   if (index < table->calls.size()) table->calls[index] = call_;
 }

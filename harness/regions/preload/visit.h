@@ -39,7 +39,6 @@ class Visit {
   bool is_serialised_ = false;
   bool is_logged_ = false;
   bool is_counted_ = false;
-  double began_ns_ = 0;
 };
 
 }  // namespace opbench::harness::preload
