@@ -21,7 +21,7 @@ struct Region {
   double calls = 0;  // One call of the case makes this many.
   int threads_used = 1;
   // These are for one call of the region. A mode that could not be forced has no time.
-  double auto_ns = 0;
+  double auto_ns = 0;  // It is 0 for a region within another team, which is not timed.
   std::optional<double> never_ns = {};
   std::optional<double> always_ns = {};
   // The case's time is divided by its time with only this region forced the other way.
@@ -33,6 +33,7 @@ struct Region {
   std::string advice = {};
 
   bool is_parallel() const { return threads_used > 1; }
+  bool is_nested() const { return auto_ns == 0; }
   bool is_wrong() const { return verdict == Ruling::kWrong; }
   // Returns its time in the mode that auto did not take.
   const std::optional<double>& other_ns() const { return is_parallel() ? never_ns : always_ns; }

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
-#include <sstream>
 #include <thread>
 
 #include <fmt/format.h>
@@ -36,6 +35,13 @@ double read_clock(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);
   return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
+}
+
+// Returns the fields of a thread's status that follow its name, from its state on.
+Values status_of(pid_t thread) {
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", thread)), line);
+  return split(trim(line.substr(line.rfind(')') + 1)), " ");
 }
 
 bool is_free(int cpu) {
@@ -98,19 +104,25 @@ std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
   return cpus;
 }
 
+void await_other_threads() {
+  constexpr double kMostNs = 10e6;
+  const auto is_running = [](pid_t thread) {
+    return thread != gettid() && status_of(thread)[0] == "R";
+  };
+  const double end = steady_ns() + kMostNs;
+  while (std::ranges::any_of(threads_of(getpid()), is_running) && steady_ns() < end) usleep(100);
+}
+
 // Only threads that may run wherever we may are moved, since the others were placed on purpose. The
 // first is not, or a thread that it starts just then would inherit the pin.
 void spread_threads(const std::vector<pid_t>& threads) {
   if (threads.size() < 2) return;
   const std::vector<int> cpus = cpus_of(0);
-  std::string stat;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", threads[0])), stat);
   // The CPU that the first thread is on is the 37th field after its name.
-  std::istringstream fields(stat.substr(stat.rfind(')') + 1));
-  std::string field;
-  for (int i = 0; i < 37; ++i) fields >> field;
+  const Values status = status_of(threads[0]);
+  if (status.size() < 37) return;
+  const int home = std::stoi(status[36]);
   static std::map<std::pair<std::vector<int>, int>, std::vector<int>> orders;
-  const int home = std::atoi(field.c_str());
   std::vector<int>& order = orders[{cpus, home}];
   if (order.empty()) order = in_order_of_use(cpus, home);
   for (std::size_t i = 1; i < threads.size(); ++i) {

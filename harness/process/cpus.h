@@ -42,6 +42,9 @@ double thread_cpu_ns(pid_t thread);
 std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
                                  const std::filesystem::path& root = "/sys/devices/system/cpu");
 
+// Waits a short while for our other threads to end, or to fall asleep.
+void await_other_threads();
+
 // Moves each thread to a CPU of its own, as far as there are any, and leaves it free to move again.
 // A scheduler may keep a new thread on its parent's CPU for longer than a short process lives.
 void spread_threads(const std::vector<pid_t>& threads);

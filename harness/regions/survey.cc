@@ -1,7 +1,5 @@
 #include "harness/regions/survey.h"
 
-#include <numeric>
-
 #include <fmt/format.h>
 
 #include "results/report/regions.h"
@@ -70,8 +68,10 @@ Trace trace_case(ForcedCase& forced, RegionOrder order) {
   Trace trace{HUGE_VAL};
   order.is_census = true;
   int largest_team = 1;
-  for (double ns = kWarmNs / 64, spent_ns = 0; spent_ns < kWarmNs && ns <= kWarmNs; ns *= 4) {
-    const auto [sample, log] = forced.take_turn({order}, ns, trace.case_ns);
+  double spent_ns = 0;
+  for (const double share : {1.0 / 64, 1.0 / 16, 1.0 / 4, 1.0}) {
+    if (spent_ns >= kWarmNs) break;
+    const auto [sample, log] = forced.take_turn({order}, share * kWarmNs, trace.case_ns);
     spent_ns += sample.ns * static_cast<double>(sample.calls);
     trace.nested_calls.clear();
     for (const RegionCall& call : log) {

@@ -36,6 +36,10 @@ void Wakeups::note_wakeup(double now, double ns, int team) {
   std::ranges::sort(sorted);
   cost.ns = sorted[(sorted.size() - 1) / 2];
   declined_ns_ = 0;
+  // A shorter pause cannot cost far more, so a busy machine has inflated one that does.
+  for (Cost& shorter : std::span(costs_).first(own)) {
+    if (cost.sample_count > 2 && shorter.ns > 2 * cost.ns) shorter = {};
+  }
 }
 
 // A burst of short calls stays serial only until it has lost as much as the wake-up costs. It then

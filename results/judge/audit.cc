@@ -94,7 +94,8 @@ bool shows_mended(const Decision& now, const Decision& wrong) {
   if (now.regions.empty()) return is_gone;
   return std::ranges::none_of(wrong.regions, [&](const Region& old) {
     return old.is_wrong() && std::ranges::any_of(now.regions, [&](const Region& region) {
-             return are_alike(region, old) && region.verdict != Ruling::kRight;
+             return are_alike(region, old) && !region.is_nested() &&
+                    region.verdict != Ruling::kRight;
            });
   });
 }

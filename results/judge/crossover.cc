@@ -112,8 +112,8 @@ CrossoverRange find_range(std::span<const double> speedups) {
 
 Crossover find_crossover(const Curve& curve) {
   Crossover crossover;
-  for (std::size_t i = curve.points.size(); i-- > 0 && curve.points[i].auto_threads > 1;)
-    crossover.auto_switches = i;
+  for (std::size_t i = curve.points.size(); i > 0 && curve.points[i - 1].auto_threads > 1; --i)
+    crossover.auto_switches = i - 1;
   std::vector<std::size_t> judged;
   std::vector<double> speedups;
   for (std::size_t i = 0; i < curve.points.size(); ++i) {

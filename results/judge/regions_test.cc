@@ -44,8 +44,8 @@ TEST(Regions, TheWholeCaseOverrulesTheRegionsOwnTimes) {
 }
 
 TEST(Regions, InANoisyCaseTheGainLeansOnTheRegionsOwnTimes) {
-  EXPECT_THAT(judged(500, 5500, 1500).lost_ns,
-              testing::AllOf(testing::Gt(3000), testing::Lt(4500)));
+  EXPECT_GT(judged(100, 6000, 1500).lost_ns, judged(900, 6000, 1500).lost_ns + 100);
+  EXPECT_NEAR(judged(100, 6000).lost_ns, judged(900, 6000).lost_ns, 10);
 }
 
 TEST(Regions, ALossThatTheCaseCannotShowIsNeitherWrongNorRight) {

@@ -91,10 +91,10 @@ Table region_table(const Run& run) {
     };
     table.rows.push_back({decision->name, r->module, r->offset, cell(r->function), cell(r->file),
                           r->line > 0 ? Cell(std::int64_t{r->line}) : Cell(), r->calls,
-                          std::int64_t{r->threads_used}, r->auto_ns, cell(r->never_ns),
-                          cell(r->always_ns), bound(&Interval::estimate), bound(&Interval::low),
-                          bound(&Interval::high), r->lost_ns, std::string(name_of(r->verdict)),
-                          cell(r->note), cell(r->advice),
+                          std::int64_t{r->threads_used}, r->is_nested() ? Cell() : r->auto_ns,
+                          cell(r->never_ns), cell(r->always_ns), bound(&Interval::estimate),
+                          bound(&Interval::low), bound(&Interval::high), r->lost_ns,
+                          std::string(name_of(r->verdict)), cell(r->note), cell(r->advice),
                           run.info_of(decision->library).build.library});
   }
   return table;

@@ -94,8 +94,8 @@ SELECT run, name AS case_name, op, pass, dtype, shape, elements, always_ns, auto
 FROM reported_decision {runs} JOIN bench_case ON bench_case.id = case_id)sql"},
     {"regions", R"sql(
 SELECT run, name AS case_name, module, module_offset, function, file, line, calls,
-       region.threads_used, region.auto_ns, region.never_ns, region.always_ns, ratio, ratio_low,
-       ratio_high, lost_ns, region.verdict, region.note, advice, library
+       region.threads_used, nullif(region.auto_ns, 0) AS auto_ns, region.never_ns, region.always_ns,
+       ratio, ratio_low, ratio_high, lost_ns, region.verdict, region.note, advice, library
 FROM reported_decision own {runs} JOIN bench_case ON bench_case.id = own.case_id
 JOIN region ON (region.run_id, region.case_id) = (measured_id, own.case_id))sql"},
     // A finding that was closed on several branches shows the first of those.

@@ -30,7 +30,10 @@ FORMS = {
     "dynamic_reduction": ("for schedule(dynamic, n / 16) reduction(+ : sum)", SUM),
     "collapsed": ("for collapse(2)", ROWS.format("")),
     "nested": ("for", ROWS.format("\n#pragma omp parallel for CLAUSE\n")),
-    "two_loops": ("", f"{{\n#pragma omp for\n{LOOP}\n#pragma omp for reduction(+ : sum)\n{SUM}\n}}"),
+    "two_loops": (
+        "",
+        f"{{\n#pragma omp for\n{LOOP}\n#pragma omp for reduction(+ : sum)\n{SUM}\n}}",
+    ),
     "sections": (
         "sections",
         "{{\n#pragma omp section\n{}\n#pragma omp section\n{}\n}}".format(
@@ -64,7 +67,9 @@ def plant() -> tuple[str, list[Planted]]:
             ("sound", "if (n > 8192)", LARGE if index % 2 else SMALL),
         ):
             name = f"{kind}_{form}"
-            source += f"__attribute__((noinline)) float {name}(const float* x, float* y, int n) {{\n"
+            source += (
+                f"__attribute__((noinline)) float {name}(const float* x, float* y, int n) {{\n"
+            )
             source += "float sum = 0;\n"
             line = source.count("\n") + 1
             body = statement.replace("CLAUSE", clause)
@@ -76,7 +81,9 @@ def plant() -> tuple[str, list[Planted]]:
             f"benchmark::DoNotOptimize({one.name}(input.data(), output.data(), n * {one.size}));"
             for one in called
         )
-        source += f'auto* bm_{name} = benchmark::RegisterBenchmark("{name}", [](benchmark::State& s) {{'
+        source += (
+            f'auto* bm_{name} = benchmark::RegisterBenchmark("{name}", [](benchmark::State& s) {{'
+        )
         source += f"int n = 1; benchmark::DoNotOptimize(n); for (auto _ : s) {{ {calls} }} }});\n"
     return source + "BENCHMARK_MAIN();\n", regions
 

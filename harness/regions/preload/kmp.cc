@@ -99,7 +99,13 @@ SerialVisit* open_visit() {
   return visit != nullptr && visit->is_open_ended ? static_cast<SerialVisit*>(visit) : nullptr;
 }
 
-void run_counted(int* thread, int* bound, Visit* visit, Body body, const Words* words) {
+void run_counted(int* thread, int* bound, ...) {
+  va_list list;
+  va_start(list, bound);
+  auto* visit = va_arg(list, Visit*);
+  const auto body = va_arg(list, Body);
+  const auto* words = va_arg(list, const Words*);
+  va_end(list);
   visit->count_team();
   words->run(body, *thread, *bound);
 }
@@ -114,9 +120,7 @@ void run_visit(const KmpSite& site, Location* location, Visit& visit, Body body,
     return;
   }
   if (visit.threads() > 1) site.ask_for(location, site.thread_of(location), visit.threads());
-  if (visit.is_counted())
-    return site.fork(location, 3, reinterpret_cast<Body>(reinterpret_cast<void*>(&run_counted)),
-                     &visit, body, &words);
+  if (visit.is_counted()) return site.fork(location, 3, run_counted, &visit, body, &words);
   words.pass_to(
       [&](auto... all) { site.fork(location, static_cast<int>(words.count), body, all...); });
 }

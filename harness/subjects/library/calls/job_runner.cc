@@ -98,6 +98,7 @@ void JobRunner::count_threads(const Session& session, Arm* arm, std::int64_t cal
       (session.info.parallel && own->kernel().threads_used() != OPBENCH_THREADS_UNKNOWN))
     return;
   cores_.disband();
+  await_other_threads();
   Census census(getpid());
   own->run({.calls = calls, .warms = false});
   census.look();
