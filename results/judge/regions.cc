@@ -12,6 +12,7 @@ namespace {
 // A smaller region counts as this share of its case.
 constexpr double kLeastShare = 0.05;
 constexpr std::size_t kMostProcesses = 6;
+constexpr double kAmpleWorkNs = 50e3;
 
 // These are a region's times in one process, or in all.
 struct Effect {
@@ -40,6 +41,16 @@ Ruling read(const RegionTrial& trial, double calls, double tolerance) {
   const double needed = effect.needed_ratio(tolerance);
   const bool is_wrong = effect.loses_alone(tolerance) ? ratio.high >= needed : ratio.low > needed;
   return is_wrong ? Ruling::kWrong : Ruling::kRight;
+}
+
+// On a shared machine, a team gains nothing for a second now and then. So one process cannot clear a
+// region that seemed wrong elsewhere, or that stays serial with far more work than a fork takes.
+void doubt_first_right(std::vector<Reading>& readings, const Effect& survey, bool is_parallel,
+                       double tolerance) {
+  const bool is_suspect = survey.loses_alone(tolerance) || (!is_parallel && survey.auto_ns > kAmpleWorkNs) ||
+                          std::ranges::count(readings, Ruling::kWrong, &Reading::ruling) > 0;
+  const auto first = std::ranges::find(readings, Ruling::kRight, &Reading::ruling);
+  if (is_suspect && first != readings.end()) readings.erase(first);
 }
 
 // Where the case is noisy, the region's own times know its gain better. They miss what it does to
@@ -107,6 +118,7 @@ RegionVerdict judge_region(const RegionRecord& record, double tolerance) {
       readings.push_back(
           {with_hysteresis(ruling_at, tolerance, record.was_wrong), trial.whole.distrust});
     }
+    doubt_first_right(readings, effect, region.is_parallel(), tolerance);
     found = tally(readings, record.was_wrong);
     effect = pool(record.trials, region);
     confirm(found, region, effect.needed_ratio(tolerance), record.trials.size());
