@@ -58,7 +58,8 @@ add_library(opbench_harness STATIC
   cli/targets.cc cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc cases/group.cc
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc cases/toml_file.cc
   code/binary.cc code/difference.cc code/elf.cc code/lines.cc code/pieces.cc ${decoder}
-  explain/explain.cc explain/profiler.cc measure/counting.cc measure/spare_windows.cc
+  explain/explain.cc explain/frames.cc explain/profiler.cc explain/python_frames.cc explain/stored_pairs.cc
+  measure/counting.cc measure/spare_windows.cc
   measure/observed_build.cc measure/schedule.cc measure/sweep.cc
   inputs/replay.cc inputs/sorter.cc inputs/tracker.cc inputs/version.cc inputs/watch.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
@@ -73,7 +74,9 @@ add_library(opbench_harness STATIC
   run/runner.cc run/unchanged.cc
   system/checkout.cc system/cmake_cache.cc system/git.cc
   system/interrupt.cc system/machine.cc system/tools.cc system/yardstick.cc
-  subjects/apart.cc subjects/artifact.cc subjects/live.cc subjects/subject.cc
+  subjects/apart.cc subjects/artifact.cc subjects/executable.cc subjects/kind.cc subjects/live.cc
+  subjects/named.cc subjects/subject.cc subjects/command/arm.cc subjects/command/subject.cc
+  subjects/catch2/arm.cc subjects/catch2/subject.cc subjects/catch2/test_case.cc
   ${library_subject} ${program_subject} ${python_subject} ${other_commits})
 # These loops must reach the machine's peak in any build.
 set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
@@ -89,20 +92,26 @@ target_link_libraries(opbench_harness
 opbench_batch(opbench_harness)
 
 # These run inside measured processes, where no sanitizer's runtime can follow them.
-foreach(name audit redirect)
-  add_library(opbench_${name} MODULE process/${name}.cc)
+add_library(opbench_audit MODULE process/audit.cc)
+add_library(opbench_redirect MODULE process/redirect.cc)
+add_library(opbench_catch2 MODULE subjects/catch2/preload.cc)
+add_executable(opbench_peak subjects/command/peak.cc)
+target_compile_options(opbench_catch2 PRIVATE -ftls-model=initial-exec)
+foreach(name audit redirect catch2 peak)
   target_link_libraries(opbench_${name} PRIVATE opbench_internal ${CMAKE_DL_LIBS})
   target_compile_options(opbench_${name} PRIVATE
     -fno-exceptions -fno-sanitize=all -fvisibility=hidden -U_GLIBCXX_ASSERTIONS)
   target_link_options(opbench_${name} PRIVATE -fno-sanitize=all LINKER:--as-needed)
-  set_target_properties(opbench_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
+  set_target_properties(opbench_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench"
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
   add_dependencies(opbench_harness opbench_${name})
 endforeach()
 
 # These are preloaded into processes that are counted, profiled or audited, which may have another
 # C++ runtime.
 add_library(opbench_probe MODULE
-  probe/preload/heap.cc probe/preload/intervals.cc probe/preload/sampling.cc)
+  probe/preload/heap.cc probe/preload/intervals.cc probe/preload/counters.cc
+  probe/preload/python_stack.cc probe/preload/sampling.cc)
 target_compile_options(opbench_probe PRIVATE -fno-builtin)
 add_library(opbench_regions MODULE regions/preload/diversion.cc regions/preload/gomp.cc
   regions/preload/kmp.cc regions/preload/sites.cc regions/preload/timer.cc regions/preload/visit.cc)
@@ -127,7 +136,8 @@ target_compile_options(opbench_benchmark_main INTERFACE
 target_link_libraries(opbench_benchmark_main INTERFACE benchmark::benchmark)
 
 # The program supplies this package to the interpreters that it starts.
-foreach(module __init__ axes database declarations packages results server spawned team timing)
+foreach(module __init__ asv_suite axes database declarations packages probing pytest_suite results
+    script_suite server spawned suite team timing)
   configure_file(python/opbench/${module}.py "${PROJECT_BINARY_DIR}/share/opbench/python/opbench/${module}.py" COPYONLY)
   install(FILES python/opbench/${module}.py DESTINATION share/opbench/python/opbench)
 endforeach()

@@ -13,7 +13,8 @@ add_library(opbench_results STATIC
   exchange/export.cc exchange/hyperfine.cc exchange/imported.cc exchange/json_tree.cc
   exchange/nanobench.cc exchange/nvbench.cc exchange/pytest_benchmark.cc exchange/pytorch.cc
   exchange/timing.cc explain/build_changes.cc explain/causes.cc
-  explain/machine_code.cc explain/suspect.cc gate/baselines.cc gate/check.cc gate/findings.cc
+  explain/location.cc explain/machine_code.cc explain/suspect.cc
+  gate/baselines.cc gate/check.cc gate/findings.cc
   gate/prune.cc gate/rename.cc judge/ancestry.cc judge/placement.cc store/ancestry.cc gate/imports.cc gate/intake.cc gate/merge.cc
   gate/waivers.cc gate/writer.cc history/changes.cc history/jumps.cc history/shared_noise.cc history/steps.cc
   history/timeline.cc history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc

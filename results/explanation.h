@@ -24,6 +24,10 @@ struct Function {
   double calls = 0;
   double allocations = 0;              // It calls the allocator so often itself.
   std::vector<Instruction> code = {};  // Only the parts where time is spent have been read.
+  std::string package = {};            // This Python package or this file has it.
+  bool is_inlined = false;             // Some of its samples lay in another function's code.
+  // The keys are a callee, or empty text for its own code, and a line like "sort.cc:12".
+  std::map<std::pair<std::string, std::string>, double> lines = {};
 };
 
 // These come from running the code on a simulated processor.
@@ -54,6 +58,10 @@ struct Profile {
   std::optional<SimulatedCounts> counts = {};
   std::map<std::string, Function> functions = {};
   std::map<Values, double> stacks = {};  // The outermost function comes first. These are shares.
+  double samples = 0;
+  int sampled_threads = 1;
+  std::map<std::string, std::string> versions = {};  // These are Python's and its packages'.
+  std::map<std::string, std::set<std::string>> compilers_by_file = {};
 
   // Returns an empty function for one that the build did not run.
   const Function& function(const std::string& name) const {
@@ -62,8 +70,8 @@ struct Profile {
     return found == functions.end() ? none : found->second;
   }
 
-  // Returns the time that all threads together spend on a share of the samples.
-  double ns_of(double share) const { return share * time_ns * threads; }
+  // Returns the time that the sampled threads together spend on a share of the samples.
+  double ns_of(double share) const { return share * time_ns * sampled_threads; }
 };
 
 struct Explanation {
@@ -87,7 +95,7 @@ struct Explanation {
 
   Case id;
   std::int64_t run = 0;
-  // These two come from measuring the case again, in its own metric.
+  // These two are the gate's.
   Verdict verdict = Verdict::kInconclusive;
   Interval ratio = {};
   std::optional<double> ratio_on_uniform_data = {};  // Only a case with other data has one.

@@ -11,7 +11,7 @@ std::string Machine::kind() const {
 }
 
 Values BuildFile::identity() const {
-  Values parts{path, origin, interpreter};
+  Values parts{path, origin, interpreter, called};
   for (const Dependency& library : libraries) parts.push_back(library.path);
   return parts;
 }

@@ -48,6 +48,7 @@ struct Dependency {
 using Redirections = std::map<std::string, std::string>;
 
 // This is a build's file, with its own shared libraries. It loads those, whatever its RPATH says.
+// The file of a Python suite may be a folder.
 struct BuildFile {
   std::string path;
   std::vector<Dependency> libraries = {};
@@ -55,6 +56,7 @@ struct BuildFile {
   std::string origin = {};         // The file lay here before it was copied.
   std::string interpreter = {};    // Only a script has one.
   Redirections redirections = {};  // They give a baseline its inputs, and outputs of its own.
+  std::string called = {};  // A command may do other work under another name, so it keeps its own.
 
   // Returns what tells this build from another, whatever its redirections are.
   Values identity() const;
@@ -87,6 +89,9 @@ struct SubjectOptions {
   std::string directory = {};  // Its processes start here. By default they start where we are.
   std::string build = {};      // This shell command builds it. CMake's is the default.
   bool is_of_project = false;  // opbench.toml lists it under its name.
+  std::string kind = {};       // It is a word of --as. A program's is recognised if it is empty.
+  std::string prepare = {};    // This shell command runs, untimed, before each run of a command.
+  std::string input = {};      // A command reads this file as its standard input.
 
   bool operator==(const SubjectOptions&) const = default;
 };

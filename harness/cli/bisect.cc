@@ -20,15 +20,15 @@ Status execute_bisect(const Arguments& arguments) {
   const SubjectOptions options = subject_options_of(arguments);
   // A misspelt name is refused before anything is built, where that can be told.
   if (options.option != "program") parse_case_name(trim(arguments.operands[0]));
+  const std::filesystem::path file =
+      arguments.required(options.option.empty() ? "lib" : options.option,
+                         "the library that the build makes, unless --program names its program");
   const results::Bisection bisection = find_first_slow_commit({
       .name = trim(arguments.operands[0]),
       .good = arguments.required("good", "a commit at which the case is fast"),
       .bad = arguments.required("bad", "a commit at which the case is slower, such as HEAD"),
       .recipe = {arguments.required("build", "the shell command that builds the subject"),
-                 arguments.required(
-                     options.option.empty() ? "lib" : options.option,
-                     "the library that the build makes, unless --program names its program"),
-                 options},
+                 options.kind == "command" ? subject_of(arguments) : file, options},
       .limits = limits_of(arguments),
       .workers = workers_of(arguments),
       .say = [&](const std::string& text) { display.say(text); },

@@ -24,7 +24,7 @@ std::string toml_line(const char* key, const std::string& text) {
 }
 
 bool lacks_build_command(const FoundSubject& subject) {
-  return subject.build.empty() && subject.kind != FoundSubject::Kind::kScript;
+  return subject.build.empty() && subject.kind < FoundSubject::Kind::kScript;
 }
 
 std::string project_file_for(const std::vector<FoundSubject>& subjects) {
@@ -63,8 +63,8 @@ std::vector<FoundSubject> discover_or_refuse(const Checkout& checkout) {
     std::vector<FoundSubject> subjects = discover_subjects(checkout, say);
     if (!subjects.empty()) return subjects;
     throw InputError(fmt::format(
-        "{} has no Google Benchmark program, operator library, or script with @opbench.case. If "
-        "CMake does not build yours, build them first",
+        "{} has no Google Benchmark program, operator library, asv or pytest benchmarks, or script "
+        "with @opbench.case. If CMake does not build yours, build them first",
         checkout.root.string()));
   } catch (...) {
     if (is_new) fs::remove_all(folder);
@@ -73,7 +73,7 @@ std::vector<FoundSubject> discover_or_refuse(const Checkout& checkout) {
 }
 
 Status execute_init(const Arguments& arguments) {
-  for (const char* option : {"db", "lib", "program", "python", "name", "directory"}) {
+  for (const char* option : {"db", "lib", "program", "as", "python", "name", "directory"}) {
     if (arguments.has(option))
       throw InputError(
           fmt::format("--{} has no part in init; edit the file that it writes", option));
@@ -90,8 +90,8 @@ Status execute_init(const Arguments& arguments) {
   save(file, project_file_for(subjects));
   Table table{{"name", "kind", "file"}, {}};
   for (const FoundSubject& subject : subjects) {
-    constexpr std::array kKinds{"program", "library", "script"};
-    table.rows.push_back({subject.name, std::string(kKinds.at(static_cast<int>(subject.kind))),
+    constexpr std::array kWords{"program", "library", "script", "asv", "pytest"};
+    table.rows.push_back({subject.name, std::string(kWords.at(static_cast<int>(subject.kind))),
                           subject.file.string()});
     if (lacks_build_command(subject))
       say(fmt::format("warning: add the command that builds {} to {}, as build = \"...\"",
@@ -112,9 +112,10 @@ Command init_command() {
           nullptr,
           execute_init,
           R"text(
-It finds Google Benchmark programs, operator libraries, and scripts that use @opbench.case. Those of
-submodules and of folders such as third_party are left out. It builds nothing, runs no benchmark,
-and never replaces an opbench.toml.
+It finds Google Benchmark programs, operator libraries, benchmarks of asv and of pytest, and scripts
+that use @opbench.case. Those of submodules and of folders such as third_party are left out. Add
+Catch2 programs and commands by hand. It builds nothing, runs no benchmark, and never replaces an
+opbench.toml.
 
 A CMake project is configured in build-opbench, as a release build. Options that add benchmarks are
 turned on, and tests are turned off. If that finds nothing, the settings of your own build folder

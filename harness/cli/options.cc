@@ -13,6 +13,7 @@
 #include "harness/process/subprocess.h"
 #include "harness/project/project.h"
 #include "harness/run/attempt.h"
+#include "harness/subjects/kind.h"
 #include "harness/system/git.h"
 #include "harness/system/install.h"
 #include "harness/system/machine.h"
@@ -62,9 +63,12 @@ void declare_common(Options& options) {
   Options group("Common options");
   group.add_options()("db", value("FILE"), "the database (default: $OPBENCH_DB, else opbench.db)");
   group.add_options()("lib", value("FILE"), "the operator library (default: the built-in one)");
+  group.add_options()("program", value("PATH"),
+                      "a program, script or folder of benchmarks instead; words after -- go to it");
   group.add_options()(
-      "program", value("FILE"),
-      "a Google Benchmark program or a Python script instead; words after -- go to it");
+      "as", value("KIND"),
+      "command, or what is recognised without it: google-benchmark, catch2, script, "
+      "pytest or asv");
   group.add_options()("python", value("EXE"), "the script's interpreter (default: python3)");
   group.add_options()("directory", value("FOLDER"), "the subject's working directory");
   group.add_options()(
@@ -91,6 +95,7 @@ std::filesystem::path database_of(const Arguments& arguments) {
 std::filesystem::path subject_of(const Arguments& arguments) {
   const std::filesystem::path file =
       parse_option(arguments, subject_options_of(arguments).option, builtin_library(), file_name);
+  if (subject_options_of(arguments).kind == "command") return find_command(file);
   const std::filesystem::path shipped = suites_folder() / (lower(file.string()) + "_suite.py");
   return arguments.has("program") && !is_regular_file(file) && exists(shipped) ? shipped : file;
 }
@@ -116,7 +121,11 @@ SubjectOptions subject_options_of(const Arguments& arguments) {
           arguments.has("omp-audit"),
           parse_option(arguments, "python", std::string(), file_name),
           parse_option(arguments, "directory", std::string(), file_name),
-          arguments.last("build").value_or("")};
+          arguments.last("build").value_or(""),
+          false,
+          parse_option(arguments, "as", std::string(), parse_kind),
+          arguments.last("prepare").value_or(""),
+          parse_option(arguments, "input", std::string(), file_name)};
 }
 
 std::string library_name_of(const Arguments& arguments) {
@@ -185,6 +194,9 @@ void declare_with(Options& options) {
   options.add_options()("with", value("FILE|PACKAGE"),
                         "data to archive, and to give the baseline as it was: a file, folder or "
                         "package; it may be repeated");
+  options.add_options()("prepare", value("CMD"),
+                        "a shell command to run, untimed, before a command");
+  options.add_options()("input", value("FILE"), "a command's standard input");
 }
 
 void declare_require_gpu(Options& options) {

@@ -33,7 +33,8 @@ std::vector<Target> targets_of(const Arguments& arguments) {
   const Suite suite = suite_of(arguments, 0, "quick");
   const std::filesystem::path root = project_of(arguments);
   if (root.empty()) return named_targets(arguments, suite);
-  for (const std::string option : {"python", "with", "directory", "build"}) {
+  for (const std::string option :
+       {"as", "python", "with", "directory", "build", "prepare", "input"}) {
     if (arguments.has(option))
       throw InputError("--" + option + " needs --program or --lib; opbench.toml has a key for it");
   }

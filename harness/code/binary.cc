@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include <charconv>
+#include <cstring>
 #include <regex>
 #include <sstream>
 
@@ -10,7 +11,6 @@
 #include <boost/core/demangle.hpp>
 #include <fmt/format.h>
 
-#include "harness/code/elf.h"
 #include "harness/process/subprocess.h"
 
 namespace opbench::harness {
@@ -70,10 +70,12 @@ std::string readable_name(const std::string& symbol) {
   return symbol.ends_with("@plt") ? name + "@plt" : name;
 }
 
-Binary::Binary(std::string path) : path_(std::move(path)) {
-  const ElfFile elf(path_);
+Binary::Binary(std::string path) : path_(std::move(path)), elf_(path_) {
+  for (const ElfFile::Relocation& slot : elf_.relocations(".rela.dyn")) {
+    if (slot.symbol.type == STT_FUNC) slots_[slot.address] = slot.symbol.name;
+  }
   for (const char* table : {".symtab", ".dynsym"}) {
-    for (const ElfFile::Symbol& one : elf.symbols(table)) {
+    for (const ElfFile::Symbol& one : elf_.symbols(table)) {
       if (one.size == 0 || (one.type != STT_FUNC && one.type != STT_GNU_IFUNC)) continue;
       // Of a function's several names, the shortest is the one that people know.
       Symbol& symbol = symbols_[one.address];
@@ -82,9 +84,9 @@ Binary::Binary(std::string path) : path_(std::move(path)) {
     }
   }
   // The linker's stubs end their section, in the order of the slots that they jump through.
-  const ElfFile::Section* stubs = elf.find(elf.find(".plt.sec") != nullptr ? ".plt.sec" : ".plt");
+  const ElfFile::Section* stubs = elf_.find(elf_.find(".plt.sec") != nullptr ? ".plt.sec" : ".plt");
   if (stubs == nullptr) return;
-  std::vector<ElfFile::Relocation> slots = elf.relocations(".rela.plt");
+  std::vector<ElfFile::Relocation> slots = elf_.relocations(".rela.plt");
   std::ranges::sort(slots, std::greater(), &ElfFile::Relocation::address);
   for (std::uint64_t end = stubs->address + stubs->size; const ElfFile::Relocation& slot : slots) {
     if (end < stubs->address + kStubBytes) break;
@@ -105,6 +107,24 @@ std::string Binary::function_at(std::uint64_t offset) const {
   return symbol == nullptr ? "" : symbol->second.name;
 }
 
+// It knows x86-64's calls of a stub and through the GOT, and aarch64's of a stub.
+std::string Binary::import_called_at(std::uint64_t offset) const {
+  constexpr std::size_t kCallBytes = 6;
+  const ElfFile::Section* text = elf_.find(".text");
+  const std::uint64_t end = offset + 1;
+  if (text == nullptr || end < text->address + kCallBytes || end > text->address + text->size)
+    return "";
+  const std::string_view call(elf_.bytes_of(*text).subspan(end - kCallBytes - text->address).data(),
+                              kCallBytes);
+  std::int32_t last = 0;
+  std::memcpy(&last, &call[2], sizeof last);
+  const auto target =
+      end + static_cast<std::uint64_t>(elf_.architecture == "x86-64" ? last : (last << 6 >> 4) - 4);
+  if (call.starts_with("\xff\x15")) return slots_.contains(target) ? slots_.at(target) : "";
+  const std::string stub = function_at(target);
+  return stub.ends_with("@plt") ? stub.substr(0, stub.find('@')) : "";
+}
+
 const std::vector<results::Instruction>& Binary::code_around(std::uint64_t offset) {
   const std::uint64_t block = offset / kBlockBytes * kBlockBytes;
   std::pair range(block - std::min(block, kBlockBytes), block + 2 * kBlockBytes);
@@ -118,7 +138,7 @@ const std::vector<results::Instruction>& Binary::code_around(std::uint64_t offse
                fmt::format("--start-address={}", range.first),
                fmt::format("--stop-address={}", range.second),
                path_};
-  if (ElfFile(path_).architecture == "x86-64") words.emplace_back("-Mintel");
+  if (elf_.architecture == "x86-64") words.emplace_back("-Mintel");
   std::istringstream lines(output_of(words).value_or(""));
   for (std::string line; std::getline(lines, line);) {
     const std::size_t colon = line.find(":\t");

@@ -81,6 +81,12 @@ std::span<char> ElfFile::bytes_of(const Section& section) const {
   return {static_cast<char*>(data->d_buf), data->d_size};
 }
 
+bool ElfFile::has_constant(std::string_view text) const {
+  const Section* constants = find(".rodata");
+  const std::span<char> bytes = constants == nullptr ? std::span<char>() : bytes_of(*constants);
+  return std::string_view(bytes.data(), bytes.size()).find(text) != std::string::npos;
+}
+
 std::vector<ElfFile::Symbol> ElfFile::symbols(const std::string& table) const {
   const Section* section = find(table);
   Elf_Scn* own = section == nullptr ? nullptr : elf_getscn(elf_.get(), section->index);

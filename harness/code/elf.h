@@ -49,6 +49,8 @@ class ElfFile {
   // Returns a private copy, which may be written to. It is empty if the file holds no such bytes.
   std::span<char> bytes_of(const Section& section) const;
 
+  // Returns whether the text is among its read-only data.
+  bool has_constant(std::string_view text) const;
   // These return the entries of the section of that name.
   std::vector<Symbol> symbols(const std::string& table) const;
   std::vector<Relocation> relocations(const std::string& table) const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/commits/provenance.h"
+#include "harness/subjects/kind.h"
 #include "results/store/manifest.h"
 
 namespace opbench::harness {
@@ -56,7 +57,7 @@ void check_packages(Worktree& tree, const Checkout& checkout, const fs::path& sc
 std::unique_ptr<Subject> build_and_open(Worktree& tree, const Checkout& checkout,
                                         const Recipe& recipe, const ProcessOptions& workers) {
   const fs::path file = place_in(tree, checkout, recipe.file);
-  const bool is_script = file.extension() == ".py" || !recipe.options.python.empty();
+  const bool is_script = is_python_kind(kind_of(file, recipe.options));
   SubjectOptions options = recipe.options;
   if (is_script && options.python.empty()) options.python = results::kDefaultPython;
   if (is_script) tree.environment().protect_packages_of(options.python);

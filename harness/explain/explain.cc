@@ -5,14 +5,10 @@
 #include <fmt/format.h>
 
 #include "harness/explain/profiler.h"
+#include "harness/explain/stored_pairs.h"
 #include "harness/measure/counting.h"
-#include "harness/plan/archive.h"
-#include "harness/plan/side.h"
 #include "results/explain/causes.h"
-#include "results/gate/baselines.h"
 #include "results/gate/imports.h"
-#include "results/store/ancestry.h"
-#include "results/store/builds.h"
 #include "results/store/reader.h"
 
 namespace opbench::harness {
@@ -20,8 +16,8 @@ namespace {
 
 using results::Explanation;
 
-constexpr double kMeasuringSeconds = 3;
-constexpr double kProfileSeconds = 0.5;
+constexpr double kMeasuringSeconds = 1.5;
+constexpr double kProfileSeconds = 1;
 // A case that may have a cause which is known already gets only a brief look.
 constexpr double kBriefSeconds = 0.03;
 constexpr double kAllBriefSeconds = 120;
@@ -32,104 +28,60 @@ constexpr double kLongestSimulatedNs = 30e6;
 class Explainer {
  public:
   Explainer(const RunRequest& request, Database& database, const RunInfo& run)
-      : request_(request),
-        database_(database),
-        run_(run),
-        lineage_(read_lineage(database, run.id)),
-        side_(open_build(request, run)),
-        profiler_(*side_.subject, run.build, side_.subject->artifact.file,
-                  request.schedule.processes) {}
+      : request_(request), run_(run), pairs_(request, database, run) {}
 
+  // The gate has confirmed its verdict, so that stands. A case is timed again only for what was not
+  // stored: the time of a counted one, and the threads of a kernel's baseline.
   Explanation explain(const CaseResult& stored) {
-    const Case c{stored.name, stored.params};
-    const CaseResult timed =
-        measure_again(stored, [](const Case& one) { return results::with_metric(one, "time"); });
-    const CaseResult own = is_count(c.params) ? measure_again(stored, std::identity()) : timed;
-    Explanation found{c, run_.number, own.verdict, own.ratio.value()};
-    if (!c.params.is_default("data") && !is_count(c.params) && shows_a_loss(found)) {
+    Explanation found = start(stored);
+    const Parameters& params = stored.params;
+    const bool may_choose = params["mode"] == "auto" && !pairs_.subject().artifact.runs_apart;
+    const CaseResult again =
+        is_count(params) || may_choose
+            ? time_again(stored, [](const Case& c) { return results::with_metric(c, "time"); })
+            : stored;
+    if (!params.is_default("data") && !is_count(params) && shows_a_loss(found)) {
       const auto uniform = [](const Case& one) { return case_of(one.params.with("data", "")); };
-      found.ratio_on_uniform_data = measure_again(stored, uniform).ratio.value().estimate;
+      found.ratio_on_uniform_data = time_again(stored, uniform).ratio.value().estimate;
     }
+    const CaseResult& timed = is_count(params) ? again : stored;
     const double ns = timed.value.value();
-    if (ns > kLongestSimulatedNs) {
+    const bool can_count = contains(pairs_.subject().metrics, "instructions");
+    if (can_count && ns > kLongestSimulatedNs) {
       found.caveats.emplace_back(
           "There are no exact counts of instructions: a call is too long; explain a smaller case.");
     }
-    add_profiles(found, stored, kProfileSeconds, ns <= kLongestSimulatedNs);
-    set_times(found, timed);
+    add_profiles(found, stored, timed, std::max(kProfileSeconds, ns / 1e9),
+                 can_count && ns <= kLongestSimulatedNs);
     // What the timed processes saw counts for more than what one more process saw.
-    const results::Trial& trial = timed.trials.back();
-    if (trial.candidate.threads != trial.baseline.threads ||
-        (c.params["mode"] == "auto" && trial.candidate.threads > 1)) {
-      found.candidate.threads = trial.candidate.threads;
-      found.baseline.threads = trial.baseline.threads;
+    if (may_choose) {
+      found.candidate.threads = found.candidate.sampled_threads =
+          again.trials.back().candidate.threads;
+      found.baseline.threads = found.baseline.sampled_threads =
+          again.trials.back().baseline.threads;
     }
     found.causes = find_causes(found);
     return found;
   }
 
-  // It takes the times as they were stored.
   Explanation glance_at(const CaseResult& stored) {
-    Explanation found{
-        {stored.name, stored.params}, run_.number, stored.verdict, stored.ratio.value()};
-    add_profiles(found, stored, kBriefSeconds, false);
-    set_times(found, stored);
+    Explanation found = start(stored);
+    add_profiles(found, stored, stored, kBriefSeconds, false);
     return found;
   }
 
  private:
-  struct Baseline {
-    Baseline(const Subject& subject, const results::Build& build, const BuildFile& file,
-             const ProcessOptions& options)
-        : pairing(pair_builds({build, file}, subject.artifact)),
-          profiler(subject, build, file, options) {}
-
-    Pairing pairing;
-    Profiler profiler;
-  };
-
-  static Side open_build(RunRequest request, const RunInfo& run) {
-    if (run.build.hash.empty())
-      throw InputError(fmt::format("run {} has imported results, and no build to run", run.number));
-    request.target.options = {.name = run.build.library,
-                              .arguments = request.target.options.arguments};
-    Side side = find_side(std::to_string(run.number), request);
-    if (!side.subject) throw InputError(side.blind_spot.cause);
-    if (!side.subject->has_callers())
-      throw InputError("only libraries and Google Benchmark programs can be explained");
-    return side;
-  }
-
-  static void set_times(Explanation& found, const CaseResult& timed) {
-    const double ns = timed.time_ns().value_or(1);
-    found.candidate.time_ns = ns;
-    found.baseline.time_ns = timed.time_ns() ? ns / timed.ratio.value().estimate : ns;
-  }
-
-  Baseline& baseline_of(const CaseResult& stored) {
+  Explanation start(const CaseResult& stored) const {
     if (is_on_gpu(stored.params)) throw InputError("only a case on the CPU can be explained");
-    if (const auto known = baselines_.find(stored.baseline); known != baselines_.end())
-      return known->second;
-    const Pairing archived = find_archived(database_, stored.baseline, request_.trust_archive);
-    if (!archived.file)
-      throw InputError("its baseline cannot be run: " + archived.blind_spot.cause);
-    return baselines_
-        .try_emplace(stored.baseline, *side_.subject, read_build(database_, stored.baseline),
-                     *archived.file, request_.schedule.processes)
-        .first->second;
+    if (!stored.value || !stored.ratio)
+      throw InputError(fmt::format("run {} has no ratio for it: {}", run_.number, stored.note));
+    return {{stored.name, stored.params}, run_.number, stored.verdict, *stored.ratio};
   }
 
-  results::CaseRecord record_of(const CaseResult& stored) {
-    results::CaseRecord record{{stored.name, stored.params}, baseline_of(stored).pairing};
-    record.pairing.threshold = stored.threshold;
-    record.pairing.former = find_former_case(database_, lineage_, stored.name, stored.baseline);
-    return record;
-  }
-
-  // The gate has confirmed its verdict already. So these processes follow each other at once, and
-  // stop when their time is up. `vary` turns each build's case into the one to measure.
-  CaseResult measure_again(const CaseResult& stored, const std::function<Case(const Case&)>& vary) {
-    GroupRecord record{{record_of(stored)}};
+  // These processes follow each other at once, and stop when their time is up. `vary` turns each
+  // build's case into the one to time.
+  CaseResult time_again(const CaseResult& stored, const std::function<Case(const Case&)>& vary) {
+    GroupRecord record{{pairs_.record_of(stored)}};
     const Case c = record.cases[0].id = vary(record.cases[0].id);
     if (std::optional<Case>& former = record.cases[0].pairing.former) former = vary(*former);
     const double deadline = steady_ns() + 1e9 * kMeasuringSeconds;
@@ -137,42 +89,51 @@ class Explainer {
     for (int pass = 0; !verdicts.pending.empty() && (pass == 0 || steady_ns() < deadline); ++pass) {
       const Job job{verdicts.pending, pass, {.seed = std::random_device()()}};
       record.add(job.cases,
-                 open_process(*side_.subject, request_.schedule.processes)->measure(job));
+                 open_process(pairs_.subject(), request_.schedule.processes)->measure(job));
       verdicts = judge_group(record, run_.limits);
     }
     CaseResult& result = verdicts.cases[0];
-    // A case that is not steady takes longer to measure than there is time for.
-    if (!result.ratio && c.name == stored.name && !verdicts.pending.empty() &&
-        record.cases[0].baseline_problem.empty()) {
-      result.ratio = stored.ratio;
+    const std::string& problem = record.cases[0].baseline_problem;
+    if (!result.value || !problem.empty()) {
+      throw std::runtime_error(
+          fmt::format("{} cannot be measured here: {}", c.name,
+                      problem.empty() ? result.note : "its baseline fails: " + problem));
     }
-    if (!verdicts.pending.empty() && result.ratio && result.ratio->low > 1 &&
-        (stored.verdict == Verdict::kSlower || stored.verdict == Verdict::kLayout))
-      result.verdict = stored.verdict;
-    if (result.value && result.ratio) return result;
-    throw std::runtime_error(
-        fmt::format("{} cannot be measured here: {}", c.name,
-                    record.cases[0].baseline_problem.empty()
-                        ? result.note
-                        : "its baseline fails: " + record.cases[0].baseline_problem));
+    const results::Trial& trial = result.trials.back();
+    if (!result.ratio)
+      result.ratio = results::paired_ratio(trial.candidate.values, trial.baseline.values);
+    return result;
   }
 
-  void add_profiles(Explanation& found, const CaseResult& stored, double seconds, bool simulates) {
-    const std::string& kernel = stored.params["op"];
-    found.baseline = baseline_of(stored).profiler.profile(record_of(stored).baseline_id(), kernel,
-                                                          seconds, simulates, found.caveats);
-    found.candidate = profiler_.profile(found.id, kernel, seconds, simulates, found.caveats);
+  Profiler& profiler_of(const results::Build& build, const BuildFile& file) {
+    return profilers_
+        .try_emplace({file.identity(), file.redirections}, pairs_.subject(), build, file,
+                     request_.schedule.processes)
+        .first->second;
+  }
+
+  void add_profiles(Explanation& found, const CaseResult& stored, const CaseResult& timed,
+                    double seconds, bool simulates) {
+    const results::CaseRecord& record = pairs_.record_of(stored);
+    const std::string title = stored.params.empty()
+                                  ? "the benchmark " + results::with_metric(found.id, "time").name
+                                  : "the kernel " + stored.params["op"];
+    BuildFile own = pairs_.subject().artifact.file;
+    own.redirections = record.pairing.redirections;
+    found.baseline = profiler_of(pairs_.baseline_of(stored), record.pairing.file.value())
+                         .profile(record.baseline_id(), title, seconds, simulates, found.caveats);
+    found.candidate =
+        profiler_of(run_.build, own).profile(found.id, title, seconds, simulates, found.caveats);
     found.baseline.commit = stored.baseline_commit;
     found.candidate.commit = run_.git_commit;
+    const double ns = found.candidate.time_ns = timed.time_ns().value_or(1);
+    found.baseline.time_ns = timed.time_ns() ? ns / timed.ratio.value().estimate : ns;
   }
 
   const RunRequest& request_;
-  Database& database_;
   RunInfo run_;
-  Lineage lineage_;
-  Side side_;
-  Profiler profiler_;
-  std::map<std::string, Baseline> baselines_;
+  StoredPairs pairs_;
+  std::map<std::pair<Values, results::Redirections>, Profiler> profilers_;
 };
 
 // The worst comes first.

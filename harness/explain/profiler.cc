@@ -8,7 +8,7 @@ namespace {
 
 // Only the code around this many of the places with the most samples is read.
 constexpr std::size_t kMostPlaces = 12;
-constexpr const char* kKernelPrefix = "the kernel ";
+constexpr double kLeastFileShare = 0.05;
 
 std::string file_name_of(const Address& address) {
   return std::filesystem::path(address.file).filename();
@@ -27,8 +27,21 @@ std::map<Address, double> shares_of_places(const Observation& sampled) {
   double total = 0;
   for (const auto& entry : sampled.stacks) total += entry.second;
   std::map<Address, double> shares;
-  for (const auto& [stack, samples] : sampled.stacks) shares[stack[0]] += samples / total;
+  for (const auto& [stack, samples] : sampled.stacks) {
+    if (!is_runtime_file(stack.addresses[0].file)) shares[stack.addresses[0]] += samples / total;
+  }
   return shares;
+}
+
+results::Function& function_of(const Frame& frame, results::Profile& profile) {
+  const auto [entry, is_new] = profile.functions.try_emplace(frame.name);
+  results::Function& function = entry->second;
+  if (is_new)
+    function = {.file = file_name_of({frame.path}),
+                .is_own = frame.is_own,
+                .package = package_of(frame.path)};
+  function.is_inlined = function.is_inlined || frame.is_inlined;
+  return function;
 }
 
 }  // namespace
@@ -40,54 +53,49 @@ Profiler::Profiler(const Subject& subject, const results::Build& build, const Bu
   for (const std::string& line : split(build.flags, " | ")) {
     if (!line.empty()) made_.command_lines.insert(line);
   }
-  for (const Dependency& library : file.libraries) made_.libraries[library.name] = library.hash;
-}
-
-Binary& Profiler::binary_of(const std::string& file) {
-  return binaries_.try_emplace(file, file).first->second;
-}
-
-std::string Profiler::name_at(const Address& address) {
-  if (address.file.empty()) return "(generated code)";
-  const std::string symbol = binary_of(address.file).function_at(address.offset);
-  if (symbol.empty()) return file_name_of(address) + " (no symbols)";
-  if (symbol.find("7opbench7harness7preload") != std::string::npos) return "(opbench's probe)";
-  // A lambda's code is inlined into the wrapper that the library's header puts around it.
-  if (symbol.starts_with("_ZNSt17_Function_handler") &&
-      symbol.find("prepare_kernel") != std::string::npos)
-    return kKernelPrefix + kernel_;
-  const auto [entry, is_new] = names_.try_emplace(symbol);
-  if (is_new) entry->second = readable_name(symbol);
-  return entry->second;
+  for (const Dependency& library : file.libraries) {
+    const Values parts = split(library.name.substr(0, library.name.rfind('.')), "-");
+    if (library.name.ends_with(".dist-info") && parts.size() == 2)
+      made_.versions[parts[0]] = parts[1];
+    if (subject.stated_options.python.empty()) made_.libraries[library.name] = library.hash;
+  }
 }
 
 results::Function& Profiler::function_at(const Address& address, results::Profile& profile) {
-  results::Function& function = profile.functions[name_at(address)];
-  function.is_own = build_.owns(address);
-  function.file = file_name_of(address);
-  return function;
+  return function_of(symbols_.function_at(address), profile);
 }
 
-// A stack begins with the case's code, below the frames of opbench or of Google Benchmark.
+// Only a script's calling thread knows which of its lines the others work for.
 void Profiler::add_stacks(const Observation& sampled, results::Profile& profile) {
-  double total = 0;
-  for (const auto& entry : sampled.stacks) total += entry.second;
+  const auto counts = [&](const Stack& stack) {
+    return stack.is_calling_thread || sampled.python_version.empty();
+  };
+  for (const auto& [stack, samples] : sampled.stacks)
+    profile.samples += counts(stack) ? samples : 0;
+  profile.sampled_threads = sampled.python_version.empty() ? profile.threads : 1;
   for (const auto& [stack, samples] : sampled.stacks) {
-    function_at(stack[0], profile).share += samples / total;
+    const std::vector<Frame> frames =
+        counts(stack) ? symbols_.frames_of(stack) : std::vector<Frame>();
+    if (frames.empty()) continue;
+    const double share = samples / profile.samples;
     Values names;
-    std::size_t kept = 1;
-    for (const Address& frame : stack) {
-      if (frame.file.ends_with("libopbench_probe.so")) continue;
-      if (!names.empty() && is_of_the_harness(frame.file)) break;
-      const std::string name = name_at(frame);
-      if (!names.empty() && name.starts_with("benchmark::internal::BenchmarkInstance")) break;
-      if (names.empty() || name != names.back()) names.push_back(name);
-      if (build_.owns(frame)) kept = names.size();
-      if (name.starts_with(kKernelPrefix)) break;
+    for (const Frame& frame : frames) {
+      const std::string callee = &frame == &frames.back() ? "" : (&frame)[1].name;
+      function_of(frame, profile).lines[{callee, frame.line}] += share;
+      names.push_back(frame.name);
     }
-    names.resize(std::min(kept, names.size()));
-    std::ranges::reverse(names);
-    profile.stacks[names] += samples / total;
+    profile.stacks[names] += share;
+    const Address& top = stack.addresses[0];
+    (is_runtime_file(top.file) ? function_of(frames.back(), profile) : function_at(top, profile))
+        .share += share;
+  }
+  // The compiler of a shared library counts if time is spent in that.
+  std::map<std::string, double> shares;
+  for (const auto& [address, share] : shares_of_places(sampled)) shares[address.file] += share;
+  for (const auto& [file, share] : shares) {
+    if (share < kLeastFileShare) continue;
+    if (!compilers_.contains(file)) compilers_[file] = read_compiler_notes(file).compilers;
+    profile.compilers_by_file[file_name_of({file})] = compilers_[file];
   }
 }
 
@@ -98,7 +106,8 @@ void Profiler::add_counts(const Execution& execution, results::Profile& profile)
   for (const auto& [ends, count] : execution.calls) {
     if (count == 0) continue;
     function_at(ends.second, profile).calls += count;
-    if (is_allocator(name_at(ends.second)) && !is_allocator(name_at(ends.first)))
+    if (is_allocator(symbols_.function_at(ends.second).name) &&
+        !is_allocator(symbols_.function_at(ends.first).name))
       function_at(ends.first, profile).allocations += count;
   }
   // One call is a difference, in which a warmer cache can make a small count negative.
@@ -117,7 +126,8 @@ bool Profiler::add_code(const Observation& sampled, const Execution& execution,
   double unseen_share = 0;
   for (const auto& [address, share] : shares) {
     places.emplace(share, address);
-    if (build_.owns(address) && !executions.contains(by_file_name(address))) unseen_share += share;
+    if (!results::is_of_the_system(address.file) && !executions.contains(by_file_name(address)))
+      unseen_share += share;
   }
   std::map<std::string, std::string> files;  // Each function's code is of one file.
   for (std::size_t read = 0; const auto& [share, address] : places) {
@@ -125,11 +135,12 @@ bool Profiler::add_code(const Observation& sampled, const Execution& execution,
     const auto has = [&code](std::uint64_t offset) {
       return std::ranges::binary_search(code, offset, {}, &results::Instruction::address);
     };
-    if (files.emplace(name_at(address), address.file).first->second != address.file ||
+    if (files.emplace(symbols_.function_at(address).name, address.file).first->second !=
+            address.file ||
         has(address.offset) || read++ >= kMostPlaces)
       continue;
     std::vector<results::Instruction> more;
-    for (results::Instruction one : binary_of(address.file).code_around(address.offset)) {
+    for (results::Instruction one : symbols_.binary_of(address.file).code_around(address.offset)) {
       const Address place{address.file, one.address};
       one.share = shares.contains(place) ? shares.at(place) : 0;
       one.executions = executions[by_file_name(place)];
@@ -141,9 +152,9 @@ bool Profiler::add_code(const Observation& sampled, const Execution& execution,
   return unseen_share < 0.2;
 }
 
-results::Profile Profiler::profile(const Case& c, const std::string& kernel, double seconds,
+results::Profile Profiler::profile(const Case& c, const std::string& title, double seconds,
                                    bool simulates, Values& caveats) {
-  kernel_ = kernel;
+  symbols_.set_case(title);
   const auto note = [&](const std::string& lacking, const std::string& reason) {
     const std::string text = "There are no " + lacking + ": " + reason + '.';
     if (!reason.empty() && !contains(caveats, text)) caveats.push_back(text);
@@ -163,6 +174,10 @@ results::Profile Profiler::profile(const Case& c, const std::string& kernel, dou
   profile.page_faults = sampled.page_faults;
   profile.denormal_share = sampled.denormal_share;
   profile.hardware = sampled.hardware;
+  if (sampled.has_partial_counts)
+    note("hardware counts",
+         "the counters ran on only one kind of core, or for only a part of the time");
+  if (!sampled.python_version.empty()) profile.versions["Python"] = sampled.python_version;
   add_stacks(sampled, profile);
 
   constexpr const char* kCounts = "exact counts of instructions";

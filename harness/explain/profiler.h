@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/code/binary.h"
+#include "harness/explain/frames.h"
 #include "harness/measure/observed_build.h"
 
 namespace opbench::harness {
@@ -11,16 +11,13 @@ class Profiler {
   Profiler(const Subject& subject, const results::Build& build, const BuildFile& file,
            const ProcessOptions& options);
 
-  // The profile has no time yet. What cannot be had is added to `caveats`. An operator's code is
-  // called `kernel` in it, so that a renamed one is the same function in both builds.
-  results::Profile profile(const Case& c, const std::string& kernel, double seconds, bool simulates,
+  // The profile has no time yet. What cannot be had is added to `caveats`. The case's own code is
+  // called `title` in it, so that a renamed one is the same function in both builds.
+  results::Profile profile(const Case& c, const std::string& title, double seconds, bool simulates,
                            Values& caveats);
 
  private:
   results::Function& function_at(const Address& address, results::Profile& profile);
-  std::string name_at(const Address& address);
-  Binary& binary_of(const std::string& file);
-
   void add_stacks(const Observation& sampled, results::Profile& profile);
   void add_counts(const Execution& execution, results::Profile& profile);
   // Returns false if the simulator did not run the code in which the samples lie.
@@ -28,9 +25,8 @@ class Profiler {
 
   ObservedBuild build_;
   results::Profile made_;  // This has only what tells how the build was made.
-  std::string kernel_;
-  std::map<std::string, Binary> binaries_;
-  std::map<std::string, std::string> names_;  // The keys are mangled.
+  Symbolizer symbols_;
+  std::map<std::string, std::set<std::string>> compilers_;  // The keys are files.
 };
 
 }  // namespace opbench::harness

@@ -10,6 +10,7 @@ namespace {
 
 // The native run also verifies the case, which Valgrind's arithmetic is not exact enough for.
 Outcome count_once(ObservedBuild& build, const Case& c) {
+  if (auto resident = build.measure_resident(c)) return *resident;
   const std::string& metric = c.params["metric"];
   Observation seen = build.observe(c, Instrument::kHeap);
   if (metric == "instructions" && seen.outcome.status != Outcome::Status::kFailed)

@@ -9,6 +9,8 @@ namespace {
 
 // Code runs some fifty times slower under Valgrind, but few calls are made.
 constexpr double kValgrindTimeouts = 10;
+// The kernel maps a file's pages in batches, so a process's size depends on where they lie.
+constexpr double kResidentResolution = 1 << 20;
 
 }  // namespace
 
@@ -19,6 +21,7 @@ ObservedBuild::ObservedBuild(const Subject& subject, BuildFile file, ProcessOpti
 // compilers' debugging information, and has no use for it here.
 BuildFile ObservedBuild::copy_files(bool for_valgrind) const {
   namespace fs = std::filesystem;
+  if (!subject_.stated_options.python.empty()) return file_;
   const fs::path folder = folder_.path() / (for_valgrind ? "counted" : "native");
   const bool is_new = fs::create_directories(folder / "main");
   const auto copy = [&](std::string& path, const fs::path& place) {
@@ -35,8 +38,14 @@ BuildFile ObservedBuild::copy_files(bool for_valgrind) const {
   return copies;
 }
 
-bool ObservedBuild::owns(const Address& address) const {
-  return address.file.starts_with(folder_.path().string());
+std::optional<Outcome> ObservedBuild::measure_resident(const Case& c) const try {
+  const auto bytes = c.params["metric"] == "peak_memory"
+                         ? subject_.resident_bytes(file_, c, options_)
+                         : std::nullopt;
+  if (!bytes) return std::nullopt;
+  return Outcome{.trial = {.candidate = {1, {*bytes}}, .resolution = kResidentResolution}};
+} catch (const Failure& failure) {
+  return failure.outcome();
 }
 
 Observation ObservedBuild::observe(const Case& c, Instrument instrument, double seconds) {
@@ -47,7 +56,7 @@ Observation ObservedBuild::observe(const Case& c, Instrument instrument, double 
     if (probe.uses_valgrind()) options.timeout_seconds *= kValgrindTimeouts;
     caller = subject_.open_caller(copy_files(probe.uses_valgrind()), options);
   }
-  probe.clear();
+  probe.clear(seconds);
   Observation seen = probe.read(caller->call(results::with_metric(c, "time"), seconds));
   // The case has been run without Valgrind before, so the fault is not its own.
   if (probe.uses_valgrind() && seen.outcome.status == Outcome::Status::kFailed) {

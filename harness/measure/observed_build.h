@@ -12,8 +12,8 @@ class ObservedBuild {
   // If the case cannot be observed, the outcome says why. Only the sampler takes `seconds`.
   Observation observe(const Case& c, Instrument instrument, double seconds = 0);
 
-  // Returns whether an observed address lies in one of the build's own files.
-  bool owns(const Address& address) const;
+  // Returns nothing for a case that the probe counts.
+  std::optional<Outcome> measure_resident(const Case& c) const;
 
  private:
   struct Station {

@@ -7,7 +7,8 @@ foreach(target IN LISTS targets)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 install(TARGETS ${targets} EXPORT opbench RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/opbench)
-install(TARGETS opbench_audit opbench_probe opbench_redirect opbench_regions LIBRARY DESTINATION lib/opbench)
+install(TARGETS opbench_audit opbench_catch2 opbench_peak opbench_probe opbench_redirect opbench_regions
+  LIBRARY DESTINATION lib/opbench RUNTIME DESTINATION lib/opbench)
 install(FILES package/benchmark_main.cc DESTINATION share/opbench)
 
 # These are the headers that users include. Each brings along those that it includes.

@@ -60,12 +60,15 @@ class Arm {
   // Takes a turn of the whole look.
   virtual void advance(Window& window, Turn turn) = 0;
 
+  // Ends the case, which may only now turn out to have failed.
+  virtual void conclude() {}
   virtual void release() {}
 
   int threads = 1;  // The latest turn used this many.
   // It neither has threads nor waits for other processes, so it does the same on a single CPU.
   bool may_be_pinned = false;
-  results::Outcome details;  // This holds what the arm knows besides its times.
+  double whole_sample_ns = 0;  // If its samples leave nothing out, each lasts about this long.
+  results::Outcome details;    // This holds what the arm knows besides its times.
 };
 
 // This arm can be asked for a number of calls, and waits after them.

@@ -46,6 +46,9 @@ class Engine {
     }
     while (effort_.max_rounds > 0 && !attempt([&] { look_sharply(); })) {
     }
+    for (const Side side : all_sides()) {
+      if (pairs_[side.pair].candidate) conclude(side);
+    }
     for (std::size_t i = 0; i < pairs_.size(); ++i) finish(i);
     return outcomes_;
   }
@@ -122,10 +125,18 @@ class Engine {
     return std::ranges::all_of(sides, may_be_pinned) ? sched_getcpu() : kAnyCpu;
   }
 
+  // Samples that leave nothing out make a window by themselves, if the fewest of them fill it.
+  bool samples_fill_window(std::size_t i) {
+    const auto rounds = static_cast<double>(std::min(effort_.min_rounds, effort_.max_rounds));
+    return pairs_[i].item.window_ns > 0 && std::ranges::all_of(sides_of(i), [&](Side side) {
+             return rounds * enter(side).whole_sample_ns >= pairs_[i].item.window_ns;
+           });
+  }
+
   void look_at_whole(std::size_t i) {
     const results::JobCase& item = pairs_[i].item;
     std::vector<Side> sides = sides_of(i);
-    if (sides.empty() || item.window_ns == 0) return;
+    if (sides.empty() || item.window_ns == 0 || samples_fill_window(i)) return;
     if (!item.compares_windows()) sides.resize(1);
     std::ranges::shuffle(sides, random_);
     const bool is_shared = sides.size() > 1 && !item.runs_plainly;
@@ -287,7 +298,28 @@ class Engine {
       std::erase_if(open, [&](std::size_t k) { return entries_[k].is_clear; });
   }
 
+  // A baseline that fails now takes only its own samples with it.
+  void conclude(Side side) {
+    Trial trial = outcomes_[side.pair].trial;
+    trial.baseline = {};
+    if (!attempt([&] { enter(side).conclude(); }) && side.is_baseline)
+      outcomes_[side.pair].trial = trial;
+  }
+
+  void take_samples_as_window(std::size_t i) {
+    Trial& trial = outcomes_[i].trial;
+    trial.window_ns = pairs_[i].item.window_ns;
+    trial.was_window_disturbed = !trial.distrust.empty();
+    for (results::Series* series : {&trial.candidate, &trial.baseline}) {
+      const std::vector<double>& values = series->values;
+      if (!values.empty())
+        series->mean =
+            std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+    }
+  }
+
   void finish(std::size_t i) {
+    if (pairs_[i].candidate && samples_fill_window(i)) take_samples_as_window(i);
     for (const Side side : sides_of(i)) {
       Arm& arm = enter(side);
       Outcome& outcome = outcomes_[i];

@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "harness/code/elf.h"
 #include "harness/plan/archive.h"
 #include "harness/plan/versions.h"
+#include "harness/subjects/kind.h"
 #include "harness/system/install.h"
 #include "results/exchange/imported.h"
 #include "results/gate/check.h"
@@ -111,8 +113,8 @@ std::vector<Dependency> loaded_by_both(const Side& first, const Side& second) {
 
 // These come with the tools, and are nobody's code under test.
 bool is_runtime(const Dependency& dependency) {
-  return contains({"libbenchmark", "libbenchmark_main", "libc++", "libc++abi", "libgcc_s",
-                   "libgomp", "libomp", "libstdc++"},
+  return contains({"libbenchmark", "libbenchmark_main", "libCatch2", "libCatch2Main", "libc++",
+                   "libc++abi", "libgcc_s", "libgomp", "libomp", "libstdc++"},
                   split(dependency.name, ".")[0]);
 }
 
@@ -132,7 +134,7 @@ void prefer_own_copies(Side& side, const std::vector<Dependency>& common,
 }  // namespace
 
 fs::path folder_of(const Side& side) {
-  return fs::canonical(fs::absolute(side.file).parent_path());
+  return fs::canonical((fs::absolute(side.file) / "..").lexically_normal());
 }
 
 results::BlindSpot separate_dependencies(Side& base, Side& candidate, const RunRequest& request) {
@@ -168,8 +170,12 @@ Side find_side(const std::string& word, const RunRequest& request) {
   if (!request.target.options.option.empty())
     return side_of_file(request.target.subject, request, word);
   std::optional<std::int64_t> number = parse_number<std::int64_t>(word);
-  if (!number && fs::exists(word) && !fs::is_directory(word)) {
-    return may_be_subject(word) ? side_of_file(word, request) : side_of_result_file(word, request);
+  const SubjectOptions& stated = request.target.options;
+  const fs::path file = stated.kind == "command" ? find_command(word) : fs::path(word);
+  if (!number && exists(file)) {
+    if (!kind_of(file, {.kind = stated.kind}).empty() || !ElfFile(file).architecture.empty())
+      return side_of_file(file, request);
+    if (!is_directory(file)) return side_of_result_file(word, request);
   }
   if (word == "builtin") return side_of_file(builtin_library(), request);
   if (number || fs::exists(request.database)) {

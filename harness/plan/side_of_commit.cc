@@ -94,7 +94,8 @@ Side side_of_commit(const std::string& word, const Side& candidate, const RunReq
   Recipe recipe{request.target.options.build, candidate.file,
                 options_for_commits(*candidate.subject, checkout)};
   const bool is_plain_script =
-      !ours.file.interpreter.empty() && cmake_folder_of(candidate.file).empty();
+      (!ours.file.interpreter.empty() || ElfFile(candidate.file).architecture.empty()) &&
+      cmake_folder_of(candidate.file).empty();
   const bool is_by_cmake = recipe.command.empty() && !is_plain_script;
   if (is_by_cmake)
     recipe = recipe_from_cmake(*tree, checkout, candidate.file, ours, recipe.options);

@@ -17,6 +17,10 @@ namespace {
 // thread's samples. In a very short parallel region it may only ever be found spinning.
 constexpr double kWorkingShare = 0.02;
 constexpr double kSpinningShare = 0.7;
+// A thread gives at most so many samples. The least period is a prime number, so that they keep
+// step with no loop of a round length.
+constexpr double kMostSamples = 4000;
+constexpr long kLeastPeriodNs = 250'007;
 
 }  // namespace
 
@@ -71,7 +75,9 @@ void Probe::follow_timer(const MemoryFile& results) {
   results.path().copy(record_->results.data(), record_->results.size() - 1);
 }
 
-void Probe::clear() {
+void Probe::clear(double seconds) {
+  record_->period_ns = std::max(kLeastPeriodNs, std::lround(1e9 * seconds / kMostSamples));
+  record_->file_count = 1;
   std::construct_at(&record_->totals);
   if (!dumps_) return;
   for (const auto& entry : std::filesystem::directory_iterator(dumps_->path()))
@@ -79,7 +85,7 @@ void Probe::clear() {
 }
 
 Observation Probe::read(const Calls& calls) const {
-  Observation seen{calls.outcome};
+  Observation seen{.outcome = calls.outcome, .python_version = calls.python_version};
   if (seen.outcome.status != Outcome::Status::kTimed) return seen;
   if (instrument_ == Instrument::kHeap) read_heap(calls, seen);
   if (instrument_ == Instrument::kSampler) read_samples(calls, seen);
@@ -135,19 +141,30 @@ void Probe::read_samples(const Calls& calls, Observation& seen) const {
   const auto samples = std::span(record_->stacks).first(totals().stacks);
   const auto calling =
       static_cast<double>(std::ranges::count_if(samples, &ProbeRecord::Stack::is_calling_thread));
+  Values files{""};
+  for (const ProbeRecord::Path& path :
+       std::span(record_->files)
+           .first(std::min<std::size_t>(record_->file_count, record_->files.size()))
+           .subspan(1)) {
+    std::error_code gone;
+    const std::string file = std::filesystem::canonical(path.data(), gone);
+    files.push_back(gone ? path.data() : file);
+  }
   std::map<std::int32_t, double> work;
   for (const ProbeRecord::Stack& sample : samples) {
-    const bool spins = is_openmp_runtime(address_of(sample.addresses[0]).file);
-    if (!sample.is_calling_thread)
+    const bool spins = is_openmp_runtime(files[sample.frames[0].file]);
+    if (!sample.is_calling_thread && sample.thread != 0)
       work[sample.thread] += 1 / (spins ? kSpinningShare : kWorkingShare);
   }
   std::erase_if(work, [&](const auto& entry) { return entry.second < calling; });
   for (const ProbeRecord::Stack& sample : samples) {
-    if (sample.depth == 0 || !(sample.is_calling_thread || work.contains(sample.thread))) continue;
-    Stack stack;
-    // An outer frame's address is where its call returns to, which may lie past the function.
-    for (const std::uint64_t pointer : std::span(sample.addresses).first(sample.depth))
-      stack.push_back(address_of(pointer - (stack.empty() ? 0 : 1)));
+    if (sample.depth == 0 ||
+        !(sample.is_calling_thread || sample.thread == 0 || work.contains(sample.thread)))
+      continue;
+    Stack stack{
+        {}, {&record_->text[sample.python_begin], sample.python_size}, sample.is_calling_thread};
+    for (const ProbeRecord::Frame frame : std::span(sample.frames).first(sample.depth))
+      stack.addresses.push_back({files[frame.file], frame.file == 0 ? 0 : frame.offset});
     ++seen.stacks[stack];
     if (sample.met_denormals) seen.denormal_share += 1 / static_cast<double>(samples.size());
   }
@@ -156,9 +173,12 @@ void Probe::read_samples(const Calls& calls, Observation& seen) const {
   };
   seen.threads = 1 + static_cast<int>(work.size()) +
                  static_cast<int>(per_call(totals().threads_started) + 0.1);
+  // A command's threads need not work at the same time, so its arm counts them.
+  if (record_->follows_processes) seen.threads = 1;
+  seen.has_partial_counts = totals().has_partial_counts;
   seen.page_faults = per_call(totals().page_faults);
   for (std::size_t i = 0; i < kHardwareEvents.size(); ++i) {
-    if (totals().hardware[i] > 0)
+    if (totals().hardware[i] > 0 && !seen.has_partial_counts)
       seen.hardware[kHardwareEvents[i]] = per_call(totals().hardware[i]);
   }
 }

@@ -16,10 +16,17 @@ struct Calls {
   Outcome outcome = {};
   std::map<std::uint32_t, double> weights = {};  // The keys count the intervals, from 0.
   double count = 1;                              // The sampler's intervals held this many calls.
+  std::string python_version = {};
 };
 
 // A stack has its innermost frame first.
-using Stack = std::vector<Address>;
+struct Stack {
+  std::vector<Address> addresses = {};
+  std::string python = {};  // These are its Python frames, as the interpreter prints them.
+  bool is_calling_thread = true;
+
+  auto operator<=>(const Stack&) const = default;
+};
 
 // This is what one instrument saw of one call. What it does not measure is 0.
 struct Observation {
@@ -33,6 +40,8 @@ struct Observation {
   double denormal_share = 0;
   double page_faults = 0;
   results::Counters hardware = {};
+  bool has_partial_counts = false;  // The hardware counted only a part, and so gives nothing.
+  std::string python_version = {};
 };
 
 // This is opbench's side of the probe, for one process at a time.
@@ -50,8 +59,12 @@ class Probe {
   // Lets Google Benchmark's timer mark the intervals. `results` is the file that it writes.
   void follow_timer(const MemoryFile& results);
 
+  // Makes each process an interval, our child's descendants too.
+  void follow_processes() { record_->follows_processes = true; }
+
   const ProbeRecord::Totals& totals() const { return record_->totals; }
-  void clear();
+  // The next calls will take about this long.
+  void clear(double seconds);
   Observation read(const Calls& calls) const;
 
  private:

@@ -32,12 +32,20 @@ struct ProbeRecord {
     std::int64_t peak_bytes;
   };
 
+  struct Frame {
+    std::size_t file;  // It indexes `files`.
+    std::uint64_t offset;
+  };
+
   struct Stack {
-    std::int32_t thread;
+    std::int32_t thread;  // It is 0 for any thread that was started within an interval.
     std::uint16_t depth;
     bool is_calling_thread;
-    bool met_denormals;                       // It did so since that thread's last sample.
-    std::array<std::uint64_t, 48> addresses;  // The innermost comes first.
+    bool met_denormals;  // It did so since that thread's last sample.
+    // The thread's Python frames lie here in `text`, as the interpreter prints them.
+    std::uint32_t python_begin;
+    std::uint32_t python_size;
+    std::array<Frame, 48> frames;  // The innermost comes first.
   };
 
   struct Object {
@@ -49,7 +57,10 @@ struct ProbeRecord {
 
   // These add up over the intervals, until opbench clears them.
   struct Totals {
-    std::uint32_t intervals;
+    std::atomic<std::uint32_t> intervals;
+    std::atomic<std::uint32_t> processes;
+    std::atomic<std::uint32_t> text_size;
+    bool has_partial_counts;  // The hardware counters stood still for a part of the time.
     std::atomic<std::uint32_t> stacks;
     std::atomic<std::int64_t> threads_started;
     std::int64_t cpu_ns;
@@ -59,6 +70,8 @@ struct ProbeRecord {
 
   Instrument instrument;
   std::size_t heap_offset;
+  long period_ns;          // The sampler waits so long between two samples of a thread.
+  bool follows_processes;  // A command and each of its descendants are one interval each.
   // If this is given, Google Benchmark's timer marks the intervals, once it has written to this
   // file.
   Path results;
@@ -68,7 +81,10 @@ struct ProbeRecord {
   std::uint32_t object_count;
   std::array<Heap, 1 << 16> heap;  // Each interval has an entry, and the list wraps around.
   std::array<Stack, 1 << 14> stacks;
-  std::array<Object, 512> objects;
+  std::array<Object, 512> objects;  // Callgrind's addresses lie in these.
+  std::atomic<std::uint32_t> file_count;
+  std::array<Path, 1024> files;  // The first stands for code that lies in no file.
+  std::array<char, 1 << 27> text;
 };
 
 inline constexpr std::array kHardwareEvents{"cycles", "instructions retired", "cache misses",

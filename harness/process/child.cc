@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -59,7 +60,7 @@ Subprocess start(const Executable& executable, const Child::Options& options, co
       {{0, nothing.get()}, {1, streams[0]}, {2, streams[1]}, {kSocketDescriptor, socket.get()}});
   if (!setting.folder.empty()) setting.variables["PWD"] = setting.folder;
   if (options.is_audited)
-    setting.variables.merge(loader.variables(options.placement, executable.folders));
+    loader.add_variables(options.placement, executable.folders, setting.variables);
   if (probe != nullptr) probe->add_variables(setting.variables);
   if (const RegionTracer* tracer = executable.options.tracer)
     tracer->add_variables(setting.variables);
@@ -162,6 +163,16 @@ std::optional<std::string> Child::receive_line() {
   std::string line = received_.substr(0, received_.find('\n'));
   received_.erase(0, line.size() + 1);
   return line;
+}
+
+double Child::await_end() {
+  const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, id(), 0)));
+  waited_seconds_ = 0;
+  for (pollfd ended{process.get(), POLLIN, 0}; poll(&ended, 1, kPollMilliseconds) <= 0;)
+    note_wait(kPollMilliseconds / 1e3);
+  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() -
+                                                  process_.started())
+      .count();
 }
 
 int Child::finish() {

@@ -81,6 +81,8 @@ class Child {
   std::optional<std::string> receive_line();
   // Waits for the process to end, and returns the status from waitpid().
   int finish();
+  // Waits for the process to end, and returns the nanoseconds since it was started.
+  double await_end();
 
   // An idle team spins, and would take the cores from another process's turn. So a process that has
   // one is stopped between its turns.

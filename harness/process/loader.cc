@@ -35,7 +35,8 @@ Loader::Loader(const BuildFile& file)
 }
 
 // LD_AUDIT is a list, so the library is named by a path that cannot hold a colon.
-Variables Loader::variables(const Placement& placement, const Values& folders) const {
+void Loader::add_variables(const Placement& placement, const Values& folders,
+                           Variables& variables) const {
   std::string lines;
   for (const std::string& folder : folders) lines += folder + '\n';
   std::string table;
@@ -43,23 +44,22 @@ Variables Loader::variables(const Placement& placement, const Values& folders) c
     table += fmt::format("{}\n{}\n", library.name, library.path);
   // The stack begins below the environment, whose size would otherwise favour one build for good.
   const std::size_t padding = placement.library_gap > 0 ? std::random_device()() % 4096 : 0;
-  Variables variables{{"LD_AUDIT", MemoryFile::path_of(auditor_)},
-                      {kParentVariable, std::to_string(getpid())},
-                      {kLogVariable, log_.path()},
-                      {kHeapVariable, std::to_string(placement.heap_offset)},
-                      {kGapVariable, std::to_string(placement.library_gap)},
-                      {kCpuVariable, std::to_string(placement.cpu + 1)},
-                      {"OPBENCH_PADDING", std::string(padding, '.')},
-                      {kLibrariesVariable, table},
-                      {kFoldersVariable, lines}};
+  variables.insert({{"LD_AUDIT", MemoryFile::path_of(auditor_)},
+                    {kParentVariable, std::to_string(getpid())},
+                    {kLogVariable, log_.path()},
+                    {kHeapVariable, std::to_string(placement.heap_offset)},
+                    {kGapVariable, std::to_string(placement.library_gap)},
+                    {kCpuVariable, std::to_string(placement.cpu + 1)},
+                    {"OPBENCH_PADDING", std::string(padding, '.')},
+                    {kLibrariesVariable, table},
+                    {kFoldersVariable, lines}});
   // Under an auditor, glibc sizes the static thread-local storage before it knows the libraries.
   // One that needs some kilobytes, as jemalloc does, would not load.
   prepend(variables, "GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=16384");
-  if (!redirector_ || !redirections_) return variables;
+  if (!redirector_ || !redirections_) return;
   variables[kRedirectionsVariable] = redirections_->path();
   prepend(variables, "LD_PRELOAD", MemoryFile::path_of(*redirector_));
   prepend(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
-  return variables;
 }
 
 std::vector<Dependency> Loader::loaded(const std::filesystem::path& folder) const {

@@ -28,7 +28,7 @@ class Loader {
   explicit Loader(const BuildFile& file);
 
   // The process must be our own child, and must be started with these variables.
-  Variables variables(const Placement& placement, const Values& folders) const;
+  void add_variables(const Placement& placement, const Values& folders, Variables& variables) const;
 
   // Returns what the process has loaded so far, given the folder that it started in. The hashes are
   // not filled in.

@@ -117,8 +117,10 @@ Subprocess::Subprocess(const std::vector<std::string>& arguments, const Options&
   std::vector<Descriptor> copies;
   for (const auto& [theirs, ours] : options.descriptors)
     copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 32));
-  id_ = spawn(c_strings_of(arguments).data(), c_strings_of(environment_for(options)).data(),
-              options, copies, family_);
+  const std::vector<std::string> environment = environment_for(options);
+  started_ = std::chrono::steady_clock::now();
+  id_ = spawn(c_strings_of(arguments).data(), c_strings_of(environment).data(), options, copies,
+              family_);
 }
 
 Subprocess::~Subprocess() {

@@ -60,6 +60,7 @@ class Subprocess {
   ~Subprocess();
 
   pid_t id() const { return id_; }
+  std::chrono::steady_clock::time_point started() const { return started_; }
 
   // Waits for the program to end, and returns the status from waitpid().
   int wait();
@@ -70,6 +71,7 @@ class Subprocess {
 
  private:
   pid_t id_ = 0;
+  std::chrono::steady_clock::time_point started_;
   bool own_group_;
   rlim_t family_;
   std::optional<int> status_;

@@ -54,7 +54,12 @@ void build_project(const std::vector<RunRequest>& requests) {
   if (targets.empty()) return;
   const DeferredInterrupts deferred;
   OldFiles old;
-  for (const Target* target : targets) old.move_aside(target->subject);
+  for (const Target* target : targets) {
+    // A command may be an interpreter, or one of the system's.
+    if (target->options.kind != "command" ||
+        results::lies_in(fs::weakly_canonical(absolute(target->subject)), fs::current_path()))
+      old.move_aside(target->subject);
+  }
   std::set<std::string> commands;
   for (const Target* target : targets) {
     const SubjectOptions& options = target->options;

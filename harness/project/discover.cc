@@ -7,6 +7,7 @@
 #include "harness/code/elf.h"
 #include "harness/project/cmake_project.h"
 #include "harness/project/own_files.h"
+#include "harness/subjects/kind.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -38,6 +39,27 @@ std::vector<FoundSubject> find_scripts(const fs::path& root, const std::set<fs::
   return found;
 }
 
+// Tests with benchmarks are gated by their folder. One beside the project's root is gated alone.
+std::vector<FoundSubject> find_python_suites(const fs::path& root, const std::set<fs::path>& own) {
+  std::vector<FoundSubject> found;
+  std::set<fs::path> tests;
+  for (const fs::path& file : own) {
+    const bool is_test = matches("test_*", file.filename()) || matches("*_test.py", file);
+    if (is_test && kind_of_source(root / file) == "pytest")
+      tests.insert(file.has_parent_path() ? file.parent_path() : file);
+    if (!matches("asv.conf.json*", file.filename())) continue;
+    const fs::path folder = file.parent_path() / "benchmarks";
+    if (file.has_parent_path() || is_directory(root / folder))
+      found.push_back(
+          {FoundSubject::Kind::kAsv, file.has_parent_path() ? file.parent_path() : folder});
+  }
+  for (const fs::path& place : tests) {
+    if (found.empty() || !results::lies_in(place, found.back().file))
+      found.push_back({FoundSubject::Kind::kPytest, place});
+  }
+  return found;
+}
+
 // Returns the outermost folders with a CMake project. Those within are its parts or its examples.
 std::vector<fs::path> find_cmake_projects(const fs::path& root, const std::set<fs::path>& own) {
   if (own.contains("CMakeLists.txt")) return {"."};
@@ -65,11 +87,7 @@ std::optional<FoundSubject::Kind> kind_of_binary(const fs::path& file) {
     if (is_program && matches("_ZN9benchmark*RegisterBenchmarkInternal*", symbol.name))
       return FoundSubject::Kind::kProgram;
   }
-  const ElfFile::Section* constants = elf.find(".rodata");
-  if (!is_program || constants == nullptr) return std::nullopt;
-  const std::span<char> bytes = elf.bytes_of(*constants);
-  const std::string_view text(bytes.data(), bytes.size());
-  if (text.find("[--benchmark_list_tests=") == std::string::npos) return std::nullopt;
+  if (!is_program || !elf.has_constant("[--benchmark_list_tests=")) return std::nullopt;
   return FoundSubject::Kind::kProgram;
 }
 
@@ -137,6 +155,7 @@ std::vector<FoundSubject> discover_subjects(const Checkout& checkout,
   }
   if (found.empty()) found = find_binaries(checkout.root, own);
   std::ranges::move(find_scripts(checkout.root, own), std::back_inserter(found));
+  std::ranges::move(find_python_suites(checkout.root, own), std::back_inserter(found));
   give_names(found);
   return found;
 }

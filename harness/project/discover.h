@@ -13,7 +13,7 @@ namespace opbench::harness {
 inline constexpr const char* kOwnBuildFolder = "build-opbench";
 
 struct FoundSubject {
-  enum class Kind { kProgram, kLibrary, kScript };
+  enum class Kind { kProgram, kLibrary, kScript, kAsv, kPytest };
 
   Kind kind;
   std::filesystem::path file;  // It is relative to the root.

@@ -6,13 +6,14 @@
 #include <fmt/format.h>
 
 #include "harness/cases/toml_file.h"
+#include "harness/subjects/kind.h"
 
 namespace opbench::harness {
 namespace {
 
-constexpr auto kSubjectKeys = std::to_array<std::string_view>(
-    {"name", "program", "lib", "as", "args", "directory", "python", "with", "suite", "build"});
-constexpr auto kKinds = std::to_array<std::string_view>({"google-benchmark", "script"});
+constexpr auto kSubjectKeys =
+    std::to_array<std::string_view>({"name", "program", "lib", "as", "args", "directory", "python",
+                                     "with", "suite", "build", "prepare", "input"});
 
 std::string text_of(const toml::node& node) {
   if (!node.is_string()) throw InputError("give text in quotes");
@@ -45,8 +46,9 @@ void read_subject_key(ProjectSubject& subject, std::string_view key, const toml:
   if (key == "with") options.with = node.is_array() ? words_of(node) : Values{text_of(node)};
   if (key == "suite") subject.suite = text_of(node);
   if (key == "build") options.build = text_of(node);
-  if (key == "as" && kKinds[choose(text_of(node), kKinds)] == "script" && options.python.empty())
-    options.python = results::kDefaultPython;
+  if (key == "as") options.kind = parse_kind(text_of(node));
+  if (key == "prepare") options.prepare = text_of(node);
+  if (key == "input") options.input = text_of(node);
 }
 
 ProjectSubject read_subject(const toml::table& block, const std::string& name) {
@@ -65,7 +67,10 @@ ProjectSubject read_subject(const toml::table& block, const std::string& name) {
     throw InputError(place_of(block, name) + R"(: name its file, like program = "build/my_bench")");
   if (subject.options.option == "lib" && !subject.options.arguments.empty())
     throw InputError(place_of(block, name) + ": only a program takes args");
-  if (subject.options.name.empty()) subject.options.name = subject.file.filename();
+  if (subject.options.name.empty()) subject.options.name = name_of_path(subject.file);
+  // A file that the build has yet to make is not one of PATH's.
+  if (subject.options.kind == "command" && subject.options.build.empty())
+    subject.file = find_command(subject.file);
   return subject;
 }
 

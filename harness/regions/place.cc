@@ -35,7 +35,7 @@ results::Region Places::find(const Site& site) {
   results::Region region{name, offset, readable_name(binary.function_at(site.body))};
   if (region.function.empty()) region.function = noted[1];
   if (region.function.empty()) region.function = readable_name(binary.function_at(site.caller));
-  const SourceLine first = first_line_of(path, site.body);
+  const SourceLine first = SourceMap(path).first_line_of(site.body);
   region.file = first.line > 0 ? first.file : noted[0];
   region.line = first.line > 0 ? first.line : parse_number<int>(noted[2]).value_or(0);
   return region;

@@ -42,6 +42,15 @@ void RegionTracer::give(const RegionOrder& order, const std::vector<bool>& marks
   std::ranges::copy(marks, table_->marks.begin());
 }
 
+void RegionTracer::follow_timer(bool is_on, std::int64_t most_steps) {
+  RegionTable::Timer& timer = table_->timer;
+  timer.is_followed = true;
+  timer.is_off = !is_on;
+  timer.intervals = 0;
+  timer.steps = timer.steps_before_interval = 0;
+  timer.most_steps = most_steps;
+}
+
 void RegionTracer::begin_turn() {
   for (std::size_t i = 0; i < std::min<std::size_t>(table_->site_count, table_->sites.size()); ++i)
     table_->sites[i].calls = 0;

@@ -20,6 +20,9 @@ class RegionTracer {
   void give(const RegionOrder& order, const std::vector<bool>& marks = {});
 
   // Only the calls between these two are logged. The log holds until the next turn begins.
+  // Only calls under a program's own timer count from now on. This precedes each process.
+  void follow_timer(bool is_on, std::int64_t most_steps);
+
   void begin_turn();
   std::span<const RegionCall> end_turn();
 

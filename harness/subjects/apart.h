@@ -7,6 +7,11 @@ namespace opbench::harness {
 // Returns the threads that a case asks for, or else those of the default team.
 int team_of(const Case& c);
 
+// Returns the variables that put a subject without modes of its own into one.
+inline Variables variables_of_mode(const std::string& mode) {
+  return mode == "never" ? Variables{{"OMP_NUM_THREADS", "1"}} : Variables();
+}
+
 // This process gives each build processes of its own, and times them from here.
 class ApartProcess : public Process {
  public:

@@ -2,10 +2,14 @@
 
 #include <unistd.h>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/code/elf.h"
+#include "harness/subjects/catch2/subject.h"
+#include "harness/subjects/command/subject.h"
+#include "harness/subjects/kind.h"
 #include "harness/subjects/library/subject.h"
+#include "harness/subjects/named.h"
 #include "harness/subjects/program/subject.h"
 #include "harness/subjects/python/subject.h"
 #include "results/secrets.h"
@@ -40,28 +44,43 @@ std::string directory_of(const SubjectOptions& stated) {
 
 }  // namespace
 
-bool may_be_subject(const std::filesystem::path& file) {
-  return file.extension() == ".py" || !ElfFile(file).architecture.empty();
+void Subject::check_metrics(const Target& target) const {
+  std::vector<Selection> blocks = target.suite.blocks;
+  blocks.emplace_back();
+  for (const Selection& block : blocks) {
+    for (const std::string& metric : block.overridden_by(target.selectors).values("metric")) {
+      if (contains(metrics, metric)) continue;
+      throw InputError(fmt::format("{} has no metric {}, only {}", artifact.kind, metric,
+                                   fmt::join(metrics, ", ")));
+    }
+  }
+}
+
+// An archived script has lost its suffix, but its run knows its interpreter.
+std::string kind_of(const std::filesystem::path& file, const SubjectOptions& stated) {
+  const std::string kind = stated.kind.empty() ? recognise(file) : stated.kind;
+  const bool is_script = kind.empty() && !stated.python.empty() && !is_directory(file) &&
+                         ElfFile(file).architecture.empty();
+  return is_script ? "script" : kind;
 }
 
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
                                       SubjectOptions stated) {
-  const ElfFile elf(file.path);
-  // An archived script has lost its suffix, but its run knows its interpreter.
-  const bool is_script =
-      elf.architecture.empty() && (file.path.ends_with(".py") || !stated.python.empty());
-  if (is_script || elf.kind == ElfFile::Kind::kExecutable) {
-    if (stated.option == "lib") {
-      throw InputError(
-          fmt::format("{} is not a usable operator library: it is a program, which --program takes",
-                      file.path));
-    }
-    stated.option = "program";
+  const std::string kind = kind_of(file.path, stated);
+  if (!kind.empty() && std::exchange(stated.option, "program") == "lib") {
+    throw InputError(fmt::format(
+        "{} is not a usable operator library: it is a program, which --program takes", file.path));
   }
-  if (!is_script && !stated.python.empty())
+  if (!is_python_kind(kind) && !stated.python.empty())
     throw InputError("--python runs a script, so name one with --program, like bench.py");
-  if (is_script && stated.python.empty()) stated.python = results::kDefaultPython;
-  const auto open = is_script                    ? open_script
+  if (kind != "command" && !(stated.prepare.empty() && stated.input.empty()))
+    throw InputError("--prepare and --input are for a command, so give --as command too");
+  if (is_python_kind(kind) && stated.python.empty()) stated.python = results::kDefaultPython;
+  // An archived folder is recognised no more.
+  if (kind == "pytest" || kind == "asv") stated.kind = kind;
+  const auto open = is_python_kind(kind)         ? open_python
+                    : kind == "command"          ? open_command
+                    : kind == "catch2"           ? open_catch2
                     : stated.option == "program" ? open_program
                                                  : open_library;
   const std::int64_t began_ns = await_tick();
@@ -78,7 +97,7 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
 }
 
 bool is_compared_in_interpreters(const std::filesystem::path& file, const SubjectOptions& stated) {
-  if (stated.option != "program" || file.extension() != ".py") return false;
+  if (stated.option != "program" || !is_python_kind(kind_of(file, stated))) return false;
   if (stated.python.empty()) return true;
   throw InputError("--python: with --program, BASE and CANDIDATE are the two interpreters");
 }
@@ -90,7 +109,11 @@ SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOption
               stated.arguments.empty() ? results::reveal_secrets(then.arguments) : stated.arguments,
           .omp_audit = stated.omp_audit,
           .python = has_new_python ? stated.python : then.python,
-          .directory = stated.directory.empty() ? then.directory : stated.directory};
+          .directory = stated.directory.empty() ? then.directory : stated.directory,
+          .kind = then.kind,
+          .prepare =
+              stated.prepare.empty() ? results::reveal_secrets({then.prepare})[0] : stated.prepare,
+          .input = stated.input.empty() ? then.input : stated.input};
 }
 
 // A bare word that names a folder may still mean the package or command that is installed from it.
@@ -110,7 +133,7 @@ SubjectOptions relocate(SubjectOptions options,
 
 std::string name_of_subject(const std::filesystem::path& file, const SubjectOptions& stated) {
   if (!stated.name.empty()) return stated.name;
-  if (stated.option == "program") return file.filename();
+  if (stated.option == "program") return name_of_path(file);
   return open_subject({file}, {}, stated)->artifact.build.library;
 }
 

@@ -83,13 +83,15 @@ class Subject {
   virtual std::unique_ptr<Process> open(const BuildFile& file,
                                         const ProcessOptions& options) const = 0;
 
-  // Returns whether the subject has callers. If not, it can only be timed.
-  virtual bool has_callers() const { return false; }
-
   // Returns a caller of this build or of another, under the probe that the options have.
-  virtual std::unique_ptr<Caller> open_caller(const BuildFile& /*file*/,
-                                              const ProcessOptions& /*options*/) const {
-    throw std::logic_error("the subject has no callers");
+  virtual std::unique_ptr<Caller> open_caller(const BuildFile& file,
+                                              const ProcessOptions& options) const = 0;
+
+  // Returns the peak memory of a case that is measured by its whole process, and not by the probe.
+  // Throws Failure.
+  virtual std::optional<double> resident_bytes(const BuildFile& /*file*/, const Case& /*c*/,
+                                               const ProcessOptions& /*options*/) const {
+    return std::nullopt;
   }
 
   // Compares this build's machine code with a baseline's. `done` is called after each group.
@@ -102,19 +104,23 @@ class Subject {
 
   results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.
   SubjectOptions stated_options;  // These open it again.
-  std::int64_t opened_ns = 0;     // Any file that it has written has this date or a later one.
-  FileUses listing_uses;          // It used these files as it listed its cases.
-  std::string directory;  // Its processes start here. It is absolute, or else empty for ours.
+  Values metrics = split(find_axis("metric")->help, ",");  // Its cases can have these.
+  std::int64_t opened_ns = 0;  // Any file that it has written has this date or a later one.
+  FileUses listing_uses;       // It used these files as it listed its cases.
+  std::string directory;       // Its processes start here. It is absolute, or else empty for ours.
 
  protected:
+  // Throws InputError if the target asks for a metric that the subject lacks.
+  void check_metrics(const Target& target) const;
+
   ProcessOptions in_directory(ProcessOptions options) const {
     options.directory = directory;
     return options;
   }
 };
 
-// Returns false for a file that can be no subject, such as another tool's results.
-bool may_be_subject(const std::filesystem::path& file);
+// Returns the kind that is stated, or else recognised. It is empty for an operator library.
+std::string kind_of(const std::filesystem::path& file, const SubjectOptions& stated);
 
 // Throws InputError if the file is not a subject of any known kind, or its directory is missing.
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,

@@ -36,6 +36,14 @@ inline std::filesystem::path regions_library() {
   return builtin_library().replace_filename("libopbench_regions.so");
 }
 
+inline std::filesystem::path catch2_library() {
+  return builtin_library().replace_filename("libopbench_catch2.so");
+}
+
+inline std::filesystem::path peak_program() {
+  return builtin_library().replace_filename("opbench_peak");
+}
+
 // This folder holds the package `opbench`, which runs scripts.
 inline std::filesystem::path python_folder() {
   return this_program().parent_path().parent_path() / "share/opbench/python";

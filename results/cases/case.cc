@@ -79,7 +79,9 @@ Case with_metric(const Case& c, const std::string& metric) {
   const Parameters params = c.params.with("metric", metric);
   if (!params.empty()) return case_of(params);
   const auto suffix = [](const Parameters& of) { return is_count(of) ? '/' + case_name(of) : ""; };
-  return {c.name.substr(0, c.name.size() - suffix(c.params).size()) + suffix(params), params};
+  // A benchmark of memory has its metric without a suffix.
+  const std::size_t old = c.name.ends_with(suffix(c.params)) ? suffix(c.params).size() : 0;
+  return {c.name.substr(0, c.name.size() - old) + suffix(params), params};
 }
 
 std::string kernel_name(const Parameters& params) {

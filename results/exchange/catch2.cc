@@ -91,6 +91,7 @@ class Catch2Reader {
     }
     if (element == "BenchmarkResults") {
       timing_ = {offset(), name()};
+      imported_.iterations.push_back(number_in(attribute("iterations")).value_or(0));
       outcome_.reset();
     }
     takes_message_ = element == "Skip" || element == "FatalErrorCondition";

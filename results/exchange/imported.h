@@ -40,6 +40,7 @@ struct Imported {
   std::string former_uuid = {};  // A run that was stored under the stems has this UUID.
   // A tool that appends has all the file's rows here. The cases are those of its last run.
   std::vector<CaseResult> appended = {};
+  std::vector<double> iterations = {};  // Each of Catch2's benchmarks has so many in a sample.
 };
 
 // Tells the tool by the contents. An InputError names the file and place.

@@ -59,22 +59,39 @@ void mention_change(Values& phrases, const char* what, const Words& before, cons
   }
 }
 
+// A program has start-up code from GCC, whichever compiler built the rest.
+void mention_compilers(Values& phrases, const std::string& what, const Words& before,
+                       const Words& now) {
+  const Words gained = minus(now, before);
+  const Words lost = minus(before, now);
+  if (!gained.empty() && !before.empty()) {
+    phrases.push_back(fmt::format("{} was compiled by {}, and its baseline by {}", what,
+                                  fmt::join(gained, " and "),
+                                  fmt::join(lost.empty() ? before : lost, " and ")));
+  }
+  if (gained.empty() && !lost.empty() && !now.empty())
+    phrases.push_back(
+        fmt::format("{} is no longer compiled by {}", what, fmt::join(lost, " and ")));
+}
+
 }  // namespace
 
 Values build_changes(const Profile& baseline, const Profile& candidate,
                      const std::string& suspect) {
   Values phrases;
-  const Words new_compilers = minus(candidate.compilers, baseline.compilers);
-  const Words old_compilers = minus(baseline.compilers, candidate.compilers);
-  if (!new_compilers.empty() && !baseline.compilers.empty()) {
-    phrases.push_back(fmt::format(
-        "it was compiled by {}, and its baseline by {}", fmt::join(new_compilers, " and "),
-        fmt::join(old_compilers.empty() ? baseline.compilers : old_compilers, " and ")));
+  for (const auto& [package, version] : candidate.versions) {
+    const auto old = baseline.versions.find(package);
+    if (old != baseline.versions.end() && old->second != version)
+      phrases.push_back(fmt::format("{} went from {} to {}", package, old->second, version));
   }
-  // A program has start-up code from GCC, whichever compiler built the rest.
-  if (new_compilers.empty() && !old_compilers.empty() && !candidate.compilers.empty())
-    phrases.push_back(
-        fmt::format("it is no longer compiled by {}", fmt::join(old_compilers, " and ")));
+  mention_change(phrases, "packages", names_in(baseline.versions), names_in(candidate.versions),
+                 ", ");
+  const std::size_t others = phrases.size();
+  mention_compilers(phrases, "it", baseline.compilers, candidate.compilers);
+  for (const auto& [file, compilers] : candidate.compilers_by_file) {
+    if (phrases.size() == others && baseline.compilers_by_file.contains(file))
+      mention_compilers(phrases, file, baseline.compilers_by_file.at(file), compilers);
+  }
   // A build that records no flags says nothing of them.
   if (!baseline.command_lines.empty() && !candidate.command_lines.empty()) {
     const Words before = minus(baseline.command_lines, candidate.command_lines);

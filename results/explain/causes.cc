@@ -95,23 +95,20 @@ class Examination {
     const double cost = std::max(more, 0.0) * kAllocationNs +
                         std::max(bytes, 0.0) * kAllocatedByteNs + faults * kPageFaultNs;
     // The C library makes the allocations, and mostly fills them too.
-    const double in_libc = facts.empty() ? 0 : runtime_ns(now_) - runtime_ns(before_);
+    const bool has_grown =
+        bytes > before_.allocated_bytes / 4 || (is_known && more > *before_.allocations);
+    const double in_libc = has_grown ? runtime_ns(now_) - runtime_ns(before_) : 0;
     return accounts_for_loss(std::max(cost, in_libc)) ? fmt::to_string(fmt::join(facts, "; ")) : "";
   }
 
   std::string inlining() const {
     if (!has_counts_) {
-      const std::string name = function_with_most(now_, [&](const auto& key, const Function& f) {
-        return f.is_own && !before_.functions.contains(key) && !is_loop(hot_loop(f.code)) ? f.share
-                                                                                          : 0;
-      });
-      const Function& f = now_.function(name);
-      if (!f.is_own || before_.functions.contains(name) || is_loop(hot_loop(f.code)) ||
-          f.share < 0.1)
-        return "";
+      const Function& f = now_.function(suspect_.name);
+      const Function& old = before_.function(suspect_.name);
+      if (!old.is_inlined || old.share > 0 || is_loop(hot_loop(f.code)) || f.share < 0.1) return "";
       return fmt::format(
-          "{} has no loop and takes {:.0f}% of the time; its baseline is never in it", name,
-          100 * f.share);
+          "{} has no loop and takes {:.0f}% of the time; its baseline has it inlined",
+          suspect_.name, 100 * f.share);
     }
     const double more_calls = own_calls(now_) - own_calls(before_);
     const double more = counts_now_.instructions - counts_before_.instructions;
@@ -277,7 +274,7 @@ class Examination {
   bool mispredicts() const {
     const double more = counts_now_.mispredictions - counts_before_.mispredictions;
     return has_counts_ && more >= 8 &&
-           more > instruction_ratio() * counts_before_.mispredictions * 2 &&
+           counts_now_.mispredictions > 1.5 * instruction_ratio() * counts_before_.mispredictions &&
            accounts_for_loss(kMispredictionNs * more);
   }
 
@@ -293,11 +290,12 @@ class Examination {
 
   std::string new_mnemonics() const {
     static const std::regex glue(
-        "j.*|nop.*|v?mov.*|lea|vzeroupper|push|pop|cmp|test|add|sub|and|xor|inc|dec");
+        "j.*|nop|v?mov.*|lea|vzeroupper|push|pop|cmp|test|add|sub|and|xor|inc|dec");
     Values gained;
     for (const Instruction& instruction : suspect_.loop) {
       const std::string mnemonic = mnemonic_of(instruction);
-      if (std::ranges::count(suspect_.baseline_loop, mnemonic, mnemonic_of) == 0 &&
+      if (std::ranges::count(before_.function(suspect_.baseline_name).code, mnemonic,
+                             mnemonic_of) == 0 &&
           !contains(gained, mnemonic) && !std::regex_match(mnemonic, glue))
         gained.push_back(mnemonic);
     }

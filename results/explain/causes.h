@@ -4,7 +4,7 @@
 
 namespace opbench::results {
 
-// Returns whether measuring again showed a loss. It need not have been confirmed.
+// Returns whether the gate saw a loss. It need not have confirmed it.
 bool shows_a_loss(const Explanation& evidence);
 
 // A cause is named only if the evidence shows it, and it is large enough to account for the loss.

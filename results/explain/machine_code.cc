@@ -70,7 +70,11 @@ std::vector<Code> loops_in(Code code) {
 
 }  // namespace
 
+// Assemblers pad code with several instructions that do nothing.
 std::string mnemonic_of(const Instruction& instruction) {
+  if (has(instruction.text.substr(0, instruction.text.find('<')), "nop") ||
+      matches("xchg *ax,ax", instruction.text))
+    return "nop";
   return instruction.text.substr(0, instruction.text.find_first_of(" \t"));
 }
 

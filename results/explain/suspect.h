@@ -4,7 +4,8 @@
 
 namespace opbench::results {
 
-// A suspect is the function that gained the most time, with what the baseline ran in its place.
+// A suspect is the function whose own code gained the most time, with what the baseline ran in its
+// place. It is no runtime's.
 struct Suspect {
   std::string name;
   std::string baseline_name;

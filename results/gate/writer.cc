@@ -16,7 +16,8 @@ RunInfo begin_run(Database& database, RunInfo info, std::int64_t sibling) {
   RunInfo hidden = info;
   const Secrets secrets(info.subject.arguments);
   hidden.subject.arguments = secrets.hide(info.subject.arguments);
-  hidden.subject.build = Secrets(split(info.subject.build, " ")).hide(info.subject.build);
+  for (std::string* command : {&hidden.subject.build, &hidden.subject.prepare})
+    *command = Secrets(split(*command, " ")).hide(*command);
   database.transaction([&] { info.id = store_run(database, hidden, sibling); });
   info.number = number_of(database, info.id);
   return info;

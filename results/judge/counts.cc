@@ -32,7 +32,7 @@ std::optional<double> baseline_count(std::span<const Trial> trials) {
 Comparison judge_counts(std::span<const Trial> trials, const Parameters& params, double threshold) {
   const double bar = params["metric"] == "allocations" ? 1 : 1 + threshold;
   const auto exceeds = [&](double more, double less) {
-    return more > less * bar && more - less >= 0.5;
+    return more > less * bar && more - less >= trials[0].resolution;
   };
   Comparison open{.note = "not measured again yet", .pending = true};
   std::vector<double> ours;

@@ -43,11 +43,12 @@ Ruling read(const RegionTrial& trial, double calls, double tolerance) {
   return is_wrong ? Ruling::kWrong : Ruling::kRight;
 }
 
-// On a shared machine, a team gains nothing for a second now and then. So one process cannot clear a
-// region that seemed wrong elsewhere, or that stays serial with far more work than a fork takes.
+// On a shared machine, a team gains nothing for a second now and then. So one process cannot clear
+// a region that seemed wrong elsewhere, or that stays serial with far more work than a fork takes.
 void doubt_first_right(std::vector<Reading>& readings, const Effect& survey, bool is_parallel,
                        double tolerance) {
-  const bool is_suspect = survey.loses_alone(tolerance) || (!is_parallel && survey.auto_ns > kAmpleWorkNs) ||
+  const bool is_suspect = survey.loses_alone(tolerance) ||
+                          (!is_parallel && survey.auto_ns > kAmpleWorkNs) ||
                           std::ranges::count(readings, Ruling::kWrong, &Reading::ruling) > 0;
   const auto first = std::ranges::find(readings, Ruling::kRight, &Reading::ruling);
   if (is_suspect && first != readings.end()) readings.erase(first);

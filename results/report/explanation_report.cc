@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "results/explain/causes.h"
+#include "results/explain/location.h"
 #include "results/report/json.h"
 #include "results/report/units.h"
 
@@ -12,6 +13,7 @@ namespace opbench::results {
 namespace {
 
 constexpr std::size_t kMostFunctions = 8;
+constexpr std::size_t kMostSteps = 16;
 constexpr std::size_t kMostLoopLines = 40;
 constexpr std::size_t kLoopColumns = 56;
 // A function or a frame with less of the time than this is left out.
@@ -113,11 +115,32 @@ void add_frames(const Explanation& explanation, Values& path, double start, Tabl
   }
 }
 
-Table cause_table(const Explanation& explanation) {
-  Table table{{"kind", "evidence"}};
-  for (const auto& [kind, evidence] : explanation.causes)
-    table.rows.push_back({std::string(name_of(kind)), evidence});
+Table path_table(const Location& location, const Profile& profile) {
+  Table table{{"function", "line", "package", "baseline_ns", "candidate_ns"}};
+  for (const CallStep& step : location.path) {
+    table.rows.push_back({step.name, cell(step.line), cell(profile.function(step.name).package),
+                          step.before_ns, step.now_ns});
+  }
   return table;
+}
+
+// Of a long path, the middle is left out.
+Table readable_path(const Location& location) {
+  Table table{{"from the case down", "line", "baseline", "candidate"}};
+  for (std::size_t i = 0; const CallStep& step : location.path) {
+    const bool is_new = step.is_new && step.replaced.empty() && step.before_ns < step.now_ns / 4;
+    if (++i <= kMostSteps / 2 || i + kMostSteps / 2 > location.path.size()) {
+      table.rows.push_back({step.name, step.line, is_new ? "" : format_time(step.before_ns),
+                            format_time(step.now_ns)});
+    } else if (i == kMostSteps / 2 + 1) {
+      table.rows.push_back({"…", "", "", ""});
+    }
+  }
+  return table;
+}
+
+Location location_of(const Explanation& explanation) {
+  return shows_a_loss(explanation) ? locate_loss(explanation) : Location();
 }
 
 std::string explanation_json(const Explanation& explanation) {
@@ -144,6 +167,7 @@ std::string explanation_json(const Explanation& explanation) {
   add_loop("candidate", suspect.name, suspect.loop);
   Table caveats{{"text"}};
   for (const std::string& text : explanation.caveats) caveats.rows.push_back({text});
+  const Location location = location_of(explanation);
   return to_json({{"case", explanation.id.name},
                   {"ratio", explanation.ratio.estimate},
                   {"causes", cause_table(explanation)},
@@ -157,7 +181,11 @@ std::string explanation_json(const Explanation& explanation) {
                   {"measures", measures},
                   {"functions", functions},
                   {"hot_loops", loops},
-                  {"caveats", caveats}});
+                  {"caveats", caveats},
+                  {"function", cell(location.function)},
+                  {"line", cell(location.line)},
+                  {"package", cell(location.package)},
+                  {"path", path_table(location, b)}});
 }
 
 std::string describe_build(const Profile& profile) {
@@ -167,18 +195,34 @@ std::string describe_build(const Profile& profile) {
 
 }  // namespace
 
+// Where no kind of cause in the code is known, the place of the loss stands as one.
+Table cause_table(const Explanation& explanation) {
+  const Location location = location_of(explanation);
+  const Cell function = cell(location.function.empty() && !suspect_of(explanation).loop.empty()
+                                 ? suspect_of(explanation).name
+                                 : location.function);
+  Table table{{"kind", "evidence", "function"}};
+  if (!location.text.empty() &&
+      (explanation.causes.empty() || explanation.causes[0].kind == Explanation::Kind::kBuild))
+    table.rows.push_back({"location", location.text, function});
+  for (const auto& [kind, evidence] : explanation.causes)
+    table.rows.push_back({std::string(name_of(kind)), evidence, function});
+  return table;
+}
+
 Values diagnosis_of(const Explanation& explanation) {
+  if (!shows_a_loss(explanation)) {
+    return {fmt::format("There is no slowdown to explain: run {} found a change of {}.",
+                        explanation.run, format_ratio(explanation.ratio))};
+  }
   Values lines;
+  if (const Location location = locate_loss(explanation); !location.text.empty())
+    lines.push_back("location: " + location.text);
   for (const auto& [kind, evidence] : explanation.causes)
     lines.push_back(fmt::format("{}: {}", name_of(kind), evidence));
-  if (!lines.empty()) return lines;
-  if (!shows_a_loss(explanation)) {
-    return {fmt::format("There is no slowdown to explain: measured again here, the change is {}.",
-                        format_ratio(explanation.ratio))};
-  }
-  const std::string name = suspect_of(explanation).name;
-  return {"The evidence names no cause." +
-          (name.empty() ? "" : fmt::format(" Most of the time is lost in {}.", name))};
+  if (lines.empty())
+    lines.emplace_back("The evidence names no cause, and no function holds half of the loss.");
+  return lines;
 }
 
 Table measure_table(const Explanation& explanation) {
@@ -217,6 +261,9 @@ Table loop_table(const Explanation& explanation) {
   Values now = loop_lines(suspect.loop);
   Table table{{fmt::format("baseline: {:.{}}", suspect.baseline_name, kLoopColumns - 5),
                fmt::format("candidate: {:.{}}", suspect.name, kLoopColumns - 6)}};
+  if (suspect.loop.empty() ||
+      without_addresses(suspect.loop) == without_addresses(suspect.baseline_loop))
+    return table;
   before.resize(std::max(before.size(), now.size()));
   now.resize(before.size());
   for (std::size_t i = 0; i < now.size(); ++i) table.rows.push_back({before[i], now[i]});
@@ -243,15 +290,16 @@ std::string render(const Explanation& explanation, Format format) {
   out += line(fmt::format("Run {}: build {} against its baseline {}", explanation.run,
                           describe_build(explanation.candidate),
                           describe_build(explanation.baseline)));
-  for (const Table& table : {measure_table(explanation), function_table(explanation)}) {
+  out += markdown ? "\n**Diagnosis**\n\n" : "\nDiagnosis\n";
+  for (const std::string& text : diagnosis_of(explanation)) out += line(text, "  ");
+  for (const Table& table : {readable_path(location_of(explanation)), measure_table(explanation),
+                             function_table(explanation)}) {
     if (!table.rows.empty()) out += '\n' + render(table, "", format);
   }
   if (const Table loops = loop_table(explanation); !loops.rows.empty())
     out += markdown ? "\n    " + trim(to_text(loops, "    ")) + '\n' : '\n' + to_text(loops);
   if (!explanation.caveats.empty()) out += '\n';
   for (const std::string& caveat : explanation.caveats) out += line(caveat);
-  out += markdown ? "\n**Diagnosis**\n\n" : "\nDiagnosis\n";
-  for (const std::string& text : diagnosis_of(explanation)) out += line(text, "  ");
   return out;
 }
 

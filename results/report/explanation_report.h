@@ -5,7 +5,10 @@
 
 namespace opbench::results {
 
-// Returns a line for each cause, or one that says why none is named.
+// Its columns are the kind, the evidence and the function.
+Table cause_table(const Explanation& explanation);
+
+// Returns where the time went and a line for each cause, or one that says why none is named.
 Values diagnosis_of(const Explanation& explanation);
 
 // These tables set the two builds side by side.
@@ -17,7 +20,7 @@ Table loop_table(const Explanation& explanation);
 // its time in each build.
 Table flame_table(const Explanation& explanation);
 
-// People get the evidence, and then the diagnosis.
+// People get the diagnosis, and then the evidence.
 std::string render(const Explanation& explanation, Format format);
 
 }  // namespace opbench::results

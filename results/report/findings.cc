@@ -24,6 +24,9 @@ std::string subject_words(const RunInfo& info) {
     words += option(subject.option.empty() ? "lib" : subject.option, info.library_path);
   if (!pairs_interpreters && !subject.python.empty() && subject.python != kDefaultPython)
     words += option("python", subject.python);
+  if (!subject.kind.empty()) words += option("as", subject.kind);
+  if (!subject.input.empty()) words += option("input", subject.input);
+  if (!subject.prepare.empty()) words += " --prepare " + shell_word_with_secrets(subject.prepare);
   if (!subject.name.empty()) words += option("name", subject.name);
   for (const std::string& file : subject.with) words += option("with", file);
   if (!subject.directory.empty()) words += option("directory", subject.directory);

@@ -7,6 +7,7 @@
 #include "results/judge/bandwidth.h"
 #include "results/judge/coverage.h"
 #include "results/judge/roofline.h"
+#include "results/report/explanation_report.h"
 #include "results/report/mends.h"
 #include "results/report/regions.h"
 
@@ -171,13 +172,14 @@ Table counter_table(const std::vector<CaseResult>& cases) {
 
 // A case that was joined to an explained one has that one's causes.
 Table cause_rows(const std::vector<Explanation>& explanations) {
-  Table table{{"case", "kind", "evidence", "explained_case"}};
+  Table table{{"case", "kind", "evidence", "explained_case", "function"}};
   for (const Explanation& one : explanations) {
     Values names = one.same_cause;
     names.insert(names.begin(), full_name(one));
+    const Table causes = cause_table(one);
     for (const std::string& name : names) {
-      for (const auto& [kind, evidence] : one.causes)
-        table.rows.push_back({name, word(kind), evidence, full_name(one)});
+      for (const auto& row : causes.rows)
+        table.rows.push_back({name, row[0], row[1], full_name(one), row[2]});
     }
   }
   return table;

@@ -22,14 +22,15 @@ std::string manifest_of(const std::string& hash, std::vector<Dependency> librari
 }  // namespace
 
 std::string hash_build(const BuildFile& file) {
-  const std::string hash = hash_file(file.path);
+  const std::string hash = hash_entry(file.path);
   return file.libraries.empty() ? hash : hash_text(manifest_of(hash, file.libraries));
 }
 
 std::string add_build(const Archive& archive, BuildFile& file) {
   // The manifest comes first, so that a kill leaves no file that belongs to no build.
-  if (!file.libraries.empty()) archive.add_text(manifest_of(hash_file(file.path), file.libraries));
-  const std::string hash = archive.add(file.path);
+  std::string hash = hash_entry(file.path);
+  if (!file.libraries.empty()) archive.add_text(manifest_of(hash, file.libraries));
+  hash = add_entry(archive, file.path, hash);
   file.path = archive.path(hash);
   for (Dependency& library : file.libraries) {
     library.hash = add_entry(archive, library.path, library.hash);
@@ -52,8 +53,9 @@ BuildFile files_of(const Archive& archive, const std::string& hash) {
 
 Values parts_of(const Archive& archive, const std::string& hash) {
   const BuildFile file = files_of(archive, hash);
-  if (file.libraries.empty()) return {};
-  Values parts{std::filesystem::path(file.path).stem()};
+  Values parts;
+  if (!file.libraries.empty()) parts.push_back(std::filesystem::path(file.path).stem());
+  for (const FolderFile& inner : files_in(file.path)) parts.push_back(inner.path.stem());
   for (const Dependency& library : file.libraries) {
     parts.push_back(library.hash);
     for (const FolderFile& inner : files_in(library.path)) parts.push_back(inner.path.stem());

@@ -100,6 +100,9 @@ SubjectOptions read_options(Database& database, std::int64_t run) {
     if (name == "python") subject.python = value;
     if (name == "directory") subject.directory = value;
     if (name == "build") subject.build = value;
+    if (name == "as") subject.kind = value;
+    if (name == "prepare") subject.prepare = value;
+    if (name == "input") subject.input = value;
     if (name == "project") subject.is_of_project = true;
     if (name == "omp-audit") subject.omp_audit = true;
     if (name == "with") subject.with.push_back(value);

@@ -46,6 +46,9 @@ void store_options(Database& database, std::int64_t run, const SubjectOptions& s
   if (!subject.python.empty()) add("python", subject.python);
   if (!subject.directory.empty()) add("directory", subject.directory);
   if (!subject.build.empty()) add("build", subject.build);
+  if (!subject.kind.empty()) add("as", subject.kind);
+  if (!subject.prepare.empty()) add("prepare", subject.prepare);
+  if (!subject.input.empty()) add("input", subject.input);
   if (subject.is_of_project) add("project", "");
   if (subject.omp_audit) add("omp-audit", "");
   for (const std::string& file : subject.with) add("with", file);

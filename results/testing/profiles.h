@@ -43,7 +43,8 @@ inline Explanation unexplained_slowdown() {
       .counts = SimulatedCounts{5000, 2000, 1000, 1},
       .functions = {{"scale",
                      {"libmine.so", true, 1, 5000, 1, 0, loop_of(vector_body(), 1, 1000)}}},
-      .stacks = {{{"run", "scale"}, 1}}};
+      .stacks = {{{"run", "scale"}, 1}},
+      .samples = 4000};
   Explanation found{
       case_of({{"op", "scale"}, {"mode", "never"}}), 7, Verdict::kSlower, {2, 1.9, 2.1}};
   found.baseline = profile;

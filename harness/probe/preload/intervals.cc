@@ -1,5 +1,6 @@
 // An operator library's worker marks its intervals by calling the probe. A Google Benchmark program
-// marks them unawares, since its timer reads the CPU time whenever it starts or stops.
+// marks them unawares, since its timer reads the CPU time whenever it starts or stops. Each process
+// of a command is an interval.
 
 #include <fcntl.h>
 #include <link.h>
@@ -34,18 +35,6 @@ namespace {
 
 std::mutex interval_mutex;
 int calling_threads = 0;
-
-[[gnu::constructor]] void attach() {
-  const char* parent = std::getenv(kProbeParentVariable);
-  if (parent == nullptr || std::atol(parent) != getppid()) return;
-  const int file = open(std::getenv(kRecordVariable), O_RDWR | O_CLOEXEC);
-  void* shared = mmap(nullptr, sizeof(ProbeRecord), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
-  if (shared == MAP_FAILED) return;
-  record = static_cast<ProbeRecord*>(shared);
-  // The block moves the rest of the heap, and is never freed.
-  [[maybe_unused]] static void* const spacer = std::malloc(record->heap_offset);
-}
 
 int note_object(dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
   if (record->object_count == record->objects.size()) return 1;
@@ -83,11 +72,31 @@ std::uint32_t end_interval() {
   if (record->instrument == Instrument::kHeap)
     record->heap[record->totals.intervals % record->heap.size()] = take_heap();
   if (record->instrument == Instrument::kSampler && calling_threads == 0) stop_sampling();
-  if (record->instrument != Instrument::kHeap && calling_threads == 0 && is_time_to_look()) {
+  if (record->instrument >= Instrument::kCallgrind && calling_threads == 0 && is_time_to_look()) {
     record->object_count = 0;
     dl_iterate_phdr(note_object, nullptr);
   }
   return record->totals.intervals++;
+}
+
+[[gnu::constructor]] void attach() {
+  const char* parent = std::getenv(kProbeParentVariable);
+  if (parent == nullptr) return;
+  const int file = open(std::getenv(kRecordVariable), O_RDWR | O_CLOEXEC);
+  void* shared = mmap(nullptr, sizeof(ProbeRecord), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (shared == MAP_FAILED ||
+      (std::atol(parent) != getppid() && !static_cast<ProbeRecord*>(shared)->follows_processes))
+    return;
+  record = static_cast<ProbeRecord*>(shared);
+  ++record->totals.processes;
+  // The block moves the rest of the heap, and is never freed.
+  [[maybe_unused]] static void* const spacer = std::malloc(record->heap_offset);
+  if (record->follows_processes) begin_interval();
+}
+
+[[gnu::destructor]] void detach() {
+  if (record != nullptr && record->follows_processes && is_calling) end_interval();
 }
 
 bool is_timer(clockid_t clock) {

@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <bit>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "harness/probe/record.h"
 
@@ -32,12 +34,25 @@ Function* next(Function*& known, const char* name) {
 
 // New threads and libraries come in the first calls, so they are looked for ever less often.
 inline bool is_time_to_look() {
-  return record->totals.intervals < 16 || std::has_single_bit(record->totals.intervals);
+  const std::uint32_t intervals = record->totals.intervals;
+  return record->follows_processes || intervals < 16 || std::has_single_bit(intervals);
 }
 
 bool sees_allocations();
 // Returns what was allocated since the last call, and forgets those blocks.
 ProbeRecord::Heap take_heap();
+
+// These count the processor's events, on every thread.
+void start_counting();
+void stop_counting();
+
+// Writes the calling thread's Python frames, if it has any, and returns their length. A signal's
+// handler may call it, once prepare_python_stacks() has been called.
+void prepare_python_stacks();
+std::size_t write_python_stack(std::span<char> text);
+
+// Returns the threads of this process.
+std::vector<pid_t> own_threads();
 
 void start_sampling();
 void stop_sampling();

@@ -1,32 +1,22 @@
-"""Runs a script for the opbench program, and speaks the protocol of docs/reference/protocol.md."""
+"""Runs a suite for the opbench program, and speaks the protocol of docs/reference/protocol.md."""
 
 from __future__ import annotations
 
 import atexit
 import gc
-import importlib.util
-import linecache
+import importlib
 import os
 import random
 import socket
 import sys
 import traceback
-import types
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from . import packages
 from .declarations import Skip, declared
+from .suite import CaseError, Rounds, Suite
 from .timing import Timer, loop_ns
-
-
-def _run_script(source: Path, origin: str) -> None:
-    """The source may be an archived copy. It finds its data, and is quoted, as the original."""
-    text = importlib.util.decode_source(source.read_bytes())
-    linecache.cache[origin] = (len(text), None, text.splitlines(keepends=True), origin)
-    module = sys.modules["__opbench__"] = types.ModuleType("__opbench__")
-    module.__file__ = origin
-    exec(compile(text, origin, "exec", dont_inherit=True), vars(module))
 
 
 def _shuffle_heap() -> object:
@@ -40,115 +30,125 @@ def _failure(error: BaseException) -> Iterator[str]:
         reason = " ".join(str(error).split()) or "the script skips it"
         yield ("skip " if isinstance(error, Skip) else "error ") + reason
         return
-    report = traceback.TracebackException.from_exception(error)
-    ours = os.path.dirname(__file__)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
-    yield from ("detail " + line for line in "".join(report.format()).splitlines())
-    reason = f"{type(error).__name__}: {error}".strip().splitlines()[0].rstrip(":")
+    if isinstance(error, CaseError):
+        reason, account = error.args
+    else:
+        report = traceback.TracebackException.from_exception(error)
+        ours = os.path.dirname(__file__)
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+        reason, account = f"{type(error).__name__}: {error}", "".join(report.format())
+    yield from ("detail " + line for line in account.splitlines())
+    reason = (reason.strip() or "it failed").splitlines()[0].rstrip(":")
     yield f"error {reason}" + (f" in {sys.executable}" if isinstance(error, ImportError) else "")
 
 
+def take_own_packages(own: Sequence[str]) -> packages.OwnPackages:
+    finder = packages.OwnPackages([Path(word) for word in own if os.path.isabs(word)])
+    sys.meta_path.insert(0, finder)
+    return finder
+
+
 class Server:
-    def __init__(self, source: str, origin: str, own: Sequence[str]) -> None:
+    """A suite may be in the middle of a test while its case is timed. So it calls the server."""
+
+    def __init__(self, channel: socket.socket, kind: str, own: Sequence[str]) -> None:
         """Each word of `own` is a package's name, or the absolute path of a file or folder."""
-        self._source, self._origin = Path(source), origin
-        self._names = [word for word in own if not os.path.isabs(word)]
-        self._paths = [Path(word) for word in own if os.path.isabs(word)]
-        self._finder = packages.OwnPackages(self._paths)
-        self._modules: set[str] | None = None  # The script imported these as it was loaded.
+        self._channel, self._requests = channel, channel.makefile("rb")
+        self._kind, self._own = kind, own
+        self._word = self._rest = ""  # This request awaits its answer.
+        self._hooks = set(sys.modules)  # Those of pip and setuptools are there before any suite.
+        self._finder = take_own_packages(own)
         self._timer: Timer | None = None
         self._padding: object = None
 
-    def load(self) -> None:
-        if self._modules is not None:
-            return
-        # The hooks of pip and setuptools are there before any script.
-        hooks = set(sys.modules)
-        sys.path.insert(0, os.path.dirname(self._origin))
-        sys.meta_path.insert(0, self._finder)
-        _run_script(self._source, self._origin)
+    def _send(self, lines: Iterable[str]) -> None:
+        """Answers the request, and waits for the next."""
+        text = "".join(line + "\n" for line in lines)
+        self._channel.sendall(text.encode(errors="surrogateescape"))
+        request = self._requests.readline().rstrip(b"\n") or b"end"
+        self._word, _, self._rest = request.decode(errors="surrogateescape").partition(" ")
+
+    def _list(self, suite: Suite) -> Iterator[str]:
+        yield from suite.describe()
         self._finder.check()
-        self._take_mode(os.environ.get("OPBENCH_MODE", ""))
-        self._modules = sys.modules.keys() - hooks
-
-    def _take_mode(self, mode: str) -> None:
-        threads = declared.threads
-        if threads and threads.set_size and mode:
-            threads.set_size(int(os.environ["OPBENCH_THREADS"]))
-        if threads and threads.force and mode == "always":
-            threads.force()
-
-    def _list(self) -> Iterator[str]:
-        for benchmark in declared.benchmarks:
-            yield f"case {benchmark.name}"
-            yield f"key {benchmark.key}"
-            for key, axis in benchmark.axes.items():
-                yield from (f"axis {key.rstrip('_')} {text}" for text in axis)
-        if threads := declared.threads:
-            yield from ("mode auto", "mode never")
-            if threads.force or threads.force_variables:
-                yield "mode always"
-            yield from (f"team-variable {name}" for name in threads.size_variables)
-            yield from (f"always-variable {k} {v}" for k, v in threads.force_variables.items())
         yield f"process {os.getpid()}"
         yield f"interpreter {os.path.realpath(sys.executable)}"
+        yield "python {}.{}.{}".format(*sys.version_info)
         yield f"standard {packages.STANDARD_LIBRARY}"
-        own = [*self._paths, *(place for name in self._names for place in packages.locate(name))]
-        yield from (f"package {place}" for place in own + packages.imported(self._modules or ()))
+        imported = packages.imported(sys.modules.keys() - self._hooks)
+        for word in self._own:
+            places = [Path(word)] if os.path.isabs(word) else packages.locate(word)
+            yield from (f"package {place}" for place in places)
+        yield from (f"package {place}" for place in imported if not suite.holds(place))
 
-    def _prepare(self, request: str) -> Iterator[str]:
-        wanted, *words = request.split("\t")
-        settings = {key: text for key, _, text in (word.partition("=") for word in words)}
-        # A case that is set up again still holds its old arrays, so the new ones get other pages.
-        self._padding = _shuffle_heap()
-        self._timer = Timer(declared.find(wanted).prepare(settings), declared.waits)
-        self._finder.check()
-        yield f"threads {self._timer.team.size}"
+    def _turn(self, timer: Timer) -> Iterator[str]:
+        if self._word == "probe":
+            from .probing import observe
 
-    def _run(self, calls: int, *, is_whole: bool) -> Iterator[str]:
-        assert self._timer is not None
-        ns, waited_ns = self._timer.run_whole(calls) if is_whole else self._timer.run(calls)
+            yield from observe(timer, float(self._rest))
+            return
+        ns, waited_ns = (timer.run_whole if self._word == "whole" else timer.run)(int(self._rest))
         yield f"time {ns}"
         yield f"waited {waited_ns}"
-        yield f"bytes {self._timer.bytes}"
+        yield f"bytes {timer.bytes}"
         yield f"counter {loop_ns()} loop_ns"
 
-    def _release(self) -> None:
-        self._timer = self._padding = None
-        gc.collect()
+    def _take_turns(self, work: Callable[[], object] | Rounds) -> None:
+        timer = self._timer = Timer(work, declared.waits, is_as_written=self._kind != "script")
+        self._finder.check()
+        self._send([f"threads {timer.team.size}", "ok"])
+        while self._word in ("run", "whole", "probe"):
+            self._send([*self._turn(timer), "ok"])
 
-    def answer(self, request: str) -> list[str]:
-        word, _, rest = request.partition(" ")
+    def _find_peak(self, work: Callable[[], object] | Rounds) -> None:
+        from .probing import peak_of
+
+        self._send([f"bytes {peak_of(work)}", "ok"])
+
+    def _answer(self, suite: Suite) -> None:
+        """A case that fails as it ends says so in answer to the request that ended it."""
+        if self._word in ("prepare", "peak"):
+            key, *words = self._rest.split("\t")
+            settings = {name: text for name, _, text in (word.partition("=") for word in words)}
+            # A case that is set up again still holds its old arrays, so new ones get other pages.
+            self._padding = _shuffle_heap()
+            suite.run(key, settings, self._find_peak if self._word == "peak" else self._take_turns)
+            return
+        if self._word == "release":
+            self._timer = self._padding = None
+            gc.collect()
+        self._send([*(self._list(suite) if self._word == "list" else ()), "ok"])
+
+    def _serve(self, suite: Suite) -> None:
+        self._finder.check()
+        while self._word != "end":
+            try:
+                self._answer(suite)
+            except BaseException as error:  # Even sys.exit() must cost only its case.
+                if self._word != "end":
+                    self._send(_failure(error))
+
+    def run(self, source: str, origin: str) -> None:
+        self._send(["opbench 1"])
         try:
-            if word == "end":
-                # These remove temporary folders. The rest of a shutdown is slow, and not needed.
-                atexit._run_exitfuncs()
-                return ["ok"]
-            self.load()
-            if word == "list":
-                return [*self._list(), "ok"]
-            if word == "prepare":
-                return [*self._prepare(rest), "ok"]
-            if word in ("run", "whole"):
-                return [*self._run(int(rest), is_whole=word == "whole"), "ok"]
-            if word == "release":
-                self._release()
-        except BaseException as error:  # Even sys.exit() must cost only its case.
-            return list(_failure(error))
-        return ["ok"]
+            module = importlib.import_module(f".{self._kind}_suite", __package__)
+            suite = getattr(module, f"{self._kind.title()}Suite")(source, origin)
+            suite.open(lambda: self._serve(suite))
+        except BaseException as error:
+            while self._word != "end":
+                self._send(_failure(error))
+        # These remove temporary folders. The rest of a shutdown is slow, and not needed.
+        atexit._run_exitfuncs()
+        self._send(["ok"])
 
 
 def serve() -> None:
-    """The arguments are the source, its origin, the build's packages by line, and the script's."""
-    source, origin, own, *arguments = sys.argv[1:]
+    """The arguments are the kind, the source, its origin, its packages by line, and its own."""
+    kind, source, origin, own, *arguments = sys.argv[1:]
     sys.argv = [origin, *arguments]
     channel = socket.socket(fileno=int(os.environ.pop("OPBENCH_SOCKET")))
     channel.set_inheritable(False)
-    server = Server(source, origin, own.splitlines())
     # A worker that multiprocessing spawns runs the file of the main module before its first task.
-    os.environ["OPBENCH_SCRIPT"] = f"{source}\n{origin}\n{own}"
+    os.environ["OPBENCH_SCRIPT"] = f"{kind}\n{source}\n{origin}\n{own}"
     sys.modules["__main__"].__file__ = str(Path(__file__).with_name("spawned.py"))
-    channel.sendall(b"opbench 1\n")
-    for request in channel.makefile("rb"):
-        lines = server.answer(request.rstrip(b"\n").decode(errors="surrogateescape"))
-        channel.sendall("".join(line + "\n" for line in lines).encode(errors="surrogateescape"))
+    Server(channel, kind, own.splitlines()).run(source, origin)

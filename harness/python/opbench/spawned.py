@@ -1,12 +1,15 @@
-"""Loads the script, with its build's own packages, in a worker that multiprocessing has spawned."""
+"""Gives a worker that multiprocessing has spawned its build's own packages, and its script."""
 
 import os
 import sys
 
 if __name__ == "__mp_main__":
     sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
-    from opbench.server import Server
+    from opbench.script_suite import ScriptSuite
+    from opbench.server import take_own_packages
 
     del sys.path[0]
-    source, origin, *own = os.environ["OPBENCH_SCRIPT"].splitlines()
-    Server(source, origin, own).load()
+    kind, source, origin, *own = os.environ["OPBENCH_SCRIPT"].splitlines()
+    take_own_packages(own)
+    if kind == "script":
+        ScriptSuite(source, origin).open(lambda: None)

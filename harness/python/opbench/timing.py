@@ -8,10 +8,11 @@ import sys
 import types
 from collections.abc import Callable, Sequence
 from itertools import repeat
-from time import perf_counter_ns
+from time import monotonic_ns, perf_counter_ns
 from typing import Any
 
 from .results import completed
+from .suite import Rounds
 from .team import Team, waited_ns
 
 # A turn is repeated once more for each of these that its call is shorter than.
@@ -19,6 +20,9 @@ _REPEATED_BELOW_NS = (200e3, 1e6, 1e7)
 _TEAM_SEARCH_NS = 400e3
 # Waiting has a cost of its own, which must be spread over many calls.
 _AWAITED_TURN_NS = 400e3
+# A quick call may have a slow set-up, which must not draw a turn out beyond these.
+_MOST_SET_UP_NS = 1e6
+_MOST_WHOLE_SET_UP_NS = 100e6
 
 
 def _framework_waits() -> list[Callable[[], object]]:
@@ -74,41 +78,81 @@ def _size_of(value: Any) -> int:
 
 
 class Timer:
-    """Making one warms the call up, and finds its team.
+    """Making one warms the work up, and finds its team.
 
     A turn returns the nanoseconds of one call, and how long its threads waited for a core.
     """
 
-    def __init__(self, call: Callable[[], Any], waits: Sequence[Callable[[], object]]) -> None:
-        result = call()
-        self._call = completed(call, result)
-        self.bytes = _bytes_of(call, result)
-        del result
-        self._waits = [*waits, *_framework_waits()]
+    def __init__(
+        self,
+        work: Callable[[], Any] | Rounds,
+        waits: Sequence[Callable[[], object]],
+        *,
+        is_as_written: bool = False,
+    ) -> None:
+        """Another tool's benchmark is timed as it is written, whatever its call returns."""
+        self._work, self._waits, self.bytes = work, list(waits), 0
+        if isinstance(work, Rounds) or is_as_written:
+            self.make_calls(1, self.time)
+        else:
+            result = work()
+            self._work = completed(work, result)
+            self.bytes = _bytes_of(work, result)
+            del result
+        self._waits += _framework_waits()
         for wait in self._waits:
             wait()
         self._call_ns = 0.0
         self.team = Team(self._keep_busy)
 
-    def _keep_busy(self) -> None:
-        self._call_ns = _time(self._call, 1, self._waits)
-        if self._call_ns < _TEAM_SEARCH_NS:
-            calls = int(_TEAM_SEARCH_NS / max(self._call_ns, 100))
-            self._call_ns = _time(self._call, calls, self._waits)
+    def time(self, call: Callable[[], object], calls: int) -> float:
+        return _time(call, calls, self._waits)
 
-    def _turn(self, calls: int, repetitions: int) -> tuple[float, int]:
+    def calls_in(self, ns: float) -> int:
+        return max(1, int(ns / max(self._call_ns, 100)))
+
+    def make_calls(
+        self,
+        calls: int,
+        time: Callable[[Callable[[], object], int], float],
+        most_ns: float = _MOST_SET_UP_NS,
+    ) -> float:
+        """Returns the nanoseconds of one. Rounds end early once they have taken `most_ns`."""
+        if not isinstance(self._work, Rounds):
+            return time(self._work, calls)
+        total_ns, made = 0.0, 0
+
+        def stopwatch(call: Callable[[], object], count: int) -> None:
+            nonlocal total_ns, made
+            total_ns += time(call, count) * count
+            made += count
+
+        deadline = monotonic_ns() + most_ns
+        self._work.play(stopwatch)
+        while 0 < made < calls and monotonic_ns() < deadline:
+            self._work.play(stopwatch)
+        return total_ns / made
+
+    def _keep_busy(self) -> None:
+        self._call_ns = self.make_calls(1, self.time)
+        if self._call_ns < _TEAM_SEARCH_NS:
+            self._call_ns = self.make_calls(self.calls_in(_TEAM_SEARCH_NS), self.time)
+
+    def _turn(self, calls: int, repetitions: int, most_ns: float) -> tuple[float, int]:
         with self.team.spread():
             before = {thread: waited_ns(thread) for thread in self.team.members}
-            self._call_ns = min(_time(self._call, calls, self._waits) for _ in range(repetitions))
+            times = [self.make_calls(calls, self.time, most_ns) for _ in range(repetitions)]
+            self._call_ns = min(times)
             # A team is held up by its longest wait, and the sum would grow with its size.
             return self._call_ns, max(waited_ns(thread) - ns for thread, ns in before.items())
 
     def run(self, calls: int) -> tuple[float, int]:
         """The first repetitions refill the caches, and an interrupt only adds time to others."""
         if self._waits:
-            calls = max(calls, int(_AWAITED_TURN_NS / max(self._call_ns, 100)))
-        return self._turn(calls, 1 + sum(self._call_ns < limit for limit in _REPEATED_BELOW_NS))
+            calls = max(calls, self.calls_in(_AWAITED_TURN_NS))
+        repetitions = 1 + sum(self._call_ns < limit for limit in _REPEATED_BELOW_NS)
+        return self._turn(calls, repetitions, _MOST_SET_UP_NS)
 
     def run_whole(self, calls: int) -> tuple[float, int]:
         """Every call counts, with whatever it makes the allocator and the collector do."""
-        return self._turn(calls, 1)
+        return self._turn(calls, 1, _MOST_WHOLE_SET_UP_NS)

@@ -99,8 +99,6 @@ class LibrarySubject : public Subject {
     return open_worker_process(file, in_directory(options));
   }
 
-  bool has_callers() const override { return true; }
-
   std::unique_ptr<Caller> open_caller(const BuildFile& file,
                                       const ProcessOptions& options) const override {
     return open_worker_caller(file, in_directory(options));

@@ -5,6 +5,7 @@
 #include "harness/pairing/window.h"
 #include "harness/process/copies.h"
 #include "harness/subjects/apart.h"
+#include "harness/subjects/executable.h"
 #include "harness/subjects/lazy_listing.h"
 #include "harness/subjects/live.h"
 #include "harness/subjects/program/stepped.h"
@@ -113,17 +114,9 @@ class ProgramProcess : public ApartProcess {
   }
 
  private:
-  Executable copy_of(BuildFile file) {
-    if (file.origin.empty()) file.origin = program_.file.origin;
-    Executable copy = program_;
-    copy.file = copies_.of_program(file);
-    copy.is_static = ElfFile(file.path).interpreter.empty();
-    return copy;
-  }
-
   ReadyBuild& build_of(const BuildFile& file, bool is_baseline) {
     const std::pair key(file.identity(), is_baseline);
-    if (!builds_.contains(key)) builds_.emplace(key, copy_of(file));
+    if (!builds_.contains(key)) builds_.emplace(key, copy_of(program_, file, copies_));
     ReadyBuild& build = builds_.at(key);
     build.redirect(file.redirections);
     return build;
@@ -154,7 +147,7 @@ class ProgramProcess : public ApartProcess {
     outcome.code.emplace();
     try {
       if (!trapped_.contains(item.baseline->path)) {
-        Executable copy = copy_of(program_.file);
+        Executable copy = copy_of(program_, program_.file, copies_);
         write_trapped(*item.baseline, program_.file, copy.file.path);
         copy.options.dumps_core = false;
         trapped_.emplace(item.baseline->path, copy);

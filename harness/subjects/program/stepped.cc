@@ -10,11 +10,7 @@ constexpr int kRepetitions = 2;
 }  // namespace
 
 void SteppedArm::reset_timer(std::int64_t most_steps) {
-  timer_.is_followed = true;
-  timer_.is_off = !reads_clock_first_;
-  timer_.intervals = 0;
-  timer_.steps = timer_.steps_before_interval = 0;
-  timer_.most_steps = most_steps;
+  tracer_.follow_timer(reads_clock_first_, most_steps);
 }
 
 // The last repetition shows an iteration best, unless the benchmark pauses its timer within it.

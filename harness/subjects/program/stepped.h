@@ -12,7 +12,8 @@ class SteppedArm : public CallingArm {
  public:
   SteppedArm(const Executable& executable, const Benchmark& benchmark)
       : fresh_(executable, benchmark),
-        timer_(executable.options.tracer->timer()),
+        tracer_(*executable.options.tracer),
+        timer_(tracer_.timer()),
         has_manual_time_(results::has_setting(benchmark.name, "manual_time")) {}
 
   void prepare(std::uint64_t placement) override;
@@ -26,6 +27,7 @@ class SteppedArm : public CallingArm {
   bool has_paused();
 
   FreshArm fresh_;
+  RegionTracer& tracer_;
   RegionTable::Timer& timer_;
   bool has_manual_time_;
   std::unique_ptr<FreshArm::Started> started_;

@@ -8,7 +8,4 @@ namespace opbench::harness {
 std::unique_ptr<Subject> open_program(const BuildFile& file, const ProcessOptions& options,
                                       const SubjectOptions& stated);
 
-// Only the filters of a target and of its suite apply to such a case.
-bool selects_benchmark(const Target& target, const Case& known);
-
 }  // namespace opbench::harness

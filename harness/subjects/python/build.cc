@@ -53,7 +53,16 @@ std::vector<fs::path> libraries_in(const fs::path& package) {
 }
 
 UnpackedBuild::UnpackedBuild(BuildFile file, bool is_baseline, const std::vector<Dependency>& today,
-                             const Values& arguments) {
+                             const SubjectOptions& stated) {
+  const auto unpack = [&](const fs::path& entry, const fs::path& origin) {
+    fs::path copy = mirror_.place_for(origin);
+    fs::remove_all(copy);
+    results::unpack(entry, copy);
+    link_settings(origin, copy);
+    return copy;
+  };
+  const fs::path own_script =
+      is_baseline || is_suite(stated) ? unpack(file.path, file.origin) : fs::path(file.origin);
   std::vector<Dependency> files;
   Values searched;
   for (const Dependency& entry : file.libraries) {
@@ -62,9 +71,7 @@ UnpackedBuild::UnpackedBuild(BuildFile file, bool is_baseline, const std::vector
       own_files_.push_back(origin);
       continue;
     }
-    const fs::path copy = own_files_.emplace_back(mirror_.place_for(origin));
-    results::unpack(entry.path, copy);
-    link_settings(origin, copy);
+    const fs::path copy = own_files_.emplace_back(unpack(entry.path, origin));
     if (!is_directory(copy)) files.push_back({entry.name, copy});
     // A package's own libraries come first, since its RPATH may name the place where it was built.
     for (const fs::path& library : libraries_in(copy)) {
@@ -72,8 +79,8 @@ UnpackedBuild::UnpackedBuild(BuildFile file, bool is_baseline, const std::vector
         searched.push_back(folder);
     }
   }
-  if (is_baseline) file.origin = mirror_.copy(file.path, file.origin);
-  executable_ = executable_for(file, own_files_, arguments, {});
+  file.origin = own_script;
+  executable_ = executable_for(file, own_files_, stated, {});
   executable_.file.libraries = files;
   executable_.folders = searched;
   own_files_.push_back(file.origin);

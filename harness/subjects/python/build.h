@@ -11,9 +11,10 @@ namespace opbench::harness {
 class UnpackedBuild {
  public:
   // `today` has the packages as they were last seen. A baseline's script runs from the mirror too,
-  // so that nothing which is cached under its name is the candidate's.
+  // so that nothing which is cached under its name is the candidate's. So does any suite, which
+  // may be a part of a package.
   UnpackedBuild(BuildFile file, bool is_baseline, const std::vector<Dependency>& today,
-                const Values& arguments);
+                const SubjectOptions& stated);
 
   // Finds its script, unless that is known already.
   void list(const results::Redirections& redirections, const ProcessOptions& options);

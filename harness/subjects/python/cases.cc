@@ -87,6 +87,10 @@ std::vector<Case> candidates_of(const Script& script, const Declaration& declara
   std::vector<Case> cases;
   for (const Parameters& point : points)
     add_modes(script, point, selection.values("threads"), cases);
+  for (const Case& timed : std::exchange(cases, {})) {
+    for (const std::string& metric : selection.values("metric"))
+      cases.push_back(results::with_metric(timed, metric));
+  }
   return cases;
 }
 
@@ -94,7 +98,9 @@ std::vector<Case> candidates_of(const Script& script, const Declaration& declara
 // its shapes have had their say in values_to_run().
 bool is_admitted(const Case& c, const Selection& block, const Selection& selectors) {
   const Selection both = block.overridden_by(selectors);
+  if (!contains(both.values("metric"), metric_of(c.params))) return false;
   for (const Axis& axis : all_axes()) {
+    if (axis.key == "metric") continue;
     const std::string& value = c.params[axis.key];
     if (!selectors.has(axis.key) && (!block.has(axis.key) || value.empty() || axis.key == "shape"))
       continue;
@@ -135,7 +141,12 @@ bool can_run(const Script& script, const Declaration& declaration, const Case& c
   return std::ranges::count(cases, c.name, &Case::name) > 0;
 }
 
-const Declaration* declaration_of(const Script& script, const Case& c) {
+}  // namespace
+
+const Declaration* declaration_of(const Script& script, const Case& known) {
+  const Case c = results::with_metric(known, "time");
+  if (!script.named.empty())
+    return script.named.contains(c.name) ? &script.declarations[script.named.at(c.name)] : nullptr;
   for (const bool is_free : {false, true}) {
     for (const Declaration& declaration : script.declarations) {
       if (can_run(script, declaration, c, is_free)) return &declaration;
@@ -143,8 +154,6 @@ const Declaration* declaration_of(const Script& script, const Case& c) {
   }
   return nullptr;
 }
-
-}  // namespace
 
 std::vector<Case> script_cases(const Script& script, const Target& target) {
   std::vector<Case> cases;
@@ -162,7 +171,9 @@ std::vector<Case> script_cases(const Script& script, const Target& target) {
 bool selects_script_case(const Script& script, const Target& target, const Case& known) {
   const Declaration* declaration = declaration_of(script, known);
   return std::ranges::any_of(blocks_of(target), [&](const Selection& block) {
-    if (!is_admitted(known, block, target.selectors)) return false;
+    Selection wide = block;
+    if (target.suite.blocks.empty()) wide.set_axis("metric", {metric_of(known.params)});
+    if (!is_admitted(known, wide, target.selectors)) return false;
     if (declaration == nullptr || target.suite.blocks.empty()) return true;
     const auto cases = candidates_of(script, *declaration, block.overridden_by(target.selectors));
     return std::ranges::count(cases, known.name, &Case::name) > 0;

@@ -12,6 +12,9 @@ std::vector<Case> script_cases(const Script& script, const Target& target);
 
 bool selects_script_case(const Script& script, const Target& target, const Case& known);
 
+// Returns null if the script lacks the case.
+const Declaration* declaration_of(const Script& script, const Case& known);
+
 // Returns the words that follow `prepare` for a case, or nothing if the script lacks it.
 std::optional<std::string> request_for(const Script& script, const Case& c);
 

@@ -12,6 +12,11 @@ namespace {
 constexpr double kScriptTurnNs = 50e3;
 constexpr std::size_t kGapPages = 1 << 18;
 
+std::string request_in(const UnpackedBuild& build, const Case& c) {
+  if (const auto request = request_for(build.script, c)) return *request;
+  throw Failure(build.problem().empty() ? "it does not declare it" : build.problem());
+}
+
 // This is one build of a script's case, in an interpreter that has one mode.
 class ScriptArm : public LiveArm {
  public:
@@ -20,7 +25,7 @@ class ScriptArm : public LiveArm {
       : LiveArm(process, kScriptTurnNs),
         build_(build),
         executable_(build.executable(process.redirections, options)),
-        request_(request_for(build.script, c)) {
+        case_(c) {
     const Script& script = build.script;
     const std::string size = std::to_string(mode == "never" ? 1 : team);
     if (mode == "always") variables_ = script.always_variables;
@@ -30,11 +35,21 @@ class ScriptArm : public LiveArm {
   }
 
   void prepare(std::uint64_t placement) override {
-    if (!request_)
-      throw Failure(build_.problem().empty() ? "it does not declare it" : build_.problem());
+    request_ = request_in(build_, case_);
     LiveArm::prepare(placement);
     child().check_own_libraries();
   }
+
+  // A test goes on to its assertions, and a benchmark to its teardown.
+  void conclude() override { ask("conclude"); }
+
+  // Returns how many calls it has made under the probe.
+  double observe(double seconds) {
+    return parse_number<double>(all_of(ask(fmt::format("probe {}", seconds)), "calls").at(0))
+        .value();
+  }
+
+  void set(const Variables& variables) { variables_.insert(variables.begin(), variables.end()); }
 
  private:
   // The place of its libraries can change a call's time by a quarter. So the interpreters that are
@@ -45,12 +60,13 @@ class ScriptArm : public LiveArm {
                                                     (placement / 256 % kGapPages + 1) * 4096}});
   }
 
-  void set_up() override { ask("prepare " + request_.value()); }
+  void set_up() override { ask("prepare " + request_); }
   std::string whole_request() const override { return "whole"; }
 
   const UnpackedBuild& build_;
   Executable executable_;
-  std::optional<std::string> request_;
+  Case case_;
+  std::string request_;
   Variables variables_;
 };
 
@@ -65,24 +81,19 @@ class ScriptProcess : public ApartProcess {
     const BuildFile file = item.candidate(candidate_);
     LiveProcess& process = lone_.emplace();
     process.redirect(file.redirections);
-    return std::make_unique<ScriptArm>(process, listed(file), item.id, "auto", team_of(item.id),
-                                       options_);
+    return std::make_unique<ScriptArm>(process, unpack_(file, item.id, options_), item.id, "auto",
+                                       team_of(item.id), options_);
   }
 
  private:
   Values modes(const JobCase& item) override {
-    return listed(item.candidate(candidate_)).script.modes;
-  }
-
-  const UnpackedBuild& listed(const BuildFile& file) {
-    UnpackedBuild& build = unpack_(file);
-    build.list(file.redirections, options_);
-    return build;
+    return unpack_(item.candidate(candidate_), item.id, options_).script.modes;
   }
 
   void arm(ArmPair& pair, int team) override {
     const auto arm_of = [&](const BuildFile& file, bool is_baseline) {
-      const UnpackedBuild& build = listed(file);
+      const Case& c = is_baseline ? pair.item.baseline_id() : pair.item.id;
+      const UnpackedBuild& build = unpack_(file, c, options_);
       const auto [entry, is_first] =
           interpreters_.try_emplace({&build, is_baseline, pair.mode, team});
       if (pair.item.baseline && is_first) {
@@ -90,7 +101,6 @@ class ScriptProcess : public ApartProcess {
         drop_cached_pages(build.script.interpreter);
       }
       entry->second.redirect(file.redirections);
-      const Case& c = is_baseline ? pair.item.baseline_id() : pair.item.id;
       return std::make_unique<ScriptArm>(entry->second, build, c, pair.mode, team, options_);
     };
     // The window warms the interpreter up, so the sharp look would see other calls without it.
@@ -106,7 +116,50 @@ class ScriptProcess : public ApartProcess {
   std::map<std::tuple<const UnpackedBuild*, bool, std::string, int>, LiveProcess> interpreters_;
 };
 
+class ScriptCaller : public Caller {
+ public:
+  ScriptCaller(BuildFile file, Unpacker unpack, ProcessOptions options)
+      : file_(std::move(file)), unpack_(std::move(unpack)), options_(std::move(options)) {}
+
+  // Python's own allocator would hide its objects from the probe.
+  Calls call(const Case& c, double seconds) override try {
+    ProcessOptions plain = options_;
+    plain.probe = nullptr;
+    const UnpackedBuild& build = unpack_(file_, c, plain);
+    LiveProcess process{.child = {}, .redirections = file_.redirections};
+    const std::string& mode = c.params["mode"];
+    ScriptArm arm(process, build, c, mode.empty() ? "auto" : mode, team_of(c), options_);
+    if (seconds == 0) arm.set({{"PYTHONMALLOC", "malloc"}, {"PYTHONHASHSEED", "0"}});
+    arm.prepare(0);
+    const double count = arm.observe(seconds);
+    const std::uint32_t last = options_.probe->totals().intervals - 1;
+    return {{.trial = {.candidate = {arm.threads}}},
+            {{last - 1, -1 / count}, {last, 1 / count}},
+            count,
+            build.script.python_version};
+  } catch (const Failure& failure) {
+    return {failure.outcome()};
+  }
+
+ private:
+  BuildFile file_;
+  Unpacker unpack_;
+  ProcessOptions options_;
+};
+
 }  // namespace
+
+std::unique_ptr<Caller> open_script_caller(const BuildFile& file, Unpacker unpack,
+                                           const ProcessOptions& options) {
+  return std::make_unique<ScriptCaller>(file, std::move(unpack), options);
+}
+
+double resident_bytes_of(const UnpackedBuild& build, const BuildFile& file, const Case& c,
+                         const ProcessOptions& options) {
+  const std::string request = request_in(build, c);
+  const auto child = start_script(build.executable(file.redirections, options), {});
+  return parse_number<double>(all_of(converse(*child, "peak " + request), "bytes").at(0)).value();
+}
 
 std::unique_ptr<Process> open_script_process(const BuildFile& candidate, Unpacker unpack,
                                              bool audits, const ProcessOptions& options) {

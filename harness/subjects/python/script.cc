@@ -42,11 +42,16 @@ Child::Options for_interpreter(const Executable& executable, Child::Options opti
 
 }  // namespace
 
-Executable executable_for(const BuildFile& file, const Values& packages, const Values& arguments,
-                          const ProcessOptions& options) {
-  Values words{"-c",      kBootstrap,  python_folder(),
-               file.path, file.origin, fmt::to_string(fmt::join(packages, "\n"))};
-  words.insert(words.end(), arguments.begin(), arguments.end());
+Executable executable_for(const BuildFile& file, const Values& packages,
+                          const SubjectOptions& stated, const ProcessOptions& options) {
+  Values words{"-c",
+               kBootstrap,
+               python_folder(),
+               is_suite(stated) ? stated.kind : "script",
+               file.path,
+               file.origin,
+               fmt::to_string(fmt::join(packages, "\n"))};
+  words.insert(words.end(), stated.arguments.begin(), stated.arguments.end());
   return {.file = {file.interpreter},
           .called = file.interpreter,
           .arguments = words,
@@ -73,6 +78,13 @@ Script list_script(const Executable& executable) {
   for (const auto& [word, rest] : answer) {
     if (word == "case") script.declarations.push_back({rest});
     if (word == "key") script.declarations.back().key = rest;
+    if (word == "named") {
+      script.named.emplace(rest, script.declarations.size());
+      script.declarations.push_back({rest});
+    }
+    if (word == "version") script.declarations.back().version = rest;
+    if (word == "resident") script.declarations.back().is_resident = true;
+    if (word == "python") script.python_version = rest;
     if (word == "axis") add_value(script.declarations.back(), divide(rest));
     if (word == "always-variable") script.always_variables[divide(rest).word] = divide(rest).rest;
     if (word == "interpreter") script.interpreter = rest;

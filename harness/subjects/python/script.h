@@ -9,6 +9,8 @@ struct Declaration {
   std::string name;
   std::vector<std::pair<std::string, Values>> axes = {};
   std::string key = {};  // Every interpreter knows it by this, in whatever order it is declared.
+  std::string version = {};  // An asv benchmark gets another when its work changes.
+  bool is_resident = false;  // It measures the peak memory of its process.
 };
 
 // This is what a script says of itself in one interpreter.
@@ -19,15 +21,22 @@ struct Script {
   Variables always_variables = {};
 
   Values packages = {};  // These are the paths of those that it imports, or that --with names.
+  std::map<std::string, std::size_t> named = {};  // These declarations are cases as they stand.
   std::string interpreter = {};
+  std::string python_version = {};
   std::string standard_library = {};
   std::vector<Dependency> loaded = {};
 };
 
+// Returns whether the subject is another tool's benchmarks, and no script of opbench's.
+inline bool is_suite(const SubjectOptions& stated) {
+  return stated.kind == "asv" || stated.kind == "pytest";
+}
+
 // Returns how to start the file's interpreter on it. Each of `packages` is a name, or an absolute
 // path. The script imports those from there.
-Executable executable_for(const BuildFile& file, const Values& packages, const Values& arguments,
-                          const ProcessOptions& options);
+Executable executable_for(const BuildFile& file, const Values& packages,
+                          const SubjectOptions& stated, const ProcessOptions& options);
 
 // Returns an executable that follows the redirections from its very start.
 Executable redirected(Executable executable, const results::Redirections& redirections);

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "harness/subjects/named.h"
 #include "harness/subjects/python/artifact.h"
 #include "harness/subjects/python/cases.h"
 #include "harness/subjects/python/process.h"
@@ -45,36 +46,126 @@ void check_operators(const Values& patterns, const std::vector<Case>& declared) 
   }
 }
 
-class ScriptSubject : public Subject {
+// This has all that a script shares with another tool's suite: its builds and its processes.
+template <class Base>
+class PythonSubject : public Base {
  public:
-  ScriptSubject(BuildFile file, const ProcessOptions& options, const SubjectOptions& stated) {
-    if (!fs::is_regular_file(file.path)) throw Failure("there is no such file");
+  std::unique_ptr<Process> open(const BuildFile& file,
+                                const ProcessOptions& options) const override {
+    return open_script_process(file, unpacker(), stated_options.omp_audit, in_directory(options));
+  }
+
+  std::unique_ptr<Caller> open_caller(const BuildFile& file,
+                                      const ProcessOptions& options) const override {
+    return open_script_caller(file, unpacker(), in_directory(options));
+  }
+
+  std::optional<double> resident_bytes(const BuildFile& file, const Case& c,
+                                       const ProcessOptions& options) const override {
+    const UnpackedBuild& build = unpacker()(file, c, in_directory(options));
+    const Declaration* declaration = declaration_of(build.script, c);
+    if (declaration == nullptr || !declaration->is_resident) return std::nullopt;
+    return resident_bytes_of(build, file, c, in_directory(options));
+  }
+
+  using Base::artifact;
+  using Base::stated_options;
+
+ protected:
+  PythonSubject(BuildFile file, const ProcessOptions& options, const SubjectOptions& stated) {
+    if (!fs::exists(file.path)) throw Failure("there is no such file");
+    if (fs::is_directory(file.path) && !is_suite(stated)) throw Failure("it is a folder");
     stated_options = stated;  // Unpacking needs them already.
+    std::erase(this->metrics, "instructions");
     file.path = fs::absolute(file.path);
-    file.origin = fs::absolute(file.origin.empty() ? file.path : file.origin).lexically_normal();
+    file.origin = (fs::absolute(file.origin.empty() ? file.path : file.origin) / "")
+                      .lexically_normal()
+                      .parent_path();
     file.interpreter = interpreter_named(stated.python);
     const Wanted wanted = sort_wanted(stated.with, file.origin);
-    if (file.libraries.empty()) {
-      script_ = list_script(executable_for(file, wanted.packages, stated.arguments, options));
+    // An archived folder must be unpacked, even if it imports no package.
+    const bool is_in_place =
+        file.libraries.empty() &&
+        (!is_suite(stated) || (fs::exists(file.origin) && fs::equivalent(file.path, file.origin)));
+    if (is_in_place) {
+      script_ = list_script(executable_for(file, wanted.packages, stated, options));
     } else {
       artifact.file = file;
-      UnpackedBuild& build = unpack(file);
-      build.list({}, options);
+      const UnpackedBuild& build = listed(file, options);
       if (!build.problem().empty()) throw Failure(build.problem());
       script_ = build.script;
     }
-    check_names(script_);
     artifact = script_artifact(file, script_, wanted.libraries);
-    if (file.libraries.empty()) today_ = artifact.file.libraries;
+    if (is_in_place) today_ = artifact.file.libraries;
     if (!stated.name.empty()) artifact.build.library = stated.name;
   }
 
-  std::vector<Group> list(const Target& target, const Subject* other) const override {
-    const auto counts = [&](const Selection& block) {
-      return block.overridden_by(target.selectors).values("metric") != Values{"time"};
+  using Base::in_directory;
+
+  Script script_;
+
+ private:
+  static Values key_of(const BuildFile& file) {
+    Values key{file.path, file.origin, file.interpreter};
+    for (const Dependency& package : file.libraries) key.push_back(package.hash);
+    std::ranges::sort(key);
+    return key;
+  }
+
+  // Unpacking and making bytecode take seconds, so all passes share a build's mirror.
+  UnpackedBuild& listed(BuildFile file, const ProcessOptions& options) const {
+    if (file.origin.empty()) file.origin = artifact.file.origin;
+    if (file.interpreter.empty()) file.interpreter = artifact.file.interpreter;
+    const Values key = key_of(file);
+    // The other side of a comparison has packages of its own.
+    const bool is_ours =
+        file.origin == artifact.file.origin && file.interpreter == artifact.file.interpreter;
+    UnpackedBuild& build =
+        builds_
+            .try_emplace(key, file, key != key_of(artifact.file),
+                         is_ours ? today_ : std::vector<Dependency>(), stated_options)
+            .first->second;
+    build.list(file.redirections, options);
+    return build;
+  }
+
+  // Two versions of a benchmark do different work. So the baseline's packages run today's.
+  Unpacker unpacker() const {
+    return [this](BuildFile file, const Case& c, const ProcessOptions& options) -> UnpackedBuild& {
+      const auto version_in = [&](const Script& script) {
+        return script.named.empty() || declaration_of(script, c) == nullptr
+                   ? std::nullopt
+                   : std::optional(declaration_of(script, c)->version);
+      };
+      const auto theirs = version_in(listed(file, options).script);
+      if (theirs && version_in(script_).value_or(*theirs) != theirs) file.path = artifact.file.path;
+      return listed(file, options);
     };
-    if (counts({}) || std::ranges::any_of(target.suite.blocks, counts))
-      throw InputError("a script's only metric is time; libraries and programs can be counted");
+  }
+
+  std::vector<Dependency> today_;  // These are its packages, unless it came from an archive.
+  mutable std::map<Values, UnpackedBuild> builds_;
+};
+
+class SuiteSubject : public PythonSubject<NamedSubject> {
+ public:
+  SuiteSubject(const BuildFile& file, const ProcessOptions& options, const SubjectOptions& stated)
+      : PythonSubject(file, options, stated) {
+    if (script_.declarations.empty()) throw Failure("it has no benchmark of " + stated.kind);
+    for (const Declaration& one : script_.declarations) add_benchmark(one.name, one.is_resident);
+    artifact.kind = "a suite of " + stated.kind;
+  }
+};
+
+class ScriptSubject : public PythonSubject<Subject> {
+ public:
+  ScriptSubject(const BuildFile& file, const ProcessOptions& options, const SubjectOptions& stated)
+      : PythonSubject(file, options, stated) {
+    check_names(script_);
+  }
+
+  std::vector<Group> list(const Target& target, const Subject* other) const override {
+    check_metrics(target);
     std::vector<Case> cases;
     std::vector<Case> declared;
     for (const auto* subject : {this, dynamic_cast<const ScriptSubject*>(other)}) {
@@ -109,47 +200,14 @@ class ScriptSubject : public Subject {
   GpuReport find_gpu(const std::vector<Group>& groups) const override {
     return {.problem = has_gpu_cases(groups) ? "" : "the script has no case with device cuda"};
   }
-
-  std::unique_ptr<Process> open(const BuildFile& file,
-                                const ProcessOptions& options) const override {
-    const auto unpacker = [this](const BuildFile& build) -> UnpackedBuild& {
-      return unpack(build);
-    };
-    return open_script_process(file, unpacker, stated_options.omp_audit, in_directory(options));
-  }
-
- private:
-  static Values key_of(const BuildFile& file) {
-    Values key{file.path, file.origin, file.interpreter};
-    for (const Dependency& package : file.libraries) key.push_back(package.hash);
-    std::ranges::sort(key);
-    return key;
-  }
-
-  // Unpacking and making bytecode take seconds, so all passes share a build's mirror.
-  UnpackedBuild& unpack(BuildFile file) const {
-    if (file.origin.empty()) file.origin = artifact.file.origin;
-    if (file.interpreter.empty()) file.interpreter = artifact.file.interpreter;
-    const Values key = key_of(file);
-    // The other side of a comparison has packages of its own.
-    const bool is_ours =
-        file.origin == artifact.file.origin && file.interpreter == artifact.file.interpreter;
-    return builds_
-        .try_emplace(key, file, key != key_of(artifact.file),
-                     is_ours ? today_ : std::vector<Dependency>(), stated_options.arguments)
-        .first->second;
-  }
-
-  std::vector<Dependency> today_;  // These are its packages, unless it came from an archive.
-  Script script_;
-  mutable std::map<Values, UnpackedBuild> builds_;
 };
 
 }  // namespace
 
-std::unique_ptr<Subject> open_script(const BuildFile& file, const ProcessOptions& options,
+std::unique_ptr<Subject> open_python(const BuildFile& file, const ProcessOptions& options,
                                      const SubjectOptions& stated) {
   try {
+    if (is_suite(stated)) return std::make_unique<SuiteSubject>(file, options, stated);
     return std::make_unique<ScriptSubject>(file, options, stated);
   } catch (const Failure& fault) {
     throw InputError(fmt::format("{} cannot be run by {}: {}",

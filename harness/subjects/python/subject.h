@@ -4,8 +4,9 @@
 
 namespace opbench::harness {
 
-// Opens a Python script in the stated interpreter. Throws InputError if it cannot be loaded there.
-std::unique_ptr<Subject> open_script(const BuildFile& file, const ProcessOptions& options,
+// Opens a script, or a suite of asv or pytest, in the stated interpreter. Throws InputError if it
+// cannot be loaded there.
+std::unique_ptr<Subject> open_python(const BuildFile& file, const ProcessOptions& options,
                                      const SubjectOptions& stated);
 
 }  // namespace opbench::harness
