@@ -52,7 +52,8 @@ install_for_build() {
 
 # Installs what the tests need too.
 install_for_tests() {
-  install_for_build && install_packages libgtest-dev libgmock-dev python3-numpy clang libomp-dev
+  install_for_build && install_packages libgtest-dev libgmock-dev catch2 clang libomp-dev python3-numpy \
+    python3-pytest python3-pytest-benchmark
 }
 
 has_gpu() { [[ -e /dev/nvidiactl || -e /dev/dxg ]]; }

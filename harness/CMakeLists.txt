@@ -203,6 +203,18 @@ if(BUILD_TESTING)
   target_compile_definitions(regions PRIVATE FIXTURE_IS_LIBRARY)
   target_compile_options(regions PRIVATE -g)
   target_link_libraries(regions PRIVATE opbench_internal OpenMP::OpenMP_CXX)
+  find_package(Catch2 REQUIRED)
+  add_library(catch2_main OBJECT testing/catch2_main.cc)
+  target_compile_definitions(catch2_main PUBLIC CATCH_CONFIG_ENABLE_BENCHMARKING)
+  target_compile_options(catch2_main PRIVATE -O0)
+  target_link_libraries(catch2_main PUBLIC Catch2::Catch2 $<TARGET_NAME_IF_EXISTS:Catch2::Catch2WithMain>)
+  foreach(version 1 2)
+    add_executable(catch2_${version} testing/catch2_program.cc)
+    target_compile_definitions(catch2_${version} PRIVATE FIXTURE_VERSION=${version})
+    target_compile_options(catch2_${version} PRIVATE -O1 -g)
+    target_link_libraries(catch2_${version} PRIVATE catch2_main opbench_internal)
+  endforeach()
+  set_target_properties(catch2_main catch2_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_library(thread_cache MODULE testing/thread_cache.cc)
   target_link_libraries(thread_cache PRIVATE opbench_internal)
   add_library(full_disk MODULE testing/full_disk.cc)
@@ -226,7 +238,7 @@ if(BUILD_TESTING)
       subjects/library/catalog/expand_test.cc subjects/library/operands/inputs_test.cc
       subjects/library/catalog/membership_test.cc subjects/library/load/library_test.cc
       subjects/library/operands/workspace_test.cc subjects/program/listing_test.cc subjects/program/report_test.cc
-      subjects/python/cases_test.cc
+      subjects/python/cases_test.cc explain/python_frames_test.cc
       system/machine_test.cc pairing/engine_test.cc pairing/traits_test.cc
     LIBRARIES opbench_harness
     NEEDS fixture_1 fixture_2)
@@ -242,11 +254,12 @@ if(BUILD_TESTING)
       inputs/tracker_test.cc plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
       subjects/python/subject_test.cc subjects/subject_test.cc plan/comparison_test.cc
+      subjects/catch2/subject_test.cc subjects/command/subject_test.cc subjects/python/suites_test.cc
       plan/lineage_test.cc project/project_test.cc regions/audit_test.cc
       commits/cmake_build_test.cc commits/environment_test.cc commits/provenance_test.cc
       commits/submodules_test.cc commits/worktree_test.cc project/discover_test.cc
     LIBRARIES opbench_harness
-    NEEDS opbench example fixture_1 fixture_2 faulty full_disk helper_2 linked opener pinned
+    NEEDS opbench example catch2_1 catch2_2 fixture_1 fixture_2 faulty full_disk helper_2 linked opener pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
       counted_1 counted_2 counted_program_1 counted_program_2 moved_1 moved_2 unsteady_1 unsteady_2
       regions renamed_1 renamed_2 renamed_program_1 renamed_program_2 thread_cache)

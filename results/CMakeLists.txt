@@ -51,6 +51,7 @@ if(BUILD_TESTING)
   opbench_add_tests(results_tests LABEL unit
     SOURCES
       exchange/appended_test.cc exchange/formats_test.cc exchange/imported_test.cc explain/causes_test.cc
+      explain/location_test.cc
       gate/agenda_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc

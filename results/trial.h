@@ -35,6 +35,8 @@ struct Trial {
   bool was_window_spared = false;  // Another shape of its kernel was found steady in its place.
   int stretch = 1;          // The sharp look's turns had to be this many times as long as usual.
   double yardstick_ns = 0;  // It is measured only beside the trials that check a suspect.
+  bool has_new_work =
+      false;                // Both builds ran a newer version of the benchmark than the baseline's.
   double resolution = 0.5;  // Counts that differ by less than this are alike.
 
   void take_whole_look(const Trial& other) {

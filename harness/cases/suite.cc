@@ -7,6 +7,7 @@
 
 #include "harness/cases/quantities.h"
 #include "harness/cases/toml_file.h"
+#include "harness/system/text_file.h"
 
 namespace opbench::harness {
 namespace {

@@ -40,12 +40,6 @@ void refuse_long_keys(std::string_view text, const std::string& name) {
 
 }  // namespace
 
-std::string read_text(const std::filesystem::path& file) {
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(fmt::format("{}: {}", file.string(), std::strerror(errno)));
-  return (std::ostringstream() << stream.rdbuf()).str();
-}
-
 toml::table parse_toml(std::string_view text, const std::string& name) {
   refuse_long_keys(text, name);
   try {

@@ -8,7 +8,6 @@
 // Suites and projects are written in TOML. These functions throw InputError, which names the line.
 namespace opbench::harness {
 
-std::string read_text(const std::filesystem::path& file);
 toml::table parse_toml(std::string_view text, const std::string& name);
 
 // Returns text like "suite.toml:12".

@@ -34,10 +34,9 @@ Command compare_command() {
           declare_run,
           execute_compare,
           R"text(
-A side is an operator library, a Google Benchmark program, a Python script, the number or label of a
-run, or `builtin`. BASE may be git:REV, a commit, which is built first. With --program SCRIPT.py,
-each side is an interpreter. Ratios are the candidate's time over the base's. The result is stored,
-but moves no baseline.
+A side is any subject, the number or label of a run, or `builtin`. BASE may be git:REV, a commit,
+which is built first. With --program and a script or folder, each side is an interpreter. Ratios are
+the candidate's time over the base's. The result is stored, but moves no baseline.
 
 Two libraries are compared on the suite quick, and two programs on all their cases. A run brings its
 own cases, and its archived build is timed again. A case that only one side has is `new` or
@@ -59,6 +58,7 @@ Examples:
   opbench compare git:main build/libmine.so --explain 3
   opbench compare old/my_bench new/my_bench
   opbench compare old/bin/python new/bin/python --program bench.py
+  opbench compare old/tool new/tool --as command -- --level 9 data.bin
   opbench compare 7 12 --op 'sig*'
   opbench compare before-refactor builtin tuning
 )text"};

@@ -33,15 +33,13 @@ Command explain_command() {
       declare_explain_options,
       execute_explain,
       R"text(
-Both builds come from the archive. They are timed, profiled, counted and disassembled, and the
-output ends in a diagnosis. It works for libraries and Google Benchmark programs, and is at its best
-with the packages valgrind and binutils. Nothing is stored, and the exit status is 0 for any
-diagnosis.
+It starts from the run's verdict. Both builds come from the archive, and are profiled, counted and
+disassembled. The diagnosis says where the time went, and then lists the causes from the likeliest.
+It works for every subject on the CPU, and is at its best with the packages valgrind and binutils.
+Nothing is stored, and the exit status is 0 for any diagnosis.
 
-The causes are listed from the likeliest. If none has its evidence, the diagnosis names the function
-that lost the time. The profile needs a dynamically linked process. Exact counts need Valgrind, a
-call under 30 ms, and code without AVX-512. Denormals and strides are recognised on x86-64 only. To
-see a program's flags, compile it with -g or -frecord-gcc-switches.
+The profile needs a dynamically linked process. To see a program's source lines and flags, compile
+it with -g. A script's profile joins Python's frames with the native ones below them.
 
 The option --explain N of other commands diagnoses the N worst slowdowns. The others get a brief
 profile, for two minutes in all. They join a finding with the same causes, if they share its

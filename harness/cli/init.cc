@@ -10,6 +10,7 @@
 #include "harness/project/own_files.h"
 #include "harness/project/project.h"
 #include "harness/system/interrupt.h"
+#include "harness/system/text_file.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {

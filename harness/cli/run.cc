@@ -132,6 +132,8 @@ Examples:
   opbench run tuning --dtype float32 --label before-refactor
   opbench run --program build/my_bench --filter 'BM_sort/*' -- --its-own-flag
   opbench run --program bench.py --python env/bin/python --with data/model.bin
+  opbench run --program benchmarks --filter 'bench_core.*'
+  opbench run --program build/tool --as command --prepare 'rm -f out' --input data.bin -- -o out
   opbench run --op 'sig*' --shape 2^10..2^20 --all
   opbench run nightly --shard 2/4 --label 2027-01-31 --budget 45m --resume
 )text"};

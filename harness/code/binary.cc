@@ -35,6 +35,18 @@ std::string shortened(const std::string& name, char opening, char closing, int m
   return depth == 0 ? text : name;
 }
 
+// A template's name begins with its return type. Only an operator's name has a space of its own.
+std::string without_return_type(const std::string& name) {
+  std::size_t begin = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < name.size() && (depth > 0 || name.compare(i, 8, "operator") != 0);
+       ++i) {
+    depth += name[i] == '<' || name[i] == '{' ? 1 : name[i] == '>' || name[i] == '}' ? -1 : 0;
+    if (depth == 0 && name[i] == ' ') begin = i + 1;
+  }
+  return name.substr(begin);
+}
+
 // Cython writes each part of a path after its length, and then the function after a serial number.
 // Returns the function, with the class or module that has it.
 std::string cython_name(std::string_view rest) {
@@ -60,13 +72,11 @@ std::string readable_name(const std::string& symbol) {
   boost::erase_all(name, "[abi:cxx11]");
   boost::erase_all(name, "() const");
   boost::erase_all(name, "()");
+  name = without_return_type(name);
   for (int most = 2; most >= 0 && name.size() > kLongName; --most)
     name = shortened(name, '<', '>', most, "…");
   static const std::regex cython(R"(__pyx_(?:f|pf|pw)_([1-9]\w+)$)");
   if (std::smatch match; std::regex_search(name, match, cython)) return cython_name(match.str(1));
-  // A template's name begins with its return type.
-  static const std::regex returned(R"(^(void|auto|bool|int|long|float|double) )");
-  name = std::regex_replace(name, returned, "");
   return symbol.ends_with("@plt") ? name + "@plt" : name;
 }
 

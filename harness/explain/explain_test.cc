@@ -23,7 +23,7 @@ TEST_F(Explain, NamesLostVectorsAndTheFlagEvenWithoutValgrind) {
   compare_libraries("--op add_bytes --dtype uint8 --shape 4096");
   EXPECT_THAT(shell("opbench explain 'add_bytes/*'").out,
               AllOf(HasSubstr("candidate: counted::add_bytes"), HasSubstr("\n  vectorisation: "),
-                    testing::EndsWith("build: its flags gained -fno-tree-vectorize\n")));
+                    HasSubstr("build: its flags gained -fno-tree-vectorize\n")));
   const Ending bare = shell(
       "mkdir tools; ln -s $(command -v objdump) tools;"
       "PATH=${PATH%%:*}:$PWD/tools opbench explain 'add_bytes/*' --format json");

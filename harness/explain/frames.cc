@@ -86,7 +86,7 @@ void Symbolizer::add_own(const Address& address, Frame function, std::vector<Fra
     if (line.empty()) line = fmt::format("{}:{}", file_name(path), number);
     const std::string& name = name_of(source.function);
     if (&source != &known->second.back() && !name.empty() && !name.starts_with("opbench::") &&
-        source.function != "operator()" && name.find("{lambda") >= name.find('<'))
+        !source.function.starts_with("operator()") && name.find("{lambda") >= name.find('<'))
       frames.push_back({name, address.file, std::exchange(line, ""), true, true});
   }
   function.line = line;
@@ -104,7 +104,8 @@ std::vector<Frame> Symbolizer::frames_of(const Stack& stack) {
     }
     const Frame function = function_at(address);
     if (!stack.python.empty() && function.name.starts_with("_PyEval_EvalFrame")) break;
-    if (function.name.starts_with("benchmark::internal::BenchmarkInstance") ||
+    if ((has_own && (function.name.starts_with("benchmark::internal::") ||
+                     matches("*/libbenchmark*", address.file))) ||
         function.name == "_start")
       break;
     const bool is_of_python = is_interpreter(address.file);
@@ -119,7 +120,8 @@ std::vector<Frame> Symbolizer::frames_of(const Stack& stack) {
       has_own = true;
       add_own(address, function, frames);
       if (function.name == case_) break;
-    } else if (!has_own && (frames.empty() || (is_of_python && !function.name.ends_with(')')))) {
+    } else if (!has_own && (is_of_python ? stack.python.empty() || !function.name.ends_with(')')
+                                         : frames.empty())) {
       frames.push_back(function);
       is_in_library = !is_of_python;
     }

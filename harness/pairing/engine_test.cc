@@ -278,5 +278,35 @@ TEST_F(ScriptedEngine, TurnsGrowUntilTheirStartNoLongerFillsThem) {
   EXPECT_LT(trial.candidate.values[0], 2.1e4);
 }
 
+// Each of its samples is a whole run of 20 ms, and every third takes twice that.
+class WholeArm : public Arm {
+ public:
+  explicit WholeArm(bool fails_at_end) : fails_at_end_(fails_at_end) { whole_sample_ns = 20e6; }
+
+  void prepare(std::uint64_t /*placement*/) override {}
+  Sample calibrate(const Turn& /*turn*/) override { return {whole_sample_ns}; }
+  Sample sample(const Turn& /*turn*/) override { return {++samples_ % 3 == 0 ? 40e6 : 20e6}; }
+  void advance(Window& /*window*/, Turn /*turn*/) override { throw Failure("it needs no window"); }
+  void conclude() override {
+    if (fails_at_end_) throw Failure("an assertion failed");
+  }
+
+ private:
+  bool fails_at_end_;
+  int samples_ = 0;
+};
+
+TEST(WholeSamples, TheyAreTheWindowAndABaselineThatFailsLastLosesOnlyItsOwn) {
+  std::vector<ArmPair> pairs;
+  pairs.push_back({{.id = {}, .window_ns = 62.5e6},
+                   "auto",
+                   std::make_unique<WholeArm>(false),
+                   std::make_unique<WholeArm>(true)});
+  const results::Outcome outcome = time_pairs(pairs, {.max_rounds = 6}, [] { return 0.0; }).at(0);
+  EXPECT_DOUBLE_EQ(outcome.trial.candidate.mean.value_or(0), 80e6 / 3);
+  EXPECT_TRUE(outcome.trial.baseline.values.empty());
+  EXPECT_EQ(outcome.baseline_problem, "an assertion failed");
+}
+
 }  // namespace
 }  // namespace opbench::harness

@@ -6,6 +6,7 @@
 #include "harness/commits/shell.h"
 #include "harness/project/cmake_targets.h"
 #include "harness/project/own_files.h"
+#include "harness/system/text_file.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "harness/project/own_files.h"
+#include "harness/system/text_file.h"
 #include "results/exchange/json_tree.h"
 
 namespace opbench::harness {

@@ -8,6 +8,7 @@
 #include "harness/project/cmake_project.h"
 #include "harness/project/own_files.h"
 #include "harness/subjects/kind.h"
+#include "harness/system/text_file.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {

@@ -1,8 +1,5 @@
 #include "harness/project/own_files.h"
 
-#include <fstream>
-#include <sstream>
-
 #include "harness/system/checkout.h"
 #include "harness/system/cmake_cache.h"
 
@@ -31,10 +28,6 @@ std::set<fs::path> own_files(const fs::path& root) {
     return is_third_party(file) || !is_regular_file(root / file);
   });
   return files;
-}
-
-std::string text_of_file(const fs::path& file) {
-  return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
 }
 
 }  // namespace opbench::harness

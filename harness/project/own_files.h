@@ -13,7 +13,4 @@ bool is_third_party(const std::filesystem::path& path);
 // environments, build folders, and what git ignores.
 std::set<std::filesystem::path> own_files(const std::filesystem::path& root);
 
-// A file that cannot be read is empty.
-std::string text_of_file(const std::filesystem::path& file);
-
 }  // namespace opbench::harness

@@ -111,8 +111,7 @@ SubjectOptions options_to_reopen(const SubjectOptions& then, const SubjectOption
           .python = has_new_python ? stated.python : then.python,
           .directory = stated.directory.empty() ? then.directory : stated.directory,
           .kind = then.kind,
-          .prepare =
-              stated.prepare.empty() ? results::reveal_secrets({then.prepare})[0] : stated.prepare,
+          .prepare = stated.prepare.empty() ? then.prepare : stated.prepare,
           .input = stated.input.empty() ? then.input : stated.input};
 }
 

@@ -29,6 +29,11 @@ class ScriptedSubject : public Subject {
              double /*memory_bytes*/) const override {}
   GpuReport find_gpu(const std::vector<Group>& /*groups*/) const override { return {}; }
 
+  std::unique_ptr<Caller> open_caller(const BuildFile& /*file*/,
+                                      const ProcessOptions& /*options*/) const override {
+    throw std::logic_error("a scripted subject is only timed");
+  }
+
   std::unique_ptr<Process> open(const BuildFile& file,
                                 const ProcessOptions& options) const override {
     struct Scripted : Process {

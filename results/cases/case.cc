@@ -84,6 +84,17 @@ Case with_metric(const Case& c, const std::string& metric) {
   return {c.name.substr(0, c.name.size() - old) + suffix(params), params};
 }
 
+// A name of pytest's begins with a path.
+std::string family_of(const std::string& name, const Parameters& params) {
+  if (!params.empty()) return params["op"];
+  const std::size_t test = name.find(".py::");
+  const std::size_t end = name.find_first_of("/(");
+  if (test != std::string::npos) return name.substr(0, name.find_first_of("/[", test));
+  // One of asv's has its parameters in brackets, and no space before them.
+  const bool is_of_asv = end != std::string::npos && name.find('.') < end && name.find(' ') > end;
+  return name.substr(0, is_of_asv ? end : name.find('/'));
+}
+
 std::string kernel_name(const Parameters& params) {
   return name_without(params, {"shape", "mode"});
 }

@@ -61,6 +61,9 @@ inline std::string unit_of(const Parameters& params) { return unit_of_metric(met
 // Returns the same case with another metric.
 Case with_metric(const Case& c, const std::string& metric);
 
+// Returns the operator of a case, or else its benchmark's name without the parameters.
+std::string family_of(const std::string& name, const Parameters& params);
+
 // Returns "relu/forward/float32/1x3x28x28/auto", then "/key=value" for each dimension and for all
 // that is off its default.
 std::string case_name(const Parameters& params);

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "results/explain/build_changes.h"
+#include "results/explain/location.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
@@ -77,6 +78,10 @@ class Examination {
     const double bytes = is_known ? now_.allocated_bytes - before_.allocated_bytes : 0;
     const double faults = now_.page_faults - before_.page_faults;
     Values facts;
+    if (evidence_.id.params["metric"] == "peak_memory" && now_.peak_bytes > before_.peak_bytes) {
+      facts.push_back(fmt::format("it holds {} at once, up from {}", format_bytes(now_.peak_bytes),
+                                  format_bytes(before_.peak_bytes)));
+    }
     if (more > 0 || bytes > 0) {
       const std::string maker = function_with_most(now_, [&](const auto& name, const Function& f) {
         return f.allocations - before_.function(name).allocations + f.allocations / 1e6;
@@ -86,9 +91,6 @@ class Examination {
                                   now_.function(maker).allocations > 0 ? ", in " + maker : "",
                                   format_bytes(now_.allocated_bytes),
                                   format_bytes(before_.allocated_bytes)));
-    } else if (evidence_.id.params["metric"] == "peak_memory") {
-      return fmt::format("it holds {} at once, up from {}", format_bytes(now_.peak_bytes),
-                         format_bytes(before_.peak_bytes));
     }
     if (faults >= 0.5)
       facts.push_back(from_to(before_.page_faults, now_.page_faults, "page fault"));
@@ -98,7 +100,9 @@ class Examination {
     const bool has_grown =
         bytes > before_.allocated_bytes / 4 || (is_known && more > *before_.allocations);
     const double in_libc = has_grown ? runtime_ns(now_) - runtime_ns(before_) : 0;
-    return accounts_for_loss(std::max(cost, in_libc)) ? fmt::to_string(fmt::join(facts, "; ")) : "";
+    return is_count(evidence_.id.params) || accounts_for_loss(std::max(cost, in_libc))
+               ? fmt::to_string(fmt::join(facts, "; "))
+               : "";
   }
 
   std::string inlining() const {
@@ -365,9 +369,14 @@ bool share_a_cause(const Explanation& first, const Explanation& second) {
   const auto has = [&](Kind kind) { return std::ranges::count(signs, kind) > 0; };
   // One flag or one compiler reaches every function.
   if (has(Kind::kBuild) && (has(Kind::kVectorisation) || has(Kind::kInlining))) return true;
-  const auto kernel = [](const Case& c) { return split(c.name, "/")[0]; };
+  const bool is_one_family =
+      family_of(first.id.name, first.id.params) == family_of(second.id.name, second.id.params);
+  const std::string place = locate_loss(first).function;
+  const std::string other_place = locate_loss(second).function;
+  if (!is_one_family && !place.empty() && !other_place.empty() && place != other_place)
+    return false;
   const std::string suspect = suspect_of(first).name;
-  return kernel(first.id) == kernel(second.id) ||
+  return is_one_family ||
          (suspect == suspect_of(second).name && first.candidate.function(suspect).is_own &&
           !suspect.ends_with("(no symbols)"));
 }

@@ -101,6 +101,28 @@ TEST(Causes, AnAllocationMustBeAbleToAccountForTheLoss) {
   EXPECT_EQ(kinds_in(evidence), "allocation");
 }
 
+TEST(Causes, PaddingIsNoNewInstructionAndMispredictionsCount) {
+  Explanation evidence = unexplained_slowdown();
+  Values body = vector_body();
+  body.insert(body.end(), {"xchg   ax,ax", "data16 cs nop WORD PTR [rax+rax*1+0x0]"});
+  evidence.candidate.functions["scale"].code = loop_of(body, 1, 1000);
+  evidence.baseline.counts = {5000, 2000, 1000, 100};
+  evidence.candidate.counts = {5000, 2000, 1000, 240};
+  EXPECT_EQ(find_causes(evidence).at(0).evidence,
+            "240 simulated mispredictions a call, up from 100");
+}
+
+TEST(Causes, TheCompilerOfABusyLibraryAndTheVersionsOfPackagesAreNamed) {
+  Explanation evidence = unexplained_slowdown();
+  evidence.baseline.compilers_by_file = {{"libmine.so", {"GCC 12"}}};
+  evidence.candidate.compilers_by_file = {{"libmine.so", {"GCC 13"}}};
+  evidence.baseline.versions = {{"numpy", "1.26"}, {"six", "1"}};
+  evidence.candidate.versions = {{"numpy", "2.0"}, {"six", "1"}};
+  EXPECT_EQ(
+      find_causes(evidence).at(0).evidence,
+      "numpy went from 1.26 to 2.0; libmine.so was compiled by GCC 13, and its baseline by GCC 12");
+}
+
 TEST(Causes, ThreadsRouteAndData) {
   Explanation evidence = unexplained_slowdown();
   evidence.baseline.threads = 2;

@@ -12,6 +12,7 @@ namespace opbench::results {
 namespace {
 
 constexpr double kLeastGainedShare = 0.5;
+constexpr double kNearlyMost = 0.8;
 // A function with this much of the time holds the loss, even if its share has not grown.
 constexpr double kDominantShare = 0.75;
 constexpr double kStandardErrors = 3;
@@ -95,33 +96,41 @@ class Descent {
 
   double lost_ns() const { return now_.ns_of(1) - before_.ns_of(1); }
 
-  // Goes down to the nearest function that has gained enough, if there is one.
+  // Goes down to the nearest of the functions that have gained most, if they have gained enough.
   std::optional<CallStep> next() {
     auto before = functions_in(theirs_);
     const auto now = functions_in(ours_);
     Tails moved = moved_work(theirs_, ours_);
-    std::optional<CallStep> best;
-    double least_depth = HUGE_VAL;
+    std::multimap<double, CallStep> by_depth;
+    const auto callees = callees_in(ours_);
+    double most_ns = 0;
     for (const auto& [name, presence] : now) {
       const bool is_new =
           before[name].ns < std::min(kNewShare * presence.ns, before_.ns_of(kUnseenShare));
       const CallStep step{std::string(name), is_new ? time_of(moved) : before[name].ns, presence.ns,
                           is_new};
-      const double depth = presence.depth_ns / presence.ns;
-      if (depth < least_depth && has_gained(step))
-        std::tie(best, least_depth) = std::pair(step, depth);
+      if (!has_gained(step)) continue;
+      by_depth.emplace(presence.depth_ns / presence.ns, step);
+      // What a new function further down has replaced shows only from its caller.
+      if (is_new && !callees.contains(name)) continue;
+      most_ns = std::max(most_ns, step.now_ns - step.before_ns);
     }
-    if (!best) return best;
+    const auto nearest = std::ranges::find_if(by_depth, [&](const auto& entry) {
+      return entry.second.now_ns - entry.second.before_ns >= kNearlyMost * most_ns;
+    });
+    if (nearest == by_depth.end()) return std::nullopt;
+    CallStep best = nearest->second;
     for (const auto& [name, ns] : callees_in(moved)) {
-      if (best->is_new && ns > best->before_ns / 2 && ns > kNewShare * best->now_ns &&
-          !now.contains(name))
-        best->replaced = name;
+      if (best.is_new && !is_within_new_ && ns > best.before_ns / 2 &&
+          ns > kNewShare * best.now_ns && !now.contains(name))
+        best.replaced = name;
     }
     for (Tail& tail : moved) {
       if (!tail.names.empty() && !now.contains(tail.names[0])) tail.names = tail.names.subspan(1);
     }
-    theirs_ = best->is_new ? moved : below(theirs_, best->name);
-    ours_ = below(ours_, best->name);
+    is_within_new_ = best.is_new && best.replaced.empty();
+    theirs_ = best.is_new ? moved : below(theirs_, best.name);
+    ours_ = below(ours_, best.name);
     return best;
   }
 
@@ -140,6 +149,7 @@ class Descent {
   const Profile& now_;
   Tails theirs_;
   Tails ours_;
+  bool is_within_new_ = false;  // The latest step stands for nothing of the baseline's.
 };
 
 // Returns the line with the most time, among the calls of one callee if the function has any.
@@ -214,8 +224,13 @@ Location locate_loss(const Explanation& evidence) {
   if (const auto caller = own_before(lead); caller != path.end())
     found.text += "; it is called from " + describe_step(*caller, profile);
   if (deepest > lead) found.text += "; most of that time is in " + describe_step(*deepest, profile);
-  if (std::max(deepest, lead) + 1 != path.end())
-    found.text += "; the time goes to " + std::max(deepest, lead)[1].name;
+  // The interpreter's own functions say more the deeper they lie, and a library's the nearer.
+  if (const auto next = std::max(deepest, lead) + 1; next != path.end()) {
+    const auto inner = std::find_if(
+        path.rbegin(), std::make_reverse_iterator(next + 1),
+        [&](const CallStep& step) { return profile.function(step.name).package == "Python"; });
+    found.text += "; the time goes to " + inner->name;
+  }
   const CallStep& named = *std::min(deepest, lead);
   found.function = named.name;
   found.line = named.line;

@@ -165,6 +165,8 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
         Gap::kBaseline);
   }
   const Verdict verdict = paired.comparison.verdict;
+  // Its stored times are those of other work.
+  if (record.trials.back().has_new_work && gap == Gap::kNone) return paired;
   if (verdict != Verdict::kSlower && (gap == Gap::kNone || gap == Gap::kSystem)) {
     const Drift drift = find_drift(pairing, record.trials);
     if (drift.ratio && !record.has_broken_baseline()) return with_drift(paired, drift);

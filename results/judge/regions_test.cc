@@ -47,7 +47,8 @@ TEST(Regions, OneProcessInWhichThreadsGainNothingDoesNotClearAShyOne) {
   RegionRecord record{example_region("scale", Ruling::kNotAudited, 1), {}, 2, false, 3e5};
   record.region.auto_ns = record.region.always_ns.emplace(1e5);
   for (const double team_ns : {1e5, 5e4, 5e4, 5e4, 5e4}) {
-    const Trial whole{.candidate = {1, std::vector(8, 3e5)}, .baseline = {2, std::vector(8, 3 * team_ns)}};
+    const Trial whole{.candidate = {1, std::vector(8, 3e5)},
+                      .baseline = {2, std::vector(8, 3 * team_ns)}};
     record.trials.push_back({whole, 1e5, team_ns});
     EXPECT_EQ(judge_region(record, 1.25).pending, record.trials.size() < 5);
   }

@@ -11,15 +11,15 @@
 namespace opbench::results {
 namespace {
 
-TEST(ExplanationReport, EndsInTheDiagnosis) {
+TEST(ExplanationReport, BeginsWithWhereTheTimeWent) {
   Explanation found = lost_vectorisation();
   found.baseline.commit = "abcdef0123456789";
   found.causes = find_causes(found);
   expect_golden("explain.table", render(found, Format::kTable));
   expect_golden("explain.json", render(found, Format::kJson));
-  EXPECT_THAT(
-      render(unexplained_slowdown(), Format::kTable),
-      testing::EndsWith("The evidence names no cause. Most of the time is lost in scale.\n"));
+  const std::string unexplained = render(unexplained_slowdown(), Format::kTable);
+  EXPECT_THAT(unexplained, testing::HasSubstr("location: 100% of the loss is in scale"));
+  EXPECT_THAT(unexplained, testing::Not(testing::HasSubstr("vmulps")));
 }
 
 TEST(ExplanationReport, AFlameGraphHasBothBuildsTimes) {

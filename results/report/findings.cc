@@ -139,10 +139,6 @@ std::string describe_size(const CaseResult& result) {
   return (gain < 0 ? "-" : "+") + format_value(std::abs(gain), result.params);
 }
 
-std::string group_of(const std::string& name, const Parameters& params) {
-  return params.empty() ? name.substr(0, name.find('/')) : params["op"];
-}
-
 bool reads_trailers(const RunInfo& info) {
   return info.compared ? info.compared->base.starts_with(kCommitPrefix)
                        : info.git_branch.has_value();
@@ -153,7 +149,7 @@ std::string describe_company(const Explanation& explanation) {
   if (explanation.same_cause.empty()) return "";
   Values groups;
   for (const std::string& name : explanation.same_cause) {
-    if (!contains(groups, group_of(name, {}))) groups.push_back(group_of(name, {}));
+    if (!contains(groups, family_of(name, {}))) groups.push_back(family_of(name, {}));
   }
   const std::size_t shown = std::min(groups.size(), kMostNames);
   return fmt::format(

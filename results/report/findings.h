@@ -30,11 +30,9 @@ struct OperatorFindings {
   std::vector<Finding> findings;
 };
 
-// Returns a case's operator, or an imported case's name up to the first slash.
-std::string group_of(const std::string& name, const Parameters& params);
-// Does so for a result or decision, with its subject if the run has several.
+// Returns the family of a result or decision, with its subject if the run has several.
 std::string group_of(const auto& item) {
-  return with_library(item.library, group_of(item.name, item.params));
+  return with_library(item.library, family_of(item.name, item.params));
 }
 
 // Returns whether a commit's trailer can approve the findings of this run.

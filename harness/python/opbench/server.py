@@ -7,6 +7,7 @@ import gc
 import importlib
 import os
 import random
+import re
 import socket
 import sys
 import traceback
@@ -17,6 +18,8 @@ from . import packages
 from .declarations import Skip, declared
 from .suite import CaseError, Rounds, Suite
 from .timing import Timer, loop_ns
+
+_MIRROR = r"""[^\s"']*/opbench-mirror-\w+"""
 
 
 def _shuffle_heap() -> object:
@@ -34,10 +37,11 @@ def _failure(error: BaseException) -> Iterator[str]:
         reason, account = error.args
     else:
         report = traceback.TracebackException.from_exception(error)
-        ours = os.path.dirname(__file__)
+        ours = (os.path.dirname(__file__), "<frozen importlib", importlib.__file__)
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
         reason, account = f"{type(error).__name__}: {error}", "".join(report.format())
-    yield from ("detail " + line for line in account.splitlines())
+    # People know a file by the place of its original.
+    yield from ("detail " + line for line in re.sub(_MIRROR, "", account).splitlines())
     reason = (reason.strip() or "it failed").splitlines()[0].rstrip(":")
     yield f"error {reason}" + (f" in {sys.executable}" if isinstance(error, ImportError) else "")
 

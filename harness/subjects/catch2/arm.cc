@@ -48,18 +48,21 @@ std::pair<const TestCase*, int> Catch2Build::find(const std::string& name) {
 }
 
 std::pair<Sample, int> Catch2Arm::run_for(double ns, const Turn& turn, bool counts_threads) {
-  const auto [test, place] = build_.find(name_);
-  const double most = test->is_paced() ? kMostSamples : kCatch2Samples;
+  if (test_ == nullptr) std::tie(test_, place_) = build_.find(name_);
+  const double most = is_paced() ? kMostSamples : kCatch2Samples;
   const double samples = call_ns_ > 0 ? std::clamp(std::round(ns / call_ns_), 1.0, most) : 1;
   const double sample_ns = std::max(ns / samples, least_sample_ns_);
   const Placement placement{heap_offset_from(turn.placement), 0,
                             turn.cpu == kAnyCpu ? sched_getcpu() : turn.cpu};
+  RegionTracer* tracer = build_.program.options.tracer;
+  if (tracer != nullptr) tracer->follow_timer(false, -1);
   const TestCase::Result result =
-      test->run(build_.program, {place,
-                                 static_cast<int>(samples),
-                                 sample_ns,
-                                 {.variables = variables_, .placement = placement},
-                                 counts_threads});
+      test_->run(build_.program, {place_,
+                                  static_cast<int>(samples),
+                                  sample_ns,
+                                  {.variables = variables_, .placement = placement},
+                                  counts_threads});
+  if (tracer != nullptr && !is_paced()) throw Failure("its clock cannot be followed");
   auto found = std::ranges::find(result.cases, name_, &CaseResult::name);
   if (found == result.cases.end())
     found = std::ranges::find_if(result.cases, [](const CaseResult& c) { return !c.value; });
@@ -68,10 +71,10 @@ std::pair<Sample, int> Catch2Arm::run_for(double ns, const Turn& turn, bool coun
     throw Failure(found->note, found->verdict == Verdict::kSkipped ? Outcome::Status::kSkipped
                                                                    : Outcome::Status::kFailed);
   }
-  const double iterations = result.iterations.at(static_cast<std::size_t>(place));
+  const double iterations = result.iterations.at(static_cast<std::size_t>(place_));
   call_ns_ = std::max(*found->value, 1e-3);
   // A slow first call makes Catch2 think that one call fills a sample.
-  if (test->is_paced() && iterations == 1 && call_ns_ < std::min(sample_ns / 4, 10e3) &&
+  if (is_paced() && iterations == 1 && call_ns_ < std::min(sample_ns / 4, 10e3) &&
       sample_ns < results::kPlainRunNs) {
     least_sample_ns_ = 4 * sample_ns;
     return run_for(ns, turn, counts_threads);
@@ -83,7 +86,6 @@ std::pair<Sample, int> Catch2Arm::run_for(double ns, const Turn& turn, bool coun
 }
 
 void Catch2Arm::prepare(std::uint64_t placement) {
-  if (RegionTracer* tracer = build_.program.options.tracer) tracer->follow_timer(false, -1);
   run_for(kCatch2TurnNs, {.placement = placement});
   if (!may_be_pinned) run_for(kCatch2TeamTurnNs, {.placement = placement}, true);
 }
@@ -94,7 +96,6 @@ Sample Catch2Arm::sample(const Turn& turn) {
 }
 
 Sample Catch2Arm::run(const Turn& turn) {
-  if (RegionTracer* tracer = build_.program.options.tracer) tracer->follow_timer(false, -1);
   return run_for(static_cast<double>(turn.calls) * call_ns_, turn).first;
 }
 

@@ -36,6 +36,8 @@ class Catch2Arm : public CallingArm {
   Sample run(const Turn& turn) override;
   void advance(Window& window, Turn turn) override;
 
+  bool is_paced() const { return test_->is_paced(); }
+
   // Runs the benchmark for about this long, in as many samples as it returns beside their mean.
   std::pair<Sample, int> run_for(double ns, const Turn& turn = {}, bool counts_threads = false);
 
@@ -43,6 +45,8 @@ class Catch2Arm : public CallingArm {
   Catch2Build& build_;
   std::string name_;
   Variables variables_;
+  const TestCase* test_ = nullptr;
+  int place_ = 0;
   double call_ns_ = 0;
   double least_sample_ns_ = 0;
 };

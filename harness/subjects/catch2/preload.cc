@@ -28,16 +28,18 @@ constexpr std::int64_t kLongerThanAnyStudyNs = 1'000'000'000;
 // A sample lasts this many times the clock's resolution.
 constexpr int kTicksInSample = 1000;
 
+// The latest readings repeat a few places in turn, as a loop does that a compiler has unrolled.
+struct Loop {
+  std::size_t length = 0;
+  std::array<std::uintptr_t, 2> before = {};  // These places preceded it. The latest comes first.
+};
+
 Pace* pace = nullptr;
 thread_local bool is_first_thread = false;
 std::uintptr_t program_address = 0;
 std::array<std::uintptr_t, 32> places{};  // These are the latest readings, in a ring.
 std::size_t readings = 0;
-// The readings are in a loop, which a compiler may have unrolled to this many.
-std::size_t period = 0;
-std::size_t loop_begin = 0;
-std::size_t first_free = 0;                   // No earlier reading belongs to the next loop.
-std::array<std::uintptr_t, 2> before_loop{};  // The latest comes first.
+std::array<Loop, kMostUnrolled> loops{};  // The first has one reading in its body, and so on.
 int late_readings = 0;
 int resolution_bursts = 0;
 int bursts = 0;
@@ -75,7 +77,8 @@ std::uintptr_t earlier(std::size_t back) { return places[(readings - back) % pla
 
 // Before a burst, Catch2 has stopped the benchmark's clock, and then started one for the burst. Two
 // clocks run during the first burst for the cost.
-void end_loop(std::size_t length) {
+void end_loop(const Loop& loop) {
+  const auto [length, before_loop] = loop;
   if (length == kBurst + 1 && resolution_bursts < 2) {
     ++resolution_bursts;
     late_readings = 1;
@@ -91,30 +94,34 @@ void end_loop(std::size_t length) {
   target_stop = before_loop[1];
 }
 
-// A loop of the user's own, such as one that waits, soon begins again where it began.
-void follow_loops(std::uintptr_t place) {
-  if (period > 0 && place != earlier(period)) {
-    const std::size_t length = readings - loop_begin;
-    if (place != before_loop[0]) end_loop(length);
-    period = 0;
-    first_free = readings + 1;
-  } else if (period == 0) {
-    for (std::size_t back = std::min(kMostUnrolled, readings - first_free); back > 0; --back)
-      period = place == earlier(back) ? back : period;
-    loop_begin = readings - period;
-    before_loop = {earlier(period + 1), earlier(period + 2)};
+// Returns the length of the loop so far, if it is a long one. A loop of the user's own, such as one
+// that waits, soon begins again where it began.
+std::size_t follow_loops(std::uintptr_t place) {
+  const auto is_long = [](const Loop& loop) { return loop.length > kBurst / 2; };
+  const auto* simplest = std::ranges::find_if(loops, is_long);
+  const Loop former = simplest == loops.end() ? Loop() : *simplest;
+  for (std::size_t period = 1; Loop & loop : loops) {
+    if (place != earlier(period)) {
+      loop.length = 0;
+    } else if (loop.length++ == 0) {
+      loop = {period + 1, {earlier(period + 1), earlier(period + 2)}};
+    }
+    ++period;
   }
   places[readings++ % places.size()] = place;
+  if (!is_long(former)) return 0;
+  if (simplest->length == 0 && place != former.before[0]) end_loop(former);
+  return simplest->length;
 }
 
 // Returns how much later than the true time a reading is to be.
 std::int64_t delay_at(std::uintptr_t place) {
-  follow_loops(place);
+  const std::size_t length = follow_loops(place);
   if (late_readings > 0) {
     --late_readings;
     return kLongerThanAnyStudyNs;
   }
-  if (resolution_bursts == 1 && period > 0 && readings - loop_begin == kBurst + 1)
+  if (resolution_bursts == 1 && length == kBurst + 1)
     return pace->sample_ns * kBurst / kTicksInSample;
   if (bursts < kBurstsForCost || samples_left > 0 || bursts - kBurstsForCost == pace->target)
     return 0;

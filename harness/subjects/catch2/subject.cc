@@ -56,7 +56,7 @@ class Catch2Caller : public Caller {
     Catch2Arm arm(build_, c.name);
     const auto [sample, samples] = arm.run_for(seconds > 0 ? 1e9 * seconds : kCountedSampleNs);
     const auto calls = static_cast<double>(sample.calls);
-    if (probe.totals().intervals == 0)
+    if (!arm.is_paced() || probe.totals().intervals == 0)
       throw Failure("the probe could not follow its clock", Outcome::Status::kSkipped);
     return {{}, {{probe.totals().intervals - 1, samples / calls}}, calls};
   } catch (const Failure& failure) {

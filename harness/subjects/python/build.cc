@@ -53,7 +53,8 @@ std::vector<fs::path> libraries_in(const fs::path& package) {
 }
 
 UnpackedBuild::UnpackedBuild(BuildFile file, bool is_baseline, const std::vector<Dependency>& today,
-                             const SubjectOptions& stated) {
+                             const SubjectOptions& stated)
+    : source(file.path) {
   const auto unpack = [&](const fs::path& entry, const fs::path& origin) {
     fs::path copy = mirror_.place_for(origin);
     fs::remove_all(copy);

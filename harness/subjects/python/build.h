@@ -26,6 +26,7 @@ class UnpackedBuild {
   // Returns why the script cannot be loaded, or else empty text.
   const std::string& problem() const { return listed_.problem(); }
 
+  std::string source;  // It is the path of its script or folder, as that was given.
   Script script;
 
  private:

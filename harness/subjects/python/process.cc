@@ -110,6 +110,12 @@ class ScriptProcess : public ApartProcess {
     if (pair.item.baseline) pair.baseline = arm_of(*pair.item.baseline, true);
   }
 
+  void complete(const JobCase& item, Outcome& outcome) override {
+    outcome.trial.has_new_work =
+        item.baseline &&
+        unpack_(*item.baseline, item.baseline_id(), options_).source != item.baseline->path;
+  }
+
   BuildFile candidate_;
   Unpacker unpack_;
   std::optional<LiveProcess> lone_;
