@@ -86,7 +86,8 @@ void Symbolizer::add_own(const Address& address, Frame function, std::vector<Fra
     if (line.empty()) line = fmt::format("{}:{}", file_name(path), number);
     const std::string& name = name_of(source.function);
     if (&source != &known->second.back() && !name.empty() && !name.starts_with("opbench::") &&
-        !source.function.starts_with("operator()") && name.find("{lambda") >= name.find('<'))
+        !source.function.starts_with("operator()") &&
+        std::min(name.find("{lambda"), name.find("::$_")) >= name.find('<'))
       frames.push_back({name, address.file, std::exchange(line, ""), true, true});
   }
   function.line = line;

@@ -181,7 +181,9 @@ class AsvSuite:
     def _find(self, key: str) -> tuple[_Benchmark, tuple[object, ...]]:
         module, _, name = key.partition(" ")
         for benchmark in _benchmarks_in(importlib.import_module(module)):
-            for case, values in benchmark.cases() if name.startswith(benchmark.name) or not name else ():
+            for case, values in (
+                benchmark.cases() if name.startswith(benchmark.name) or not name else ()
+            ):
                 if case == name:
                     return benchmark, values
         raise LookupError("its parameters have another repr() in each process")

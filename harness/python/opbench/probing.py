@@ -19,7 +19,7 @@ def _nothing() -> None:
 
 
 def observe(timer: Timer, seconds: float) -> Iterator[str]:
-    """The sampler gets calls for so long. A counter gets one interval without work, and one with."""
+    """The sampler gets calls for so long. A counter gets intervals without work, then one with."""
     probe = ctypes.PyDLL(None)
     begin, end = probe.opbench_probe_begin, probe.opbench_probe_end
     # The probe has this handler write the stack, where the interpreter offers no other way.

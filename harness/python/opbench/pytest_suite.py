@@ -173,7 +173,7 @@ class PytestSuite:
             sys.settrace(tracer)
 
     def measure_once(self, play: Callable[[Stopwatch], None]) -> None:
-        """A call that its test makes only once may use up its input, so the test is run for each."""
+        """A call that is made only once may use up its input, so the test is run for each."""
         self._is_single_use = True
         play(self._stopwatch)
 
@@ -193,7 +193,9 @@ class PytestSuite:
         for mark in _NAMES:
             config.addinivalue_line("markers", f"{mark}: opbench times this test")
         config.pluginmanager.register(_Fixtures(self))
-        tops = [p for p in self._origin.parents if (p / "setup.py").exists() or (p / ".git").exists()]
+        tops = [
+            p for p in self._origin.parents if (p / "setup.py").exists() or (p / ".git").exists()
+        ]
         self._root = config.rootpath if config.inipath else (tops or [self._root])[0]
 
     @pytest.hookimpl(tryfirst=True)

@@ -1,9 +1,10 @@
 """Scores the gate and hyperfine on pairs of commands that take 50 ms.
 
-usage: score.py OPBENCH SLOWER_PAIRS EQUAL_PAIRS [JOBS [THRESHOLD]]
+usage: versus_hyperfine.py OPBENCH SLOWER_PAIRS EQUAL_PAIRS [JOBS [THRESHOLD]]
 
 The two builds of a pair have their code at other addresses. A slower one does 3% more work.
-hyperfine gets as long as the gate took, and a slowdown is a t-test of its runs at 95%.
+hyperfine gets the first 100 pairs of each kind, for as long as the gate took. Its slowdown is a
+t-test of its runs at 95%.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from pathlib import Path
 from statistics import fmean, variance
 
 SECONDS = 0.05
+RIVAL_PAIRS = 100
 SOURCE = """asm(".text; .skip PADDING; .previous");
 int main() {
   unsigned long state = 1;
@@ -50,7 +52,7 @@ def hyperfine_finds(pair: list[str], seconds: float, report: Path) -> bool:
     return fmean(new) - fmean(old) > 2 * math.sqrt((variance(old) + variance(new)) / len(old))
 
 
-def main(opbench: str, slower: str, equal: str, jobs: str = "1", threshold: str = "1%") -> None:
+def main(opbench: str, slower: str, equal: str, jobs: str = "1", threshold: str = "2%") -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         trial = build(folder / "trial", 10**8, 64)
@@ -67,7 +69,8 @@ def main(opbench: str, slower: str, equal: str, jobs: str = "1", threshold: str 
             options = ["--threshold", threshold, "--format", "json", "--db", f"{stem}.db"]
             seconds, output = seconds_of([opbench, "compare", *pair, "--as", "command", *options])
             verdict = json.loads(output)["cases"][0]["verdict"]
-            return verdict, seconds, hyperfine_finds(pair, seconds, Path(f"{stem}.json"))
+            is_found = number < RIVAL_PAIRS and hyperfine_finds(pair, seconds, Path(f"{stem}.json"))
+            return verdict, seconds, is_found
 
         for more, count in ((1.03, int(slower)), (1, int(equal))):
             with ThreadPoolExecutor(int(jobs)) as pool:
@@ -77,8 +80,8 @@ def main(opbench: str, slower: str, equal: str, jobs: str = "1", threshold: str 
             verdicts, seconds, found = zip(*results)
             tally = ", ".join(f"{verdicts.count(word)} {word}" for word in sorted(set(verdicts)))
             print(
-                f"{more - 1:.0%} more work, {count} pairs: {tally}, in {fmean(seconds):.1f} s each; "
-                f"hyperfine has {sum(found)} slower",
+                f"{more - 1:.0%} more work, {count} pairs: {tally}, {fmean(seconds):.1f} s each; "
+                f"hyperfine has {sum(found)} of {min(count, RIVAL_PAIRS)} slower",
                 flush=True,
             )
 
