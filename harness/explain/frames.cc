@@ -110,8 +110,7 @@ std::vector<Frame> Symbolizer::frames_of(const Stack& stack) {
         function.name == "_start")
       break;
     const bool is_of_python = is_interpreter(address.file);
-    // The C library has no symbols for the variants of memcpy and its like, but the caller names
-    // it.
+    // The C library has no symbols for its variants of memcpy and the like, but a caller has.
     if (std::exchange(is_in_library, false)) {
       const std::string called = binary_of(address.file).import_called_at(address.offset);
       if (!function.is_own && !is_of_python) frames.clear();

@@ -19,7 +19,7 @@ ExecutableSubject::ExecutableSubject(const BuildFile& file, const ProcessOptions
       given_(file) {
   if (!fs::exists(file.path)) throw Failure("there is no such file");
   if (fs::is_directory(file.path))
-    throw Failure("it is a folder without benchmarks of asv or pytest");
+    throw Failure("it is a folder");
   stated_options = stated;
   program_.is_static = ElfFile(file.path).interpreter.empty();
   if (!file.origin.empty()) program_.called = fs::absolute(file.origin);

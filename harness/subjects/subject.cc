@@ -71,6 +71,9 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
     throw InputError(fmt::format(
         "{} is not a usable operator library: it is a program, which --program takes", file.path));
   }
+  if (kind.empty() && stated.option == "program" && std::filesystem::is_directory(file.path)) {
+    throw InputError(file.path + ": it is a folder in which opbench sees no benchmark; if it has some, give --as asv or --as pytest");
+  }
   if (!is_python_kind(kind) && !stated.python.empty())
     throw InputError("--python runs a script, so name one with --program, like bench.py");
   if (kind != "command" && !(stated.prepare.empty() && stated.input.empty()))

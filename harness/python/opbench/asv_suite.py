@@ -192,7 +192,7 @@ class AsvSuite:
         self,
         key: str,
         _settings: Mapping[str, str],
-        measure: Callable[[Callable[[], object] | Rounds], None],
+        measure: Callable[[Callable[[], object] | Rounds], float],
     ) -> None:
         benchmark, values = self._find(key)
         if benchmark.kind in _NOT_RUN:

@@ -7,6 +7,7 @@ import functools
 import io
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,12 +23,31 @@ _RIVALS = ("pytest_benchmark", "pytest_codspeed", "pytest_timeout")
 _NAMES = {"benchmark", "codspeed_benchmark"}
 
 
+class _Stats:
+    """A test may read its own figures. Each is the time of the latest turn, in seconds."""
+
+    def __init__(self, ns: float) -> None:
+        self.stats = self
+        self.min = self.max = self.mean = self.median = self.total = self.q1 = self.q3 = ns / 1e9
+        self.stddev = self.iqr = 0.0
+        self.ops = 1e9 / max(ns, 1e-3)
+        self.rounds = self.iterations = 1
+        self.data = [self.mean]
+
+    def get(self, name: str, default: object = None) -> object:
+        return vars(self).get(name, default)
+
+    def __getitem__(self, name: str) -> object:
+        return vars(self)[name]
+
+
 class _Fixture:
     """This stands in for `benchmark`."""
 
     enabled = True
     disabled = skipped = has_error = False
-    group = stats = None
+    group = None
+    stats: _Stats | None = None
 
     def __init__(self, suite: PytestSuite, request: pytest.FixtureRequest) -> None:
         self._suite = suite
@@ -37,7 +57,7 @@ class _Fixture:
 
     def __call__(self, function_to_benchmark: Any, /, *args: object, **kwargs: object) -> object:
         call = functools.partial(function_to_benchmark, *args, **kwargs)
-        self._suite.measure(call)
+        self.stats = _Stats(self._suite.measure(call))
         return call()
 
     def pedantic(
@@ -62,13 +82,14 @@ class _Fixture:
                 teardown(*own_args, **own_kwargs)
 
         if not setup and (rounds + warmup_rounds) * iterations == 1:
-            self._suite.measure_once(play)
+            ns = self._suite.measure_once(play)
         elif setup or teardown:
             for _ in range(warmup_rounds):
                 play(_without_clock)
-            self._suite.measure(Rounds(play))
+            ns = self._suite.measure(Rounds(play))
         else:
-            self._suite.measure(functools.partial(target, *args, **kwargs or {}))
+            ns = self._suite.measure(functools.partial(target, *args, **kwargs or {}))
+        self.stats = _Stats(ns)
         return results[0] if results else target(*args, **kwargs or {})
 
     def weave(self, target: object, **_options: object) -> None:
@@ -116,7 +137,7 @@ class PytestSuite:
         self._serve: Callable[[], None] | None = None
         self._cases: dict[str, pytest.Item | Exception] = {}
         self._errors: list[Exception] = []
-        self._measure: Callable[[Any], None] | None = None
+        self._measure: Callable[[Any], float] | None = None
         self._stopwatch: Stopwatch = _without_clock
         self._is_single_use = False
 
@@ -138,7 +159,7 @@ class PytestSuite:
         tests = {item.path for item in self._cases.values() if isinstance(item, pytest.Item)}
         return package.name == "conftest.py" or package in tests or package.match("test_*.py")
 
-    def run(self, key: str, _settings: Mapping[str, str], measure: Callable[[Any], None]) -> None:
+    def run(self, key: str, _settings: Mapping[str, str], measure: Callable[[Any], float]) -> None:
         item = self._cases.get(key, LookupError("pytest collects it only in some processes"))
         if isinstance(item, Exception):
             raise item
@@ -160,7 +181,7 @@ class PytestSuite:
         self._stopwatch = stopwatch
         self._run_test(item)
 
-    def measure(self, work: Callable[[], object] | Rounds) -> None:
+    def measure(self, work: Callable[[], object] | Rounds) -> float:
         """Coverage and debuggers trace every line, which is no part of the work."""
         measure, self._measure = self._measure, None
         if measure is None:
@@ -168,14 +189,16 @@ class PytestSuite:
         tracer = sys.gettrace()
         sys.settrace(None)
         try:
-            measure(work)
+            return measure(work)
         finally:
             sys.settrace(tracer)
 
-    def measure_once(self, play: Callable[[Stopwatch], None]) -> None:
+    def measure_once(self, play: Callable[[Stopwatch], None]) -> float:
         """A call that is made only once may use up its input, so the test is run for each."""
         self._is_single_use = True
+        began = time.perf_counter_ns()
         play(self._stopwatch)
+        return time.perf_counter_ns() - began
 
     def _name_of(self, path: Path, node_id: str) -> str:
         _, separator, rest = node_id.partition("::")

@@ -50,6 +50,9 @@ class ScriptSuite:
         return False
 
     def run(
-        self, key: str, settings: Mapping[str, str], measure: Callable[[Callable[[], object]], None]
+        self,
+        key: str,
+        settings: Mapping[str, str],
+        measure: Callable[[Callable[[], object]], float],
     ) -> None:
         measure(declared.find(key).prepare(settings))

@@ -97,17 +97,19 @@ class Server:
         yield f"bytes {timer.bytes}"
         yield f"counter {loop_ns()} loop_ns"
 
-    def _take_turns(self, work: Callable[[], object] | Rounds) -> None:
+    def _take_turns(self, work: Callable[[], object] | Rounds) -> float:
         timer = self._timer = Timer(work, declared.waits, is_as_written=self._kind != "script")
         self._finder.check()
         self._send([f"threads {timer.team.size}", "ok"])
         while self._word in ("run", "whole", "probe"):
             self._send([*self._turn(timer), "ok"])
+        return timer.call_ns
 
-    def _find_peak(self, work: Callable[[], object] | Rounds) -> None:
+    def _find_peak(self, work: Callable[[], object] | Rounds) -> float:
         from .probing import peak_of
 
         self._send([f"bytes {peak_of(work)}", "ok"])
+        return 0
 
     def _answer(self, suite: Suite) -> None:
         """A case that fails as it ends says so in answer to the request that ended it."""

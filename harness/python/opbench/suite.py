@@ -38,6 +38,6 @@ class Suite(Protocol):
         self,
         key: str,
         settings: Mapping[str, str],
-        measure: Callable[[Callable[[], object] | Rounds], None],
+        measure: Callable[[Callable[[], object] | Rounds], float],
     ) -> None:
-        """Sets a case up, has its work measured, and tears it down."""
+        """Sets a case up, has its work measured, and tears it down. `measure` gives a time."""

@@ -102,14 +102,14 @@ class Timer:
         self._waits += _framework_waits()
         for wait in self._waits:
             wait()
-        self._call_ns = 0.0
+        self.call_ns = 0.0
         self.team = Team(self._keep_busy)
 
     def time(self, call: Callable[[], object], calls: int) -> float:
         return _time(call, calls, self._waits)
 
     def calls_in(self, ns: float) -> int:
-        return max(1, int(ns / max(self._call_ns, 100)))
+        return max(1, int(ns / max(self.call_ns, 100)))
 
     def make_calls(
         self,
@@ -134,23 +134,23 @@ class Timer:
         return total_ns / made
 
     def _keep_busy(self) -> None:
-        self._call_ns = self.make_calls(1, self.time)
-        if self._call_ns < _TEAM_SEARCH_NS:
-            self._call_ns = self.make_calls(self.calls_in(_TEAM_SEARCH_NS), self.time)
+        self.call_ns = self.make_calls(1, self.time)
+        if self.call_ns < _TEAM_SEARCH_NS:
+            self.call_ns = self.make_calls(self.calls_in(_TEAM_SEARCH_NS), self.time)
 
     def _turn(self, calls: int, repetitions: int, most_ns: float) -> tuple[float, int]:
         with self.team.spread():
             before = {thread: waited_ns(thread) for thread in self.team.members}
             times = [self.make_calls(calls, self.time, most_ns) for _ in range(repetitions)]
-            self._call_ns = min(times)
+            self.call_ns = min(times)
             # A team is held up by its longest wait, and the sum would grow with its size.
-            return self._call_ns, max(waited_ns(thread) - ns for thread, ns in before.items())
+            return self.call_ns, max(waited_ns(thread) - ns for thread, ns in before.items())
 
     def run(self, calls: int) -> tuple[float, int]:
         """The first repetitions refill the caches, and an interrupt only adds time to others."""
         if self._waits:
             calls = max(calls, self.calls_in(_AWAITED_TURN_NS))
-        repetitions = 1 + sum(self._call_ns < limit for limit in _REPEATED_BELOW_NS)
+        repetitions = 1 + sum(self.call_ns < limit for limit in _REPEATED_BELOW_NS)
         return self._turn(calls, repetitions, _MOST_SET_UP_NS)
 
     def run_whole(self, calls: int) -> tuple[float, int]:

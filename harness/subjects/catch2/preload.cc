@@ -3,8 +3,8 @@
 // study then ends at once, samples get the length that opbench asks for, and benchmarks that are
 // not measured make one call a sample. The readings that time the measured benchmark are true.
 //
-// Catch2 shows where it is by bursts of readings in one loop. Two of 10,001 find the
-// clock's resolution. Two of 10,000 find its cost, and one more precedes each benchmark's samples.
+// Catch2 shows where it is by bursts of readings in one loop. Two of 10,001 find the clock's
+// resolution. Two of 10,000 find its cost, and one more precedes each benchmark's samples.
 
 #include <fcntl.h>
 #include <sys/auxv.h>

@@ -116,7 +116,10 @@ import pytest
 from mine import work
 @pytest.mark.parametrize("n", [1, 3])
 def test_sizes(benchmark, two, n): assert benchmark(work, times=two * n) == two * n
-def test_wrong(benchmark): assert benchmark(work) == 0
+def test_wrong(benchmark):
+    result = benchmark(work)
+    assert benchmark.stats["mean"] == benchmark.stats.stats.min == 1e-6
+    assert result == 0
 def test_rounds(benchmark):
     assert benchmark.pedantic(list.pop, setup=lambda: (([work(9)],), {}), rounds=3) == 9
 def test_once(benchmark):
