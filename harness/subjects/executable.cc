@@ -18,8 +18,7 @@ ExecutableSubject::ExecutableSubject(const BuildFile& file, const ProcessOptions
                options},
       given_(file) {
   if (!fs::exists(file.path)) throw Failure("there is no such file");
-  if (fs::is_directory(file.path))
-    throw Failure("it is a folder");
+  if (fs::is_directory(file.path)) throw Failure("it is a folder");
   stated_options = stated;
   program_.is_static = ElfFile(file.path).interpreter.empty();
   if (!file.origin.empty()) program_.called = fs::absolute(file.origin);

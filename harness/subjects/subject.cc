@@ -72,7 +72,9 @@ std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOption
         "{} is not a usable operator library: it is a program, which --program takes", file.path));
   }
   if (kind.empty() && stated.option == "program" && std::filesystem::is_directory(file.path)) {
-    throw InputError(file.path + ": it is a folder in which opbench sees no benchmark; if it has some, give --as asv or --as pytest");
+    throw InputError(file.path +
+                     ": it is a folder in which opbench sees no benchmark; if it has some, give "
+                     "--as asv or --as pytest");
   }
   if (!is_python_kind(kind) && !stated.python.empty())
     throw InputError("--python runs a script, so name one with --program, like bench.py");

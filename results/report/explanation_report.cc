@@ -129,7 +129,8 @@ Table readable_path(const Location& location) {
   Table table{{"from the case down", "line", "baseline", "candidate"}};
   for (std::size_t i = 0; const CallStep& step : location.path) {
     const bool is_new = step.is_new && step.replaced.empty() && step.before_ns < step.now_ns / 4;
-    if (++i <= kMostSteps / 2 || i + kMostSteps / 2 > location.path.size()) {
+    ++i;
+    if (i <= kMostSteps / 2 || i + kMostSteps / 2 > location.path.size()) {
       table.rows.push_back({step.name, step.line, is_new ? "" : format_time(step.before_ns),
                             format_time(step.now_ns)});
     } else if (i == kMostSteps / 2 + 1) {

@@ -95,9 +95,8 @@ Sample Catch2Arm::sample(const Turn& turn) {
       .first;
 }
 
-Sample Catch2Arm::run(const Turn& turn) {
-  return run_for(static_cast<double>(turn.calls) * call_ns_, turn).first;
-}
+// Catch2 chooses the number of calls itself.
+Sample Catch2Arm::run(const Turn& turn) { return run_for(2 * kCatch2TurnNs, turn).first; }
 
 void Catch2Arm::advance(Window& window, Turn turn) {
   window.close(run_for(window.length_ns(), turn).first, *this);
