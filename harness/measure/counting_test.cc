@@ -55,7 +55,7 @@ TEST_F(Counting, InstructionsAreExactAndTheSameInLibrariesAndPrograms) {
 TEST_F(Counting, AProgramWithAnAllocatorsThreadLocalStorageRuns) {
   const Ending run = shell(
       "LD_PRELOAD=$BUILD/harness/libthread_cache.so opbench run --program "
-      "$BUILD/harness/counted_program_1 --filter step --metric time,allocations");
+      "$BUILD/harness/counted_program_1 --filter step --metric time,instructions");
   EXPECT_THAT(run.out, testing::HasSubstr("2 cases: 2 new")) << run.err;
 }
 
@@ -72,9 +72,9 @@ TEST_F(Counting, WhatCannotBeCountedIsSaid) {
   EXPECT_EQ(bare.status, 2);
   EXPECT_THAT(bare.err, testing::HasSubstr("install the package valgrind"));
   const Ending script =
-      shell("opbench run --program numpy --python " OPBENCH_PYTHON " --metric time,allocations");
+      shell("opbench run --program numpy --python " OPBENCH_PYTHON " --metric time,instructions");
   EXPECT_EQ(script.status, 2);
-  EXPECT_THAT(script.err, testing::HasSubstr("a script's only metric is time"));
+  EXPECT_THAT(script.err, testing::HasSubstr("a script has no metric instructions"));
 }
 
 }  // namespace
