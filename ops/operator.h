@@ -24,6 +24,7 @@ struct Operator {
   std::array<KernelTable, 2> kernels{};
   // Checks what is particular to the operator's family, and throws Error if the call breaks it.
   std::unique_ptr<Task> (*bind)(const Operator&, const Call&, Isa) = nullptr;
+  bool gives_positions = false;  // Its result is an int64, whatever its input is.
 
   constexpr const Kernel& kernel(Pass pass, DType dtype) const {
     const KernelTable& table = kernels[static_cast<std::size_t>(pass)];

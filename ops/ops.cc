@@ -79,7 +79,7 @@ Plan plan(const Engine& engine, const Operator& op, const Call& call) {
 }
 
 DType result_dtype(const Operator& op, DType input, std::span<const Scalar> scalars) {
-  if (op.info.name == "argmax") return DType::kInt64;
+  if (op.gives_positions) return DType::kInt64;
   return op.family == Family::kElementwise ? promote(op.info, Pass::kForward, input, scalars).output
                                            : input;
 }

@@ -26,6 +26,7 @@ struct Eight {
 class HalfRow : public Row<float> {
  public:
   using Row::Row;
+  using Narrow = Float16;
 
   OPBENCH_INLINE float fold(Plus /*op*/, FirstInput /*f*/) const {
     const std::int64_t n = block_.tile.length;
@@ -46,6 +47,7 @@ class HalfRow : public Row<float> {
 class HalfColumns : public Columns<float> {
  public:
   using Columns::Columns;
+  using Narrow = Float16;
 
   OPBENCH_INLINE Statistic fold(Plus /*op*/, FirstInput /*f*/) const {
     constexpr std::int64_t kRowsAtOnce = 8;

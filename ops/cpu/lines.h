@@ -86,7 +86,8 @@ class Row : public Slab<T> {
   }
 
   OPBENCH_INLINE T given(std::size_t k) const { return this->input(k)[this->slab_]; }
-  OPBENCH_INLINE T derive(const auto& f, T statistic) const { return f(statistic); }
+  OPBENCH_INLINE T derive(const auto& f, auto... statistics) const { return f(statistics...); }
+  OPBENCH_INLINE bool any(const auto& f, T statistic) const { return f(statistic); }
   OPBENCH_INLINE void put(T statistic) const { this->output(0)[this->slab_] = statistic; }
 
   OPBENCH_INLINE void put_first(const auto& f) const {
@@ -295,10 +296,18 @@ class Columns : public Slab<T> {
     return result;
   }
 
-  OPBENCH_INLINE Statistic derive(const auto& f, const Statistic& statistic) const {
+  OPBENCH_INLINE Statistic derive(const auto& f, const auto&... statistics) const {
     Statistic result;
-    for_columns([&](std::int64_t j) { result.of[j] = f(statistic.of[j]); });
+    for_columns([&](std::int64_t j) { result.of[j] = f(statistics.of[j]...); });
     return result;
+  }
+
+  OPBENCH_INLINE bool any(const auto& f, const Statistic& statistic) const {
+    int found = 0;
+    const std::int64_t width = this->block_.tile.width;
+#pragma omp simd reduction(| : found)
+    for (std::int64_t j = 0; j < width; ++j) found |= f(statistic.of[j]) ? 1 : 0;
+    return found != 0;
   }
 
   OPBENCH_INLINE void put(const Statistic& statistic) const {

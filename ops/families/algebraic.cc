@@ -7,13 +7,7 @@
 namespace opbench::ops {
 
 std::span<const Operator> algebraic_operators() {
-  static constexpr auto kOperators = [] {
-    auto operators = elementwise<1>(AlgebraicFunctors{});
-    for (Operator& op : operators) {
-      if (op.info.name == Rsqrt::info.name) use_rsqrt_estimates(op.kernels[0]);
-    }
-    return operators;
-  }();
+  static constexpr auto kOperators = elementwise<1>(AlgebraicFunctors{});
   return kOperators;
 }
 

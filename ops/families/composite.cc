@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "opbench/ops/families/families.h"
-#include "opbench/ops/functors/lines.h"
+#include "opbench/ops/families/stages.h"
 
 namespace opbench::ops {
 namespace {
@@ -16,6 +16,8 @@ Operator built_from(std::string_view base, std::string_view name, std::string_vi
       *std::ranges::find(parts, base, [](const Operator& part) { return part.info.name; });
   op.info.name = name;
   op.info.aliases = aliases;
+  op.info.sparsity = Sparsity::kNone;
+  op.info.primitive = Primitive::kNone;
   op.family = family;
   op.bind = bind;
   return op;
@@ -25,6 +27,12 @@ Operator arange() {
   Operator op = built_from("identity", "arange", "_arange", Family::kArange, bind_arange);
   op.info.takes = Takes::kNoBackward;
   op.kernels[1] = {};
+  return op;
+}
+
+Operator add_n() {
+  Operator op = built_from("add", "add_n", "ElementWiseSum", Family::kAddN, bind_add_n);
+  op.info.sparsity = Sparsity::kSumOfRows;
   return op;
 }
 
@@ -45,6 +53,7 @@ template <class F>
 Operator over_lines() {
   Operator op = built_from("identity", "", "", Family::kLines, bind_lines);
   op.info = F::info;
+  op.gives_positions = F::kSignatures[0].gives_position;
   return only_for(
       op, [](DType dtype) { return is_float(dtype) || !std::is_base_of_v<lines::OnFloats, F>; });
 }
@@ -65,7 +74,7 @@ template <class... F>
 auto composites(List<F...> /*line_functors*/) {
   return std::array{
       arange(),
-      built_from("add", "add_n", "ElementWiseSum", Family::kAddN, bind_add_n),
+      add_n(),
       built_from("add", "broadcast_add", "broadcast_plus", Family::kBroadcast, bind_broadcast),
       built_from("sub", "broadcast_sub", "broadcast_minus", Family::kBroadcast, bind_broadcast),
       built_from("mul", "broadcast_mul", "", Family::kBroadcast, bind_broadcast),

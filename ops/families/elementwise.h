@@ -22,6 +22,7 @@ constexpr Operator elementwise() {
     op.kernels[0][index_of(DType::kBFloat16)] =
         kernel_of<Forward<typename F::ForBFloat16, Arity>, BFloat16>();
   }
+  if constexpr (requires { typename F::OwnLoops; }) F::OwnLoops::put_into(op.kernels[0]);
   if constexpr (Differentiable<F>) op.kernels[1] = kernels_of<Backward<F, Arity>>();
   return op;
 }

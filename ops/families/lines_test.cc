@@ -74,6 +74,38 @@ TEST(Lines, ALongSumDoesNotSwallowItsSmallTerms) {
   EXPECT_NEAR(y.values<float>()[0] * (64 + (kLength - 64) * std::exp(-17.0)), 1, 2e-5);
 }
 
+template <class T>
+std::vector<T> normalised(std::size_t length, T even, T odd, double eps) {
+  std::vector<T> x(length, even);
+  for (std::size_t i = 1; i < length; i += 2) x[i] = odd;
+  std::vector<T> gamma(length, 1);
+  std::vector<T> beta(length, 0);
+  std::vector<T> y(length);
+  forward(Engine(), "layer_norm", {view(x), view(gamma), view(beta)}, {view(y)}, {1, eps});
+  return {y[0], y[1]};
+}
+
+TEST(Lines, LayerNormDependsNeitherOnTheMeanNorOnTheScale) {
+  for (const float value : {7.3F, 1e-30F, 3e38F})
+    EXPECT_THAT(normalised(768, value, value, 1e-12), testing::Each(0)) << value;
+  const auto is_unit = testing::Pointwise(testing::FloatNear(1e-6F), {1.0F, -1.0F});
+  EXPECT_THAT(normalised(1024, 10000.001F, 10000.0F, 0), is_unit);
+  for (const float size : {1e-30F, 1e18F, 3e38F})
+    EXPECT_THAT(normalised(1024, size, -size, 0), is_unit) << size;
+  EXPECT_THAT(normalised(1024, 1e308, -1e308, 1e-5),
+              testing::Pointwise(testing::DoubleNear(1e-14), {1.0, -1.0}));
+}
+
+TEST(Lines, AMeanFitsWhereItsTotalDoesNot) {
+  for (const Shape& shape : {Shape{100, 1}, Shape{100, 9}, Shape{100'000, 1}}) {
+    Tensor x(DType::kFloat32, shape);
+    Tensor y(DType::kFloat32, {1, shape[1]});
+    std::ranges::fill(x.values<float>(), 1e38F);
+    forward(Engine(), "mean", {x}, {y}, {0, 1});
+    EXPECT_THAT(y.values<float>(), testing::Each(testing::FloatNear(1e38F, 1e33F)));
+  }
+}
+
 TEST(Lines, AnEmptyLineSumsToZeroAndHasNoMax) {
   const Tensor empty(DType::kFloat32, {2, 0});
   auto y = Tensor::of<float>({2, 1}, {7, 7});

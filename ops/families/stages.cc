@@ -1,5 +1,6 @@
 #include "opbench/ops/families/stages.h"
 
+#include <bit>
 #include <numeric>
 #include <optional>
 
@@ -199,7 +200,9 @@ std::vector<Stage> stages_of(const Operator& op, const Call& call, std::int64_t 
     const std::int64_t count = cut.slabs * cut.segments * cut.width;
     last.cut = cut_of(cut.slabs, cut.segments, cut.width, Mixing::kWhole);
     last.inputs[0] = first.outputs[0] = partials(first.compute, count);
-    first.count = 1;
+    // The parts of a mean are scaled down, without rounding, so that their total cannot overflow.
+    first.count = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(cut.length)));
+    last.count /= first.count;
     if (signature.gives_position) {
       first.positions = partials(DType::kInt64, count);
       last.earlier_positions = static_cast<const std::int64_t*>(first.positions.data);

@@ -4,12 +4,18 @@
 #include <functional>
 #include <vector>
 
-#include "opbench/ops/functors/lines.h"
+#include "opbench/ops/functors/layer_norm.h"
 #include "opbench/ops/operator.h"
 
 // A call of an operator over lines is cut into stages and tiles. The cuts follow from the shape
 // alone, which is why no result depends on the number of threads.
 namespace opbench::ops::lines {
+
+using Functors = List<Sum, Mean, Max, Argmax, Softmax, LogSoftmax, LayerNorm>;
+
+// An operator with an input that all lines share works on rows only.
+template <class F>
+inline constexpr bool kTakesColumns = F::kSignatures[0].inputs[1] != Role::kPosition;
 
 // A tile has at most this many columns.
 inline constexpr std::int64_t kMostColumns = 256;

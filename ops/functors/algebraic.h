@@ -12,7 +12,7 @@ struct Identity {
                              .takes = Takes::kNothing,
                              .integers = Integers::kAlways,
                              .passed_gradients = 1,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto forward(auto x) { return x; }
   OPBENCH_INLINE static int on_bits(int bits) { return bits; }
   OPBENCH_INLINE static auto backward(auto g) { return g; }
@@ -23,14 +23,15 @@ struct Negative {
                              .aliases = "negation",
                              .takes = Takes::kNothing,
                              .integers = Integers::kAlways,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto forward(auto x) { return -x; }
   OPBENCH_INLINE static int on_bits(int bits) { return bits ^ 0x8000; }
   OPBENCH_INLINE static auto backward(auto g) { return -g; }
 };
 
 struct Abs {
-  static constexpr Info info{.name = "abs", .integers = Integers::kAlways, .keeps_zeros = true};
+  static constexpr Info info{
+      .name = "abs", .integers = Integers::kAlways, .sparsity = Sparsity::kKeepsZeros};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     if constexpr (math::Real<T>) {
@@ -47,15 +48,19 @@ struct Abs {
 };
 
 struct Sign {
-  static constexpr Info info{
-      .name = "sign", .takes = Takes::kNothing, .integers = Integers::kAlways, .keeps_zeros = true};
+  static constexpr Info info{.name = "sign",
+                             .takes = Takes::kNothing,
+                             .integers = Integers::kAlways,
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto forward(auto x) { return math::sign(x); }
   OPBENCH_INLINE static auto backward(auto g) { return g * 0; }
 };
 
 struct Relu {
-  static constexpr Info info{
-      .name = "relu", .takes = Takes::kOutput, .integers = Integers::kAlways, .keeps_zeros = true};
+  static constexpr Info info{.name = "relu",
+                             .takes = Takes::kOutput,
+                             .integers = Integers::kAlways,
+                             .sparsity = Sparsity::kKeepsZeros};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     return x <= 0 ? T(0) : x;
@@ -74,8 +79,10 @@ struct Reciprocal {
 };
 
 struct Square {
-  static constexpr Info info{
-      .name = "square", .integers = Integers::kAlways, .gradient_ulp = 1, .keeps_zeros = true};
+  static constexpr Info info{.name = "square",
+                             .integers = Integers::kAlways,
+                             .gradient_ulp = 1,
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto forward(auto x) { return x * x; }
   OPBENCH_INLINE static auto gradient(auto x) { return 2 * x; }
 };
@@ -86,7 +93,7 @@ struct Sqrt {
                              .domain = kPositive,
                              .takes = Takes::kOutput,
                              .gradient_ulp = 2,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto forward(auto x) { return math::sqrt(x); }
   template <class T>
   OPBENCH_INLINE static T gradient(T y) {
@@ -94,7 +101,10 @@ struct Sqrt {
   }
 };
 
+struct RsqrtLoops;
+
 struct Rsqrt {
+  using OwnLoops = RsqrtLoops;
   static constexpr Info info{.name = "rsqrt", .domain = kPositive, .max_ulp = 2, .gradient_ulp = 4};
   OPBENCH_INLINE static auto forward(auto x) { return 1 / math::sqrt(x); }
   template <class T>
@@ -110,14 +120,16 @@ struct Cbrt {
                              .range = kPositive,
                              .max_ulp = 4,
                              .gradient_ulp = 4,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::cbrt(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return 1 / (3 * y * y); }
 };
 
 struct Rcbrt {
-  static constexpr Info info{.name = "rcbrt", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr Info info{
+      .name = "rcbrt", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 8, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   // One Newton step takes out the cube root's error. At zero and infinity it has no answer.
   OPBENCH_INLINE static auto forward(auto x) {
@@ -133,7 +145,7 @@ struct Degrees {
                              .takes = Takes::kNothing,
                              .max_ulp = 2,
                              .gradient_ulp = 2,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     return x * T(180 / std::numbers::pi);
@@ -146,7 +158,7 @@ struct Radians {
                              .takes = Takes::kNothing,
                              .max_ulp = 2,
                              .gradient_ulp = 2,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
     return x * T(std::numbers::pi / 180);
@@ -171,7 +183,7 @@ struct Floor : Rounding<Floor> {
   static constexpr Info info{.name = "floor",
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto round(auto x) { return math::floor(x); }
 };
 
@@ -179,7 +191,7 @@ struct Ceil : Rounding<Ceil> {
   static constexpr Info info{.name = "ceil",
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto round(auto x) { return math::ceil(x); }
 };
 
@@ -187,7 +199,7 @@ struct Trunc : Rounding<Trunc> {
   static constexpr Info info{.name = "trunc",
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto round(auto x) { return math::trunc(x); }
 };
 
@@ -195,7 +207,7 @@ struct Fix : Rounding<Fix> {
   static constexpr Info info{.name = "fix",
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto round(auto x) { return math::trunc(x); }
 };
 
@@ -203,7 +215,7 @@ struct Rint : Rounding<Rint> {
   static constexpr Info info{.name = "rint",
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   OPBENCH_INLINE static auto round(auto x) { return math::rint(x); }
 };
 
@@ -211,7 +223,7 @@ struct Round : Rounding<Round> {
   static constexpr Info info{.name = "round",
                              .takes = Takes::kNoBackward,
                              .integers = Integers::kForward,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros};
   template <class T>
   OPBENCH_INLINE static T round(T x) {
     // The nudge is just under a half, since a whole half would carry 0.49999997 up to 1.

@@ -12,7 +12,9 @@ struct Add {
                              .aliases = "elemwise_add _add _plus _Plus _grad_add",
                              .takes = Takes::kNothing,
                              .integers = Integers::kAlways,
-                             .passed_gradients = 2};
+                             .passed_gradients = 2,
+                             .sparsity = Sparsity::kSum,
+                             .primitive = Primitive::kSum};
   OPBENCH_INLINE static auto forward(auto a, auto b) { return a + b; }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g) {
@@ -25,7 +27,8 @@ struct Sub {
                              .aliases = "elemwise_sub _sub _minus _Minus",
                              .takes = Takes::kNothing,
                              .integers = Integers::kAlways,
-                             .passed_gradients = 1};
+                             .passed_gradients = 1,
+                             .sparsity = Sparsity::kSum};
   OPBENCH_INLINE static auto forward(auto a, auto b) { return a - b; }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g) {
@@ -34,8 +37,10 @@ struct Sub {
 };
 
 struct Mul {
-  static constexpr Info info{
-      .name = "mul", .aliases = "elemwise_mul _mul _Mul", .integers = Integers::kAlways};
+  static constexpr Info info{.name = "mul",
+                             .aliases = "elemwise_mul _mul _Mul",
+                             .integers = Integers::kAlways,
+                             .sparsity = Sparsity::kProduct};
   OPBENCH_INLINE static auto forward(auto a, auto b) { return a * b; }
   template <class T>
   OPBENCH_INLINE static Pair<T> backward(T g, T a, T b) {
@@ -95,7 +100,8 @@ struct Power {
                              .second_domain = Domain{0.25, 3},
                              .integers = Integers::kAlways,
                              .max_ulp = 4,
-                             .gradient_ulp = 12};
+                             .gradient_ulp = 12,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto a, auto b) { return math::quick_power(a, b); }
   OPBENCH_INLINE static bool is_rare(math::WideInteger auto /*a*/, auto b) {
@@ -136,8 +142,11 @@ struct Minimum {
 };
 
 struct Hypot {
-  static constexpr Info info{
-      .name = "hypot", .aliases = "_hypot _Hypot", .max_ulp = 4, .gradient_ulp = 6};
+  static constexpr Info info{.name = "hypot",
+                             .aliases = "_hypot _Hypot",
+                             .max_ulp = 4,
+                             .gradient_ulp = 6,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto a, auto b) { return math::hypot(a, b); }
   template <class T>

@@ -22,6 +22,7 @@
 // what `forward` does. `rare` is right for all, and gives forward's bits wherever that is right.
 // One that touches only the sign may add `on_bits`, its forward pass on a 16-bit float's bits.
 // One may nest a functor `ForBFloat16`, a quicker forward pass that the CPU uses for that dtype.
+// One may name `OwnLoops`, whose `put_into` replaces loops of its forward pass on the CPU.
 // One that calls the C library may set `kCallsLibm`, if it also takes the vectors of vector.h.
 namespace opbench::ops {
 
@@ -34,7 +35,7 @@ struct Forward {
   static constexpr std::size_t kOutputs = Outputs;
   static constexpr std::size_t kScalars = F::info.parameter_count();
   static constexpr bool kTakesIntegers = F::info.integers != Integers::kNever;
-  static constexpr bool kIsCheap = F::info.is_cheap();
+  static constexpr bool kIsCheap = !F::info.is_costly;
   static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
   static constexpr bool kCallsLibm = requires { requires F::kCallsLibm; };
   static constexpr std::array<Domain, kMaxInputs> kDomains{
@@ -73,7 +74,7 @@ struct Backward {
   static constexpr std::size_t kOutputs = Arity;
   static constexpr std::size_t kScalars = F::info.parameter_count();
   static constexpr bool kTakesIntegers = F::info.integers == Integers::kAlways;
-  static constexpr bool kIsCheap = F::info.is_cheap();
+  static constexpr bool kIsCheap = !F::info.is_costly;
   static constexpr bool kCompares = F::info.scalars == Scalars::kCompared;
   // A gradient that is made from the output has no call left to make.
   static constexpr bool kCallsLibm = F::info.takes != Takes::kOutput && requires {

@@ -13,7 +13,8 @@ struct Sigmoid {
                              .takes = Takes::kOutput,
                              .range = Domain{0.01, 0.99},
                              .max_ulp = 4,
-                             .gradient_ulp = 3};
+                             .gradient_ulp = 3,
+                             .is_costly = true};
   // This form underflows gradually through the denormals, as it should.
   template <class T>
   OPBENCH_INLINE static T forward(T x) {
@@ -28,7 +29,8 @@ struct Softrelu {
                              .takes = Takes::kOutput,
                              .range = kPositive,
                              .max_ulp = 4,
-                             .gradient_ulp = 6};
+                             .gradient_ulp = 6,
+                             .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) {
     return math::select(x < 0, decltype(x)(0), x) + math::plain_log1p(math::decay(x));
   }
@@ -37,26 +39,32 @@ struct Softrelu {
 
 struct Exp {
   static constexpr Info info{
-      .name = "exp", .takes = Takes::kOutput, .range = kPositive, .max_ulp = 4};
+      .name = "exp", .takes = Takes::kOutput, .range = kPositive, .max_ulp = 4, .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::exp(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return y; }
 };
 
 struct Expm1 {
-  static constexpr Info info{.name = "expm1", .max_ulp = 4, .gradient_ulp = 6, .keeps_zeros = true};
+  static constexpr Info info{.name = "expm1",
+                             .max_ulp = 4,
+                             .gradient_ulp = 6,
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::expm1(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::exp(x); }
 };
 
 struct Log {
-  static constexpr Info info{.name = "log", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 2};
+  static constexpr Info info{
+      .name = "log", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 2, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::log(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / x; }
 };
 
 struct Log2 {
-  static constexpr Info info{.name = "log2", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3};
+  static constexpr Info info{
+      .name = "log2", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::log2(x); }
   template <class T>
@@ -66,7 +74,8 @@ struct Log2 {
 };
 
 struct Log10 {
-  static constexpr Info info{.name = "log10", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3};
+  static constexpr Info info{
+      .name = "log10", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::log10(x); }
   template <class T>
@@ -76,8 +85,12 @@ struct Log10 {
 };
 
 struct Log1p {
-  static constexpr Info info{
-      .name = "log1p", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 3, .keeps_zeros = true};
+  static constexpr Info info{.name = "log1p",
+                             .domain = kPositive,
+                             .max_ulp = 4,
+                             .gradient_ulp = 3,
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::log1p(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / (1 + x); }
 };

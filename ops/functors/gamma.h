@@ -8,7 +8,7 @@ namespace opbench::ops {
 
 struct Gamma {
   static constexpr Info info{
-      .name = "gamma", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 24};
+      .name = "gamma", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 24, .is_costly = true};
   // Near the zeros of digamma and gammaln the bounds are absolute; docs/reference/operators.md
   // gives them.
   OPBENCH_INLINE static auto forward(auto x) { return math::quick_gamma(x); }
@@ -19,7 +19,7 @@ struct Gamma {
 
 struct Gammaln {
   static constexpr Info info{
-      .name = "gammaln", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 16};
+      .name = "gammaln", .domain = kPositive, .max_ulp = 4, .gradient_ulp = 16, .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::quick_gammaln(x); }
   OPBENCH_INLINE static bool is_rare(math::Real auto x) { return !math::has_quick_gammaln(x); }
   OPBENCH_INLINE static auto rare(auto x) {

@@ -33,6 +33,20 @@ enum class Scalars {
   kCompared,   // They are converted too, but an integer tensor is compared with their true values.
 };
 
+// This says what an operator makes of the zeros that a sparse input does not store.
+enum class Sparsity {
+  kNone,        // Its inputs must be made dense.
+  kKeepsZeros,  // It gives 0 for 0, so it keeps the pattern.
+  kScales,      // So does this one, while its scalar is finite and not 0.
+  kShifts,      // All zeros become one other value.
+  kSum,         // The result has the union of two patterns.
+  kProduct,     // The result has their intersection.
+  kSumOfRows,   // The result has the union of any number of patterns, which must be of rows.
+};
+
+// This is the primitive of oneDNN that can stand in for an operator.
+enum class Primitive { kNone, kSum, kPower };
+
 // A parameter is a scalar attribute, with the value that suites give it.
 struct Parameter {
   std::string_view name;
@@ -57,12 +71,10 @@ struct Info {
   std::size_t passed_gradients = 0;
   std::array<Parameter, kMaxScalars> parameters = {};
   Scalars scalars = Scalars::kConverted;
-  // It takes no scalars, and gives 0 for 0. So it keeps a sparse input's pattern.
-  bool keeps_zeros = false;
-
-  // Only an operator of a few instructions is this exact. Moving its elements then costs more than
-  // computing them.
-  constexpr bool is_cheap() const { return max_ulp <= 2; }
+  Sparsity sparsity = Sparsity::kNone;
+  Primitive primitive = Primitive::kNone;
+  // Computing an element costs more than moving it, so its loops are neither fused nor unrolled.
+  bool is_costly = false;
 
   // Returns whether a scalar can give the result another dtype than the input's.
   constexpr bool promotes() const {

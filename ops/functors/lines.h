@@ -13,7 +13,8 @@
 //
 //   fold(op, f)      combines f(at) over every position, into a statistic of the line
 //   given(k)         returns the statistic that input k holds
-//   derive(f, s)     returns the statistic f(s)
+//   derive(f, s...)  returns the statistic f(s...)
+//   any(f, s)        returns whether f(s) holds, for this line or another that runs with it
 //   put(s)           makes a statistic the result
 //   put_first(f)     makes the first position at which f(at) holds the result
 //   map(f)           makes f(at) the result at each position
@@ -87,6 +88,15 @@ struct LargerOrNan : Larger {
   }
 };
 
+// A power of two scales a line without rounding. This one takes the largest numbers so far down
+// that their squares can be added up.
+template <class T>
+inline constexpr T kShrink = static_cast<T>(sizeof(T) == 8 ? 0x1p-600 : 0x1p-80);
+
+struct IsNotFinite {
+  OPBENCH_INLINE bool operator()(auto x) const { return !(x - x == 0); }
+};
+
 struct FirstInput {
   OPBENCH_INLINE auto operator()(const auto& at) const { return at.element(0); }
 };
@@ -129,9 +139,22 @@ struct Mean : InReals {
   static constexpr Info info{.name = "mean", .takes = Takes::kNothing, .parameters = kOverAxes};
   static constexpr std::array kSignatures{kReduces, kSpreads};
 
-  OPBENCH_INLINE static void forward(auto& line) {
-    line.put(line.derive([&](auto total) { return total / line.count(); },
-                         line.fold(Plus(), FirstInput())));
+  // A total may overflow where the mean does not, unless the line reads a narrow type.
+  template <class Line>
+  OPBENCH_INLINE static void forward(Line& line) {
+    using T = typename Line::Number;
+    const auto total = line.fold(Plus(), FirstInput());
+    if constexpr (!requires { typename Line::Narrow; }) {
+      if (line.any(IsNotFinite(), total)) [[unlikely]] {
+        const auto shrunk =
+            line.fold(Plus(), [](const auto& at) { return at.element(0) * kShrink<T>; });
+        const auto mean = [&](T whole, T small) {
+          return IsNotFinite()(whole) ? small / line.count() / kShrink<T> : whole / line.count();
+        };
+        return line.put(line.derive(mean, total, shrunk));
+      }
+    }
+    line.put(line.derive([&](T whole) { return whole / line.count(); }, total));
   }
 
   OPBENCH_INLINE static void backward(auto& line) {
@@ -232,73 +255,5 @@ struct LogSoftmax : OnFloats {
     line.map([&](const auto& at) { return at.element(0) - math::exp(at.element(1)) * at(total); });
   }
 };
-
-// It normalises over the last `axes` axes. Forward takes x, gamma and beta. Backward takes the
-// incoming gradient, x and gamma, and gives the gradients of x, gamma and beta.
-struct LayerNorm : OnFloats {
-  static constexpr Info info{.name = "layer_norm", .parameters = {{{"axes", 1}, {"eps", 1e-5}}}};
-  static constexpr std::array kSignatures{
-      Signature{{Role::kElement, Role::kPosition, Role::kPosition},
-                {Role::kElement},
-                Mixing::kWhole,
-                false,
-                false,
-                3},
-      Signature{{Role::kElement, Role::kElement, Role::kPosition},
-                {Role::kElement, Role::kPosition, Role::kPosition},
-                Mixing::kWhole,
-                false,
-                false,
-                7}};
-
-  // The lines are rows, whose statistics are plain numbers. A pass of its own for the mean keeps a
-  // large one from swamping the variance.
-  OPBENCH_INLINE static void forward(auto& line) {
-    const auto mean = line.fold(Plus(), FirstInput()) / line.count();
-    const auto deviation = [&](const auto& at) { return at.element(0) - mean; };
-    const auto squares =
-        line.fold(Plus(), [&](const auto& at) { return deviation(at) * deviation(at); });
-    const auto inverse = 1 / math::sqrt(squares / line.count() + line.scalar());
-    line.map([&](const auto& at) { return deviation(at) * inverse * at.weight(1) + at.weight(2); });
-  }
-
-  template <class T>
-  struct Statistics {
-    T mean;
-    T inverse;  // This is the reciprocal of the standard deviation.
-    T drift;
-    T stretch;
-  };
-
-  template <class Line>
-  OPBENCH_INLINE static Statistics<typename Line::Number> backward(Line& line) {
-    const auto mean =
-        line.fold(Plus(), [](const auto& at) { return at.element(1); }) / line.count();
-    const auto deviation = [&](const auto& at) { return at.element(1) - mean; };
-    const auto weighted = [](const auto& at) { return at.element(0) * at.weight(2); };
-    const auto sums = line.folds(
-        Plus(), [&](const auto& at) { return deviation(at) * deviation(at); }, weighted,
-        [&](const auto& at) { return weighted(at) * deviation(at); });
-    const auto share = 1 / line.count();
-    const auto inverse = 1 / math::sqrt(sums[0] * share + line.scalar());
-    return {mean, inverse, sums[1] * share, sums[2] * share * inverse};
-  }
-
-  template <class T>
-  OPBENCH_INLINE static void finish(auto& line, const Statistics<T> of) {
-    const auto normal = [&](const auto& at) { return (at.element(1) - of.mean) * of.inverse; };
-    const auto gradient = [&](const auto& at) {
-      return (at.element(0) * at.weight(2) - of.drift - normal(at) * of.stretch) * of.inverse;
-    };
-    line.map(
-        gradient, [&](const auto& at) { return at.element(0) * normal(at); }, FirstInput());
-  }
-};
-
-using Functors = List<Sum, Mean, Max, Argmax, Softmax, LogSoftmax, LayerNorm>;
-
-// An operator with an input that all lines share works on rows only.
-template <class F>
-inline constexpr bool kTakesColumns = F::kSignatures[0].inputs[1] != Role::kPosition;
 
 }  // namespace opbench::ops::lines

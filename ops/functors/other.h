@@ -55,7 +55,8 @@ struct SgdMomUpdate {
                                              {"wd", 0.0001},
                                              {"rescale_grad", 1.0},
                                              {"clip_gradient", -1.0}}},
-                             .scalars = Scalars::kKept};
+                             .scalars = Scalars::kKept,
+                             .is_costly = true};
   template <class T>
   OPBENCH_INLINE static Pair<T> forward(T weight, T grad, T momentum, T rate, T friction, T decay,
                                         T rescale, T limit) {

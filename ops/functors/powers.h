@@ -55,7 +55,9 @@ struct PowMulScalar {
                              .integers = Integers::kForward,
                              .max_ulp = 4,  // This bounds the power's error.
                              .parameters = {{{"exponent", 2}, {"multiplier", 3}}},
-                             .scalars = Scalars::kExponent};
+                             .scalars = Scalars::kExponent,
+                             .primitive = Primitive::kPower,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = std::is_same_v<How, AnyPower>;
 
   OPBENCH_INLINE static auto forward(auto x, auto p, auto m) {

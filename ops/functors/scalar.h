@@ -13,6 +13,8 @@ constexpr Info scalar_form(Info info, std::string_view name, std::string_view al
   info.passed_gradients = info.passed_gradients > 0 ? 1 : 0;
   info.parameters[0] = {"scalar", 2};
   info.scalars = scalars;
+  info.sparsity = Sparsity::kNone;
+  info.primitive = Primitive::kNone;
   return info;
 }
 
@@ -24,9 +26,17 @@ constexpr Info reversed_form(const Info& binary, std::string_view name, std::str
   return info;
 }
 
-constexpr Info taking(Takes takes, Info info) {
-  info.takes = takes;
+template <class Trait>
+constexpr Info with(Trait Info::*trait, Trait value, Info info) {
+  info.*trait = value;
   return info;
+}
+
+constexpr Info shifting(const Info& info) { return with(&Info::sparsity, Sparsity::kShifts, info); }
+
+// Its gradient is a multiple of the incoming one.
+constexpr Info scaling(const Info& info) {
+  return with(&Info::sparsity, Sparsity::kScales, with(&Info::takes, Takes::kNothing, info));
 }
 
 // Computes F(x, s).
@@ -62,23 +72,24 @@ struct ScalarBound {
 };
 
 struct AddScalar : ScalarSecond<Add> {
-  static constexpr Info info = scalar_form(Add::info, "add_scalar", "_plus_scalar _PlusScalar");
+  static constexpr Info info =
+      shifting(scalar_form(Add::info, "add_scalar", "_plus_scalar _PlusScalar"));
 };
 
 struct SubScalar : ScalarSecond<Sub> {
-  static constexpr Info info = scalar_form(Sub::info, "sub_scalar", "_minus_scalar _MinusScalar");
+  static constexpr Info info =
+      shifting(scalar_form(Sub::info, "sub_scalar", "_minus_scalar _MinusScalar"));
 };
 
 struct MulScalar : ScalarSecond<Mul> {
   static constexpr Info info =
-      taking(Takes::kNothing,
-             scalar_form(Mul::info, "mul_scalar", "_mul_scalar _MulScalar", Scalars::kKept));
+      scaling(scalar_form(Mul::info, "mul_scalar", "_mul_scalar _MulScalar", Scalars::kKept));
   OPBENCH_INLINE static auto backward(auto g, auto s) { return g * s; }
 };
 
 struct DivScalar : ScalarSecond<Div> {
   static constexpr Info info =
-      taking(Takes::kNothing, scalar_form(Div::info, "div_scalar", "_div_scalar _DivScalar"));
+      scaling(scalar_form(Div::info, "div_scalar", "_div_scalar _DivScalar"));
   OPBENCH_INLINE static auto backward(auto g, auto s) { return g / s; }
 };
 
@@ -87,8 +98,9 @@ struct ModScalar : ScalarSecond<Mod> {
 };
 
 struct PowerScalar : ScalarSecond<Power> {
-  static constexpr Info info =
-      scalar_form(Power::info, "power_scalar", "_power_scalar _PowerScalar", Scalars::kExponent);
+  static constexpr Info info = with(
+      &Info::primitive, Primitive::kPower,
+      scalar_form(Power::info, "power_scalar", "_power_scalar _PowerScalar", Scalars::kExponent));
   // Clang would not drop the calls that only the exponent's gradient needs.
   OPBENCH_INLINE static auto backward(auto g, auto x, auto s) {
     return math::power_by_base(g, x, s);
@@ -161,7 +173,8 @@ struct RpowerScalar {
                              .integers = Integers::kForward,
                              .max_ulp = 4,
                              .gradient_ulp = 8,
-                             .parameters = {{{"scalar", 2}}}};
+                             .parameters = {{{"scalar", 2}}},
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x, auto s) { return math::power(s, x); }
   template <class T>
@@ -176,7 +189,8 @@ struct SmoothL1 {
                              .domain = {-2, 2},
                              .max_ulp = 4,
                              .gradient_ulp = 4,
-                             .parameters = {{{"scalar", 1}}}};
+                             .parameters = {{{"scalar", 1}}},
+                             .is_costly = true};
   template <class T>
   OPBENCH_INLINE static T forward(T x, T s) {
     const T k = 1 / (s * s);

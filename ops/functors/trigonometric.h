@@ -15,14 +15,18 @@ OPBENCH_INLINE T root_near(T square, T x) {
 }
 
 struct Sin {
-  static constexpr Info info{.name = "sin", .max_ulp = 4, .gradient_ulp = 8, .keeps_zeros = true};
+  static constexpr Info info{.name = "sin",
+                             .max_ulp = 4,
+                             .gradient_ulp = 8,
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::sin(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::cos(x); }
 };
 
 struct Cos {
-  static constexpr Info info{.name = "cos", .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr Info info{.name = "cos", .max_ulp = 4, .gradient_ulp = 8, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::cos(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return -math::sin(x); }
@@ -34,7 +38,8 @@ struct Tan {
                              .takes = Takes::kOutput,
                              .max_ulp = 4,
                              .gradient_ulp = 3,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::tan(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return 1 + y * y; }
@@ -45,7 +50,8 @@ struct Arcsin {
                              .domain = kInsideUnit,
                              .max_ulp = 4,
                              .gradient_ulp = 5,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::asin(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / math::sqrt(one_minus_square(x)); }
@@ -53,29 +59,36 @@ struct Arcsin {
 
 struct Arccos {
   static constexpr Info info{
-      .name = "arccos", .domain = kInsideUnit, .max_ulp = 4, .gradient_ulp = 5};
+      .name = "arccos", .domain = kInsideUnit, .max_ulp = 4, .gradient_ulp = 5, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::acos(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return -Arcsin::gradient(x); }
 };
 
 struct Arctan {
-  static constexpr Info info{
-      .name = "arctan", .max_ulp = 4, .gradient_ulp = 4, .keeps_zeros = true};
+  static constexpr Info info{.name = "arctan",
+                             .max_ulp = 4,
+                             .gradient_ulp = 4,
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::atan(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / (1 + x * x); }
 };
 
 struct Sinh {
-  static constexpr Info info{.name = "sinh", .max_ulp = 4, .gradient_ulp = 8, .keeps_zeros = true};
+  static constexpr Info info{.name = "sinh",
+                             .max_ulp = 4,
+                             .gradient_ulp = 8,
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::sinh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::cosh(x); }
 };
 
 struct Cosh {
-  static constexpr Info info{.name = "cosh", .max_ulp = 4, .gradient_ulp = 8};
+  static constexpr Info info{.name = "cosh", .max_ulp = 4, .gradient_ulp = 8, .is_costly = true};
   static constexpr bool kCallsLibm = true;
   OPBENCH_INLINE static auto forward(auto x) { return math::cosh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return math::sinh(x); }
@@ -87,7 +100,8 @@ struct Tanh {
                              .range = kInsideUnit,
                              .max_ulp = 4,
                              .gradient_ulp = 4,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::tanh(x); }
   OPBENCH_INLINE static auto gradient(auto y) { return one_minus_square(y); }
 
@@ -98,15 +112,18 @@ struct Tanh {
 };
 
 struct Arcsinh {
-  static constexpr Info info{
-      .name = "arcsinh", .max_ulp = 4, .gradient_ulp = 4, .keeps_zeros = true};
+  static constexpr Info info{.name = "arcsinh",
+                             .max_ulp = 4,
+                             .gradient_ulp = 4,
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::asinh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / root_near(x * x + 1, x); }
 };
 
 struct Arccosh {
   static constexpr Info info{
-      .name = "arccosh", .domain = {1.125, 8}, .max_ulp = 4, .gradient_ulp = 5};
+      .name = "arccosh", .domain = {1.125, 8}, .max_ulp = 4, .gradient_ulp = 5, .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::acosh(x); }
   OPBENCH_INLINE static auto gradient(auto x) {
     return 1 / root_near((math::fabs(x) - 1) * (math::fabs(x) + 1), x);
@@ -118,7 +135,8 @@ struct Arctanh {
                              .domain = kInsideUnit,
                              .max_ulp = 4,
                              .gradient_ulp = 5,
-                             .keeps_zeros = true};
+                             .sparsity = Sparsity::kKeepsZeros,
+                             .is_costly = true};
   OPBENCH_INLINE static auto forward(auto x) { return math::atanh(x); }
   OPBENCH_INLINE static auto gradient(auto x) { return 1 / one_minus_square(x); }
 };

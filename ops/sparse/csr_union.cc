@@ -101,7 +101,7 @@ class CsrUnionTask : public Task {
 
 bool suits_csr_union(const Operator& op, const StoredCall& call) {
   const Output& output = call.operands.outputs[0];
-  return op.info.name != "mul" && call.patterns.size() == 2 &&
+  return op.info.sparsity != Sparsity::kProduct && call.patterns.size() == 2 &&
          call.patterns[0].storage == Storage::kCsr && output.request != Request::kNull &&
          entries_of(call.patterns) > output.shape.elements() / kColumnsPerEntry;
 }

@@ -43,22 +43,31 @@ Inference infer_storage(const Operator& op, Pass pass, std::span<const Storage> 
     return std::ranges::count(inputs, storage) == std::ssize(inputs);
   };
   if (all_are(kD)) return {};
-  const std::string_view name = op.info.name;
-  const bool is_sum = name == "add" || name == "sub";
+  const Sparsity sparsity = op.info.sparsity;
+  const bool is_sum = sparsity == Sparsity::kSum;
   if (pass == Pass::kBackward)
-    return is_sum || (name == "mul" && all_are(kR)) ? gives(inputs[0]) : kFallback;
+    return is_sum || (sparsity == Sparsity::kProduct && all_are(kR)) ? gives(inputs[0]) : kFallback;
 
-  if (is_sum || name == "mul") {
-    for (const BinaryRule& rule : kBinaryRules) {
-      if (std::ranges::is_permutation(inputs, rule.inputs)) return is_sum ? rule.sum : rule.product;
-    }
+  switch (sparsity) {
+    case Sparsity::kKeepsZeros:
+      return gives(inputs[0]);
+    case Sparsity::kScales:
+      return !scalars.empty() && keeps_zeros(dtype, scalars[0]) ? gives(inputs[0]) : kFallback;
+    case Sparsity::kShifts:
+      return gives(kD);
+    case Sparsity::kSum:
+    case Sparsity::kProduct:
+      for (const BinaryRule& rule : kBinaryRules) {
+        if (std::ranges::is_permutation(inputs, rule.inputs))
+          return is_sum ? rule.sum : rule.product;
+      }
+      break;
+    case Sparsity::kSumOfRows:
+      return all_are(kR) ? gives(kR) : kFallback;
+    case Sparsity::kNone:
+      break;
   }
-  if (op.info.keeps_zeros && op.family == Family::kElementwise) return gives(inputs[0]);
-  if ((name == "mul_scalar" || name == "div_scalar") && !scalars.empty() &&
-      keeps_zeros(dtype, scalars[0]))
-    return gives(inputs[0]);
-  if (name == "add_scalar" || name == "sub_scalar") return gives(kD);
-  return name == "add_n" && all_are(kR) ? gives(kR) : kFallback;
+  return kFallback;
 }
 
 }  // namespace opbench::ops::sparse

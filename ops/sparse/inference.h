@@ -22,7 +22,7 @@ struct Inference {
   bool operator==(const Inference&) const = default;
 };
 
-// The dtype and the scalars count only for mul_scalar and div_scalar, whose scalar must be finite
+// The dtype and the scalars count only for an operator that scales, whose scalar must be finite
 // and not 0 as the kernel sees it.
 Inference infer_storage(const Operator& op, Pass pass, std::span<const Storage> inputs,
                         DType dtype = DType::kFloat32, std::span<const Scalar> scalars = {});

@@ -15,7 +15,7 @@ class MergedTask : public PartlySerialTask {
       : output_(call.operands.outputs[0]),
         width_(entry_width(call.patterns[0].storage, output_.shape)),
         form_(form_of(call) ^ kMergedForm),
-        merge_(call.patterns, output_.shape, op.info.name == "mul", call.rooms[0]),
+        merge_(call.patterns, output_.shape, op.info.sparsity == Sparsity::kProduct, call.rooms[0]),
         kernel_(op.kernel(Pass::kForward, output_.dtype)),
         runner_(kernel_, &kNoScalars, {output_.dtype, output_.dtype}, isa),
         accumulator_(kernel_, &kNoScalars, {kernel_.compute, kernel_.compute}, isa),

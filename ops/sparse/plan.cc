@@ -123,7 +123,7 @@ std::int64_t room_needed(const Operator& op, const StoredCall& call, std::size_t
   if (!merges(op, call)) return std::ranges::find_if(call.patterns, &Pattern::is_sparse)->entries();
   const Shape& shape = call.operands.inputs[0].shape;
   if (call.operands.pass == Pass::kForward)
-    return merged_entries(call.patterns, shape, op.info.name == "mul");
+    return merged_entries(call.patterns, shape, op.info.sparsity == Sparsity::kProduct);
   return merged_entries({call.patterns[0], call.patterns.at(2 - output)}, shape, true);
 }
 

@@ -97,7 +97,8 @@ class TeamLine {
   OPBENCH_DEVICE T given(std::size_t k) const {
     return load(k, slab_ * stage_.cut.width + column_);
   }
-  OPBENCH_DEVICE T derive(const auto& f, T statistic) const { return f(statistic); }
+  OPBENCH_DEVICE T derive(const auto& f, auto... statistics) const { return f(statistics...); }
+  OPBENCH_DEVICE bool any(const auto& f, T statistic) const { return f(statistic); }
 
   OPBENCH_DEVICE void put(T statistic) const {
     if (member_ == 0) store(stage_.outputs[0], result_index(), statistic);

@@ -119,8 +119,12 @@ class LineReference {
       for (std::int64_t i = 0; i < length_; ++i) sum += whole(at(0, line, i).value);
       return {sum};
     }
-    const Tracked sum = total_of(length_, [&](std::int64_t i) { return at(0, line, i); });
-    return (name_ == "mean" ? sum / length_ : sum).within(working_, ulps_of_sum(length_));
+    Tracked total = total_of(length_, [&](std::int64_t i) { return at(0, line, i); });
+    if (name_ == "mean") {
+      total = total / length_;
+      total.peak = total.size;
+    }
+    return total.within(working_, ulps_of_sum(length_));
   }
 
   Result spread(std::int64_t line, std::int64_t i) const {
@@ -156,47 +160,49 @@ class LineReference {
     return (g(i) - power * total("sum", line, g)).within(working_, ulps);
   }
 
-  struct Moments {
-    Tracked mean;
-    Tracked inverse;  // This is the reciprocal of the standard deviation.
-  };
+  // Returns an element's distance from its line's mean. Starting from the first element keeps a
+  // small distance exact under a large mean.
+  Exact deviation(std::size_t input, std::int64_t line, std::int64_t i) {
+    const auto shifted = [&](std::int64_t j) {
+      return tracked(at(input, line, j).value - at(input, line, 0).value);
+    };
+    return shifted(i).value - total("sum", line, shifted).value / length_;
+  }
 
-  Moments moments(std::size_t input, std::int64_t line) {
-    const auto x = [&](std::int64_t j) { return at(input, line, j); };
-    const Tracked mean = total("sum", line, x) / length_;
-    const Tracked squares =
-        total("squares", line, [&](std::int64_t j) { return (x(j) - mean) * (x(j) - mean); });
-    const Exact spread = squares.value / length_ + converted(working_, request_.scalar("eps"));
-    Tracked inverse = tracked(1 / std::sqrt(spread));
-    // Nothing is promised where the rounding of the mean would rival the deviations.
-    const Exact doubt = mean.size * inverse.value * ulps_of_sum(length_) * ulp(working_, 1);
-    inverse.peak = doubt > 0.01 || spread < 16 * mean.least ? INFINITY : squares.peak;
-    return {mean, inverse};
+  // Returns the reciprocal of the standard deviation.
+  Tracked inverse(std::size_t input, std::int64_t line) {
+    const auto square = [&](std::int64_t j) {
+      return tracked(std::pow(deviation(input, line, j), 2));
+    };
+    return tracked(1 / std::sqrt(total("squares", line, square).value / length_ +
+                                 converted(working_, request_.scalar("eps"))));
+  }
+
+  // Its error is in proportion to the standard deviation, however large the mean is.
+  Tracked normal(std::size_t input, std::int64_t line, std::int64_t i) {
+    Tracked result = tracked(deviation(input, line, i) * inverse(input, line).value);
+    result.size += 1;
+    return result;
   }
 
   Result layer_norm(std::size_t output, std::int64_t line, std::int64_t i) {
     const std::size_t input = request_.pass == Pass::kForward ? 0 : 1;
-    const auto normal = [&](std::int64_t row, std::int64_t j) {
-      const auto [mean, inverse] = moments(input, row);
-      return (at(input, row, j) - mean) * inverse;
-    };
     const double ulps = 2 * ulps_of_sum(length_);
-    if (input == 0) return (normal(line, i) * at(1, 0, i) + at(2, 0, i)).within(working_, ulps);
+    if (input == 0) return (normal(0, line, i) * at(1, 0, i) + at(2, 0, i)).within(working_, ulps);
     if (output > 0) {
       const std::int64_t rows = request_.shape.elements() / length_;
       const auto term = [&](std::int64_t row) {
-        return output == 1 ? at(0, row, i) * normal(row, i) : at(0, row, i);
+        return output == 1 ? at(0, row, i) * normal(1, row, i) : at(0, row, i);
       };
       return total_of(rows, term).within(working_, (output == 1 ? ulps : 0) + ulps_of_sum(rows));
     }
     const auto weighted = [&](std::int64_t j) { return at(0, line, j) * at(2, 0, j); };
     const Tracked drift = total("drift", line, weighted) / length_;
-    const auto [mean, inverse] = moments(1, line);
-    const auto term = [&, centre = mean](std::int64_t j) {
-      return weighted(j) * (at(1, line, j) - centre);
-    };
-    const Tracked stretch = total("slope", line, term) / length_ * inverse;
-    const Tracked result = (weighted(i) - drift - normal(line, i) * stretch) * inverse;
+    const auto term = [&](std::int64_t j) { return weighted(j) * normal(1, line, j); };
+    Tracked stretch = total("slope", line, term) / length_;
+    // The kernel may add the terms up before it divides them by the standard deviation.
+    stretch.peak *= std::clamp(1 / inverse(1, line).value, 1.0L, std::sqrt(highest(working_)));
+    const Tracked result = (weighted(i) - drift - normal(1, line, i) * stretch) * inverse(1, line);
     // An infinite gradient times a deviation that rounds to zero is NaN.
     return std::isinf(result.value) ? unspecified() : result.within(working_, 2 * ulps);
   }
