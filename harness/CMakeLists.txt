@@ -26,10 +26,11 @@ include(package/add_library.cmake)
 
 set(library_subject
   calls/ceilings.cc calls/cores.cc calls/estimates.cc calls/gpu_executor.cc calls/host_executor.cc
-  calls/job_runner.cc calls/probed_calls.cc calls/session.cc calls/verification.cc
+  calls/job_runner.cc calls/probed_calls.cc calls/session.cc calls/speed_limit.cc calls/verification.cc
   catalog/dimensions.cc catalog/expand.cc catalog/matching.cc catalog/membership.cc gpu/gpu.cc
   gpu/throttle.cc load/abi_case.cc load/library.cc load/shared_object.cc operands/drift.cc
   operands/eviction.cc operands/inputs.cc operands/output_check.cc operands/patterns.cc
+  operands/changed_inputs.cc operands/scan.cc operands/whole_output.cc
   operands/workspace.cc subject.cc worker/caller.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/traps.cc worker/worker.cc)
 set(program_subject caller.cc fresh.cc listing.cc process.cc report.cc stepped.cc subject.cc)
@@ -51,27 +52,28 @@ set(other_commits
   submodules.cc worktree.cc)
 list(TRANSFORM other_commits PREPEND commits/)
 add_library(opbench_harness STATIC
-  cli/accept.cc cli/bisect.cc cli/check.cc cli/compare.cc cli/completion.cc cli/doctor.cc cli/eval.cc
+  cli/accept.cc cli/bisect.cc cli/capture.cc cli/check.cc cli/compare.cc cli/completion.cc cli/doctor.cc cli/eval.cc
   cli/explain.cc cli/export.cc cli/help.cc cli/man.cc
   cli/history.cc cli/import.cc cli/init.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
-  cli/progress.cc cli/prune.cc cli/query.cc cli/rename.cc cli/report.cc cli/run.cc cli/runs.cc cli/sweep.cc
+  cli/progress.cc cli/prune.cc cli/query.cc cli/rename.cc cli/report.cc
+  cli/run.cc cli/runs.cc cli/sweep.cc
   cli/targets.cc cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc cases/group.cc
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc cases/toml_file.cc
   code/binary.cc code/difference.cc code/elf.cc code/lines.cc code/pieces.cc ${decoder}
   explain/explain.cc explain/frames.cc explain/profiler.cc explain/python_frames.cc explain/stored_pairs.cc
   measure/counting.cc measure/spare_windows.cc
-  measure/observed_build.cc measure/schedule.cc measure/sweep.cc
+  measure/observed_build.cc measure/rivals.cc measure/schedule.cc measure/sweep.cc
   inputs/replay.cc inputs/sorter.cc inputs/tracker.cc inputs/version.cc inputs/watch.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
   plan/archive.cc plan/baselines.cc plan/comparison.cc plan/lineage.cc plan/lost.cc plan/plan.cc plan/side.cc
-  plan/side_of_commit.cc plan/versions.cc
+  plan/rivals.cc plan/side_of_commit.cc plan/versions.cc
   probe/callgrind.cc probe/probe.cc process/census.cc process/child.cc process/copies.cc process/cpus.cc process/descendants.cc
   process/loader.cc process/memory_file.cc process/mirror.cc process/subprocess.cc process/temporary_folder.cc
   process/watcher.cc
   project/build.cc project/cmake_project.cc project/cmake_targets.cc project/discover.cc project/own_files.cc project/project.cc
   regions/alternation.cc regions/audit.cc regions/forced_case.cc regions/place.cc regions/survey.cc regions/tracer.cc
   run/attempt.cc run/commits.cc run/compare.cc run/locked_database.cc run/recorder.cc run/run.cc
-  run/runner.cc run/unchanged.cc
+  run/runner.cc run/sweep.cc run/unchanged.cc
   system/checkout.cc system/cmake_cache.cc system/git.cc
   system/interrupt.cc system/machine.cc system/tools.cc system/yardstick.cc
   subjects/apart.cc subjects/artifact.cc subjects/executable.cc subjects/kind.cc subjects/live.cc
@@ -81,6 +83,8 @@ add_library(opbench_harness STATIC
 # These loops must reach the machine's peak in any build.
 set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
   COMPILE_OPTIONS "-O2;-ffp-contract=fast" SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(subjects/library/operands/scan.cc PROPERTIES
+  COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 opbench_embed(opbench_harness package/completion.bash subjects/library/gpu/hold.ptx)
 target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
@@ -136,8 +140,8 @@ target_compile_options(opbench_benchmark_main INTERFACE
 target_link_libraries(opbench_benchmark_main INTERFACE benchmark::benchmark)
 
 # The program supplies this package to the interpreters that it starts.
-foreach(module __init__ asv_suite axes database declarations packages probing pytest_suite results
-    script_suite server spawned suite team timing)
+foreach(module __init__ arrays asv_suite axes capture database declarations onnx_capture onnx_model outputs
+    packages probing pytest_suite results script_suite server spawned suite team timing torch_capture torch_model)
   configure_file(python/opbench/${module}.py "${PROJECT_BINARY_DIR}/share/opbench/python/opbench/${module}.py" COPYONLY)
   install(FILES python/opbench/${module}.py DESTINATION share/opbench/python/opbench)
 endforeach()
@@ -162,6 +166,7 @@ if(BUILD_TESTING)
     opbench_add_library(edited_${version} testing/edited.cc)
     opbench_add_library(counted_${version} testing/counted_library.cc)
     opbench_add_library(unsteady_${version} testing/unsteady_library.cc)
+    opbench_add_library(wrong_${version} testing/wrong_kernels.cc)
     add_library(helper_${version} SHARED testing/helper.cc)
     add_executable(counted_program_${version} testing/counted_program.cc)
     target_link_libraries(counted_program_${version} PRIVATE benchmark::benchmark)
@@ -170,7 +175,8 @@ if(BUILD_TESTING)
     opbench_add_library(renamed_${version} testing/renamed_library.cc)
     add_executable(renamed_program_${version} testing/renamed_program.cc)
     target_link_libraries(renamed_program_${version} PRIVATE benchmark::benchmark_main)
-    foreach(name fixture shaped edited counted unsteady helper counted_program moved renamed renamed_program)
+    foreach(name fixture shaped edited counted unsteady wrong helper counted_program moved renamed
+        renamed_program)
       target_compile_definitions(${name}_${version} PRIVATE FIXTURE_VERSION=${version})
       target_link_libraries(${name}_${version} PRIVATE opbench_internal)
       set_target_properties(${name}_${version} PROPERTIES OPBENCH_NAME ${name})
@@ -197,7 +203,7 @@ if(BUILD_TESTING)
   endforeach()
   set_target_properties(plain_2 relinked_2 shaped_1 edited_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_1 counted_program_1 moved_1 unsteady_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  set_target_properties(renamed_1 renamed_program_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(renamed_1 renamed_program_1 wrong_1 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   set_target_properties(counted_2 PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)
   opbench_add_library(regions testing/regions.cc)
   target_compile_definitions(regions PRIVATE FIXTURE_IS_LIBRARY)
@@ -255,6 +261,7 @@ if(BUILD_TESTING)
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
       subjects/python/subject_test.cc subjects/subject_test.cc plan/comparison_test.cc
       subjects/catch2/subject_test.cc subjects/command/subject_test.cc subjects/python/suites_test.cc
+      subjects/library/calls/verification_test.cc subjects/python/outputs_test.cc
       plan/lineage_test.cc project/project_test.cc regions/audit_test.cc
       commits/cmake_build_test.cc commits/environment_test.cc commits/provenance_test.cc
       commits/submodules_test.cc commits/worktree_test.cc project/discover_test.cc
@@ -262,7 +269,7 @@ if(BUILD_TESTING)
     NEEDS opbench example catch2_1 catch2_2 fixture_1 fixture_2 faulty full_disk helper_2 linked opener pinned
       plain_1 plain_2 relinked_1 relinked_2 shaped_1 shaped_2 edited_1 edited_2
       counted_1 counted_2 counted_program_1 counted_program_2 moved_1 moved_2 unsteady_1 unsteady_2
-      regions renamed_1 renamed_2 renamed_program_1 renamed_program_2 thread_cache)
+      regions renamed_1 renamed_2 renamed_program_1 renamed_program_2 thread_cache wrong_1 wrong_2)
   target_compile_definitions(program_tests PRIVATE OPBENCH_CMAKE="${CMAKE_COMMAND}"
     OPBENCH_HAS_ZYDIS=$<BOOL:${zydis_FOUND}> OPBENCH_TUNING=$<BOOL:${OPBENCH_TUNING}> OPBENCH_CXX="${CMAKE_CXX_COMPILER}" OPBENCH_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
 
@@ -278,9 +285,10 @@ if(BUILD_TESTING)
   add_test(NAME Rehearsal.GitHubComment COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-comment")
   add_test(NAME Rehearsal.GpuCheck COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/gpu-check")
   add_test(NAME Rehearsal.Action COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/action")
+  add_test(NAME Rehearsal.Capture COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/capture")
   add_test(NAME Rehearsal.Tutorial COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/tutorial")
   set_tests_properties(Rehearsal.Action Rehearsal.FiveNights Rehearsal.GitHubHistory Rehearsal.GpuCheck
-    Rehearsal.GitHubComment Rehearsal.Kills Rehearsal.Tutorial PROPERTIES
+    Rehearsal.Capture Rehearsal.GitHubComment Rehearsal.Kills Rehearsal.Tutorial PROPERTIES
     ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900 RUN_SERIAL ON)
 
   if(OPBENCH_HAS_CUDA)

@@ -20,7 +20,9 @@ add_library(opbench_results STATIC
   history/timeline.cc history/trend.cc judge/bandwidth.cc judge/baselines.cc judge/case_record.cc judge/counts.cc judge/coverage.cc
   judge/crossover.cc judge/decision.cc judge/drift.cc judge/estimate.cc judge/gate.cc judge/group_record.cc
   judge/advice.cc judge/audit.cc judge/blocks.cc judge/compilers.cc judge/region_calls.cc judge/regions.cc judge/scaling.cc judge/renames.cc
-  judge/history.cc judge/inputs.cc judge/open_findings.cc judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
+  judge/rivals.cc judge/weights.cc report/rivals.cc report/weights.cc
+  judge/history.cc judge/inputs.cc judge/open_findings.cc judge/outputs.cc
+  judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
   report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc report/mends.cc
@@ -58,7 +60,7 @@ if(BUILD_TESTING)
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc
       judge/advice_test.cc judge/audit_test.cc judge/blocks_test.cc judge/region_calls_test.cc judge/regions_test.cc
       judge/compilers_test.cc judge/renames_test.cc
-      judge/drift_test.cc judge/inputs_test.cc judge/timeline_test.cc
+      judge/outputs_test.cc report/rivals_test.cc judge/drift_test.cc judge/inputs_test.cc judge/timeline_test.cc
       report/diagnosis_test.cc report/run_report_test.cc report/sweep_report_test.cc
       report/explanation_report_test.cc report/table_test.cc secrets_test.cc
       store/archive_test.cc store/migrations_test.cc store/schema_test.cc

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "results/sketch.h"
+
 namespace opbench::results {
 
 // These are one build's samples, one for each round of the sharp look. Each is for one call, in its
@@ -89,6 +91,9 @@ struct Outcome {
   // A case that lacks always was timed on one thread and on all.
   std::optional<ModeTrials> two_modes = {};
   Roofline roofline = {};
+  // A case whose baseline is its reference has these.
+  std::optional<CallSketch> sketch = {};
+  std::optional<CallSketch> baseline_sketch = {};
 };
 
 }  // namespace opbench::results

@@ -28,7 +28,8 @@ enum class Verdict {
   kNew,
   kMissing,
   kSkipped,
-  kFailed
+  kFailed,
+  kChanged
 };
 
 // The evidence is what a verdict rests on.
@@ -60,6 +61,7 @@ enum class Gap {
   kData,          // Both builds read a file that is not as the baseline first found it.
   kDrift,         // The baseline takes several times its usual time, and the machine does not.
   kUnwatched,     // The system does not let us see which files the case uses.
+  kOutput,        // The builds give different results, so their times are those of other work.
 };
 
 // Every case of a run is exactly one of these.
@@ -68,19 +70,19 @@ enum class Coverage { kCompared, kNew, kUnchecked, kInconclusive, kSkipped, kFai
 // A ruling is the verdict on an OpenMP decision, or on a region.
 enum class Ruling { kRight, kWrong, kInconclusive, kNotAudited };
 
-constexpr std::array<std::string_view, 10> names_of(Verdict /*any*/) {
-  return {"same",         "slower", "faster",  "environment", "layout",
-          "inconclusive", "new",    "missing", "skipped",     "failed"};
+constexpr std::array<std::string_view, 11> names_of(Verdict /*any*/) {
+  return {"same", "slower",  "faster",  "environment", "layout", "inconclusive",
+          "new",  "missing", "skipped", "failed",      "changed"};
 }
 
 constexpr std::array<std::string_view, 6> names_of(Evidence /*any*/) {
   return {"none", "paired", "processes", "history", "unpaired", "code"};
 }
 
-constexpr std::array<std::string_view, 17> names_of(Gap /*any*/) {
-  return {"",       "archive",  "untrusted", "architecture", "baseline", "dependency",
-          "system", "vanished", "skip",      "budget",       "history",  "noise",
-          "shift",  "leap",     "data",      "drift",        "unwatched"};
+constexpr std::array<std::string_view, 18> names_of(Gap /*any*/) {
+  return {"",       "archive",  "untrusted", "architecture", "baseline",  "dependency",
+          "system", "vanished", "skip",      "budget",       "history",   "noise",
+          "shift",  "leap",     "data",      "drift",        "unwatched", "output"};
 }
 
 constexpr std::array<std::string_view, 6> names_of(Coverage /*any*/) {

@@ -66,6 +66,8 @@ class Search {
         step.verdict = "good";
       // A pair cannot clear a commit whose change it does not see.
       if (step.verdict == "good" && result.gap != Gap::kNone) step.verdict = "skip";
+      // The search is for a slowdown, which a changed result is not.
+      if (result.verdict == Verdict::kChanged) step.verdict = "good";
       if (result.verdict != Verdict::kInconclusive) return;
     }
   }

@@ -70,6 +70,16 @@ bool Selection::passes(const std::string& case_name) const {
   });
 }
 
+Selection Selection::without(const Values& names) const {
+  const auto is_named = [&](const auto& entry) {
+    return std::ranges::count(names, lower(entry.first), lower) > 0;
+  };
+  Selection result = *this;
+  std::erase_if(result.axes_, is_named);
+  std::erase_if(result.attributes_, is_named);
+  return result;
+}
+
 Selection Selection::overridden_by(const Selection& other) const {
   Selection result = other;
   result.optional_ = optional_ || other.optional_;

@@ -24,6 +24,9 @@ class Selection {
   // Returns a copy in which the axes, attributes and filter of `other` replace this selection's.
   Selection overridden_by(const Selection& other) const;
 
+  // Returns a copy that lacks the axes and attributes of these names.
+  Selection without(const Values& names) const;
+
   // An optional block of a suite silently leaves out what the library does not have.
   void set_optional(bool optional) { optional_ = optional; }
   bool is_optional() const { return optional_; }

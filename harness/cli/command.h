@@ -71,6 +71,7 @@ Command sweep_command();
 Command compare_command();
 Command list_command();
 Command verify_command();
+Command capture_command();
 Command eval_command();
 Command check_command();
 Command accept_command();

@@ -15,13 +15,13 @@ constexpr std::string_view kExamples = "Examples:\n";
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {init_command(),   run_command(),    sweep_command(),   compare_command(),
-          list_command(),   verify_command(), eval_command(),    check_command(),
-          accept_command(), mute_command(),   rename_command(),  explain_command(),
-          bisect_command(), runs_command(),   history_command(), query_command(),
-          report_command(), import_command(), export_command(),  merge_command(),
-          prune_command(),  tune_command(),   doctor_command(),  completion_command(),
-          man_command()};
+  return {init_command(),       run_command(),    sweep_command(),   compare_command(),
+          list_command(),       verify_command(), capture_command(), eval_command(),
+          check_command(),      accept_command(), mute_command(),    rename_command(),
+          explain_command(),    bisect_command(), runs_command(),    history_command(),
+          query_command(),      report_command(), import_command(),  export_command(),
+          merge_command(),      prune_command(),  tune_command(),    doctor_command(),
+          completion_command(), man_command()};
 }
 
 Options options_of(const Command& command) {

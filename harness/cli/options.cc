@@ -96,6 +96,7 @@ std::filesystem::path subject_of(const Arguments& arguments) {
   const std::filesystem::path file =
       parse_option(arguments, subject_options_of(arguments).option, builtin_library(), file_name);
   if (subject_options_of(arguments).kind == "command") return find_command(file);
+  if (arguments.has("lib") && file == "builtin" && !exists(file)) return builtin_library();
   const std::filesystem::path shipped = suites_folder() / (lower(file.string()) + "_suite.py");
   return arguments.has("program") && !is_regular_file(file) && exists(shipped) ? shipped : file;
 }
@@ -111,7 +112,7 @@ std::filesystem::path library_of(const Arguments& arguments) {
 
 SubjectOptions subject_options_of(const Arguments& arguments) {
   if (arguments.all("lib").size() + arguments.all("program").size() > 1)
-    throw InputError("give one --lib or --program; only `run` and `list` take several");
+    throw InputError("give one --lib or --program; only `run`, `list` and rivals take several");
   return {arguments.has("program") ? "program"
           : arguments.has("lib")   ? "lib"
                                    : "",

@@ -2,11 +2,11 @@
 
 #include "harness/cli/options.h"
 #include "harness/project/project.h"
+#include "harness/subjects/kind.h"
 #include "harness/system/install.h"
 #include "harness/system/working_folder.h"
 
 namespace opbench::harness {
-namespace {
 
 std::vector<Target> named_targets(const Arguments& arguments, const Suite& suite) {
   std::vector<Target> targets;
@@ -15,6 +15,11 @@ std::vector<Target> named_targets(const Arguments& arguments, const Suite& suite
       Arguments own = arguments;
       for (const char* other : {"lib", "program"}) own.options.erase(other);
       own.options.insert({option, {Values{file}, false}});
+      // Of several subjects, only scripts have an interpreter.
+      const bool is_alone = arguments.all("lib").size() + arguments.all("program").size() == 1;
+      if (!is_alone && own.has("python") &&
+          (own.has("lib") || !is_python_kind(kind_of(subject_of(own), subject_options_of(own)))))
+        own.options.erase("python");
       targets.push_back(target_of(own, suite));
     }
   }
@@ -22,8 +27,6 @@ std::vector<Target> named_targets(const Arguments& arguments, const Suite& suite
     throw InputError("--name is for one subject; opbench.toml can name several");
   return targets.empty() ? std::vector{target_of(arguments, suite)} : targets;
 }
-
-}  // namespace
 
 std::filesystem::path project_of(const Arguments& arguments) {
   return arguments.has("program") || arguments.has("lib") ? "" : find_project();

@@ -120,6 +120,10 @@ typedef struct opbench_operand {
   int64_t capacity; /* A sparse operand has room for this many indices. */
   /* They count elements. If all are zero, the operand is row-major, as every output is. */
   int64_t strides[OPBENCH_MAX_RANK];
+
+  /* The library's `layout` fills these too. */
+  uint64_t is_constant; /* If not zero, `prepare` may read this input, which then never changes. */
+  double tolerance;     /* Without a reference, an output may be this share off the baseline's. */
 } opbench_operand;
 
 typedef struct opbench_case {

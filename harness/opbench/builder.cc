@@ -22,6 +22,12 @@ KernelBuilder& KernelBuilder::range(double low, double high) {
   return set(options_.ranges.back(), {low, high});
 }
 
+KernelBuilder& KernelBuilder::constant() {
+  require(!inputs_.empty(), ".constant() must follow the .input() that it is for");
+  options_.constants.push_back(inputs_.size() - 1);
+  return *this;
+}
+
 void KernelBuilder::require(bool condition, const std::string& rule) const {
   if (!condition) throw std::invalid_argument("kernel " + name_ + ": " + rule);
 }
@@ -62,6 +68,11 @@ Layout KernelBuilder::layout_of(const Sizes& sizes) const {
 void KernelBuilder::finish(const decltype(Definition::prepare)& prepare) {
   check();
   options_.inputs = static_cast<int>(inputs_.size());
+  if (takes_) {
+    options_.takes = [rule = takes_, dimensions = dimensions_](const Shape& shape) {
+      return rule(Sizes(dimensions, shape));
+    };
+  }
   library_.add_kernel(
       {.name = name_,
        .forward_dtypes = {(inputs_.empty() ? outputs_ : inputs_)[0].dtype},

@@ -53,6 +53,14 @@ class KernelBuilder {
 
   // The input that was declared last is drawn from this range.
   KernelBuilder& range(double low, double high);
+  // The set-up may read the input that was declared last, to pack it. All others change between
+  // calls.
+  KernelBuilder& constant();
+
+  // By default the kernel must take any size.
+  KernelBuilder& takes(std::function<bool(const Sizes&)> rule) {
+    return set(takes_, std::move(rule));
+  }
 
   template <ops::Element T>
   KernelBuilder& output(const auto&... extents) {
@@ -76,6 +84,7 @@ class KernelBuilder {
   KernelBuilder& parallel() { return set(options_.parallel, true); }
   KernelBuilder& pool() { return set(options_.pool, true); }
   KernelBuilder& strided() { return set(options_.strided, true); }
+  KernelBuilder& tolerance(double share) { return set(options_.tolerance, share); }
   KernelBuilder& device(Device device) { return set(options_.device, device); }
 
   // Registers the kernel, which is a function of `const Args&`.
@@ -116,6 +125,7 @@ class KernelBuilder {
   std::vector<Declared> outputs_;
   std::function<double(const Sizes&)> flops_;
   std::function<std::int64_t(const Sizes&)> bytes_;
+  std::function<bool(const Sizes&)> takes_;
   KernelOptions options_;
 };
 

@@ -120,8 +120,10 @@ Exact wrap_to(DType dtype, __int128_t value) {
   return static_cast<std::int64_t>(((value - least) % modulus + modulus) % modulus + least);
 }
 
+bool Expected::admits_anything() const { return low == -kInfinity && high == kInfinity; }
+
 bool Expected::admits(Exact actual) const {
-  if (low == -kInfinity && high == kInfinity) return true;
+  if (admits_anything()) return true;
   return std::isnan(value) ? std::isnan(actual) : in_order(low, actual) && in_order(actual, high);
 }
 

@@ -36,6 +36,7 @@ struct Expected {
   Exact high = 0;
   Exact unit = 1;  // An error of 1 ULP has this size.
 
+  bool admits_anything() const;
   bool admits(Exact actual) const;
   Exact ulp_error(Exact actual) const;
 };

@@ -33,6 +33,8 @@ opbench_operand to_abi(const Operand& operand) {
   result.storage = static_cast<std::int32_t>(operand.storage);
   result.capacity = operand.entries;
   std::ranges::copy(operand.strides, std::begin(result.strides));
+  result.is_constant = operand.is_constant ? 1 : 0;
+  result.tolerance = operand.tolerance;
   return result;
 }
 
@@ -47,7 +49,9 @@ Operand from_abi(const opbench_operand& operand) {
           .request = static_cast<Request>(operand.request),
           .input = operand.input,
           .storage = static_cast<Storage>(operand.storage),
-          .strides = std::to_array(operand.strides)};
+          .strides = std::to_array(operand.strides),
+          .is_constant = operand.is_constant != 0,
+          .tolerance = operand.tolerance};
 }
 
 Shape shape_from_abi(const std::int64_t* extents, std::int32_t rank) {

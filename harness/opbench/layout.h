@@ -34,6 +34,11 @@ struct Operand {
   std::int64_t entries = 0;
   Strides strides = {};  // The harness sets them for an input that is not row-major.
 
+  bool is_constant = false;  // The set-up may read this input, so it never changes afterwards.
+  // Without a reference, an output may be this share of its size off the baseline's. 0 leaves that
+  // to its dtype.
+  double tolerance = 0;
+
   bool is_sparse() const { return storage != Storage::kDense; }
   bool is_strided() const { return strides != Strides{}; }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "opbench/ops/families/elementwise.h"
 
@@ -51,6 +52,9 @@ void check_options(const std::string& name, const KernelOptions& options) {
           "a CUDA kernel has no OpenMP modes");
   require(options.ranges.empty() || std::ssize(options.ranges) == options.inputs,
           ".ranges needs one range for each input");
+  for (const std::size_t k : options.constants)
+    require(std::cmp_less(k, options.inputs), ".constants names an input that it does not have");
+  require(options.tolerance >= 0 && options.tolerance < 1, ".tolerance is a share, like 1e-3");
   for (const Domain& range : options.ranges.empty() ? std::vector{options.range} : options.ranges) {
     require(range.low <= range.high && std::isfinite(range.high - range.low),
             "a range must be finite, with its low end first");
@@ -131,10 +135,15 @@ void Library::add_uniform(const std::string& name, DType dtype, const KernelOpti
 void Library::add_kernel(Definition definition, const KernelOptions& options) {
   check_options(definition.name, options);
   definition.parallel = options.parallel || options.pool;
-  definition.layout = [layout = definition.layout](const Case& request) {
+  definition.layout = [layout_of = definition.layout, options](const Case& request) {
     if (request.policy.rule != ops::Policy::Rule::kOurs)
       throw Skip("the kernel makes its own choice, so no policy applies");
-    return layout(request);
+    if (options.takes && !options.takes(request.shape))
+      throw Skip("the kernel does not take this size");
+    Layout layout = layout_of(request);
+    for (const std::size_t k : options.constants) layout.inputs[k].is_constant = true;
+    for (Operand& output : layout.outputs) output.tolerance = options.tolerance;
+    return layout;
   };
   definition.prepare = [prepare = definition.prepare](const Case& request,
                                                       const ops::Engine& engine) {

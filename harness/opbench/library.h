@@ -45,7 +45,7 @@ class Library {
   }
 
   // Registers a kernel with state, such as a table. `set_up(call)` makes the state once for each
-  // case, untimed, and must leave the tensors alone. Then `function(call, state)` is timed.
+  // case, untimed. It may read only the constant inputs. Then `function(call, state)` is timed.
   template <ops::Element... T, class SetUp, class Function>
   void kernel(const std::string& name, const KernelOptions& options, SetUp set_up,
               Function function) {

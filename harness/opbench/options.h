@@ -52,7 +52,7 @@ struct Answer : std::optional<Exact> {
   Sum sum;
 };
 
-// A reference says what the outputs must be. `verify` checks them, as does every run before timing.
+// A reference says what the outputs must be. `verify` checks them, as does every run.
 struct Reference {
   std::function<Answer(const Element&)> value = {};  // Returns the exact value of an element.
   double max_ulp = 4;    // It bounds floats. An integer must be the value, truncated and wrapped.
@@ -81,6 +81,11 @@ struct KernelOptions {
   Device device = Device::kCpu;
   bool pool = false;     // It has threads of its own, and asks Call::threads() how many to use.
   bool strided = false;  // It follows Call::stride(), so it gets strided inputs as they are.
+  // The set-up may read these inputs, to pack them. All others change between calls.
+  std::vector<std::size_t> constants = {};
+  // Returns whether the kernel takes a shape. By default it must take any.
+  std::function<bool(const Shape&)> takes = {};
+  double tolerance = 0;  // See Operand::tolerance.
 };
 
 }  // namespace opbench

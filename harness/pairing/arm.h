@@ -60,6 +60,9 @@ class Arm {
   // Takes a turn of the whole look.
   virtual void advance(Window& window, Turn turn) = 0;
 
+  // Makes one more call, and returns what it took and gave, if the arm can see that.
+  virtual std::optional<results::CallSketch> sketch() { return std::nullopt; }
+
   // Ends the case, which may only now turn out to have failed.
   virtual void conclude() {}
   virtual void release() {}

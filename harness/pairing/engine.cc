@@ -302,8 +302,12 @@ class Engine {
   void conclude(Side side) {
     Trial trial = outcomes_[side.pair].trial;
     trial.baseline = {};
-    if (!attempt([&] { enter(side).conclude(); }) && side.is_baseline)
-      outcomes_[side.pair].trial = trial;
+    const auto end = [&] {
+      Arm& arm = enter(side);
+      if (effort_.sketches) arm.details.sketch = arm.sketch();
+      arm.conclude();
+    };
+    if (!attempt(end) && side.is_baseline) outcomes_[side.pair].trial = trial;
   }
 
   void take_samples_as_window(std::size_t i) {
@@ -327,6 +331,8 @@ class Engine {
         arm.details.trial = std::move(outcome.trial);
         arm.details.baseline_problem = outcome.baseline_problem;
         outcome = arm.details;
+      } else {
+        outcome.baseline_sketch = arm.details.sketch;
       }
       arm.release();
     }

@@ -153,13 +153,13 @@ void Probe::read_samples(const Calls& calls, Observation& seen) const {
   std::map<std::int32_t, double> work;
   for (const ProbeRecord::Stack& sample : samples) {
     const bool spins = is_openmp_runtime(files[sample.frames[0].file]);
-    if (!sample.is_calling_thread && sample.thread != 0)
+    if (!sample.is_calling_thread)
       work[sample.thread] += 1 / (spins ? kSpinningShare : kWorkingShare);
   }
   std::erase_if(work, [&](const auto& entry) { return entry.second < calling; });
   for (const ProbeRecord::Stack& sample : samples) {
     if (sample.depth == 0 ||
-        !(sample.is_calling_thread || sample.thread == 0 || work.contains(sample.thread)))
+        !(sample.is_calling_thread || sample.thread < 0 || work.contains(sample.thread)))
       continue;
     Stack stack{
         {}, {&record_->text[sample.python_begin], sample.python_size}, sample.is_calling_thread};
@@ -171,8 +171,10 @@ void Probe::read_samples(const Calls& calls, Observation& seen) const {
   const auto per_call = [&](std::int64_t total) {
     return static_cast<double>(total) / calls.count;
   };
-  seen.threads = 1 + static_cast<int>(work.size()) +
-                 static_cast<int>(per_call(totals().threads_started) + 0.1);
+  // Threads that start while calls are made belong to single calls, or else to a new pool.
+  const auto started = static_cast<int>(per_call(totals().threads_started) + 0.1);
+  if (started > 0) work.erase(work.begin(), work.lower_bound(0));
+  seen.threads = 1 + static_cast<int>(work.size()) + started;
   // A command's threads need not work at the same time, so its arm counts them.
   if (record_->follows_processes) seen.threads = 1;
   seen.has_partial_counts = totals().has_partial_counts;

@@ -38,7 +38,7 @@ struct ProbeRecord {
   };
 
   struct Stack {
-    std::int32_t thread;  // It is 0 for any thread that was started within an interval.
+    std::int32_t thread;  // It is negated if the thread was started within an interval.
     std::uint16_t depth;
     bool is_calling_thread;
     bool met_denormals;  // It did so since that thread's last sample.

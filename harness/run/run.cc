@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "harness/measure/sweep.h"
-#include "harness/plan/archive.h"
 #include "harness/plan/baselines.h"
 #include "harness/plan/lineage.h"
 #include "harness/system/git.h"
-#include "results/gate/writer.h"
 #include "results/secrets.h"
 #include "results/store/reader.h"
 
@@ -91,25 +88,6 @@ results::Run resume_run(const Requests& requests, Stated stated) {
   }
   request.say("there is no run to resume, so a new one starts");
   return runner.start(subjects.empty() ? runner.open(requests) : std::move(subjects));
-}
-
-results::Run run_sweep(const RunRequest& request) {
-  const double started_ns = steady_ns();
-  Runner runner(request);
-  const Opened one = with_workloads(runner.open({request}))[0];
-  Subject& subject = *one.subject;
-  archive_build(runner.database(), subject.artifact, request.say);
-  RunInfo info = describe_run(request, subject, one.origin, one.workload.groups);
-  info.command = "sweep";
-  info = begin_run(runner.database(), info);
-  results::RunWriter writer(runner.database(), info);
-  Schedule schedule = request.schedule;
-  schedule.processes.has_gpu = request.require_gpu && info.gpu_problem.empty();
-  sweep(subject, one.workload.groups, schedule, [&](const results::Run& part) {
-    runner.locked().store([&] { writer.write(part.cases, part.decisions); });
-  });
-  writer.finish((steady_ns() - started_ns) / 1e9);
-  return runner.read(info.number);
 }
 
 }  // namespace opbench::harness

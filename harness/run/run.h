@@ -18,6 +18,4 @@ struct Stated {
 // is, if it had the requests' cases and builds. If not, or if no run exists, a new one starts.
 results::Run resume_run(const Requests& requests, Stated stated);
 
-results::Run run_sweep(const RunRequest& request);
-
 }  // namespace opbench::harness

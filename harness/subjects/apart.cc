@@ -23,7 +23,18 @@ results::ModeTrials without_always(const results::Trial& automatic, const result
   return modes;
 }
 
+ArmPair unarmed(const JobCase& item) {
+  const std::string& mode = item.id.params["mode"];
+  return {item, mode.empty() ? "auto" : mode, {}};
+}
+
 }  // namespace
+
+std::unique_ptr<Arm> ApartProcess::arm_for(const JobCase& item) {
+  ArmPair pair = unarmed(item);
+  arm(pair, team_of(item.id));
+  return std::move(pair.candidate);
+}
 
 int team_of(const Case& c) {
   const int asked = parse_number<int>(c.params["threads"]).value_or(0);
@@ -36,10 +47,7 @@ std::vector<Outcome> ApartProcess::measure(const Job& job) {
   const Values offered = modes(job.cases[0]);
   const int team = team_of(job.cases[0].id);
   std::vector<ArmPair> pairs;
-  for (const JobCase& item : job.cases) {
-    const std::string& mode = item.id.params["mode"];
-    pairs.push_back({item, mode.empty() ? "auto" : mode, {}});
-  }
+  for (const JobCase& item : job.cases) pairs.push_back(unarmed(item));
   const bool is_timed = job.effort.max_rounds > 0;
   if (audits_ && offered.empty() && is_timed)
     pairs.emplace_back(ArmPair{job.cases[0], "never", {}}).item.window_ns = 0;

@@ -16,6 +16,7 @@ inline Variables variables_of_mode(const std::string& mode) {
 class ApartProcess : public Process {
  public:
   std::vector<Outcome> measure(const Job& job) override;
+  std::unique_ptr<Arm> arm_for(const JobCase& item) override;
 
  protected:
   // With `audits`, a case without modes is also timed on one thread.

@@ -6,6 +6,7 @@
 #include "harness/cases/target.h"
 #include "harness/pairing/engine.h"
 #include "harness/process/child.h"
+#include "results/report/accuracy.h"
 
 // This is all that planning, pairing, confirming and triage know of the code that is measured.
 namespace opbench::harness {
@@ -30,6 +31,10 @@ class Process {
   virtual std::unique_ptr<CallingArm> open_arm(const JobCase& /*item*/) {
     throw std::logic_error("the process has no arms to give");
   }
+
+  // Returns the candidate's case, to be timed beside those of other subjects. The arm before it
+  // must be gone.
+  virtual std::unique_ptr<Arm> arm_for(const JobCase& item) { return open_arm(item); }
 };
 
 // A caller makes one build's calls under a probe. If its process crashes or hangs, it is replaced.
@@ -40,6 +45,9 @@ class Caller {
   // The sampler gets calls for about `seconds`. Any other instrument gets as few as it needs.
   virtual Calls call(const Case& c, double seconds) = 0;
 };
+
+// A verifier checks the outputs of a case, on inputs that follow from a seed.
+using Verifier = std::function<results::Accuracy(const Case& c, std::uint64_t seed)>;
 
 struct GpuReport {
   std::string name = {};
@@ -86,6 +94,12 @@ class Subject {
   // Returns a caller of this build or of another, under the probe that the options have.
   virtual std::unique_ptr<Caller> open_caller(const BuildFile& file,
                                               const ProcessOptions& options) const = 0;
+
+  // The verifier throws Failure if its process crashes or hangs, and then starts another.
+  virtual Verifier open_verifier(const ProcessOptions& /*options*/) const {
+    throw InputError("only a library or a script has references to verify against, and this is " +
+                     artifact.kind);
+  }
 
   // Returns the peak memory of a case that is measured by its whole process, and not by the probe.
   // Throws Failure.

@@ -121,7 +121,9 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, std::size_t bytes, CUst
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t bytes, CUstream on) {
-  std::memset(pointer(to), value, bytes);
+  const auto fill = [=] { std::memset(pointer(to), value, bytes); };
+  fill();
+  if (on->hold != nullptr) on->held_fills.emplace_back(fill);
   on->is_cold = bytes >= kCacheBytes;
   return status();
 }

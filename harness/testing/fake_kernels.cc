@@ -10,9 +10,13 @@ namespace {
 
 using Call = opbench::Call<float>;
 
+void double_from(const Call& call, std::int64_t first) {
+  for (std::int64_t i = first; i < call.size(); ++i) call.output(0)[i] = 2 * call.input(0)[i];
+}
+
 // An element takes a quarter of a nanosecond, which is 3.2% of the bandwidth of the driver's copy.
 void twice(const Call& call, double cost = 1) {
-  for (std::int64_t i = 0; i < call.size(); ++i) call.output(0)[i] = 2 * call.input(0)[i];
+  double_from(call, 0);
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(call.input(0)) % 16 == 0;
   call.stream()->work(cost * (is_aligned ? 0.25 : 0.3) * static_cast<double>(call.size()));
 }
@@ -53,6 +57,13 @@ OPBENCH_LIBRARY(lib) {
   lib.kernel<float>("scribbles", options, [](const Call& call) {
     twice(call);
     ++const_cast<float*>(call.input(0))[call.size() - 1];
+  });
+  lib.kernel<float>("aside", options, [](const Call& call) {
+    call.stream()->overtake([&] { double_from(call, 0); });
+  });
+  lib.kernel<float>("unjoined", options, [](const Call& call) {
+    twice(call);
+    call.stream()->fork([&call] { double_from(call, call.size() / 2); });
   });
   lib.kernel<float>("waits", options, [](const Call& call) {
     twice(call);

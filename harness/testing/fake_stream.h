@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 // A test chooses how the fake GPU behaves with the variable FAKE_GPU.
 inline bool gpu_is(std::string_view state) {
@@ -16,6 +19,17 @@ struct CUstream_st {
   bool is_cold = false;
   int error = 0;  // An error stays set, as on a real GPU.
   std::uint32_t* hold = nullptr;
+  std::vector<std::function<void()>> held_fills;  // These were queued behind the hold.
+  std::vector<std::function<void()>> unjoined;
+
+  // Another stream that waits for nothing overtakes what this one holds.
+  void overtake(const std::function<void()>& work) {
+    work();
+    for (const auto& fill : held_fills) fill();
+  }
+
+  // One that this stream does not wait for ends last.
+  void fork(const std::function<void()>& work) { unjoined.push_back(work); }
 
   // Work takes twice as long after a flush of the cache.
   void work(double ns) {
@@ -27,5 +41,7 @@ struct CUstream_st {
   void wait() {
     if (hold != nullptr && hold[0] == 0) hold[1] = 1;
     hold = nullptr;
+    held_fills.clear();
+    for (const auto& work : std::exchange(unjoined, {})) work();
   }
 };

@@ -65,23 +65,23 @@ OPBENCH_LIBRARY(lib) {
       for (std::int64_t i = 0; i < call.size(); ++i) y[i] = 2 * x[i];
     }
   });
-  lib.kernel<float>("crashes", {.parallel = true}, [](const Call& call) {
+  lib.kernel<float>("crashes", {.outputs = 0, .parallel = true}, [](const Call& call) {
     if (call.parallel(false)) std::raise(SIGSEGV);
   });
   lib.kernel<float>("hangs", {}, [](const Call& /*call*/) { pause(); });
   // "hogs" dies as a process that took all the memory does. "starves" is refused an allocation.
   lib.kernel<float>("hogs", {}, [](const Call& /*call*/) { std::raise(SIGKILL); });
   lib.kernel<float>("starves", {}, [](const Call& /*call*/) { throw std::bad_alloc(); });
-  lib.kernel<float>("stalls", {}, [](const Call& /*call*/) {
+  lib.kernel<float>("stalls", {.outputs = 0}, [](const Call& /*call*/) {
     if (std::getenv("FAULTY_STALL") != nullptr) pause();
   });
-  lib.kernel<float>("tires", {}, [calls = 0](const Call& /*call*/) mutable {
+  lib.kernel<float>("tires", {.outputs = 0}, [calls = 0](const Call& /*call*/) mutable {
     if (++calls > 100) throw std::runtime_error("enough");
   });
   lib.kernel<float>("overruns", {}, [](const Call& call) { call.output(0)[call.size()] = 1; });
   lib.kernel<float>("scribbles", {},
                     [](const Call& call) { ++*const_cast<float*>(call.input(0)); });
-  lib.kernel<float>("chatters", {}, [said = false](const Call& /*call*/) mutable {
+  lib.kernel<float>("chatters", {.outputs = 0}, [said = false](const Call& /*call*/) mutable {
     if (!std::exchange(said, true)) std::puts("hello");
   });
   lib.kernel<float>("garbles", {}, [](const Call& /*call*/) {

@@ -5,5 +5,6 @@
 extern "C" void helper_work();
 
 OPBENCH_LIBRARY(lib) {
-  lib.kernel<float>("delegate", {}, [](const opbench::Call<float>& /*call*/) { helper_work(); });
+  lib.kernel<float>("delegate", {.outputs = 0},
+                    [](const opbench::Call<float>& /*call*/) { helper_work(); });
 }

@@ -94,8 +94,8 @@ void plain() { spend(40); }
 
 #ifdef FIXTURE_IS_LIBRARY
 OPBENCH_LIBRARY(lib) {
-  lib.kernel<float>("eager", {}, [](const opbench::Call<float>& /*call*/) { eager(); });
-  lib.kernel<float>("modes", {.parallel = true},
+  lib.kernel<float>("eager", {.outputs = 0}, [](const opbench::Call<float>& /*call*/) { eager(); });
+  lib.kernel<float>("modes", {.outputs = 0, .parallel = true},
                     [](const opbench::Call<float>& /*call*/) { eager(); });
 }
 #else

@@ -6,8 +6,8 @@
 OPBENCH_LIBRARY(lib) {
   using Call = opbench::Call<float>;
   constexpr bool kIsOld = FIXTURE_VERSION == 1;
-  lib.kernel<float>(kIsOld ? "allocate" : "allocate_blocks", {},
+  lib.kernel<float>(kIsOld ? "allocate" : "allocate_blocks", {.outputs = 0},
                     [](const Call& /*call*/) { counted::allocate(); });
-  lib.kernel<float>(kIsOld ? "step" : "step_along", {},
+  lib.kernel<float>(kIsOld ? "step" : "step_along", {.outputs = 0},
                     [](const Call& /*call*/) { counted::step(); });
 }

@@ -205,8 +205,14 @@ Location locate_loss(const Explanation& evidence) {
     const auto own = std::find_if(std::make_reverse_iterator(end), path.rend(), is_own);
     return own == path.rend() ? path.end() : std::prev(own.base());
   };
-  const auto deepest =
-      own_before(path.end()) == path.end() ? path.end() - 1 : own_before(path.end());
+  const auto is_of_python = [&](const CallStep& step) {
+    return profile.function(step.name).package == "Python";
+  };
+  auto deepest = own_before(path.end());
+  if (deepest == path.end()) {
+    const auto inner = std::find_if(path.rbegin(), path.rend(), is_of_python);
+    deepest = inner == path.rend() ? path.end() - 1 : std::prev(inner.base());
+  }
   // A function that has only taken another's place, or name, is no new call.
   const auto entry = std::find_if(path.begin() + 1, path.end(), [](const CallStep& step) {
     return step.is_new && step.before_ns < step.now_ns / 4;
@@ -226,9 +232,8 @@ Location locate_loss(const Explanation& evidence) {
   if (deepest > lead) found.text += "; most of that time is in " + describe_step(*deepest, profile);
   // The interpreter's own functions say more the deeper they lie, and a library's the nearer.
   if (const auto next = std::max(deepest, lead) + 1; next != path.end()) {
-    const auto inner = std::find_if(
-        path.rbegin(), std::make_reverse_iterator(next + 1),
-        [&](const CallStep& step) { return profile.function(step.name).package == "Python"; });
+    const auto inner =
+        std::find_if(path.rbegin(), std::make_reverse_iterator(next + 1), is_of_python);
     found.text += "; the time goes to " + inner->name;
   }
   const CallStep& named = *std::min(deepest, lead);

@@ -183,6 +183,24 @@ Judgement judge_timed(const CaseRecord& record, double threshold) {
   return paired;
 }
 
+// A slowdown keeps its verdict, since it is a finding already and moves no baseline.
+Judgement with_outputs(Judgement timed, const CaseRecord& record) {
+  if (record.pairing.identical || record.has_broken_baseline()) return timed;
+  const auto [difference, pending] = judge_outputs(record.outputs);
+  Comparison& comparison = timed.comparison;
+  comparison.pending = comparison.pending || pending;
+  if (difference.empty()) return timed;
+  const std::string note = "its result is not the baseline's: " + difference;
+  if (comparison.verdict == Verdict::kSlower) {
+    comparison.note += (comparison.note.empty() ? "" : "; ") + note;
+  } else if (!comparison.pending) {
+    comparison.verdict = Verdict::kChanged;
+    comparison.note = note;
+    timed.gap = Gap::kOutput;
+  }
+  return timed;
+}
+
 // If the code is the same, only the interval is at fault. Otherwise the verdict is.
 void refuse_wide_same(Comparison& comparison, const Pairing& pairing, Evidence evidence,
                       double threshold) {
@@ -245,7 +263,8 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
     return {result};
   }
   if (record.trials.empty()) return {result, true};
-  auto [comparison, evidence, gap, consults_history] = judge_timed(record, threshold);
+  auto [comparison, evidence, gap, consults_history] =
+      with_outputs(judge_timed(record, threshold), record);
   if (!is_count(result.params)) refuse_wide_same(comparison, record.pairing, evidence, threshold);
   result.verdict = comparison.verdict;
   result.evidence = evidence;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "results/judge/outputs.h"
 #include "results/judge/pairing.h"
 #include "results/run.h"
 
@@ -21,6 +22,7 @@ struct CaseRecord {
   std::vector<ModeTrials> two_modes = {};
   std::optional<Audit> audit = {};
   std::shared_ptr<const UsedFiles> files = {};
+  std::vector<PairedOutputs> outputs = {};
 
   // Returns the case as the baseline knows it.
   const Case& baseline_id() const { return pairing.former ? *pairing.former : id; }

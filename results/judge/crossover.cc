@@ -21,7 +21,7 @@ std::map<std::string, std::size_t> swept_dimensions(const Run& run) {
   std::map<std::string, std::set<std::vector<std::int64_t>>> shapes;
   for (const CaseResult& c : run.cases) {
     if (c.value && !c.params.dimensions.empty())
-      shapes[kernel_name(c.params)].insert(extents_of(c.params["shape"]));
+      shapes[with_library(c.library, kernel_name(c.params))].insert(extents_of(c.params["shape"]));
   }
   std::map<std::string, std::size_t> swept;
   for (const auto& [kernel, all] : shapes) {
@@ -42,6 +42,15 @@ std::map<std::string, std::size_t> swept_dimensions(const Run& run) {
 
 }  // namespace
 
+// The bytes of a library's elementwise kernel follow from its shape. A script's are only a guess.
+void CurvePoint::take_work_of(const CaseResult& c) {
+  bytes = c.bytes;
+  flops = c.roofline.flops;
+  const double peak = c.roofline.peak_gb_per_s;
+  roof = flops > 0 ? roof_of(c) : peak > 0 ? std::optional(peak) : std::nullopt;
+  states_bytes = peak > 0 || (!c.route.empty() && c.params.dimensions.empty());
+}
+
 double CurvePoint::loss() const {
   const bool parallel_is_faster = team_ns().value() < never_ns.value();
   if (auto_threads == (parallel_is_faster ? always_threads : 1)) return 0;
@@ -52,10 +61,12 @@ std::vector<Curve> curves_of(const Run& run) {
   std::vector<Curve> curves;
   std::map<std::string, std::size_t> places;
   const std::map<std::string, std::size_t> swept = swept_dimensions(run);
-  const auto point_of = [&](const Parameters& params) -> CurvePoint& {
-    Curve curve{params, {}};
+  const auto point_of = [&](const auto& item) -> CurvePoint& {
+    const Parameters& params = item.params;
+    Curve curve{.params = params, .points = {}, .library = item.library};
     std::int64_t size = params.elements();
-    if (const auto axis = swept.find(kernel_name(params)); axis != swept.end()) {
+    if (const auto axis = swept.find(with_library(item.library, kernel_name(params)));
+        axis != swept.end()) {
       std::tie(curve.dimension, size) = params.sizes().at(axis->second);
       for (const auto& [name, extent] : params.sizes()) {
         if (name != curve.dimension) curve.others += '/' + name + '=' + std::to_string(extent);
@@ -68,12 +79,10 @@ std::vector<Curve> curves_of(const Run& run) {
     return found == points.end() ? points.emplace_back(CurvePoint{params["shape"], size}) : *found;
   };
   for (const CaseResult& c : run.cases) {
-    if (!c.value) continue;
-    CurvePoint& point = point_of(c.params);
+    if (!c.value || c.params.empty()) continue;
+    CurvePoint& point = point_of(c);
     if (is_count(c.params)) point.doubt = "counts do not say which is faster";
-    point.bytes = c.bytes;
-    point.flops = c.roofline.flops;
-    if (!point.auto_ns) point.roof = roof_of(c);
+    if (!point.auto_ns) point.take_work_of(c);
     (c.params["mode"] == "auto"     ? point.auto_ns
      : c.params["mode"] == "always" ? point.always_ns
                                     : point.never_ns) = c.value;
@@ -81,7 +90,8 @@ std::vector<Curve> curves_of(const Run& run) {
     if (c.params["mode"] == "always") point.always_threads = c.threads_used;
   }
   for (const Decision& d : run.decisions) {
-    CurvePoint& point = point_of(d.params);
+    if (d.params.empty()) continue;
+    CurvePoint& point = point_of(d);
     if (!d.success) point.doubt = d.note;
     point.lacks_always = !point.always_ns;
     if (point.lacks_always) point.always_threads = point.auto_threads = d.threads_used;

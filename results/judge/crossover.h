@@ -25,7 +25,13 @@ struct CurvePoint {
   std::string doubt = {};     // If its modes were timed, this says why they cannot be compared.
   bool lacks_always = false;  // Its decision was judged on the other two modes.
   double flops = 0;
-  std::optional<double> roof = {};  // This is in GFLOP/s, on auto's threads if auto was timed.
+  // This is in the unit of the work, for each nanosecond, and on auto's threads if auto was timed.
+  std::optional<double> roof = {};
+  bool states_bytes = false;
+
+  // Returns its FLOPs, or else its bytes, or 0 if it states neither.
+  double work() const { return flops > 0 ? flops : states_bytes ? static_cast<double>(bytes) : 0; }
+  void take_work_of(const CaseResult& c);
 
   // Returns the time with the team. Without always, a serial auto shows that it changes nothing.
   std::optional<double> team_ns() const {
@@ -43,8 +49,9 @@ struct Curve {
   std::vector<CurvePoint> points;  // The smallest comes first.
   std::string dimension = {};      // The curve runs over this one, or else over the elements.
   std::string others = {};         // These are the other dimensions, as in "/m=64/n=64".
+  std::string library = {};        // It names the subject, if the run has several.
 
-  std::string name() const { return kernel_name(params) + others; }
+  std::string name() const { return with_library(library, kernel_name(params) + others); }
 };
 
 // Returns the curves of the timed cases, in the order that the kernels first appear. A kernel with

@@ -66,6 +66,11 @@ void GroupRecord::add(const std::vector<JobCase>& asked, const std::vector<Outco
     }
     if (record.is_alive()) record.trials.push_back(outcomes[i].trial);
     if (outcomes[i].two_modes) record.two_modes.push_back(*outcomes[i].two_modes);
+    if (outcomes[i].sketch && outcomes[i].baseline_sketch) {
+      record.outputs.push_back({*outcomes[i].sketch, *outcomes[i].baseline_sketch});
+      // A record lasts all night, and these are large.
+      record.latest.sketch = record.latest.baseline_sketch = std::nullopt;
+    }
     if (outcomes[i].code) record.code = outcomes[i].code;
   }
 }

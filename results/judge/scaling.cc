@@ -31,7 +31,8 @@ std::vector<Scaling> scalings_of(const std::vector<Curve>& curves) {
   std::map<std::string, Teams> by_name;
   for (const Curve& curve : curves) {
     if (is_count(curve.params) || curve.params.is_default("threads")) continue;
-    const std::string name = kernel_name(curve.params.with("threads", "0")) + curve.others;
+    const std::string name =
+        with_library(curve.library, kernel_name(curve.params.with("threads", "0")) + curve.others);
     if (!by_name.contains(name)) scalings.push_back({name, curve.dimension});
     by_name[name][std::stoi(curve.params["threads"])] = &curve;
   }

@@ -49,6 +49,8 @@ void add_coverage(Summary& summary, Verdict verdict, Gap gap, bool is_waived,
   if (is_waived) {
     if (verdict == Verdict::kSlower) summary.waived_slowdowns += cases;
     if (coverage == Coverage::kUnchecked) summary.waived_unchecked += cases;
+  } else if (gap == Gap::kOutput) {
+    summary.open_changes += cases;
   } else if (gap == Gap::kSystem) {
     summary.blind += cases;
   } else if (coverage == Coverage::kUnchecked && gap != Gap::kBudget) {
@@ -60,8 +62,8 @@ Status status_of(const Run& run, const Summary& summary) {
   if (summary.count(Verdict::kFailed) > 0 || run.info.finished.empty() ||
       !run.info.gpu_problem.empty() || summary.breaks(run.strictness))
     return Status::kBroken;
-  const bool has_findings = summary.open_slowdowns() + summary.open_decisions() > 0;
-  return has_findings && run.info.command != "sweep" ? Status::kFindings : Status::kClean;
+  return summary.open_findings() > 0 && run.info.command != "sweep" ? Status::kFindings
+                                                                    : Status::kClean;
 }
 
 }  // namespace

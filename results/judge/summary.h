@@ -36,6 +36,7 @@ struct Summary {
   // These leave out what is accepted or muted.
   std::int64_t blind = 0;           // In these cases the C library changed, which no pair can see.
   std::int64_t open_unchecked = 0;  // What a budget left out on purpose does not count either.
+  std::int64_t open_changes = 0;    // These cases give other results than their baselines.
   // These count what is accepted or muted, or what the base of a comparison shares.
   std::int64_t waived_slowdowns = 0;
   std::int64_t waived_decisions = 0;
@@ -48,6 +49,7 @@ struct Summary {
   std::int64_t count(Coverage kind) const;
   std::int64_t open_slowdowns() const { return count(Verdict::kSlower) - waived_slowdowns; }
   std::int64_t open_decisions() const { return wrong_decisions - waived_decisions; }
+  std::int64_t open_findings() const { return open_slowdowns() + open_changes + open_decisions(); }
   double inconclusive_share() const;
 
   // Returns whether anything was not compared, so that a pass is only a "PASS, but".

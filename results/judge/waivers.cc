@@ -100,7 +100,7 @@ std::optional<Entry> acceptable_decision(const History& history, bool is_named) 
 bool can_be_approved(const CaseResult& result) {
   using enum Gap;
   return result.verdict == Verdict::kSlower ||
-         std::set{kVanished, kSkip, kData, kDependency}.contains(result.gap);
+         std::set{kVanished, kSkip, kData, kDependency, kOutput}.contains(result.gap);
 }
 
 bool is_spent(const History& history, const std::function<bool(std::int64_t)>& has_commit) {

@@ -20,12 +20,14 @@ std::string verdict_of(const Accuracy& c) {
   return c.checked > 0 ? "passed" : "unchecked";
 }
 
+bool has_error(const Accuracy& c) { return c.checked > 0 && !std::isnan(c.worst_ulp); }
+
 Table case_rows(const std::vector<Accuracy>& cases) {
   std::vector<Case> names;
   Table more{{"verdict", "checked", "worst_ulp", "note", "replay"}};
   for (const Accuracy& c : cases) {
     names.push_back(case_of(c.params));
-    more.rows.push_back({verdict_of(c), c.checked, c.checked > 0 ? Cell(c.worst_ulp) : Cell(),
+    more.rows.push_back({verdict_of(c), c.checked, has_error(c) ? Cell(c.worst_ulp) : Cell(),
                          cell(c.mismatch + c.skipped), c.mismatch.empty() ? Cell() : c.replay});
   }
   return case_list(names, more);
@@ -36,8 +38,9 @@ Table worst_errors(const std::vector<Accuracy>& cases) {
   std::vector<std::pair<std::string, std::string>> rows;
   std::map<std::tuple<std::string, std::string, std::string>, double> worst;
   for (const Accuracy& c : cases) {
+    if (c.params["dtype"].empty()) continue;
     // Under `add` the error is partly the addition's.
-    if (c.mismatch.empty() && (c.checked == 0 || c.params["request"] == "add")) continue;
+    if (c.mismatch.empty() && (!has_error(c) || c.params["request"] == "add")) continue;
     if (std::ranges::count(table.columns, c.params["dtype"]) == 0)
       table.columns.push_back(c.params["dtype"]);
     if (std::ranges::count(rows, std::pair(c.params["op"], c.params["pass"])) == 0)
@@ -77,7 +80,8 @@ std::string for_people(const std::vector<Accuracy>& cases, const std::string& gp
     if (!c.skipped.empty()) ++skips[c.skipped];
     // One fault usually fails many cases. The table below says which dtypes it touches.
     if (!c.mismatch.empty() && shown.insert(c.params["op"] + '/' + c.params["pass"]).second) {
-      mismatches += line(case_name(c.params) + ": " + c.mismatch) + line("    replay: " + c.replay);
+      mismatches += line(case_name(c.params) + ": " + lines_in(c.mismatch)[0]) +
+                    line("    replay: " + c.replay);
     }
   }
   std::vector<std::string> tally;
@@ -91,7 +95,8 @@ std::string for_people(const std::vector<Accuracy>& cases, const std::string& gp
                                      count_of(elements, "element")));
   if (!gpu_problem.empty()) out += line("A GPU is required, but " + gpu_problem);
   if (counts.contains("unchecked"))
-    out += line("Unchecked cases have no reference: they ran, and kept inside their outputs.");
+    out +=
+        line("Unchecked cases ran without a fault, but have no reference that says what is right.");
   for (const auto& [reason, count] : skips)
     out += line(count_of(count, "case") + " skipped: " + reason);
   if (!mismatches.empty()) out += '\n' + mismatches;

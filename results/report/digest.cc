@@ -5,7 +5,7 @@
 #include <map>
 #include <unordered_map>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "results/judge/bandwidth.h"
 #include "results/judge/estimate.h"
@@ -13,7 +13,9 @@
 #include "results/report/findings.h"
 #include "results/report/headline.h"
 #include "results/report/mends.h"
+#include "results/report/table.h"
 #include "results/report/units.h"
+#include "results/report/weights.h"
 
 namespace opbench::results {
 namespace {
@@ -87,7 +89,8 @@ void add_gaps(std::vector<std::string>& lines, const Run& run, const Invocation&
   Reasons blind;
   for (const auto* cases : {&run.cases, &run.left_out}) {
     for (const CaseResult& c : *cases) {
-      if (c.gap == Gap::kNone || c.gap == Gap::kNoise || holds(c.waiver)) continue;
+      if (c.gap == Gap::kNone || c.gap == Gap::kNoise || c.gap == Gap::kOutput || holds(c.waiver))
+        continue;
       (c.gap == Gap::kSystem ? blind : unchecked)[mends.describe(c)].push_back(full_name(c));
     }
   }
@@ -97,8 +100,11 @@ void add_gaps(std::vector<std::string>& lines, const Run& run, const Invocation&
 
 }  // namespace
 
-std::string mean_line(const RunInfo& info, const Summary& summary) {
-  if (!info.compared || !summary.geomean) return "";
+std::string mean_line(const Run& run, const Summary& summary) {
+  Values weighted;
+  for (const WeightedChange& change : weighted_changes(run)) weighted.push_back(describe(change));
+  if (!weighted.empty() || !run.info.compared || !summary.geomean)
+    return fmt::to_string(fmt::join(weighted, " "));
   return fmt::format("Geometric mean of {}: {}", count_of(summary.ratios, "ratio"),
                      format_ratio(*summary.geomean));
 }
@@ -161,7 +167,10 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
   const auto is_slower = [](const CaseResult& c) { return c.verdict == Verdict::kSlower; };
   add_waived(lines, "slowdown", run.cases, is_slower);
   add_waived(lines, "wrong decision", run.decisions, [](const Decision& /*d*/) { return true; });
-  add_waived(lines, "uncompared case", run.cases, std::not_fn(is_slower));
+  const auto is_changed = [](const CaseResult& c) { return c.verdict == Verdict::kChanged; };
+  add_waived(lines, "changed result", run.cases, is_changed);
+  add_waived(lines, "uncompared case", run.cases,
+             [&](const CaseResult& c) { return !is_slower(c) && !is_changed(c); });
   add_gaps(lines, run, invocation);
   if (is_unpaired(run)) {
     lines.emplace_back(
@@ -204,8 +213,7 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
   std::ranges::move(loop_remarks(run), std::back_inserter(lines));
   if (run.info.finished.empty() && !run.info.plan.empty() && run.info.missing_shards.empty())
     lines.emplace_back("Unless it is still going, `opbench run --resume` finishes it.");
-  if (const Summary summary = summarise(run);
-      summary.open_slowdowns() + summary.open_decisions() > 0) {
+  if (summarise(run).open_findings() > 0) {
     if (!run.info.compared)
       lines.emplace_back(
           "If a finding is intended, `opbench accept` it; to put it off, `opbench mute` it.");
@@ -316,7 +324,7 @@ Table readable_cases(const Run& run, bool all) {
     if (has_copies) row.insert(row.begin() + 3, percent(copy_share(c), false));
     table.rows.push_back(std::move(row));
   }
-  return table;
+  return without_empty_columns(std::move(table));
 }
 
 }  // namespace opbench::results

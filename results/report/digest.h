@@ -12,7 +12,7 @@
 namespace opbench::results {
 
 // Returns "Geometric mean of 12 ratios: +1.2% ±0.8" for a comparison with ratios, else empty text.
-std::string mean_line(const RunInfo& info, const Summary& summary);
+std::string mean_line(const Run& run, const Summary& summary);
 
 // The lines say which run this is, what it measured and where.
 std::vector<std::string> context_lines(const Run& whole);

@@ -185,9 +185,15 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
     joined.insert(explanation.same_cause.begin(), explanation.same_cause.end());
   }
   for (const CaseResult& c : run.cases) {
+    const std::string& baseline = c.baseline_commit.empty() ? c.baseline : c.baseline_commit;
     if (c.verdict == Verdict::kFailed) {
       add(c, c.params, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()},
           {});
+    } else if (c.verdict == Verdict::kChanged) {
+      add(c, c.params,
+          {"changed", c.name, c.ratio ? describe_size(c) : "", c.note, "",
+           std::numeric_limits<double>::max()},
+          c.waiver, c.threshold, baseline);
     } else if (c.verdict == Verdict::kSlower) {
       if (joins && joined.contains(full_name(c))) continue;
       std::string detail = coverage_of(c) == Coverage::kCompared
@@ -201,7 +207,7 @@ std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& in
       add(c, c.params,
           {"slower", c.name, describe_size(c), detail, "", c.ratio.value().estimate,
            explained[full_name(c)]},
-          c.waiver, c.threshold, c.baseline_commit.empty() ? c.baseline : c.baseline_commit);
+          c.waiver, c.threshold, baseline);
     }
   }
   for (const Decision& d : run.decisions) {

@@ -16,7 +16,7 @@ struct Invocation {
 
 // A finding is a case or decision that makes a run fail. An accepted or muted one is no finding.
 struct Finding {
-  std::string verdict;  // It is "failed", "slower" or "wrong".
+  std::string verdict;  // It is "failed", "changed", "slower" or "wrong".
   std::string name;     // It is the full name.
   std::string size;     // It includes the uncertainty.
   std::string detail;

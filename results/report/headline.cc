@@ -57,6 +57,7 @@ Phrases findings_of(const Run& run, const Summary& summary) {
   if (const std::string cause = why_broken(run, summary); !cause.empty()) findings.push_back(cause);
   mention(findings, summary.count(Verdict::kFailed), "failed case");
   mention(findings, summary.open_slowdowns(), "slowdown");
+  mention(findings, summary.open_changes, "changed result");
   mention(findings, summary.open_decisions(), "wrong OpenMP decision");
   const auto shared = std::ranges::count_if(run.decisions, [](const Decision& d) {
     return d.waiver && d.waiver->kind == Waiver::Kind::kShared;

@@ -208,11 +208,12 @@ Table regret_rows(const Run& run) {
 }
 
 Table roofline_rows(const Run& run) {
-  Table table{{"kernel", "name", "intensity", "rate", "roof"}};
+  Table table{{"kernel", "name", "intensity", "rate", "roof", "peak", "bandwidth"}};
   for (const CaseResult& c : run.cases) {
     if (roof_share(c) && c.params["mode"] != "always")
       table.rows.push_back({kernel_name(c.params), c.name, flops_per_byte(c), cell(gflop_per_s(c)),
-                            cell(roof_of(c))});
+                            cell(roof_of(c)), c.roofline.peak_gflop_per_s,
+                            c.roofline.peak_gb_per_s});
   }
   return table;
 }

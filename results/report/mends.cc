@@ -53,6 +53,7 @@ std::string Mends::of(const CaseResult& result) const {
                             : or_accept("undo that change", result);
     case Gap::kData:
     case Gap::kDrift:
+    case Gap::kOutput:
       return or_accept("undo that change", result);
     case Gap::kUnwatched:
       return "run on Linux 5.7 or later, outside any sandbox that forbids seccomp, or add "

@@ -1,7 +1,9 @@
 #include "results/report/plot.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -29,16 +31,120 @@ double round_up(double value) {
   return 10 * decade;
 }
 
-// Scales the heights to the range from 0 to 1, and gives them their ticks.
+void for_each_spot(Plot& plot, const std::function<void(Spot&)>& use) {
+  for (Line& line : plot.lines) std::ranges::for_each(line.spots, use);
+  std::ranges::for_each(plot.roof.spots, use);
+}
+
+// These two scale the heights to the range from 0 to 1, and give them their ticks.
 void fit_heights(Plot& plot, double peak) {
+  for_each_spot(plot, [&](Spot& spot) { peak = std::max(peak, spot.y); });
   const double step = round_up(peak / kDivisions);
-  for (auto& line : plot.lines) {
-    for (Spot& spot : line) spot.y /= step * kDivisions;
-  }
-  for (Spot& spot : plot.roof) spot.y /= step * kDivisions;
+  for_each_spot(plot, [&](Spot& spot) { spot.y /= step * kDivisions; });
   for (int i = 0; i <= kDivisions; ++i)
     plot.y_ticks.push_back({static_cast<double>(i) / kDivisions, fmt::format("{:g}", i * step)});
 }
+
+void fit_logarithms(Plot& plot, const std::function<std::string(double)>& label_of) {
+  double least = HUGE_VAL;
+  double most = 0;
+  for_each_spot(plot, [&](Spot& spot) {
+    least = std::min(least, spot.y);
+    most = std::max(most, spot.y);
+  });
+  std::vector<double> marks;
+  for (auto power = static_cast<int>(std::floor(std::log10(least)));
+       marks.size() < 2 || marks.back() < most; ++power) {
+    for (const double digit : most > 100 * least ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0}) {
+      const double mark = digit * std::pow(10, power);
+      if (mark <= least) marks.clear();
+      if (marks.size() < 2 || marks.back() < most) marks.push_back(mark);
+    }
+  }
+  const auto height = [&](double y) {
+    return std::log(y / marks[0]) / std::log(marks.back() / marks[0]);
+  };
+  for_each_spot(plot, [&](Spot& spot) { spot.y = height(spot.y); });
+  for (const double mark : marks) plot.y_ticks.push_back({height(mark), label_of(mark)});
+}
+
+std::string round_time(double ns) {
+  const int group = std::clamp(static_cast<int>(std::floor(std::log10(ns) / 3 + 1e-9)), 0, 3);
+  return fmt::format("{:g} {}", ns / std::pow(1000, group),
+                     std::array{"ns", "µs", "ms", "s"}.at(static_cast<std::size_t>(group)));
+}
+
+// This gathers lines over sizes, which must come smallest first.
+class SizePlot {
+ public:
+  SizePlot(std::span<const CurvePoint> sizes, const std::string& dimension,
+           std::string metric = "time")
+      : sizes_(sizes),
+        metric_(std::move(metric)),
+        has_work_(metric_ == "time" && std::ranges::all_of(sizes,
+                                                           [&](const CurvePoint& size) {
+                                                             return size.work() > 0 &&
+                                                                    (size.flops > 0) ==
+                                                                        (sizes[0].flops > 0);
+                                                           })),
+        first_(static_cast<int>(std::floor(octave(sizes.front())))),
+        span_(std::max(static_cast<int>(std::ceil(octave(sizes.back()))) - first_, 1)) {
+    if (!dimension.empty()) plot_.size = dimension;
+    for (int i = 0; i <= span_; i += span_ / kMaxTicks + 1)
+      plot_.x_ticks.push_back({static_cast<double>(i) / span_, power_label(first_ + i)});
+    for (const CurvePoint& size : sizes) {
+      if (has_work_ && size.roof) plot_.roof.spots.push_back({x_of(size), *size.roof});
+    }
+  }
+
+  double x_of(const CurvePoint& size) const { return (octave(size) - first_) / span_; }
+
+  // `value_at` returns a time or a count, if there is one at the size of that index.
+  void add(Line line, const std::function<std::optional<double>(std::size_t)>& value_at) {
+    for (std::size_t i = 0; const CurvePoint& size : sizes_) {
+      const std::optional<double> value = value_at(i++);
+      if (!value) continue;
+      const bool is_plain = metric_ == "time" || metric_ == "allocations";
+      const double y = has_work_  ? size.work() / *value
+                       : is_plain ? *value
+                                  : *value / static_cast<double>(size.elements);
+      peak_ = std::max(peak_, y);
+      line.spots.push_back({x_of(size), y});
+    }
+    plot_.lines.push_back(std::move(line));
+  }
+
+  // A roof far above the lines would flatten them on a plain scale.
+  Plot finish() {
+    plot_.unit = has_work_                   ? (sizes_[0].flops > 0 ? "GFLOP/s" : "GB/s")
+                 : metric_ == "time"         ? "time"
+                 : metric_ == "allocations"  ? "allocs"
+                 : metric_ == "instructions" ? "ins/el"
+                                             : "B/el";
+    const auto is_far_above = [&](const Spot& spot) { return spot.y > kMostHeadroom * peak_; };
+    if (plot_.unit == "time") {
+      fit_logarithms(plot_, round_time);
+    } else if (std::ranges::any_of(plot_.roof.spots, is_far_above)) {
+      fit_logarithms(plot_, [](double rate) { return fmt::format("{:g}", rate); });
+    } else {
+      fit_heights(plot_, metric_ == "allocations" ? kDivisions : 1e-3);
+    }
+    return plot_;
+  }
+
+ private:
+  static double octave(const CurvePoint& size) {
+    return std::log2(std::max(static_cast<double>(size.elements), 1.0));
+  }
+
+  std::span<const CurvePoint> sizes_;
+  std::string metric_;
+  bool has_work_;
+  int first_;
+  int span_;
+  double peak_ = 0;
+  Plot plot_;
+};
 
 }  // namespace
 
@@ -56,75 +162,58 @@ std::string size_text(const CurvePoint& point, const std::string& dimension) {
 // The roof is an efficiency of 100%. The sizes are the largest, and two from the upper half.
 Plot plot_of(const Scaling& scaling) {
   Plot plot;
-  plot.roof_name = "100%";
+  plot.roof.name = "100%";
   plot.unit = "gain";
   plot.size = "threads";
   const auto x_of = [&](double threads) {
     return std::log(threads / scaling.teams.front()) /
            std::log(1.0 * scaling.teams.back() / scaling.teams.front());
   };
-  double peak = scaling.teams.back();
   for (const int threads : scaling.teams) {
-    plot.roof.push_back({x_of(threads), 1.0 * threads});
+    plot.roof.spots.push_back({x_of(threads), 1.0 * threads});
     plot.x_ticks.push_back({x_of(threads), std::to_string(threads)});
   }
   const std::size_t count = scaling.rows.size();
-  const std::size_t shown = std::min(count, plot.lines.size());
+  const std::size_t shown = std::min<std::size_t>(count, 3);
   for (std::size_t line = 0; line < shown; ++line) {
     const ScalingRow& row =
         scaling.rows[count - 1 - (shown - 1 - line) * std::max<std::size_t>(count / 4, 1)];
-    plot.names[line] = format_count(row.size.elements);
+    std::vector<Spot>& spots = plot.lines.emplace_back(Line{format_count(row.size.elements)}).spots;
     for (const ScalingPoint& point : row.points)
-      peak =
-          std::max(peak, plot.lines[line].emplace_back(Spot{x_of(point.threads), point.speedup}).y);
+      spots.push_back({x_of(point.threads), point.speedup});
   }
-  fit_heights(plot, peak);
+  fit_heights(plot, 1);
   return plot;
 }
 
+// Auto's spots lie on one of the other lines, which must show between them. Without always they are
+// a line of their own.
 Plot plot_of(const Curve& curve) {
-  const auto octave = [](const CurvePoint& point) {
-    return std::log2(static_cast<double>(point.elements));
-  };
-  const int first = static_cast<int>(std::floor(octave(curve.points.front())));
-  const int span = std::max(static_cast<int>(std::ceil(octave(curve.points.back()))) - first, 1);
-  const auto x_of = [&](const CurvePoint& point) { return (octave(point) - first) / span; };
-
-  Plot plot;
-  const bool has_bytes = curve.points[0].bytes > 0;
-  const bool has_flops = curve.points[0].flops > 0;
-  if (!has_bytes) plot.unit = "Mel/s";
-  if (has_flops) plot.unit = "GFLOP/s";
-  const std::string metric = metric_of(curve.params);
-  if (metric != "time")
-    plot.unit = metric == "allocations" ? "allocs" : metric == "instructions" ? "ins/el" : "B/el";
-  if (!curve.dimension.empty()) plot.size = curve.dimension;
-  double peak = metric == "allocations" ? kDivisions : metric == "time" ? 1e-9 : 1e-3;
-  for (const CurvePoint& point : curve.points) {
-    const double work = has_flops
-                            ? point.flops
-                            : static_cast<double>(has_bytes ? point.bytes : 1000 * point.elements);
-    const auto height = [&](double value) {
-      if (metric == "time") return work / value;
-      return metric == "allocations" ? value : value / static_cast<double>(point.elements);
-    };
-    for (auto line = plot.lines.begin();
-         const auto& ns : {point.never_ns, point.always_ns, point.auto_ns}) {
-      if (ns) peak = std::max(peak, line->emplace_back(Spot{x_of(point), height(*ns)}).y);
-      ++line;
-    }
-  }
-  const double highest_roof = kMostHeadroom * peak;
-  for (const CurvePoint& point : curve.points) {
-    if (point.roof && *point.roof <= highest_roof)
-      peak = std::max(peak, plot.roof.emplace_back(Spot{x_of(point), *point.roof}).y);
-  }
-  fit_heights(plot, peak);
-  for (int i = 0; i <= span; i += span / kMaxTicks + 1)
-    plot.x_ticks.push_back({static_cast<double>(i) / span, power_label(first + i)});
+  const std::vector<CurvePoint>& points = curve.points;
+  SizePlot sizes(points, curve.dimension, metric_of(curve.params));
+  const bool has_always =
+      std::ranges::any_of(points, [](const CurvePoint& p) { return p.always_ns.has_value(); });
+  sizes.add({"never"}, [&](std::size_t i) { return points[i].never_ns; });
+  sizes.add({"always"}, [&](std::size_t i) { return points[i].always_ns; });
+  sizes.add({"auto", {}, !has_always}, [&](std::size_t i) { return points[i].auto_ns; });
+  Plot plot = sizes.finish();
   if (const auto index = find_crossover(curve).certain())
-    plot.crossover = x_of(curve.points[*index]);
+    plot.crossover = sizes.x_of(points[*index]);
   return plot;
+}
+
+Plot plot_of(const Rivalry& rivalry) {
+  std::vector<CurvePoint> points;
+  points.reserve(rivalry.rows.size());
+  for (const RivalRow& row : rivalry.rows) points.push_back(row.size);
+  SizePlot sizes(points, rivalry.dimension);
+  for (std::size_t k = 0; k < rivalry.rivals.size(); ++k) {
+    sizes.add({rivalry.rivals[k]}, [&](std::size_t i) {
+      const std::optional<Standing>& standing = rivalry.rows[i].standings[k];
+      return standing ? std::optional(standing->ns) : std::nullopt;
+    });
+  }
+  return sizes.finish();
 }
 
 }  // namespace opbench::results

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "results/judge/rivals.h"
 #include "results/judge/scaling.h"
 
-// A plot shows a curve as a rate over the logarithm of size, with a line for each mode. Or it
-// shows a speed-up over the logarithm of the threads, with a line for each of three sizes.
+// A plot shows a rate or a time over the logarithm of size, with a line for each mode or each
+// rival. Or it shows a speed-up over the logarithm of the threads, with a line for each of three
+// sizes.
 namespace opbench::results {
 
 // The coordinates run from 0 to 1, rightwards and upwards.
@@ -22,22 +23,23 @@ struct Tick {
   std::string label;
 };
 
+struct Line {
+  std::string name;
+  std::vector<Spot> spots = {};
+  bool is_joined = true;
+};
+
 struct Plot {
-  std::array<std::string, 3> names{"never", "always", "auto"};
-  std::array<std::vector<Spot>, 3> lines;
-  std::string roof_name = "roof";
-  std::vector<Spot> roof;     // It is left out where it would dwarf the lines.
-  std::string unit = "GB/s";  // It counts FLOPs if they are known, and elements if bytes are not.
+  std::vector<Line> lines;  // A line's place decides its colour, so one may be empty.
+  Line roof = {"roof"};
+  std::string unit;
   std::string size = "elements";
   std::vector<Tick> x_ticks;
   std::vector<Tick> y_ticks;
   std::optional<double> crossover;  // Parallel wins from this x on.
-
-  // Auto's spots lie on one of the other lines, which must show between them. Without always they
-  // are a line of their own.
-  bool is_joined(std::size_t mode) const { return names[mode] != "auto" || lines[1].empty(); }
 };
 
+Plot plot_of(const Rivalry& rivalry);
 Plot plot_of(const Curve& curve);
 Plot plot_of(const Scaling& scaling);
 

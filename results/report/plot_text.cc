@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/color.h>
 #include <fmt/ranges.h>
 
 #include "results/report/plot.h"
+#include "results/report/table.h"
 
 namespace opbench::results {
 namespace {
@@ -17,28 +19,27 @@ std::size_t cell_of(double position, std::size_t cells) {
   return static_cast<std::size_t>(std::lround(position * static_cast<double>(cells - 1)));
 }
 
-std::string glyph_of(std::size_t mode, bool colour) {
-  constexpr std::array kGlyphs{"·", "+", "●"};
-  constexpr std::array kTerminalColours{fmt::terminal_color::blue, fmt::terminal_color::yellow,
-                                        fmt::terminal_color::green};
-  return colour ? fmt::format(fg(kTerminalColours.at(mode)), "{}", kGlyphs.at(mode))
-                : kGlyphs.at(mode);
+std::string glyph_of(std::size_t line, bool colour) {
+  using enum fmt::terminal_color;
+  constexpr std::array kGlyphs{"·", "+", "●", "×", "○", "■", "△"};
+  constexpr std::array kTerminalColours{blue, yellow, green, red, magenta, cyan};
+  const char* glyph = kGlyphs.at(line % kGlyphs.size());
+  return colour ? fmt::format(fg(kTerminalColours.at(line % kTerminalColours.size())), "{}", glyph)
+                : glyph;
 }
 
 }  // namespace
 
 std::string to_text(const Plot& plot, bool colour) {
   std::vector grid(kRows, std::vector<std::string>(kColumns, " "));
-  std::string legend = plot.roof.empty() ? "" : "   = " + plot.roof_name;
-  for (const Spot& spot : plot.roof) grid[cell_of(spot.y, kRows)][cell_of(spot.x, kColumns)] = "=";
-  for (std::size_t mode = 0; mode < plot.lines.size(); ++mode) {
-    const std::vector<Spot>& line = plot.lines[mode];
-    const std::string glyph = glyph_of(mode, colour);
-    if (!line.empty()) legend += fmt::format("   {} {}", glyph, plot.names[mode]);
+  std::string legend;
+  const auto draw = [&](const Line& whole, const std::string& glyph) {
+    const std::vector<Spot>& line = whole.spots;
+    if (!line.empty()) legend += fmt::format("   {} {}", glyph, printable(whole.name));
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::size_t column = cell_of(line[i].x, kColumns);
       grid[cell_of(line[i].y, kRows)][column] = glyph;
-      if (i == 0 || !plot.is_joined(mode)) continue;
+      if (i == 0 || !whole.is_joined) continue;
       const std::size_t from = cell_of(line[i - 1].x, kColumns);
       for (std::size_t between = from + 1; between < column; ++between) {
         const double share =
@@ -46,7 +47,9 @@ std::string to_text(const Plot& plot, bool colour) {
         grid[cell_of(std::lerp(line[i - 1].y, line[i].y, share), kRows)][between] = glyph;
       }
     }
-  }
+  };
+  draw(plot.roof, "=");
+  for (std::size_t k = 0; k < plot.lines.size(); ++k) draw(plot.lines[k], glyph_of(k, colour));
 
   std::string text = fmt::format("{:>{}}{}\n", plot.unit, kMargin, legend);
   const auto add_line = [&](std::string line) {

@@ -24,6 +24,7 @@ std::string result_of(const RunOverview& run) {
   if (!run.info.gpu_problem.empty()) parts.emplace_back("no GPU");
   mention(run.summary.count(Verdict::kFailed), "failed");
   mention(run.summary.open_slowdowns(), "slower");
+  mention(run.summary.open_changes, "changed");
   mention(run.summary.open_decisions(), "wrong");
   const bool passes = run.summary.status == Status::kClean;
   const bool has_doubts = run.summary.has_doubts();

@@ -12,6 +12,7 @@
 #include "results/report/regions.h"
 #include "results/report/run_tables.h"
 #include "results/report/units.h"
+#include "results/report/weights.h"
 
 namespace opbench::results {
 namespace {
@@ -64,7 +65,10 @@ std::string text_report(const Run& run, const Summary& summary, const ReportOpti
                                                      : fmt::terminal_color::green;
   std::string out = paint(fmt::emphasis::bold | fg(tint), word) + (has_but ? " " : "  ") +
                     printable(sentence) + '\n';
-  if (const std::string mean = mean_line(run.info, summary); !mean.empty()) out += mean + '\n';
+  if (const std::string mean = mean_line(run, summary); !mean.empty())
+    out += printable(mean) + '\n';
+  const Table weights = readable_weights(weighted_changes(run), options.all);
+  if (!weights.rows.empty()) out += '\n' + to_text(weights);
 
   const Shortlist list = shortlist(run, options);
   for (const auto& [op, findings] : list.groups) {
@@ -113,8 +117,10 @@ std::string fit_comment(std::string text) {
 std::string markdown_report(const Run& run, const Summary& summary, const ReportOptions& options) {
   const auto [word, sentence] = headline(run, summary);
   std::string out = fmt::format("**{}** {}\n", word, escape_markdown(sentence));
-  if (const std::string mean = mean_line(run.info, summary); !mean.empty())
-    out += '\n' + mean + '\n';
+  if (const std::string mean = mean_line(run, summary); !mean.empty())
+    out += '\n' + escape_markdown(mean) + '\n';
+  const Table weights = readable_weights(weighted_changes(run), options.all);
+  if (!weights.rows.empty()) out += '\n' + to_markdown(weights);
   const Shortlist list = shortlist(run, options);
   Table table{{"verdict", "case", "size", "detail", "reproduce"}};
   for (const OperatorFindings& group : list.groups) {

@@ -10,6 +10,7 @@
 #include "results/report/explanation_report.h"
 #include "results/report/mends.h"
 #include "results/report/regions.h"
+#include "results/report/weights.h"
 
 namespace opbench::results {
 namespace {
@@ -281,6 +282,8 @@ std::vector<Member> json_members(const Run& run, const Summary& summary,
   members.emplace_back("omp_summary", score_table(summary.omp));
   members.emplace_back("gpu_summary", bandwidth_table(run));
   members.emplace_back("counters", counter_table(run.cases));
+  if (const auto changes = weighted_changes(run); !changes.empty())
+    members.emplace_back("weighted", weight_table(changes));
   if (!run.explanations.empty()) members.emplace_back("causes", cause_rows(run.explanations));
   return members;
 }

@@ -8,6 +8,7 @@
 #include "results/report/digest.h"
 #include "results/report/plot.h"
 #include "results/report/regions.h"
+#include "results/report/rivals.h"
 #include "results/report/run_tables.h"
 #include "results/report/scaling.h"
 #include "results/report/table.h"
@@ -43,7 +44,7 @@ Table counts_by_size(const Curve& curve) {
 Table by_size(const Curve& curve) {
   if (is_count(curve.params)) return counts_by_size(curve);
   Table table{{curve.dimension.empty() ? "size" : curve.dimension, "never", "always", "auto",
-               "threads", "GB/s", "loss", ""}};
+               "threads", "GB/s", "GFLOP/s", "of roof", "loss", ""}};
   const auto time = [](const std::optional<double>& ns) { return ns ? format_time(*ns) : ""; };
   const Crossover crossover = find_crossover(curve);
   for (std::size_t i = 0; i < curve.points.size(); ++i) {
@@ -54,22 +55,13 @@ Table by_size(const Curve& curve) {
                                    ? "serial wins up to here"
                                : crossover.worst ? p.doubt
                                                  : "";
-    table.rows.push_back({format_size(p, curve.dimension), time(p.never_ns), time(p.always_ns),
-                          time(p.auto_ns), p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
-                          p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
-                          lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
-    if (curve.points[0].flops <= 0) continue;
-    table.rows.back().insert(
-        table.rows.back().end() - 2,
-        {fmt::format("{:.1f}", gflop_per_s(p)),
-         p.roof ? fmt::format("{:.0f}%", 100 * gflop_per_s(p) / *p.roof) : ""});
-  }
-  if (curve.points[0].flops > 0)
-    table.columns.insert(table.columns.end() - 2, {"GFLOP/s", "of roof"});
-  // A script may have no way to force its team.
-  if (std::ranges::any_of(curve.points, &CurvePoint::lacks_always)) {
-    table.columns.erase(table.columns.begin() + 2);
-    for (auto& row : table.rows) row.erase(row.begin() + 2);
+    table.rows.push_back(
+        {format_size(p, curve.dimension), time(p.never_ns), time(p.always_ns), time(p.auto_ns),
+         p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
+         p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
+         p.flops > 0 ? fmt::format("{:.1f}", gflop_per_s(p)) : "",
+         p.roof ? fmt::format("{:.0f}%", 100 * p.work() / time_of(p) / *p.roof) : "",
+         lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
   }
   return table;
 }
@@ -128,7 +120,7 @@ std::vector<std::string> gaps_of(const Run& run) {
     lines.push_back("A GPU is required, but " + run.info.gpu_problem);
   for (const CaseResult& c : run.cases) {
     if (c.verdict == Verdict::kFailed)
-      std::ranges::move(lines_in(c.name + " failed: " + c.note), std::back_inserter(lines));
+      std::ranges::move(lines_in(full_name(c) + " failed: " + c.note), std::back_inserter(lines));
     if (!c.value) untimed.cases.push_back(c);
   }
   std::ranges::move(remarks(untimed, {}), std::back_inserter(lines));
@@ -174,7 +166,8 @@ std::string describe(const Curve& curve) {
   return fmt::format("{}, {}, worst loss {:.0f}%", wins, switches, 100 * points[*worst].loss());
 }
 
-std::string render_sweep(const Run& run, const ReportOptions& options) {
+std::string render_sweep(const Run& run, const ReportOptions& options,
+                         const std::vector<Rivalry>& rivalries) {
   const std::vector<Curve> curves = curves_of(run);
   const std::vector<Scaling> scalings = scalings_of(curves);
   if (options.format == Format::kCsv) return to_csv(flat_table(run, options.invocation));
@@ -182,6 +175,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
     std::vector<Member> members = json_members(run, summarise(run), options.invocation);
     members.emplace_back("sweeps", crossover_table(curves));
     members.emplace_back("scaling", scaling_table(scalings));
+    members.emplace_back("rivals", rival_table(rivalries));
     return to_json(members);
   }
   const bool markdown = options.format == Format::kMarkdown;
@@ -193,9 +187,15 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   const auto add = [&](const std::string& name, const Table& table, const Plot* plot) {
     const auto style = options.colour ? fmt::text_style(fmt::emphasis::bold) : fmt::text_style();
     out += markdown ? "### " + escape_markdown(name) : fmt::format(style, "{}", printable(name));
-    out += "\n\n" + render(table, "", options.format) + '\n';
+    out += "\n\n" + render(without_empty_columns(table), "", options.format) + '\n';
     if (!markdown && plot != nullptr) out += to_text(*plot, options.colour) + '\n';
   };
+  for (const Rivalry& rivalry : rivalries) {
+    const Plot plot = plot_of(rivalry);
+    add(rivalry.name, readable_rivals(rivalry), rivalry.rows.size() > 1 ? &plot : nullptr);
+    sentences += line(fmt::format("{}: {}.", rivalry.name, describe(rivalry)));
+    for (const std::string& remark : remarks_on(rivalry)) sentences += line(remark);
+  }
   for (const Scaling& scaling : scalings) {
     const Plot plot = plot_of(scaling);
     add(scaling.name, readable_scaling(scaling), &plot);
@@ -203,7 +203,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   }
   for (const Curve& curve : curves) {
     const Plot plot = plot_of(curve);
-    const bool stands_alone = !is_joined(curve, scalings);
+    const bool stands_alone = !is_joined(curve, scalings) && (rivalries.empty() || options.all);
     if (stands_alone) add(curve.name(), by_size(curve), curve.points.size() > 1 ? &plot : nullptr);
     if (stands_alone || (curve.params["threads"] != "1" && find_crossover(curve).worst))
       sentences += line(fmt::format("{}: {}.", curve.name(), describe(curve)));
@@ -218,13 +218,15 @@ std::string render_sweep(const Run& run, const ReportOptions& options) {
   return out;
 }
 
-std::string sweep_svg(const Run& run) {
+std::string sweep_svg(const Run& run, const std::vector<Rivalry>& rivalries) {
   std::vector<Panel> panels;
+  panels.reserve(rivalries.size());
+  for (const Rivalry& one : rivalries) panels.push_back({one.name, describe(one), plot_of(one)});
   const std::vector<Curve> curves = curves_of(run);
   const std::vector<Scaling> scalings = scalings_of(curves);
   for (const Scaling& one : scalings) panels.push_back({one.name, describe(one), plot_of(one)});
   for (const Curve& curve : curves) {
-    if (!is_joined(curve, scalings))
+    if (rivalries.empty() && !is_joined(curve, scalings))
       panels.push_back({curve.name(), describe(curve), plot_of(curve)});
   }
   return to_svg(panels);

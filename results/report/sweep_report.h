@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "results/judge/crossover.h"
+#include "results/judge/rivals.h"
 #include "results/report/run_report.h"
 
 namespace opbench::results {
@@ -11,9 +11,10 @@ namespace opbench::results {
 std::string describe(const Curve& curve);
 
 // People get each kernel's table by size, its plot, and a sentence about it.
-std::string render_sweep(const Run& run, const ReportOptions& options);
+std::string render_sweep(const Run& run, const ReportOptions& options,
+                         const std::vector<Rivalry>& rivalries = {});
 
 // Draws a panel for each kernel.
-std::string sweep_svg(const Run& run);
+std::string sweep_svg(const Run& run, const std::vector<Rivalry>& rivalries = {});
 
 }  // namespace opbench::results

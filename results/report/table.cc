@@ -41,6 +41,16 @@ std::string to_text(const Cell& value) {
   return "";
 }
 
+Table without_empty_columns(Table table) {
+  for (auto column = std::ssize(table.columns); column-- > 0;) {
+    const auto is_empty = [&](const auto& row) { return to_text(row.begin()[column]).empty(); };
+    if (!std::ranges::all_of(table.rows, is_empty)) continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (auto& row : table.rows) row.erase(row.begin() + column);
+  }
+  return table;
+}
+
 std::string valid_utf8(const std::string& text) {
   return boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
 }

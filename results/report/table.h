@@ -14,6 +14,8 @@ std::string to_text(const Cell& value);
 // Aligns the columns for a terminal. If no column has a name, there is no line of headings.
 std::string to_text(const Table& table, const std::string& indent = "");
 
+Table without_empty_columns(Table table);
+
 std::string to_csv(const Table& table);
 
 std::string csv_rows(const Table& table);  // It leaves out the header.

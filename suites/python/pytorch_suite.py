@@ -1,7 +1,8 @@
-"""PyTorch's elementwise operators, reductions and matmul: `opbench run --program pytorch`."""
+"""PyTorch's elementwise operators, reductions, matmul and RMSNorm, for `--program pytorch`."""
 
 from __future__ import annotations
 
+import importlib.util
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 UNARY = ["relu", "sigmoid", "sqrt", "abs", "exp", "log", "tanh", "erf"]
 BINARY = ["add", "mul", "div", "maximum", "pow"]
 REDUCTIONS = ["sum", "mean", "amax", "argmax"]
+ROWS = ["64x450", "512x600"]
 MATRICES = [(n, n) for n in (16, 32, 64, 96, 128, 256, 512)]
 
 opbench.threads(torch.set_num_threads)
@@ -55,3 +57,21 @@ def reduction(
 def matmul(dtype: str, shape: tuple[int, ...], device: str) -> Callable[[], object]:
     x, y = operand(shape, dtype, device), operand(shape[::-1], dtype, device, 1)
     return lambda: x @ y
+
+
+def kernel_operand(position: int, shape: tuple[int, ...], dtype: str, device: str) -> Any:
+    """Its values are those that a library's kernel gets, so the two can be rivals."""
+    if importlib.util.find_spec("numpy") is None:
+        raise opbench.Skip("its inputs are made with NumPy, which is not installed")
+    values = torch.from_numpy(opbench.operand(position, shape, "float64"))
+    return values.to(device, getattr(torch, dtype))
+
+
+if hasattr(torch, "rms_norm"):
+
+    @opbench.case(op="rms_norm_unweighted", dtype=FLOATS[1:3], shape=ROWS, device=DEVICES)
+    @opbench.case(op="rms_norm", dtype=FLOATS[1:3], shape=ROWS, device=DEVICES)
+    def rms_norm(op: str, dtype: str, shape: tuple[int, ...], device: str) -> Callable[[], object]:
+        x, row = kernel_operand(0, shape, dtype, device), shape[-1:]
+        weight = kernel_operand(1, row, dtype, device) if op == "rms_norm" else None
+        return lambda: torch.rms_norm(x, row, weight, 1e-5)

@@ -7,9 +7,11 @@ OPBENCH_LIBRARY(lib) {
     lib.kernel(kernel.name)
         .dims({{"n", {kLength}}})
         .input<float>("n")
-        .output<float>("n")
-        .run([run = kernel.run](const opbench::Args& a) {
-          run(a.input<float>(0), a.output<float>(0), static_cast<int>(a["n"]));
-        });
+        .takes([](const opbench::Sizes& d) { return d["n"] == kLength; })
+        // Some of them write only a part of their result, so that is no output of the case.
+        .run([](const opbench::Args& /*a*/) { return std::vector<float>(kLength); },
+             [run = kernel.run](const opbench::Args& a, std::vector<float>& y) {
+               run(a.input<float>(0), y.data(), kLength);
+             });
   }
 }

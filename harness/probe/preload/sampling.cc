@@ -90,8 +90,8 @@ int resolve_frames(dl_phdr_info* object, std::size_t /*size*/, void* data) {
   const int found = backtrace(frames.data(), static_cast<int>(frames.size()));
   const auto size = static_cast<std::uint32_t>(write_python_stack(python));
   ProbeRecord::Stack& stack = record->stacks[totals.stacks++];
-  stack = {is_new_thread ? 0 : gettid(),     0,    is_calling, met_denormals,
-           totals.text_size.fetch_add(size), size, {}};
+  stack = {is_new_thread ? -gettid() : gettid(), 0,    is_calling, met_denormals,
+           totals.text_size.fetch_add(size),     size, {}};
   std::copy_n(python.begin(), size, &record->text[stack.python_begin]);
   // An outer frame's address is where its call returns to, which may lie past the function.
   for (auto* frame = &frames[kOwnFrames]; frame < frames.data() + found; ++frame, ++stack.depth)

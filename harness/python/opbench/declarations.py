@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import inspect
+import math
+import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, overload
@@ -58,6 +60,7 @@ class Script:
     benchmarks: list[Benchmark] = field(default_factory=list)
     threads: Threads | None = None
     waits: list[Callable[[], object]] = field(default_factory=list)
+    counters: dict[object, tuple[str, float]] = field(default_factory=dict)  # The keys are set-ups.
 
     def find(self, key: str) -> Benchmark:
         for benchmark in self.benchmarks:
@@ -88,6 +91,24 @@ def case(set_up: SetUp | None = None, /, **axes: Any) -> SetUp | Callable[[SetUp
         return function
 
     return declare if set_up is None else declare(set_up)
+
+
+def weight(calls: float) -> Callable[[SetUp], SetUp]:
+    """Says how often the whole model makes a case's call. A run then gives the weighted change."""
+    if not (isinstance(calls, numbers.Real) and 0 < calls < math.inf):
+        raise ValueError(f"opbench.weight() takes a positive number of calls, not {calls!r}")
+
+    def declare(function: SetUp) -> SetUp:
+        declared.counters[function] = ("weight", calls)
+        return function
+
+    return declare
+
+
+def whole(function: SetUp) -> SetUp:
+    """Marks the case that runs the whole model, of which the weighted cases are parts."""
+    declared.counters[function] = ("whole", 1)
+    return function
 
 
 def threads(

@@ -20,7 +20,7 @@ _LAZY = (
 )
 
 
-def _leaves(result: object) -> list[Any]:
+def leaves_of(result: object) -> list[Any]:
     """Returns what lies in tuples, lists and dicts, and in whatever else JAX takes for a tree."""
     leaves: list[Any] = []
     seen = set()
@@ -31,7 +31,7 @@ def _leaves(result: object) -> list[Any]:
             leaves.append(value)
         elif id(value) not in seen:
             seen.add(id(value))
-            waiting += value.values() if isinstance(value, dict) else value
+            waiting += reversed(list(value.values()) if isinstance(value, dict) else value)
     trees = getattr(sys.modules.get("jax"), "tree_util", None)
     return trees.tree_leaves(leaves) if trees else leaves
 
@@ -50,14 +50,14 @@ def completed(call: Callable[[], Any], result: object) -> Callable[[], object]:
 
     Raises TypeError if the result only holds work that nothing has run.
     """
-    kinds = set(map(type, _leaves(result)))
+    kinds = set(map(type, leaves_of(result)))
     for kind in kinds:
         if kind in _LAZY or kind.__module__ == "itertools":
             raise TypeError(f"the call only makes a {kind.__name__}; it must also run it")
     waits = {kind: wait for kind in kinds if (wait := _wait_of(kind))}
 
     def finish(one: object) -> None:
-        for leaf in [one] if type(one) in waits else _leaves(one):
+        for leaf in [one] if type(one) in waits else leaves_of(one):
             if wait := waits.get(type(leaf)):
                 wait(leaf)
 

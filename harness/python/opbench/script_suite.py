@@ -37,6 +37,8 @@ class ScriptSuite:
         for benchmark in declared.benchmarks:
             yield f"case {benchmark.name}"
             yield f"key {benchmark.key}"
+            if counter := declared.counters.get(benchmark.set_up):
+                yield f"counter {counter[1]} {counter[0]}"
             for key, axis in benchmark.axes.items():
                 yield from (f"axis {key.rstrip('_')} {text}" for text in axis)
         if threads := declared.threads:

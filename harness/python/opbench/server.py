@@ -16,8 +16,9 @@ from pathlib import Path
 
 from . import packages
 from .declarations import Skip, declared
+from .outputs import Checked
 from .suite import CaseError, Rounds, Suite
-from .timing import Timer, loop_ns
+from .timing import Timer, arrays_held, loop_ns
 
 _MIRROR = r"""[^\s"']*/opbench-mirror-\w+"""
 
@@ -44,6 +45,18 @@ def _failure(error: BaseException) -> Iterator[str]:
     yield from ("detail " + line for line in re.sub(_MIRROR, "", account).splitlines())
     reason = (reason.strip() or "it failed").splitlines()[0].rstrip(":")
     yield f"error {reason}" + (f" in {sys.executable}" if isinstance(error, ImportError) else "")
+
+
+def _sketch(work: Callable[[], object] | Rounds, whose: str) -> list[str]:
+    """The gate asks for a sketch only where the baseline is the reference. Rivals ask for any."""
+    if isinstance(work, Checked):
+        return list(work.sketch()) if whose == "any" or work.reference is None else []
+    if whose != "any" or isinstance(work, Rounds) or "numpy" not in sys.modules:
+        return []
+    try:
+        return list(Checked(work, arrays_held(work), None, None).sketch())
+    except TypeError:  # It returns something other than numbers.
+        return []
 
 
 def take_own_packages(own: Sequence[str]) -> packages.OwnPackages:
@@ -98,12 +111,25 @@ class Server:
         yield f"counter {loop_ns()} loop_ns"
 
     def _take_turns(self, work: Callable[[], object] | Rounds) -> float:
-        timer = self._timer = Timer(work, declared.waits, is_as_written=self._kind != "script")
+        if isinstance(work, Checked):
+            work.check()
+        timed = work.call if isinstance(work, Checked) else work
+        timer = self._timer = Timer(timed, declared.waits, is_as_written=self._kind != "script")
         self._finder.check()
         self._send([f"threads {timer.team.size}", "ok"])
-        while self._word in ("run", "whole", "probe"):
-            self._send([*self._turn(timer), "ok"])
+        while self._word in ("run", "whole", "probe", "sketch"):
+            is_turn = self._word != "sketch"
+            self._send([*(self._turn(timer) if is_turn else _sketch(work, self._rest)), "ok"])
+        if isinstance(work, Checked) and self._word == "conclude":
+            work.check_again()
         return timer.call_ns
+
+    def _verify(self, work: Callable[[], object] | Rounds) -> float:
+        if callable(work):
+            work()
+        count = work.check() + work.check_again() if isinstance(work, Checked) else 0
+        self._send([f"checked {count}", "ok"])
+        return 0
 
     def _find_peak(self, work: Callable[[], object] | Rounds) -> float:
         from .probing import peak_of
@@ -113,12 +139,13 @@ class Server:
 
     def _answer(self, suite: Suite) -> None:
         """A case that fails as it ends says so in answer to the request that ended it."""
-        if self._word in ("prepare", "peak"):
+        uses = {"prepare": self._take_turns, "peak": self._find_peak, "verify": self._verify}
+        if self._word in uses:
             key, *words = self._rest.split("\t")
             settings = {name: text for name, _, text in (word.partition("=") for word in words)}
             # A case that is set up again still holds its old arrays, so new ones get other pages.
             self._padding = _shuffle_heap()
-            suite.run(key, settings, self._find_peak if self._word == "peak" else self._take_turns)
+            suite.run(key, settings, uses[self._word])
             return
         if self._word == "release":
             self._timer = self._padding = None
@@ -148,7 +175,7 @@ class Server:
         self._send(["ok"])
 
 
-def serve() -> None:
+def main() -> None:
     """The arguments are the kind, the source, its origin, its packages by line, and its own."""
     kind, source, origin, own, *arguments = sys.argv[1:]
     sys.argv = [origin, *arguments]

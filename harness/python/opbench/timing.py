@@ -52,10 +52,10 @@ def loop_ns() -> float:
     return min(_time(lambda: None, 2000, ()) for _ in range(5))
 
 
-def _bytes_of(call: Callable[[], object], result: object) -> int:
-    """Adds up the arrays that the call holds and returns."""
+def arrays_held(call: Callable[[], object], *more: object) -> list[Any]:
+    """Returns the arrays that the call holds, and those among `more`."""
     held: list[Any] = [
-        result,
+        *more,
         *getattr(call, "args", ()),
         *(getattr(call, "__defaults__", None) or ()),
     ]
@@ -65,7 +65,7 @@ def _bytes_of(call: Callable[[], object], result: object) -> int:
         with contextlib.suppress(ValueError):  # The cell is not filled yet.
             held.append(cell.cell_contents)
     held += [item for group in held if type(group) in (tuple, list) for item in group[:16]]
-    return sum(map(_size_of, {id(value): value for value in held}.values()))
+    return list(filter(_size_of, {id(value): value for value in held}.values()))
 
 
 def _size_of(value: Any) -> int:
@@ -97,7 +97,7 @@ class Timer:
         else:
             result = work()
             self._work = completed(work, result)
-            self.bytes = _bytes_of(work, result)
+            self.bytes = sum(map(_size_of, arrays_held(work, result)))
             del result
         self._waits += _framework_waits()
         for wait in self._waits:

@@ -104,6 +104,17 @@ class LibrarySubject : public Subject {
     return open_worker_caller(file, in_directory(options));
   }
 
+  Verifier open_verifier(const ProcessOptions& options) const override {
+    return [this, options = in_directory(options), worker = std::shared_ptr<Worker>()](
+               const Case& c, std::uint64_t seed) mutable {
+      std::shared_ptr<Worker> own = std::exchange(worker, nullptr);
+      if (!own) own = std::make_shared<Worker>(origin_, options);
+      const auto accuracy = own->ask<results::Accuracy>(Verification{c.params, seed});
+      worker = own;
+      return accuracy;
+    };
+  }
+
   UnchangedCases compare_code(const BuildFile& baseline, const std::vector<Group>& groups,
                               const ProcessOptions& options,
                               const std::function<void(const Group&)>& done) const override {

@@ -1,5 +1,7 @@
 #include "harness/subjects/python/process.h"
 
+#include <cmath>
+
 #include "harness/process/copies.h"
 #include "harness/subjects/apart.h"
 #include "harness/subjects/python/cases.h"
@@ -15,6 +17,22 @@ constexpr std::size_t kGapPages = 1 << 18;
 std::string request_in(const UnpackedBuild& build, const Case& c) {
   if (const auto request = request_for(build.script, c)) return *request;
   throw Failure(build.problem().empty() ? "it does not declare it" : build.problem());
+}
+
+// A line has the elements, the tolerance and the count of what is not finite. Each block's sum and
+// norm follow.
+std::vector<results::Sketch> sketches_in(const Answer& answer, const std::string& word) {
+  std::vector<results::Sketch> sketches;
+  for (const std::string& line : all_of(answer, word)) {
+    std::vector<double> numbers;
+    for (const std::string& text : split(line, " "))
+      numbers.push_back(parse_number<double>(text).value());
+    results::Sketch& sketch = sketches.emplace_back(
+        results::Sketch{std::llround(numbers.at(0)), numbers.at(1), std::llround(numbers.at(2))});
+    for (std::size_t k = 3; k < numbers.size(); ++k)
+      (k % 2 == 1 ? sketch.sums : sketch.norms).push_back(numbers[k]);
+  }
+  return sketches;
 }
 
 // This is one build of a script's case, in an interpreter that has one mode.
@@ -36,12 +54,18 @@ class ScriptArm : public LiveArm {
 
   void prepare(std::uint64_t placement) override {
     request_ = request_in(build_, case_);
+    details.counters = declaration_of(build_.script, case_)->counters;
     LiveArm::prepare(placement);
     child().check_own_libraries();
   }
 
+  std::optional<results::CallSketch> sketch() override { return ask_for_sketch("any"); }
+
   // A test goes on to its assertions, and a benchmark to its teardown.
-  void conclude() override { ask("conclude"); }
+  void conclude() override {
+    if (!details.sketch) details.sketch = ask_for_sketch("gated");
+    ask("conclude");
+  }
 
   // Returns how many calls it has made under the probe.
   double observe(double seconds) {
@@ -58,6 +82,12 @@ class ScriptArm : public LiveArm {
     return start_script(executable_, {.variables = variables_,
                                       .placement = {heap_offset_from(placement),
                                                     (placement / 256 % kGapPages + 1) * 4096}});
+  }
+
+  std::optional<results::CallSketch> ask_for_sketch(const std::string& whose) {
+    const Answer answer = ask("sketch " + whose);
+    results::CallSketch sketch{sketches_in(answer, "input"), sketches_in(answer, "output")};
+    return sketch.outputs.empty() ? std::nullopt : std::optional(std::move(sketch));
   }
 
   void set_up() override { ask("prepare " + request_); }
@@ -165,6 +195,19 @@ double resident_bytes_of(const UnpackedBuild& build, const BuildFile& file, cons
   const std::string request = request_in(build, c);
   const auto child = start_script(build.executable(file.redirections, options), {});
   return parse_number<double>(all_of(converse(*child, "peak " + request), "bytes").at(0)).value();
+}
+
+Verifier open_script_verifier(const BuildFile& file, Unpacker unpack,
+                              const ProcessOptions& options) {
+  return [=, child = std::shared_ptr<Child>()](const Case& c, std::uint64_t /*seed*/) mutable {
+    const UnpackedBuild& build = unpack(file, c, options);
+    std::shared_ptr<Child> own = std::exchange(child, nullptr);
+    if (!own) own = start_script(build.executable({}, options), {});
+    const Answer answer = converse(*own, "verify " + request_in(build, c));
+    child = own;
+    return results::Accuracy{.checked = std::stoll(all_of(answer, "checked").at(0)),
+                             .worst_ulp = NAN};
+  };
 }
 
 std::unique_ptr<Process> open_script_process(const BuildFile& candidate, Unpacker unpack,

@@ -21,4 +21,7 @@ std::unique_ptr<Caller> open_script_caller(const BuildFile& file, Unpacker unpac
 double resident_bytes_of(const UnpackedBuild& build, const BuildFile& file, const Case& c,
                          const ProcessOptions& options);
 
+Verifier open_script_verifier(const BuildFile& file, Unpacker unpack,
+                              const ProcessOptions& options);
+
 }  // namespace opbench::harness

@@ -16,9 +16,9 @@ import sys
 if sys.version_info < (3, 8):
     sys.exit("opbench needs Python 3.8 or later")
 sys.path[:] = [sys.argv.pop(1)] + [folder for folder in sys.path if folder]
-from opbench.server import serve
+from opbench.{} import main
 del sys.path[0]
-serve()
+main()
 )python";
 
 void add_value(Declaration& declaration, const Message& setting) {
@@ -42,15 +42,21 @@ Child::Options for_interpreter(const Executable& executable, Child::Options opti
 
 }  // namespace
 
+std::string interpreter_named(const std::string& word) {
+  const std::filesystem::path path = std::filesystem::absolute(word).lexically_normal();
+  if (exists(path / "bin/python")) return path / "bin/python";
+  return word.find('/') == std::string::npos ? word : path.string();
+}
+
+Values words_to_run(const std::string& module) {
+  return {"-c", fmt::format(kBootstrap, module), python_folder()};
+}
+
 Executable executable_for(const BuildFile& file, const Values& packages,
                           const SubjectOptions& stated, const ProcessOptions& options) {
-  Values words{"-c",
-               kBootstrap,
-               python_folder(),
-               is_suite(stated) ? stated.kind : "script",
-               file.path,
-               file.origin,
-               fmt::to_string(fmt::join(packages, "\n"))};
+  Values words = words_to_run("server");
+  words.insert(words.end(), {is_suite(stated) ? stated.kind : "script", file.path, file.origin,
+                             fmt::to_string(fmt::join(packages, "\n"))});
   words.insert(words.end(), stated.arguments.begin(), stated.arguments.end());
   return {.file = {file.interpreter},
           .called = file.interpreter,
@@ -84,6 +90,8 @@ Script list_script(const Executable& executable) {
     }
     if (word == "version") script.declarations.back().version = rest;
     if (word == "resident") script.declarations.back().is_resident = true;
+    if (word == "counter")
+      script.declarations.back().counters[divide(rest).rest] = std::stod(divide(rest).word);
     if (word == "python") script.python_version = rest;
     if (word == "axis") add_value(script.declarations.back(), divide(rest));
     if (word == "always-variable") script.always_variables[divide(rest).word] = divide(rest).rest;

@@ -11,6 +11,7 @@ struct Declaration {
   std::string key = {};  // Every interpreter knows it by this, in whatever order it is declared.
   std::string version = {};  // An asv benchmark gets another when its work changes.
   bool is_resident = false;  // It measures the peak memory of its process.
+  results::Counters counters = {};
 };
 
 // This is what a script says of itself in one interpreter.
@@ -32,6 +33,12 @@ struct Script {
 inline bool is_suite(const SubjectOptions& stated) {
   return stated.kind == "asv" || stated.kind == "pytest";
 }
+
+// Links are kept, since a virtual environment is known by the place of its link to the interpreter.
+std::string interpreter_named(const std::string& word);
+
+// Returns the words that make an interpreter call main() in a module of our package.
+Values words_to_run(const std::string& module);
 
 // Returns how to start the file's interpreter on it. Each of `packages` is a name, or an absolute
 // path. The script imports those from there.

@@ -14,13 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Links are kept, since a virtual environment is known by the place of its link to the interpreter.
-std::string interpreter_named(const std::string& word) {
-  const fs::path path = fs::absolute(word).lexically_normal();
-  if (exists(path / "bin/python")) return path / "bin/python";
-  return word.find('/') == std::string::npos ? word : path.string();
-}
-
 void check_names(const Script& script) {
   if (script.declarations.empty()) {
     throw Failure(
@@ -102,6 +95,20 @@ class PythonSubject : public Base {
 
   using Base::in_directory;
 
+  // Two versions of a benchmark do different work. So the baseline's packages run today's.
+  Unpacker unpacker() const {
+    return [this](BuildFile file, const Case& c, const ProcessOptions& options) -> UnpackedBuild& {
+      const auto version_in = [&](const Script& script) {
+        return script.named.empty() || declaration_of(script, c) == nullptr
+                   ? std::nullopt
+                   : std::optional(declaration_of(script, c)->version);
+      };
+      const auto theirs = version_in(listed(file, options).script);
+      if (theirs && version_in(script_).value_or(*theirs) != theirs) file.path = artifact.file.path;
+      return listed(file, options);
+    };
+  }
+
   Script script_;
 
  private:
@@ -127,20 +134,6 @@ class PythonSubject : public Base {
             .first->second;
     build.list(file.redirections, options);
     return build;
-  }
-
-  // Two versions of a benchmark do different work. So the baseline's packages run today's.
-  Unpacker unpacker() const {
-    return [this](BuildFile file, const Case& c, const ProcessOptions& options) -> UnpackedBuild& {
-      const auto version_in = [&](const Script& script) {
-        return script.named.empty() || declaration_of(script, c) == nullptr
-                   ? std::nullopt
-                   : std::optional(declaration_of(script, c)->version);
-      };
-      const auto theirs = version_in(listed(file, options).script);
-      if (theirs && version_in(script_).value_or(*theirs) != theirs) file.path = artifact.file.path;
-      return listed(file, options);
-    };
   }
 
   std::vector<Dependency> today_;  // These are its packages, unless it came from an archive.
@@ -189,6 +182,10 @@ class ScriptSubject : public PythonSubject<Subject> {
     const auto found = std::ranges::find(cases, name, &Case::name);
     if (found != cases.end() || cases.size() == 1) return cases.size() == 1 ? cases[0] : *found;
     throw InputError(fmt::format("\"{}\" names {} cases; give one", name, cases.size()));
+  }
+
+  Verifier open_verifier(const ProcessOptions& options) const override {
+    return open_script_verifier(artifact.file, unpacker(), in_directory(options));
   }
 
   bool has(const Case& known) const override { return request_for(script_, known).has_value(); }

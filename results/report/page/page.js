@@ -93,7 +93,7 @@ function showExplanations() {
   if (cards.length) show('explanations', ...cards);
 }
 
-const verdicts = ['failed', 'slower', 'wrong', 'faster', 'environment', 'layout', 'inconclusive', 'missing', 'same', 'new', 'skipped'];
+const verdicts = ['failed', 'changed', 'slower', 'wrong', 'faster', 'environment', 'layout', 'inconclusive', 'missing', 'same', 'new', 'skipped'];
 const rank = c => Math.min(verdicts.indexOf(c.verdict), c.wrong ? verdicts.indexOf('wrong') : verdicts.length);
 const orBlank = (value, format) => value === null ? '' : format(value);
 const columns = [
@@ -219,18 +219,24 @@ function showRegret() {
 
 function rooflineCard([kernel, rows]) {
   const rounded = value => count(Number(value.toPrecision(3)));
-  const dots = (name, field, radius) => ({name, dots: radius, joined: false, points: rows.map(row =>
-    ({x: row.intensity, y: row[field], tip: `${row.name}: ${rounded(row.rate)} of ${rounded(row.roof)} GFLOP/s`}))});
-  const across = logScale(rows.map(row => row.intensity), 0, 1, 1);
+  const points = rows.map(row =>
+    ({x: row.intensity, y: row.rate, tip: `${row.name}: ${rounded(row.rate)} of ${rounded(row.roof)} GFLOP/s`}));
+  const [peak, bandwidth] = ['peak', 'bandwidth'].map(field => Math.max(...rows.map(row => row[field])));
+  const ridge = peak / bandwidth;
+  const xs = [ridge, ...points.map(p => p.x)];
+  const corners = [Math.min(...xs) / 2, ridge, Math.max(...xs) * 2];
+  const roof = corners.map(x => ({x, y: Math.min(peak, bandwidth * x), tip: `${rounded(bandwidth)} GB/s, ${rounded(peak)} GFLOP/s`}));
+  const across = logScale(corners, 0, 1, 1);
   return html('div', {}, html('h3', {}, kernel),
-    chart({lines: [dots('never', 'roof', 2), dots('auto', 'rate', 4.5)], marks: [], across, format: rounded,
+    chart({lines: [{name: 'never', dots: 1, points: roof}, {name: 'auto', dots: 4.5, joined: false, points}],
+      marks: [], across, format: rounded,
       ticks: across.ticks.map(x => ({x, label: rounded(x)}))}));
 }
 
 function showRoofline() {
   if (!data.roofline.length) return;
   const cards = html('div', {class: 'cards'});
-  show('roofline', html('div', {class: 'controls'}, html('span', {class: 'faint'}, 'GFLOP/s by FLOP/byte'), legend({never: '● roof', auto: '○ measured'})),
+  show('roofline', html('div', {class: 'controls'}, html('span', {class: 'faint'}, 'GFLOP/s by FLOP/byte'), legend({never: '— roof', auto: '○ measured'})),
     cards, paged(cards, [...groupBy(data.roofline, row => row.kernel)], 6, rooflineCard));
 }
 

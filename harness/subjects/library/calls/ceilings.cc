@@ -87,13 +87,15 @@ double least_ns(const Cores& cores, int threads, const std::function<void(int)>&
 
 }  // namespace
 
-results::Roofline Ceilings::place(const Parameters& params, double flops, std::int64_t bytes,
-                                  int threads) {
-  if (flops <= 0 || is_on_gpu(params) || params["dtype"].find("float") == std::string::npos)
+results::Roofline Ceilings::place(const Parameters& params, const Layout& layout,
+                                  std::int64_t bytes, int threads) {
+  const double flops = layout.flops;
+  if ((flops <= 0 && layout.bytes_moved == 0) || is_on_gpu(params) ||
+      params["dtype"].find("float") == std::string::npos)
     return {flops};
   const auto footprint = static_cast<std::uint64_t>(
       params["cache"] == "cold" ? kMemoryBytes : std::clamp(bytes, kLeastBytes, kMemoryBytes));
-  return {flops, arithmetic(params["dtype"] == "float64", threads),
+  return {flops, flops > 0 ? arithmetic(params["dtype"] == "float64", threads) : 0,
           bandwidth(static_cast<std::int64_t>(std::bit_floor(footprint)), threads)};
 }
 

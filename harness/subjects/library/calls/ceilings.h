@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "harness/subjects/library/calls/cores.h"
+#include "opbench/layout.h"
 #include "results/trial.h"
 
 namespace opbench::harness {
@@ -14,8 +15,10 @@ class Ceilings {
  public:
   explicit Ceilings(const Cores& cores) : cores_(cores) {}
 
-  // A GPU case, and one on integers, get only their FLOPs.
-  results::Roofline place(const Parameters& params, double flops, std::int64_t bytes, int threads);
+  // Only a kernel that states its FLOPs or its bytes has a roof. A GPU case, and one on integers,
+  // get only their FLOPs.
+  results::Roofline place(const Parameters& params, const Layout& layout, std::int64_t bytes,
+                          int threads);
 
  private:
   double arithmetic(bool is_double, int threads);

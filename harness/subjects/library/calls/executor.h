@@ -24,6 +24,9 @@ class Executor {
   // Call this after the operands' inputs have been given other values.
   virtual void renew_inputs() {}
 
+  // Throws Failure if a call leaves work that its time does not hold. It spoils the outputs.
+  virtual void check_order(Kernel& /*kernel*/) {}
+
   // These run between timed calls. One resets the outputs, and one clears the tensors from caches.
   virtual void restore() = 0;
   virtual void evict() = 0;

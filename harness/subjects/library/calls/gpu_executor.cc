@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <thread>
 
 #include "harness/pairing/engine.h"
 #include "harness/subjects/library/calls/executor.h"
 #include "harness/subjects/library/operands/output_check.h"
+#include "harness/subjects/library/operands/scan.h"
 #include "results/judge/estimate.h"
 #include "results/report/units.h"
 
@@ -13,6 +15,10 @@ namespace {
 constexpr std::int64_t kCallsPerHold = 64;
 // Device memory is aligned to this, so a copy can be given the same alignment as its original.
 constexpr std::int64_t kAlignmentBytes = 256;
+constexpr char kMark = 0x6d;
+constexpr std::int64_t kMarkedEdgeBytes = 1 << 20;
+// Work on a stream that waits for nothing has begun after this long.
+constexpr std::chrono::microseconds kHeadStart{500};
 
 class GpuExecutor : public Executor {
  public:
@@ -53,6 +59,31 @@ class GpuExecutor : public Executor {
   }
 
   void renew_inputs() override { upload_inputs(); }
+
+  // Only work on the case's stream is timed. That stream is held, and marks the outputs before the
+  // call or after it. Work that does not wait for the stream is then lost under the first marks,
+  // and work that the stream does not wait for lands on the second.
+  void check_order(Kernel& kernel) override {
+    mark_outputs();
+    const std::int64_t all = count_marks();
+    queue(kernel, 1);
+    const std::int64_t unwritten = count_marks();
+    gpu_.time([&] {
+      mark_outputs();
+      queue(kernel, 1);
+      std::this_thread::sleep_for(kHeadStart);
+    });
+    const bool starts_early = count_marks() > unwritten + all / 64;
+    gpu_.time([&] {
+      queue(kernel, 1);
+      mark_outputs();
+    });
+    if (starts_early || count_marks() < all) {
+      throw Failure(
+          "it leaves work on another stream, which is not timed; queue all of it on "
+          "call.stream(), or fork from that stream and join it again with events");
+    }
+  }
 
   void restore() override {
     for (std::size_t k = 0; k < first_values_.size(); ++k) {
@@ -109,6 +140,32 @@ class GpuExecutor : public Executor {
     }
     return memory.get() + kGuardBytes +
            reinterpret_cast<std::uintptr_t>(original) % kAlignmentBytes;
+  }
+
+  void mark_outputs() const {
+    for (std::size_t k = 0; k < device_.outputs.size(); ++k) {
+      if (const Operand& output = host_.layout.outputs[k]; output.request == Request::kWrite)
+        gpu_.fill(device_.outputs[k], kMark, output.bytes());
+    }
+  }
+
+  // Waits for all streams, and counts the marked elements at both ends of each output.
+  std::int64_t count_marks() const {
+    std::int64_t marks = 0;
+    for (std::size_t k = 0; k < device_.outputs.size(); ++k) {
+      const Operand& output = host_.layout.outputs[k];
+      if (output.request != Request::kWrite) continue;
+      const std::int64_t edge = std::min(output.bytes(), kMarkedEdgeBytes);
+      for (const std::int64_t offset : {std::int64_t{0}, output.bytes() - edge}) {
+        gpu_.synchronize();
+        gpu_.copy(host_.outputs[k], at(device_.outputs[k], offset), edge);
+        gpu_.synchronize();
+        marks +=
+            count_suspects(host_.outputs[k], {output.dtype, {edge / size_of(output.dtype)}}, kMark)
+                .filled;
+      }
+    }
+    return marks;
   }
 
   void upload_inputs() {

@@ -7,6 +7,9 @@
 #include <fmt/format.h>
 
 #include "harness/process/census.h"
+#include "harness/subjects/library/calls/speed_limit.h"
+#include "harness/subjects/library/calls/verification.h"
+#include "results/judge/estimate.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -14,6 +17,8 @@ namespace {
 
 // A call on fewer bytes than this is short enough to repeat, even where nothing is timed.
 constexpr std::int64_t kSmallCallBytes = 1 << 20;
+// A call this short does nothing.
+constexpr double kEmptyCallNs = 20;
 
 // Rethrows a GPU fault, which concerns more than one case. Call it while handling the error.
 void pass_on_fault(const std::exception& error) {
@@ -43,7 +48,11 @@ KernelArm& candidate_of(ArmPair& pair) { return dynamic_cast<KernelArm&>(*pair.c
 
 JobRunner::JobRunner(const LoadedLibrary& library, LazyGpu& gpu, int usable_cpus,
                      std::function<void(Culprit)> announce)
-    : library_(library), gpu_(gpu), announce_(std::move(announce)), cores_(library, usable_cpus) {}
+    : library_(library),
+      gpu_(gpu),
+      announce_(std::move(announce)),
+      usable_cpus_(usable_cpus),
+      cores_(library, usable_cpus) {}
 
 const LoadedLibrary& JobRunner::baseline(const BuildFile& file) {
   return baselines_.try_emplace(file.path, file, true).first->second;
@@ -87,7 +96,40 @@ std::vector<Outcome> JobRunner::measure_in(Session& session, const Job& job) {
     for (Outcome& outcome : outcomes)
       outcome.trial.distrust = "the OpenMP runtime changed the team's size";
   }
+  for (std::size_t i = 0; job.effort.max_rounds > 0 && i < pairs.size(); ++i)
+    refute(session, pairs[i], static_cast<int>(i), job.process == 0, outcomes[i]);
   return outcomes;
+}
+
+// Fails a timed case whose speed is impossible, or whose kernel is wrong at another size or on
+// other data. That is tried once for each kernel and mode, and last, so that it disturbs no timing.
+void JobRunner::refute(const Session& session, ArmPair& pair, int index, bool is_first,
+                       Outcome& outcome) {
+  if (outcome.status != Outcome::Status::kTimed) return;
+  const auto doubt_speed = [&](Arm* arm, const results::Series& series) -> std::string {
+    if (arm == nullptr || series.values.empty()) return "";
+    const double ns = results::median(series.values);
+    // Nothing says how much a kernel moves that fills no output.
+    if (dynamic_cast<KernelArm&>(*arm).has_scalar_result() && ns > kEmptyCallNs) return "";
+    return find_impossible_speed(session.operands.tensors(), ns,
+                                 session.gpu == nullptr ? usable_cpus_ : 0);
+  };
+  std::string problem = doubt_speed(pair.candidate.get(), outcome.trial.candidate);
+  if (problem.empty() && is_first) {
+    const Parameters& params = pair.item.id.params;
+    const auto [known, is_new] = mismatches_.try_emplace(kernel_name(params) + '/' + pair.mode);
+    if (is_new)
+      known->second = verify_briefly(library_, gpu_, params, [&] {
+        announce_({index, false, true});
+      });
+    if (!known->second.empty()) problem = "wrong output " + known->second;
+  }
+  if (!problem.empty()) {
+    outcome = {Outcome::Status::kFailed, problem};
+  } else if (problem = doubt_speed(pair.baseline.get(), outcome.trial.baseline); !problem.empty()) {
+    outcome.baseline_problem = problem;
+    outcome.trial.baseline = {};
+  }
 }
 
 // An idle team would seem to work, so it ends first. That is why this comes after the timing.
@@ -134,7 +176,7 @@ void JobRunner::describe(Session& session, std::vector<ArmPair>& pairs,
     outcome.trial.distrust = doubt;
     outcome.route = candidate_of(pair).kernel().route();
     outcome.bytes = bytes_moved(tensors);
-    outcome.roofline = ceilings_.place(session.params, tensors.layout.flops, outcome.bytes,
+    outcome.roofline = ceilings_.place(session.params, tensors.layout, outcome.bytes,
                                        outcome.trial.candidate.threads);
     if (pair.mode == "auto" && team > 1)
       outcome.tuner_view = tuner_view(candidate_of(pair).kernel());
@@ -157,6 +199,9 @@ ArmReply JobRunner::take_step(const ArmOrder& order) try {
   if (order.step == ArmOrder::Step::kCalibrate) reply.sample = arm.calibrate(order.turn);
   if (order.step == ArmOrder::Step::kSample) reply.sample = arm.sample(order.turn);
   if (order.step == ArmOrder::Step::kRun) reply.sample = arm.run(order.turn);
+  if (order.step == ArmOrder::Step::kPrepare) reply.outcome.sketch = arm.details.sketch;
+  if (order.step == ArmOrder::Step::kSketch) reply.outcome.sketch = arm.sketch();
+  if (order.step == ArmOrder::Step::kConclude) arm.conclude();
   reply.threads = arm.threads;
   return reply;
 } catch (const std::exception& error) {

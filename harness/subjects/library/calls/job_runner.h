@@ -15,6 +15,7 @@ namespace opbench::harness {
 struct alignas(8) Culprit {
   int index = -1;  // It points into Job::cases, or is -1 for work that all the cases share.
   bool baseline = false;
+  bool is_at_other_size = false;  // The kernel is being checked at a size that nobody asked for.
 };
 
 // This asks a worker that runs under the probe for calls of one case. Unless it is sampled, the
@@ -27,7 +28,7 @@ struct ProbedCalls {
 
 // This asks for one step of an arm that is alone in its worker, while the engine runs elsewhere.
 struct ArmOrder {
-  enum class Step { kPrepare, kCalibrate, kSample, kRun };
+  enum class Step { kPrepare, kCalibrate, kSample, kRun, kSketch, kConclude };
 
   Step step = Step::kPrepare;
   Turn turn = {};
@@ -35,7 +36,7 @@ struct ArmOrder {
 };
 
 struct ArmReply {
-  Outcome outcome;  // Only its status and reason count.
+  Outcome outcome;  // Only its status, reason and sketch count.
   Sample sample = {};
   int threads = 1;
   bool reports_threads = false;  // Its operator says how many threads each call uses.
@@ -60,16 +61,19 @@ class JobRunner {
  private:
   std::vector<Outcome> measure_in(Session& session, const Job& job);
   void describe(Session& session, std::vector<ArmPair>& pairs, std::vector<Outcome>& outcomes);
+  void refute(const Session& session, ArmPair& pair, int index, bool is_first, Outcome& outcome);
   void count_threads(const Session& session, Arm* arm, std::int64_t calls, results::Series& series);
   const LoadedLibrary& baseline(const BuildFile& file);
 
   const LoadedLibrary& library_;
   LazyGpu& gpu_;
   std::function<void(Culprit)> announce_;
+  int usable_cpus_;
   Cores cores_;
   Ceilings ceilings_{cores_};
   Workspace workspace_;
   std::map<std::string, LoadedLibrary> baselines_;
+  std::map<std::string, std::string> mismatches_;  // Each kernel has what verify_briefly() found.
   std::optional<Session> lone_session_;
   std::optional<KernelArm> lone_arm_;
 };

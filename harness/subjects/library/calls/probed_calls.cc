@@ -34,7 +34,7 @@ Outcome JobRunner::call_under_probe(const ProbedCalls& order) try {
   Kernel kernel = library_.prepare(params, operands.tensors());
   if (order.instrument == Instrument::kHeap) {
     const OutputCheck check(library_, params, operands, checked_elements(library_, params));
-    const std::string mismatch = check.run(kernel, *executor).mismatch;
+    const std::string mismatch = check.run(kernel, *executor, OutputCheck::Extent::kWhole).mismatch;
     if (!mismatch.empty()) throw std::runtime_error("wrong output: " + mismatch);
   }
   // The first calls set up teams, caches and tuners. In a long call those hardly count.

@@ -70,8 +70,10 @@ void Gpu::copy(void* to, const void* from, std::int64_t bytes) const {
   if (bytes > 0) check(driver_.copy(to, from, static_cast<std::size_t>(bytes), stream_));
 }
 
-void Gpu::flush_cache() const {
-  check(driver_.fill(flush_.get(), 0, static_cast<std::size_t>(flush_bytes_), stream_));
+void Gpu::fill(void* start, char byte, std::int64_t bytes) const {
+  if (bytes > 0)
+    check(driver_.fill(start, static_cast<unsigned char>(byte), static_cast<std::size_t>(bytes),
+                       stream_));
 }
 
 void Gpu::synchronize() const { check(driver_.synchronize()); }

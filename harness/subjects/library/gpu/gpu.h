@@ -28,9 +28,10 @@ class Gpu {
   // Returns null if there is no room.
   Memory allocate(std::int64_t bytes) const;
 
-  // These two only queue their work. Either side of a copy may be host memory.
+  // These only queue their work. Either side of a copy may be host memory.
   void copy(void* to, const void* from, std::int64_t bytes) const;
-  void flush_cache() const;
+  void fill(void* start, char byte, std::int64_t bytes) const;
+  void flush_cache() const { fill(flush_.get(), 0, flush_bytes_); }
 
   void synchronize() const;
 

@@ -119,6 +119,16 @@ TEST_F(FakeGpu, AFaultCostsOnlyItsOwnCaseOrBaseline) {
               HasSubstr("1 failed, 1 passed"));
 }
 
+TEST_F(FakeGpu, WorkOnAnotherStreamFailsItsCase) {
+  for (const std::string command : {"run", "verify quick"}) {
+    EXPECT_THAT(on_gpu("opbench " + command +
+                       " --lib $K1 --op aside,steady,unjoined --shape 4000 --format json")
+                    .by_case("note"),
+                ElementsAre(Pair(_, HasSubstr("another stream")), Pair(_, ""),
+                            Pair(_, HasSubstr("another stream"))));
+  }
+}
+
 TEST_F(FakeGpu, AnEmptyStreamIsNeverTimed) {
   EXPECT_THAT(
       on_gpu("opbench run --lib $K1 --op refused,silent,unreferenced --shape 4000 --format json")

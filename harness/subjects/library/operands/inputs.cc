@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <random>
 #include <vector>
 
@@ -16,28 +17,42 @@ namespace {
 // number is prime, so that the repeats do not line up with rows or with threads' shares.
 constexpr std::int64_t kPeriod = 32749;
 
+// These are the values of NumPy's RandomState, so a script can have the same inputs.
 template <class T>
-void draw(T* values, std::int64_t count, const Operand& operand, std::mt19937_64& random) {
+void draw(T* values, std::int64_t count, const Operand& operand, std::uint64_t seed) {
+  std::mt19937 random(static_cast<std::uint32_t>(seed));
+  const auto position = [&] {
+    const auto upper = static_cast<double>(random() >> 5);
+    return (upper * 0x1p26 + static_cast<double>(random() >> 6)) * 0x1p-53;
+  };
   const auto [low, high] = operand.range;
   if constexpr (std::is_integral_v<T>) {
     const bool holds_one = std::ceil(low) <= high;
-    const auto limit = [&](double value) {
-      return static_cast<std::int64_t>(round_to(operand.dtype, value));
-    };
-    const auto least =
-        static_cast<std::uint64_t>(limit(holds_one ? std::ceil(low) : std::floor(low)));
-    const auto span =
-        static_cast<std::uint64_t>(limit(holds_one ? std::floor(high) : std::ceil(high))) - least +
-        1;
-    for (std::int64_t i = 0; i < count; ++i) {
-      values[i] = static_cast<T>(least + (span == 0 ? random() : random() % span));
-    }
+    const Exact least = round_to(operand.dtype, holds_one ? std::ceil(low) : std::floor(low));
+    const Exact most = round_to(operand.dtype, holds_one ? std::floor(high) : std::ceil(high));
+    const auto start = static_cast<std::uint64_t>(static_cast<std::int64_t>(least));
+    const auto span = static_cast<double>(most - least + 1);
+    for (std::int64_t i = 0; i < count; ++i)
+      values[i] = static_cast<T>(start + static_cast<std::uint64_t>(position() * span));
   } else {
-    for (std::int64_t i = 0; i < count; ++i) {
-      const double position = static_cast<double>(random() >> 11) * 0x1p-53;
-      values[i] = ops::convert<T>(std::lerp(low, high, position));
-    }
+    for (std::int64_t i = 0; i < count; ++i)
+      values[i] = ops::convert<T>(std::lerp(low, high, position()));
   }
+}
+
+// Fills a tensor with uniform values, which `change` replaces if it is given.
+void fill(void* data, const Operand& operand, std::uint64_t seed,
+          const std::function<Exact(Exact, std::mt19937_64&)>& change) {
+  ops::with_dtype(operand.dtype, [&]<class T>() {
+    auto* values = static_cast<T*>(data);
+    const std::int64_t count = operand.shape.elements();
+    draw(values, std::min(count, kPeriod), operand, seed);
+    std::mt19937_64 random(~seed);
+    for (std::int64_t i = 0; change && i < std::min(count, kPeriod); ++i)
+      store(operand.dtype, data, i, change(load(operand.dtype, data, i), random));
+    for (std::int64_t done = kPeriod; done < count; done += kPeriod)
+      std::copy_n(values, std::min(kPeriod, count - done), values + done);
+  });
 }
 
 std::vector<Exact> special_values(DType dtype) {
@@ -73,21 +88,56 @@ Exact recast(Exact uniform, const Operand& operand, const std::string& kind,
   return (random() % 2 == 0 ? 1 : -1) * specials[random() % (is_float(dtype) ? 5 : 4)];
 }
 
+// Returns what a uniform value becomes, unless that lies outside the range.
+Exact vary(Exact uniform, const Operand& operand, Variety variety, std::mt19937_64& random) {
+  const Exact low = operand.range.low;
+  const Exact high = operand.range.high;
+  switch (variety) {
+    case Variety::kZeros:
+      return 0;
+    case Variety::kDenormal:
+      return recast(uniform, operand, "denormal", random);
+    case Variety::kSmall:
+      return low <= 0 && high >= 0 ? uniform / 1024 : uniform;
+    case Variety::kLowerHalf:
+      return (uniform + low) / 2;
+    case Variety::kUpperHalf:
+      return (uniform + high) / 2;
+    case Variety::kSpecial:
+      return random() % 4 != 0 ? uniform : std::array{0.0L, 1.0L, -1.0L, low, high}[random() % 5];
+    case Variety::kConstant:
+      return std::lerp(low, high, 0.95625L);
+    case Variety::kNearlyConstant:
+      return std::lerp(high, uniform, std::sqrt(ulp(operand.dtype, 1)) / 16);
+    case Variety::kUniform:
+      break;
+  }
+  return uniform;
+}
+
 }  // namespace
 
 void fill_input(void* data, const Operand& operand, const std::string& kind, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  ops::with_dtype(operand.dtype, [&]<class T>() {
-    auto* values = static_cast<T*>(data);
-    const std::int64_t count = operand.shape.elements();
-    draw(values, std::min(count, kPeriod), operand, random);
-    random.seed(~seed);
-    for (std::int64_t i = 0; kind != "uniform" && i < std::min(count, kPeriod); ++i)
-      store(operand.dtype, data, i, recast(load(operand.dtype, data, i), operand, kind, random));
-    for (std::int64_t done = kPeriod; done < count; done += kPeriod) {
-      std::copy_n(values, std::min(kPeriod, count - done), values + done);
-    }
+  if (kind == "uniform") return fill(data, operand, seed, {});
+  fill(data, operand, seed, [&](Exact uniform, std::mt19937_64& random) {
+    return recast(uniform, operand, kind, random);
   });
+}
+
+void fill_variety(void* data, const Operand& operand, Variety variety, std::uint64_t seed) {
+  if (variety == Variety::kUniform) return fill(data, operand, seed, {});
+  fill(data, operand, seed, [&](Exact uniform, std::mt19937_64& random) {
+    const Exact value = round_to(operand.dtype, vary(uniform, operand, variety, random));
+    return value >= operand.range.low && value <= operand.range.high ? value : uniform;
+  });
+}
+
+std::vector<std::int64_t> scattered_indices(std::int64_t count, std::int64_t wanted) {
+  std::mt19937_64 random(static_cast<std::uint64_t>(count));
+  std::vector<std::int64_t> indices(static_cast<std::size_t>(count > 0 ? wanted : 0));
+  for (std::int64_t& index : indices)
+    index = static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(count));
+  return indices;
 }
 
 void fill_extreme(void* data, const Operand& operand, std::size_t position, bool exhaustive,

@@ -1,13 +1,15 @@
 #include "harness/subjects/library/operands/output_check.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
-#include <random>
 
 #include <fmt/ranges.h>
 
+#include "harness/subjects/library/operands/inputs.h"
 #include "harness/subjects/library/operands/patterns.h"
+#include "harness/subjects/library/operands/scan.h"
 
 namespace opbench::harness {
 namespace {
@@ -19,12 +21,12 @@ std::vector<std::int64_t> pick_indices(std::int64_t count, std::int64_t budget) 
   std::iota(indices.begin(), indices.end(), 0);
   if (count <= budget) return indices;
   const std::int64_t quarter = budget / 4;
-  std::mt19937_64 random(static_cast<std::uint64_t>(count));
+  const std::vector<std::int64_t> scattered = scattered_indices(count, quarter);
   for (std::int64_t& index : indices) {
     if (index >= 3 * quarter) {
       index += count - budget;
     } else if (index >= 2 * quarter) {
-      index = static_cast<std::int64_t>(random() % static_cast<std::uint64_t>(count));
+      index = scattered.begin()[index - 2 * quarter];
     } else if (index >= quarter) {
       index += count / 2 - 3 * quarter / 2;
     }
@@ -47,9 +49,21 @@ std::string show_value(DType dtype, Exact value) {
   return fmt::to_string(static_cast<float>(value));
 }
 
+results::CallSketch sketch_of(const Tensors& tensors) {
+  results::CallSketch sketch;
+  for (std::size_t k = 0; k < tensors.inputs.size(); ++k)
+    sketch.inputs.push_back(sketch_of(tensors.inputs[k], tensors.layout.inputs[k]));
+  for (std::size_t k = 0; k < tensors.outputs.size(); ++k) {
+    Operand output = tensors.layout.outputs[k];
+    output.entries = tensors.output_pattern(k).entries();
+    sketch.outputs.push_back(sketch_of(tensors.outputs[k], output));
+  }
+  return sketch;
+}
+
 OutputCheck::OutputCheck(const LoadedLibrary& referee, const Parameters& params,
                          const Operands& operands, std::int64_t budget)
-    : operands_(operands), is_on_gpu_(is_on_gpu(params)) {
+    : referee_(referee), params_(params), operands_(operands), judges_values_(budget > 0) {
   const Tensors& tensors = operands.tensors();
   operands.restore();
   for (std::size_t k = 0; k < tensors.outputs.size(); ++k) {
@@ -71,8 +85,22 @@ OutputCheck::OutputCheck(const LoadedLibrary& referee, const Parameters& params,
       }
     } else if (auto expected = referee.reference(params, tensors, k, sample.indices)) {
       sample.expected = std::move(*expected);
+      has_reference_ = true;
     } else {
       sample.indices.clear();
+    }
+  }
+}
+
+void OutputCheck::allow_flushing() {
+  for (std::size_t k = 0; k < samples_.size(); ++k) {
+    const DType dtype = operands_.tensors().layout.outputs[k].dtype;
+    const Exact slack = is_float(dtype) ? std::sqrt(ulp(dtype, 0) / ulp(dtype, 1)) : 0;
+    for (Expected& expected : samples_[k].expected) {
+      if (slack == 0) break;
+      expected.low -= slack;
+      expected.high += slack;
+      expected.unit = std::max(expected.unit, slack);
     }
   }
 }
@@ -93,19 +121,15 @@ void OutputCheck::spoil_outputs() const {
   }
 }
 
-// A launch that was refused leaves an empty stream, which would be timed as a very fast kernel.
-// Where no reference would notice, the outputs are filled, to see whether the call changes any of
-// them.
-std::vector<std::span<char>> OutputCheck::unwatched_outputs() const {
-  const Tensors& tensors = operands_.tensors();
-  std::vector<std::span<char>> outputs;
-  for (std::size_t k = 0; is_on_gpu_ && k < samples_.size(); ++k) {
-    const Operand& output = tensors.layout.outputs[k];
-    if (output.request != Request::kWrite || !samples_[k].indices.empty()) return {};
-    if (output.bytes() > 0)
-      outputs.emplace_back(static_cast<char*>(tensors.outputs[k]), output.bytes());
+WholeOutput OutputCheck::whole_output() const {
+  if (has_reference_) {
+    return {operands_, [this](std::size_t output, std::span<const std::int64_t> indices) {
+              return referee_.reference(params_, operands_.tensors(), output, indices).value();
+            }};
   }
-  return outputs;
+  WholeOutput whole(operands_, {});
+  if (params_.dimensions.empty()) whole.allow_scalar_result();
+  return whole;
 }
 
 // Returns each input's first and last bytes and its pattern, unless the input is also an output.
@@ -132,9 +156,9 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   const Operand& operand = tensors.layout.outputs[output];
   const std::int64_t index = samples_[output].indices[position];
   const Expected& expected = samples_[output].expected[position];
-  std::string text = fmt::format(
-      "out{}[{}] is {}, expected {}", samples_.size() > 1 ? std::to_string(output) : "", index,
-      show_value(operand.dtype, actual), show_value(operand.dtype, expected.value));
+  std::string text =
+      fmt::format("{} is {}, expected {}", name_of_element(tensors, output, index),
+                  show_value(operand.dtype, actual), show_value(operand.dtype, expected.value));
   const Exact error = expected.ulp_error(actual);
   if (is_float(operand.dtype) && error > 0 && error < 1e4) {
     const Exact limit =
@@ -154,21 +178,17 @@ std::string OutputCheck::describe_mismatch(std::size_t output, std::size_t posit
   return inputs.empty() ? text : fmt::format("{}, for {}", text, fmt::join(inputs, ", "));
 }
 
-CheckReport OutputCheck::run(Kernel& kernel, Executor& executor) const {
+CheckReport OutputCheck::run(Kernel& kernel, Executor& executor, Extent extent) const {
   const Tensors& tensors = operands_.tensors();
+  const bool is_whole = judges_values_ && (extent == Extent::kWhole || !has_reference_);
+  WholeOutput whole = whole_output();
   operands_.restore();
+  if (is_whole) whole.poison();
   spoil_outputs();
   spoil_patterns(tensors);
   const std::vector<std::string> inputs_before = input_edges();
-  const std::vector<std::span<char>> unwatched = unwatched_outputs();
-  for (const std::span<char> bytes : unwatched) std::ranges::fill(bytes, kFiller);
   executor.call(kernel, 1);
 
-  const auto is_untouched = [](std::span<char> bytes) {
-    return std::ranges::all_of(bytes, [](char byte) { return byte == kFiller; });
-  };
-  if (!unwatched.empty() && std::ranges::all_of(unwatched, is_untouched))
-    return {"it wrote nothing; its launch may have been refused"};
   if (const auto output = operands_.find_overrun()) {
     return {fmt::format("it wrote outside output {}", *output)};
   }
@@ -179,6 +199,16 @@ CheckReport OutputCheck::run(Kernel& kernel, Executor& executor) const {
   }
   if (const std::string problem = find_bad_pattern(tensors); !problem.empty()) return {problem};
 
+  CheckReport report = compare_samples();
+  if (!is_whole || !report.mismatch.empty()) return report;
+  if (!has_reference_ && extent == Extent::kSamples) report.sketch = sketch_of(tensors);
+  report.mismatch = whole.inspect([&] { executor.call(kernel, 1); });
+  report.has_scalar_result = whole.has_scalar_result();
+  return report;
+}
+
+CheckReport OutputCheck::compare_samples() const {
+  const Tensors& tensors = operands_.tensors();
   CheckReport report;
   for (std::size_t k = 0; k < samples_.size(); ++k) {
     for (std::size_t i = 0; i < samples_[k].indices.size(); ++i) {
@@ -187,7 +217,7 @@ CheckReport OutputCheck::run(Kernel& kernel, Executor& executor) const {
       const Exact actual = element_of(tensors.layout.outputs[k], tensors.output_pattern(k),
                                       tensors.outputs[k], samples_[k].indices[i])
                                .value_or(expected.admits(0.0L) ? 0.0L : -0.0L);
-      ++report.checked;
+      if (!expected.admits_anything()) ++report.checked;
       if (!expected.admits(actual)) {
         report.mismatch = describe_mismatch(k, i, actual);
         return report;

@@ -26,7 +26,8 @@ class Operands {
   // Restores the first values of the outputs whose request is `inplace`, `add` or `null`.
   void restore() const;
 
-  // Returns where to write new values for an input. The workspace must then bind nothing more.
+  // Returns where to write new values for an input. The workspace must then bind nothing more,
+  // unless the old values are put back.
   void* source_of(std::size_t input) const;
 
   // Returns an output whose guard bytes have changed since it was bound or last reported, if any.

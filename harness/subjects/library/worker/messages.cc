@@ -34,9 +34,17 @@ void serialize(auto& archive, JobCase& x) {
   archive(x.id, x.baseline, x.identical, x.apart, x.threshold, x.has_same_code, x.window_ns,
           x.runs_plainly, x.former);
 }
+void serialize(auto& archive, Sketch& x) {
+  archive(x.elements, x.tolerance, x.not_finite, x.sums, x.norms);
+}
+void serialize(auto& archive, CallSketch& x) { archive(x.inputs, x.outputs); }
+void serialize(auto& archive, Accuracy& x) {
+  archive(x.skipped, x.mismatch, x.checked, x.worst_ulp);
+}
 void serialize(auto& archive, Outcome& x) {
   archive(x.status, x.reason, x.baseline_problem, x.trial, x.route, x.bytes, x.tuner_view,
-          x.copy_ns, x.roofline.flops, x.roofline.peak_gflop_per_s, x.roofline.peak_gb_per_s);
+          x.copy_ns, x.roofline.flops, x.roofline.peak_gflop_per_s, x.roofline.peak_gb_per_s,
+          x.sketch, x.baseline_sketch);
 }
 
 }  // namespace opbench::results
@@ -70,8 +78,6 @@ void serialize(auto& archive, Survey& x) { archive(x.cases); }
 void serialize(auto& archive, Need& x) { archive(x.bytes, x.objection); }
 void serialize(auto& archive, Rejection& x) { archive(x.reason); }
 void serialize(auto& archive, Verification& x) { archive(x.params, x.seed); }
-void serialize(auto& archive, CheckReport& x) { archive(x.mismatch, x.checked, x.worst_ulp); }
-void serialize(auto& archive, Verified& x) { archive(x.skipped, x.report); }
 void serialize(auto& archive, EstimateQuery& x) { archive(x.cases); }
 void serialize(auto& archive, Estimate& x) {
   archive(x.refusal, x.serial_ns, x.overhead_ns, x.crossover_ns);

@@ -49,7 +49,7 @@ using Order =
 
 // A worker answers Start with a Description or a Rejection, and every later order with one reply.
 using Reply = std::variant<Rejection, Description, std::vector<Need>, std::vector<Outcome>, Outcome,
-                           ArmReply, Verified, Estimates, GpuReport, Fault>;
+                           ArmReply, results::Accuracy, Estimates, GpuReport, Fault>;
 
 // The program and a worker share this memory. It outlives a crash, and needs no system call.
 struct Activity {

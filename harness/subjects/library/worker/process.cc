@@ -27,6 +27,12 @@ class WorkerArm : public CallingArm {
   Sample calibrate(const Turn& turn) override { return take({ArmOrder::Step::kCalibrate, turn}); }
   Sample sample(const Turn& turn) override { return take({ArmOrder::Step::kSample, turn}); }
   Sample run(const Turn& turn) override { return take({ArmOrder::Step::kRun, turn}); }
+  std::optional<results::CallSketch> sketch() override {
+    take({ArmOrder::Step::kSketch});
+    return details.sketch;
+  }
+
+  void conclude() override { take({ArmOrder::Step::kConclude}); }
   void release() override { worker_.reset(); }
 
  private:
@@ -39,6 +45,7 @@ class WorkerArm : public CallingArm {
     if (reply.outcome.status != Outcome::Status::kTimed)
       throw Failure(reply.outcome.reason, reply.outcome.status);
     threads = reply.threads;
+    if (reply.outcome.sketch) details.sketch = reply.outcome.sketch;
     if (order.step == ArmOrder::Step::kPrepare)
       may_be_pinned = threads == 1 && (reply.reports_threads || !child.has_had_threads());
     return reply.sample;
@@ -172,6 +179,7 @@ void WorkerProcess::measure_apart(const JobCase& item, Effort effort, Outcome& o
     if (item.apart) {
       std::tie(trial.iterations, trial.candidate.values, trial.baseline) =
           std::tie(own.trial.iterations, own.trial.candidate.values, own.trial.baseline);
+      outcome.baseline_sketch = own.baseline_sketch;
     }
     trial.take_whole_look(own.trial);
   }

@@ -65,7 +65,7 @@ int serve() {
     if (const auto* calls = std::get_if<ProbedCalls>(&order))
       return runner.call_under_probe(*calls);
     if (const auto* verification = std::get_if<Verification>(&order))
-      return verify(*loaded, gpu, *verification);
+      return verify(*loaded, gpu, *verification, [&] { announce({.is_at_other_size = true}); });
     if (const auto* query = std::get_if<EstimateQuery>(&order))
       return estimate_costs(*loaded, usable_cpus, *query, [&] { announce({}); });
     if (std::holds_alternative<GpuQuery>(order)) return gpu.report();

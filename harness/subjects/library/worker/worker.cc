@@ -88,9 +88,13 @@ Reply Worker::exchange(const Order& order) {
   };
   Reply reply;
   if (!child_.await(has_progressed) || !receive(child_.socket(), reply))
-    throw Failure(child_.describe_end());
-  if (const auto* fault = std::get_if<Fault>(&reply)) throw Failure(fault->reason);
-  return reply;
+    reply = Fault{child_.describe_end()};
+  const auto* fault = std::get_if<Fault>(&reply);
+  if (fault == nullptr) return reply;
+  throw Failure(culprit().is_at_other_size
+                    ? "at a smaller, ragged size, which it may rule out with `takes`: " +
+                          fault->reason
+                    : fault->reason);
 }
 
 }  // namespace opbench::harness
