@@ -30,7 +30,7 @@ target_compile_options(opbench_kernel_flags INTERFACE
   # nvcc takes every lambda with a template parameter for a mistake.
   "$<$<COMPILE_LANGUAGE:CUDA>:-diag-suppress=445>")
 
-add_library(opbench_ops STATIC
+add_library(opbench_ops STATIC ${only_on_request}
   cpu/lines.cc cpu/rsqrt.cc families/add_n.cc families/algebraic.cc families/arange.cc families/binary.cc
   families/broadcast.cc families/broadcast_backward.cc families/composite.cc
   families/exponential.cc families/gamma.cc families/lines.cc families/matmul.cc families/other.cc

@@ -29,18 +29,24 @@ struct Clip {
                              .scalars = Scalars::kCompared};
   template <class T>
   OPBENCH_INLINE static T forward(T x, T low, T high) {
-    const T raised = x < low ? low : x;
-    const T clipped = raised > high ? high : raised;
+    const T clipped = between(x, low, high);
     return ((low != low) | (high != high)) ? low + high : clipped;
   }
   template <class T>
   OPBENCH_INLINE static Wrapping<T> forward(Wrapping<T> x, Threshold<T> low, Threshold<T> high) {
-    const bool is_nan = low.is_nan() | high.is_nan();
-    return forward<Wrapping<T>>(x, is_nan ? T{0} : low.nearest, is_nan ? T{0} : high.nearest);
+    const T mask = (low.is_nan() | high.is_nan()) ? T{0} : static_cast<T>(-1);
+    return between(x.value, low.nearest, high.nearest) & mask;
   }
   template <class T>
   OPBENCH_INLINE static T backward(T g, T x, auto low, auto high) {
     return ((x < low) | (x > high)) ? T(0) : g;
+  }
+
+ private:
+  template <class T>
+  OPBENCH_INLINE static T between(T x, T low, T high) {
+    const T raised = x < low ? low : x;
+    return raised > high ? high : raised;
   }
 };
 
