@@ -21,34 +21,35 @@ ProgressDisplay::ProgressDisplay(std::string activity)
 
 void ProgressDisplay::show(const Progress& progress) {
   const double now = clock_() / 1e9;
-  if (progress.done == 0) pass_started_ = now;
-  const double elapsed = now - pass_started_;
+  const bool is_start = progress.share == 0;
+  if (is_start) started_at_ = now;
+  const double elapsed = now - started_at_;
   // Updates are rare, since the terminal takes a core from the kernels and a long log helps nobody.
   const double interval = terminal_.interactive ? 0.2 : std::clamp(elapsed / 4, 10.0, 120.0);
-  if (progress.done > 0 && (now - shown_at_ < interval || progress.done == progress.total)) return;
+  if (!is_start && (now - shown_at_ < interval || progress.done == progress.total)) return;
   shown_at_ = now;
 
   const double left = std::max((elapsed + progress.later_seconds) / progress.share - elapsed, 0.0);
   const std::string time_left = elapsed < 0.5 ? "" : results::format_duration(left) + " left";
   if (terminal_.interactive) {
     draw_bar(progress, time_left);
-  } else if (progress.done > 0) {
-    out_ << fmt::format("{} of {} cases, about {}\n", format_count(progress.done),
-                        format_count(progress.total), time_left);
-  } else if (progress.pass <= 0) {
-    out_ << fmt::format("{} {}\n", progress.pass == 0 ? activity_ : "comparing the code of",
+  } else if (is_start) {
+    out_ << fmt::format("{} {}\n", activity_in(progress.stage),
                         results::count_of(progress.total, "case"));
   } else {
-    out_ << fmt::format("rechecking {} in fresh process {}\n",
-                        results::count_of(progress.total, "case"), progress.pass);
+    out_ << fmt::format("{} of {} cases, about {}\n", format_count(progress.done),
+                        format_count(progress.total), time_left);
   }
   out_.flush();
 }
 
+std::string ProgressDisplay::activity_in(Progress::Stage stage) const {
+  if (stage == Progress::Stage::kMeasuring) return activity_;
+  return stage == Progress::Stage::kRechecking ? "rechecking" : "comparing the code of";
+}
+
 void ProgressDisplay::draw_bar(const Progress& progress, const std::string& time_left) {
-  const std::string before = progress.pass < 0    ? "comparing code "
-                             : progress.pass == 0 ? activity_ + " "
-                                                  : fmt::format("recheck {} ", progress.pass);
+  const std::string before = activity_in(progress.stage) + ' ';
   const std::string total = format_count(progress.total);
   const std::string after = fmt::format(" {:>{}}/{}  {:<16}", format_count(progress.done),
                                         total.size(), total, time_left);

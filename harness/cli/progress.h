@@ -25,13 +25,14 @@ class ProgressDisplay {
   void clear();
 
  private:
+  std::string activity_in(Progress::Stage stage) const;
   void draw_bar(const Progress& progress, const std::string& time_left);
 
   std::string activity_;  // It is a word like "measuring".
   std::ostream& out_;
   Terminal terminal_;
   Clock clock_;
-  double pass_started_ = 0;  // This and shown_at_ are in seconds.
+  double started_at_ = 0;  // This and shown_at_ are in seconds.
   double shown_at_ = 0;
   int drawn_columns_ = 0;
 };

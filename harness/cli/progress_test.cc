@@ -12,11 +12,11 @@ std::string shown(Terminal terminal) {
   double seconds = 0;
   {
     ProgressDisplay display("measuring", out, terminal, [&] { return seconds * 1e9; });
-    display.show({0, 0, 1200, 0});
+    display.show({Progress::Stage::kMeasuring, 0, 1200, 0});
     seconds = 0.1;
-    display.show({0, 3, 1200, 0.001});
+    display.show({Progress::Stage::kMeasuring, 3, 1200, 0.001});
     seconds = 20;
-    display.show({0, 300, 1200, 0.25});
+    display.show({Progress::Stage::kMeasuring, 300, 1200, 0.25});
   }
   return out.str();
 }
@@ -29,9 +29,9 @@ TEST(ProgressDisplay, TheTimeLeftIncludesRechecks) {
   std::ostringstream out;
   double seconds = 0;
   ProgressDisplay display("measuring", out, {}, [&] { return seconds * 1e9; });
-  display.show({0, 0, 1200, 0});
+  display.show({Progress::Stage::kMeasuring, 0, 1200, 0});
   seconds = 20;
-  display.show({0, 300, 1200, 0.25, 15});
+  display.show({Progress::Stage::kMeasuring, 300, 1200, 0.25, 15});
   EXPECT_THAT(out.str(), testing::EndsWith("about 2 min 0 s left\n"));
 }
 

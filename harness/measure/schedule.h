@@ -12,15 +12,15 @@
 
 namespace opbench::harness {
 
-// This says how far one pass over the cases has come.
+// This says how far one stage of a run has come.
 struct Progress {
-  static constexpr int kComparingCode = -1;  // This pass only finds the cases whose code changed.
+  enum class Stage { kComparingCode, kMeasuring, kRechecking };
 
-  int pass = 0;  // Pass 0 measures every case. Later passes measure those still undecided.
+  Stage stage = Stage::kMeasuring;
   std::int64_t done = 0;
   std::int64_t total = 0;
-  double share = 0;          // This share of the pass's expected time is done.
-  double later_seconds = 0;  // Later passes should take this long over the cases done so far.
+  double share = 0;          // This share of the stage's expected time is done.
+  double later_seconds = 0;  // Rechecks should take this long over the cases done so far.
 };
 
 using ProgressHandler = std::function<void(const Progress&)>;
@@ -49,7 +49,8 @@ using PairingOf = std::function<Pairing(const Case&)>;
 std::vector<GroupRecord> pair_cases(const std::vector<Group>& groups, const PairingOf& pairing_of);
 
 // Measures every group, then those with an open verdict again in one fresh process after another,
-// until all are settled. `report` is called whenever a group's verdicts may have changed.
+// the worst first, until all are settled. `report` is called whenever a group's verdicts may have
+// changed.
 void measure(const Subject& subject, std::vector<GroupRecord> groups, const Schedule& schedule,
              const std::function<void(const GroupVerdicts&)>& report);
 

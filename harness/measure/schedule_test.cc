@@ -65,6 +65,37 @@ TEST_F(Scheduling, OnlySuspectsAreMeasuredAgainInFreshProcessesSpreadInTime) {
   }
 }
 
+TEST_F(Scheduling, TheWorstSlowdownIsSettledBeforeMostSuspectsAreRechecked) {
+  script = [](const Job&, const JobCase& item) {
+    return steady(item, item.id.name == "1500" ? 300 : item.id.name == "0" ? 10 : 110);
+  };
+  Values ops(2000);
+  std::ranges::generate(ops, [i = 0]() mutable { return std::to_string(i++); });
+  run(ops);
+  EXPECT_EQ(latest["1500"].cases[0].verdict, Verdict::kSlower);
+  EXPECT_EQ(latest["1999"].cases[0].verdict, Verdict::kSlower);
+  EXPECT_LT(looks["1500"].back().second, looks["1999"].at(1).second);
+  EXPECT_LT(looks["1999"].at(1).second, looks["0"].at(1).second);
+}
+
+TEST_F(Scheduling, TheShapesOfAKernelShareTheProofOfItsChange) {
+  std::vector<Case> cases;
+  for (int size = 1; size <= 1000; ++size)
+    cases.push_back(case_of(results::example_params("add", "never", size)));
+  ScriptedSubject subject;
+  int count = 0;
+  subject.script = [&](const Job&, const JobCase& item) {
+    ++count;
+    return Outcome{.trial = steady(item, item.id.params.elements() == 7 ? 100 : 200)};
+  };
+  const results::Run run =
+      measure(subject, pair_cases(groups_of(cases), [&](const Case&) { return pairing; }),
+              {.timer = subject.timer()});
+  EXPECT_EQ(std::ranges::count(run.cases, Verdict::kSlower, &CaseResult::verdict), 999);
+  EXPECT_EQ(run.cases.size(), 1000U);
+  EXPECT_LT(count, 4500);
+}
+
 TEST_F(Scheduling, ProcessesThatEachHaveABiasRaiseNoAlarm) {
   std::mt19937_64 random(3);
   std::normal_distribution<double> bias(100, 1.5);

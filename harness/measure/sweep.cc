@@ -4,7 +4,7 @@
 #include <random>
 
 #include "harness/measure/counting.h"
-#include "harness/measure/spare_windows.h"
+#include "harness/measure/shared_evidence.h"
 #include "harness/regions/audit.h"
 #include "results/judge/crossover.h"
 
@@ -23,11 +23,11 @@ constexpr double kSecondsBetweenLooks = 0.4;
 // A sweeper measures sizes in one process.
 class Sweeper {
  public:
-  Sweeper(const Subject& subject, const Schedule& schedule, std::size_t cases)
+  Sweeper(const Subject& subject, const Schedule& schedule, const std::vector<Group>& groups)
       : subject_(subject),
         schedule_(schedule),
         process_(open_process(subject, schedule.processes)),
-        windows_(subject, cases) {}
+        shared_(subject, pair_cases(groups, {})) {}
 
   // `done` is called after the first look at each size.
   results::Run measure(const std::vector<Group>& sizes,
@@ -62,10 +62,9 @@ class Sweeper {
                    .max_rounds = 15,
                    .budget_ns = 2e7,
                    .seed = std::random_device()()}};
-    std::vector<Outcome> outcomes = windows_.measure(*process_, job);
+    std::vector<Outcome> outcomes = shared_.measure(*process_, job);
     // Trouble with the cores often passes at once, so a short case gets a second try.
-    if (!is_long && !outcomes[0].trial.distrust.empty())
-      outcomes = windows_.measure(*process_, job);
+    if (!is_long && !outcomes[0].trial.distrust.empty()) outcomes = shared_.measure(*process_, job);
     record.add(job.cases, outcomes);
   }
 
@@ -89,7 +88,7 @@ class Sweeper {
   const Subject& subject_;
   const Schedule& schedule_;
   std::unique_ptr<Process> process_;
-  SpareWindows windows_;
+  SharedEvidence shared_;
 };
 
 // Returns more sizes around the switches of a kernel's curves.
@@ -119,7 +118,7 @@ std::vector<std::vector<Group>> by_kernel(const std::vector<Group>& groups) {
 void sweep(const Subject& subject, const std::vector<Group>& groups, const Schedule& schedule,
            const std::function<void(const results::Run&)>& report) {
   Progress progress{.total = std::ssize(cases_of(groups))};
-  Sweeper sweeper(subject, schedule, static_cast<std::size_t>(progress.total));
+  Sweeper sweeper(subject, schedule, groups);
   schedule.progress(progress);
   for (const std::vector<Group>& sizes : by_kernel(groups)) {
     results::Run run = sweeper.measure(sizes, [&](const Group& group) {

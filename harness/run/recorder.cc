@@ -8,6 +8,7 @@
 #include "harness/run/attempt.h"
 #include "results/gate/waivers.h"
 #include "results/gate/writer.h"
+#include "results/report/units.h"
 #include "results/store/cases.h"
 #include "results/store/writer.h"
 
@@ -102,6 +103,30 @@ class Recorder {
   double flushed_at_ = 0;
 };
 
+// In a long run, this says the first slowdown of each kernel as soon as it is confirmed.
+class EarlyNews {
+ public:
+  explicit EarlyNews(const RunRequest& request) : request_(request) {}
+
+  void add(const GroupVerdicts& verdicts) {
+    if (request_.schedule.timer.seconds() < due_at_) return;
+    for (const CaseResult& result : verdicts.cases) {
+      if (result.verdict == Verdict::kSlower && result.ratio && said_.size() < kMostLines &&
+          said_.insert(result.params.empty() ? result.name : kernel_name(result.params)).second)
+        request_.say(
+            fmt::format("slower: {}  {}", result.name, results::format_ratio(*result.ratio)));
+    }
+  }
+
+ private:
+  static constexpr double kShortRunSeconds = 60;
+  static constexpr std::size_t kMostLines = 30;
+
+  const RunRequest& request_;
+  double due_at_ = request_.schedule.timer.seconds() + kShortRunSeconds;
+  std::set<std::string> said_;
+};
+
 void warn_of_blind_spots(const Plan& plan, const Say& say) {
   std::set<std::string> said;
   for (const GroupRecord& group : plan.groups) {
@@ -133,8 +158,11 @@ void record_part(LockedDatabase& locked, Part& part, double budget_seconds) {
                         archive_inputs(locked.database(), inputs, request.say);
                       });
       schedule.tracker = &tracker;
-      measure(*subject, std::move(plan.groups), schedule,
-              [&](const GroupVerdicts& verdicts) { recorder.add(verdicts); });
+      EarlyNews news(request);
+      measure(*subject, std::move(plan.groups), schedule, [&](const GroupVerdicts& verdicts) {
+        recorder.add(verdicts);
+        news.add(verdicts);
+      });
     }
     recorder.finish(plan.trailers);
   } catch (...) {

@@ -46,7 +46,7 @@ struct BaselineCases {
 std::string mark_same_code(const Subject& subject, const RunRequest& request, Plan& plan) {
   std::map<std::string, BaselineCases> by_baseline;
   std::map<std::string, Pairing*> pairings;
-  Progress progress{.pass = Progress::kComparingCode};
+  Progress progress{.stage = Progress::Stage::kComparingCode};
   double total_cost = 0;
   for (GroupRecord& group : plan.groups) {
     for (CaseRecord& c : group.cases) {

@@ -110,7 +110,7 @@ Judgement by_pairs(const CaseRecord& record, double threshold) {
   const bool is_counted = is_count(record.id.params);
   if (!record.pairing.shares_code()) {
     if (is_counted) return {judge_counts(record.trials, record.id.params, threshold), evidence};
-    return {allow_for_layout(judge_across_teams(record.trials, threshold),
+    return {allow_for_layout(judge_across_teams(record.trials, threshold, record.siblings),
                              record.code.value_or(CodeComparison{}), threshold),
             evidence};
   }

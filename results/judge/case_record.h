@@ -5,6 +5,7 @@
 
 #include "results/judge/outputs.h"
 #include "results/judge/pairing.h"
+#include "results/judge/slowdown.h"
 #include "results/run.h"
 
 namespace opbench::results {
@@ -23,6 +24,7 @@ struct CaseRecord {
   std::optional<Audit> audit = {};
   std::shared_ptr<const UsedFiles> files = {};
   std::vector<PairedOutputs> outputs = {};
+  Siblings siblings = {};
 
   // Returns the case as the baseline knows it.
   const Case& baseline_id() const { return pairing.former ? *pairing.former : id; }

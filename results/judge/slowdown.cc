@@ -33,6 +33,8 @@ constexpr double kSameBars = 1.5;
 constexpr double kMaxWeight = 1.5;
 // Processes whose changes scatter this much will not settle a case, however many it gets.
 constexpr double kHopelessScatter = 0.2;
+// Where a kernel lands in memory does not explain a ratio beyond this.
+constexpr double kMostBias = 1.25;
 
 // Changes and bars are logarithms of ratios.
 double size_of(double ratio) { return std::abs(std::log(ratio)); }
@@ -104,6 +106,21 @@ std::optional<Comparison> conclude(std::span<const Interval> ratios, double bar)
       fmt::format("seemed {}, but not clearly beyond the threshold", name_of(change))};
 }
 
+// A gain gets one process less than a loss, since it raises no alarm.
+std::optional<Comparison> follow(Siblings siblings, std::span<const Interval> ratios, double bar) {
+  const Interval all = across_processes(ratios);
+  const bool is_gain = all.estimate < 1;
+  const std::size_t needed =
+      (is_gain ? 1U : 2U) + (size_of(all.estimate) < size_of(kMostBias) ? 1U : 0U);
+  if (!(is_gain ? siblings.are_faster : siblings.are_slower) || ratios.size() < needed)
+    return std::nullopt;
+  if (std::log(all.low) > bar) return Comparison{Verdict::kSlower, all};
+  if (std::log(all.high) < -bar) return Comparison{Verdict::kFaster, all};
+  if (is_gain && std::log(all.high) < kSuspectShare * bar && size_of(all.estimate) < 2 * bar)
+    return Comparison{Verdict::kSame, all};
+  return std::nullopt;
+}
+
 std::vector<double> trusted_samples(std::span<const Trial> trials) {
   const auto is_trusted = [](const Trial& trial) { return trial.distrust.empty(); };
   const bool any_trusted = std::ranges::any_of(trials, is_trusted);
@@ -115,7 +132,8 @@ std::vector<double> trusted_samples(std::span<const Trial> trials) {
   return samples;
 }
 
-Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool is_steady) {
+Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool is_steady,
+                         Siblings siblings) {
   const double bar = std::log1p(threshold);
   std::vector<Interval> ratios;
   int suspicions = 0;
@@ -141,6 +159,7 @@ Comparison judge_by_look(std::span<const Trial> trials, double threshold, bool i
     if (const auto conclusion = conclude(ratios, bar)) return *conclusion;
   }
   if (ratios.empty()) return {.note = "not measured again yet", .pending = true};
+  if (const auto conclusion = follow(siblings, ratios, bar)) return *conclusion;
   const Interval ratio = across_processes(ratios);
   return {.ratio = ratio,
           .note = size_of(ratio.estimate) < bar
@@ -160,11 +179,11 @@ bool is_clear(const Interval& ratio, double threshold) {
           (std::log(ratio.high) < suspect || std::log(ratio.low) > suspect));
 }
 
-Comparison judge_slowdown(std::span<const Trial> trials, double threshold) {
-  return judge_by_look(trials, threshold, is_steady(trials, threshold));
+Comparison judge_slowdown(std::span<const Trial> trials, double threshold, Siblings siblings) {
+  return judge_by_look(trials, threshold, is_steady(trials, threshold), siblings);
 }
 
-Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
+Comparison judge_across_teams(std::span<const Trial> trials, double threshold, Siblings siblings) {
   std::vector<Trial> fair;
   std::string teams;
   std::string distrust;
@@ -185,7 +204,7 @@ Comparison judge_across_teams(std::span<const Trial> trials, double threshold) {
     }
     fair.push_back(trial);
   }
-  Comparison comparison = judge_by_look(fair, threshold, steady);
+  Comparison comparison = judge_by_look(fair, threshold, steady, siblings);
   if (comparison.pending && trials.size() - fair.size() >= kUnfairProcessesToGiveUp)
     comparison = {Verdict::kInconclusive, judge_slowdown(trials, threshold).ratio, distrust};
   for (const std::string& remark :

@@ -10,7 +10,8 @@ namespace {
 constexpr double kNoisy = 0;
 
 // Judges one invented process for each ratio.
-Comparison judge_trials(const std::vector<double>& ratios, double threshold = 0.03) {
+Comparison judge_trials(const std::vector<double>& ratios, double threshold = 0.03,
+                        Siblings siblings = {}) {
   std::vector<Trial> trials;
   for (const double ratio : ratios) {
     Trial& trial = trials.emplace_back();
@@ -19,7 +20,7 @@ Comparison judge_trials(const std::vector<double>& ratios, double threshold = 0.
       trial.candidate.values.push_back(ratio == kNoisy ? 100 + 30 * wobble : 100 * ratio + wobble);
     }
   }
-  return judge_slowdown(trials, threshold);
+  return judge_slowdown(trials, threshold, siblings);
 }
 
 TEST(Slowdown, OneQuietProcessSettlesSame) {
@@ -41,6 +42,27 @@ TEST(Slowdown, AChangeNeedsSevenProcesses) {
   EXPECT_EQ(slower.verdict, Verdict::kSlower);
   EXPECT_NEAR(slower.ratio->estimate, 1.1, 1e-3);
   EXPECT_EQ(judge_trials(std::vector(7, 0.9)).verdict, Verdict::kFaster);
+}
+
+TEST(Slowdown, AConfirmedSiblingLeavesAFewProcessesToAgree) {
+  const auto after_loss = [](const std::vector<double>& ratios) {
+    return judge_trials(ratios, 0.03, {.are_slower = true});
+  };
+  EXPECT_TRUE(after_loss({2}).pending);
+  EXPECT_EQ(after_loss({2, 2}).verdict, Verdict::kSlower);
+  EXPECT_TRUE(after_loss({1.1, 1.1}).pending);
+  EXPECT_EQ(after_loss({1.1, 1.1, 1.1}).verdict, Verdict::kSlower);
+  EXPECT_TRUE(after_loss({1.1, 1.1, 1.025}).pending);
+  EXPECT_TRUE(after_loss({0.5, 0.5, 0.5}).pending);
+
+  const auto after_gain = [](const std::vector<double>& ratios) {
+    return judge_trials(ratios, 0.03, {.are_faster = true});
+  };
+  EXPECT_EQ(after_gain({0.5}).verdict, Verdict::kFaster);
+  EXPECT_TRUE(after_gain({0.9}).pending);
+  EXPECT_EQ(after_gain({0.9, 0.9}).verdict, Verdict::kFaster);
+  EXPECT_EQ(after_gain({0.97, 0.975}).verdict, Verdict::kSame);
+  EXPECT_TRUE(after_gain({1.1, 1.1, 1.1}).pending);
 }
 
 TEST(Slowdown, ARealChangeBelowTheThresholdIsSame) {

@@ -1,8 +1,9 @@
-#include "harness/measure/spare_windows.h"
+#include "harness/measure/shared_evidence.h"
 
 #include <gmock/gmock.h>
 
 #include "harness/testing/scripted_subject.h"
+#include "results/judge/steadiness.h"
 #include "results/testing/examples.h"
 
 namespace opbench::harness {
@@ -10,7 +11,7 @@ namespace {
 
 // Returns which of the three modes of three shapes got a window, if a call's mean is `mean_ns` and
 // its samples take 100.
-std::string windows_given(std::size_t cases, double mean_ns) {
+std::string windows_given(std::size_t cases, double mean_ns, bool has_changed = false) {
   std::string given;
   ScriptedSubject subject;
   subject.script = [&](const Job& /*job*/, const JobCase& item) {
@@ -20,25 +21,33 @@ std::string windows_given(std::size_t cases, double mean_ns) {
     return outcome;
   };
   const auto process = subject.open({}, {});
-  SpareWindows windows(subject, cases);
-  for (const int size : {64, 784, 4096}) {
+  const Pairing pairing = has_changed ? Pairing{"hash", BuildFile{"path"}} : Pairing();
+  SharedEvidence evidence(subject, std::vector(cases, GroupRecord{{{{}, pairing}}}));
+  for (const int size : {64, 784, 1 << 20}) {
     Job job;
     for (const char* mode : {"always", "auto", "never"}) {
       JobCase& item =
           job.cases.emplace_back(results::case_of(results::example_params("add", mode, size)));
-      item.window_ns = 1e6;
-      item.is_window_optional = true;
+      item.window_ns = results::kFirstWindowNs;
+      item.baseline = pairing.file;
+      item.is_window_optional = !has_changed;
     }
-    windows.measure(*process, job);
+    evidence.measure(*process, job);
   }
   return given;
 }
 
-TEST(SpareWindows, ASmallRunSparesNone) { EXPECT_EQ(windows_given(9, 100), "wwwwwwwww"); }
+TEST(SharedEvidence, ASmallRunSparesNone) { EXPECT_EQ(windows_given(9, 100), "wwwwwwwww"); }
 
-TEST(SpareWindows, ALargeRunGivesThemToAutoUntilTheKernelIsFoundSteady) {
+TEST(SharedEvidence, ALargeRunGivesThemToAutoUntilTheKernelIsFoundSteady) {
   EXPECT_EQ(windows_given(1000, 100), "-w-------");
   EXPECT_EQ(windows_given(1000, 300), "-w--w--w-");
+}
+
+TEST(SharedEvidence, ChangedCasesShareWindowsOnlyAfterABroadChange) {
+  EXPECT_EQ(windows_given(1000, 100, true), "wwwwwwwww");
+  EXPECT_EQ(windows_given(3000, 100, true), "-w-----w-");
+  EXPECT_EQ(windows_given(3000, 300, true), "-w--w--w-");
 }
 
 }  // namespace
