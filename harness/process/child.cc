@@ -58,6 +58,7 @@ Subprocess start(const Executable& executable, const Child::Options& options, co
       .watcher = listener == nullptr ? -1 : listener->socket()};
   setting.descriptors.insert(
       {{0, nothing.get()}, {1, streams[0]}, {2, streams[1]}, {kSocketDescriptor, socket.get()}});
+  setting.variables.insert(executable.variables.begin(), executable.variables.end());
   if (!setting.folder.empty()) setting.variables["PWD"] = setting.folder;
   if (options.is_audited)
     loader.add_variables(options.placement, executable.folders, setting.variables);

@@ -36,6 +36,7 @@ struct Executable {
   Values folders = {};  // dlopen() looks in these first, since a copy's $ORIGIN is elsewhere.
   ProcessOptions options = {};
   Values without_variables = {};
+  std::map<std::string, std::string> variables = {};
   bool is_static = false;
   bool may_be_wrapper = false;  // It may replace itself with the real program.
 };

@@ -18,8 +18,9 @@ class ProgramSubject : public ExecutableSubject {
     require_machine_code();
     // Google Benchmark takes defaults from these, which would change what it runs or reports.
     program_.without_variables = {"BENCHMARK_DISPLAY_AGGREGATES_ONLY", "BENCHMARK_DRY_RUN",
-                                  "BENCHMARK_FILTER", "BENCHMARK_LIST_TESTS",
-                                  "BENCHMARK_REPORT_AGGREGATES_ONLY"};
+                                  "BENCHMARK_LIST_TESTS", "BENCHMARK_REPORT_AGGREGATES_ONLY"};
+    // Its default filter matches the same, but takes quadratic time.
+    program_.variables["BENCHMARK_FILTER"] = ".*";
     Copies copies;
     const Listing listing = list_benchmarks(first_start(copies));
     if (listing.benchmarks.empty()) throw Failure("it lists no benchmark");
