@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(opbench VERSION 0.1.0 LANGUAGES CXX)
 
 option(OPBENCH_TUNING "Let auto mode choose its threads; if off, auto means always" ON)
+option(OPBENCH_CATALOG "Build the built-in operators, which your own benchmarks do not need" ON)
 option(OPBENCH_OPS_ONLY "Build only the operator library, which needs no other package" OFF)
 option(OPBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(OPBENCH_UNITY "Compile sources that are not timed in batches, which is far faster" ON)
@@ -11,7 +12,7 @@ set(OPBENCH_ZYDIS AUTO CACHE STRING "Tell moved code from changed code: ON, OFF,
 set_property(CACHE OPBENCH_CUDA OPBENCH_ONEDNN OPBENCH_ZYDIS PROPERTY STRINGS AUTO ON OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build the tests" ON)
+  option(BUILD_TESTING "Build the tests" ${OPBENCH_CATALOG})
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
   endif()
@@ -35,6 +36,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+if(NOT OPBENCH_CATALOG)
+  set(OPBENCH_CUDA OFF)
+  set(only_on_request EXCLUDE_FROM_ALL)
+endif()
 include(ops/cuda/toolkit.cmake)
 
 # Public headers are included as <opbench/...> here just as they are once installed.

@@ -5,6 +5,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034  # The scripts that source this use it.
 build=${OPBENCH_BUILD_DIR:-$root/build}
+catalog=ON
 
 build_packages=(
   g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
@@ -65,7 +66,7 @@ cuda_option() {
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-  local folder=$1 options=("${@:2}")
+  local folder=$1 options=(-DOPBENCH_CATALOG="$catalog" "${@:2}")
   if command -v ccache >/dev/null; then
     # Lets checkouts in different places share the cache.
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1

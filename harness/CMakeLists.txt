@@ -151,7 +151,6 @@ add_executable(opbench::opbench ALIAS opbench)
 target_link_libraries(opbench PRIVATE opbench_harness)
 target_compile_options(opbench PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(opbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-add_dependencies(opbench opbench_builtin opbench_control opbench_control_slower)
 include(package/install.cmake)
 
 # Only Clang links it; see ci/fuzz.

@@ -1,6 +1,6 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 
-add_library(builtin_parts OBJECT
+add_library(builtin_parts OBJECT ${only_on_request}
   builtin/layouts.cc
   builtin/reference/binary.cc
   builtin/reference/composite.cc
@@ -29,15 +29,17 @@ if(OPBENCH_HAS_CUDA)
 else()
   set(builtin_catalog opbench::ops)
 endif()
-add_builtin(opbench_builtin ${builtin_catalog})
-set(installed opbench_builtin opbench_control opbench_control_slower)
+add_builtin(opbench_builtin ${builtin_catalog} ${only_on_request})
+set(installed opbench_control opbench_control_slower)
+if(OPBENCH_CATALOG)
+  list(APPEND installed opbench_builtin)
+endif()
 
 # DeviceTransform came with CUDA 12.9.
 if(OPBENCH_HAS_CUDA AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.9 AND PROJECT_IS_TOP_LEVEL)
   opbench_add_library(cub peers/cub.cu)
   set_target_properties(cub PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   list(APPEND installed cub)
-  add_dependencies(opbench cub)
 endif()
 
 if(BUILD_TESTING)
@@ -47,7 +49,7 @@ endif()
 # What ci/bundle packs.
 if(BUILD_TESTING AND OPBENCH_HAS_CUDA)
   add_custom_target(gpu_bundle)
-  add_dependencies(gpu_bundle opbench gpu_tests ${installed})
+  add_dependencies(gpu_bundle opbench gpu_tests)
 endif()
 
 opbench_add_library(opbench_control control/kernels.cc)
@@ -56,6 +58,7 @@ target_compile_definitions(opbench_control PRIVATE CONTROL_IS_SLOWER=0)
 target_compile_definitions(opbench_control_slower PRIVATE CONTROL_IS_SLOWER=1)
 set_target_properties(opbench_control opbench_control_slower PROPERTIES OPBENCH_NAME control)
 
+add_dependencies(opbench ${installed})
 foreach(library IN LISTS installed)
   target_link_libraries(${library} PRIVATE opbench_internal)
   set_target_properties(${library} PROPERTIES

@@ -1,7 +1,10 @@
 # What find_package(opbench) needs. Every path in it is relative, so that the prefix may move.
 include(CMakePackageConfigHelpers)
 
-set(targets opbench opbench_benchmark_main opbench_interface opbench_kernel_flags opbench_library opbench_ops opbench_ops_base opbench_ops_core)
+set(targets opbench opbench_benchmark_main opbench_interface opbench_kernel_flags opbench_library opbench_ops_base opbench_ops_core)
+if(OPBENCH_CATALOG)
+  list(APPEND targets opbench_ops)
+endif()
 foreach(target IN LISTS targets)
   string(REGEX REPLACE "^opbench_" "" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
@@ -52,8 +55,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/opbench)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/opbench)
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR DEB TGZ)
-  set(CPACK_PACKAGE_FILE_NAME "opbench-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")
+  set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Benchmark and regression gate for tensor operators")
   set(CPACK_PACKAGE_DESCRIPTION "It times operators against their archived baselines, stores the timings
 in SQLite, and flags slowdowns and wrong OpenMP decisions.")

@@ -12,6 +12,7 @@
 #include "harness/subjects/named.h"
 #include "harness/subjects/program/subject.h"
 #include "harness/subjects/python/subject.h"
+#include "harness/system/install.h"
 #include "results/secrets.h"
 
 namespace opbench::harness {
@@ -66,6 +67,11 @@ std::string kind_of(const std::filesystem::path& file, const SubjectOptions& sta
 
 std::unique_ptr<Subject> open_subject(const BuildFile& file, const ProcessOptions& options,
                                       SubjectOptions stated) {
+  if (file.path == builtin_library() && !exists(builtin_library())) {
+    throw InputError(
+        "this opbench was built without its own operators; name yours with --program or --lib, or "
+        "build it with -DOPBENCH_CATALOG=ON");
+  }
   const std::string kind = kind_of(file.path, stated);
   if (!kind.empty() && std::exchange(stated.option, "program") == "lib") {
     throw InputError(fmt::format(

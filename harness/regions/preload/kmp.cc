@@ -29,18 +29,26 @@ constexpr std::size_t kMostWords = 512;
 
 // A function that gets more arguments than it takes ignores the rest. So a few lengths serve all.
 struct Words {
-  explicit Words(void* only) : count(only != nullptr ? 1 : 0) { values[0] = only; }
+  explicit Words(void* only) : count(only != nullptr ? 1 : 0) {
+    values[0] = only;
+    pad();
+  }
   Words(std::size_t number, va_list list) : count(number) {
     if (count > kMostWords) std::abort();
     for (std::size_t i = 0; i < count; ++i) values[i] = va_arg(list, void*);
+    pad();
   }
 
+  std::size_t length() const {
+    return count <= kFewWords ? kFewWords : count <= kDivertedWords ? kDivertedWords : kMostWords;
+  }
+  void pad() { std::fill(values.data() + count, values.data() + length(), nullptr); }
+
   void pass_to(const auto& function) const {
-    const auto pass = [&]<std::size_t... I>(std::index_sequence<I...>) {
-      function((I < count ? values[I] : nullptr)...);
-    };
-    if (count <= kFewWords) return pass(std::make_index_sequence<kFewWords>());
-    if (count <= kDivertedWords) return pass(std::make_index_sequence<kDivertedWords>());
+    void* const* words = values.data();
+    const auto pass = [&]<std::size_t... I>(std::index_sequence<I...>) { function(words[I]...); };
+    if (length() == kFewWords) return pass(std::make_index_sequence<kFewWords>());
+    if (length() == kDivertedWords) return pass(std::make_index_sequence<kDivertedWords>());
     pass(std::make_index_sequence<kMostWords>());
   }
 
