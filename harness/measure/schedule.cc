@@ -17,8 +17,10 @@ constexpr int kSpacedLooks = 4;
 // Settling a suspect takes about this many times as long as its last measurement. A budget sets
 // twice that aside, so that it is seldom overrun.
 constexpr double kLooksToSettle = 4;
-// A process rechecks for this long, or for a tenth of the time that all rechecks have taken.
+// A process rechecks for this long, or for a tenth of the time that all rechecks have taken. Its
+// first look pays for its start, and so may take only a tenth of it.
 constexpr double kRecheckSeconds = 4;
+constexpr double kRecheckParts = 10;
 
 struct OpenGroup {
   GroupRecord record;
@@ -104,11 +106,15 @@ class Scheduler {
     while (!open_.empty()) {
       put_urgent_first();
       renew_process();
-      const double end = now() + std::max(kRecheckSeconds, (now() - start) / 10);
-      for (OpenGroup& group : open_) {
-        if (now() > end) break;
+      const double began = now();
+      double seconds = std::max(kRecheckSeconds, (began - start) / kRecheckParts);
+      for (bool is_first = true; OpenGroup & group : open_) {
+        if (now() > began + seconds) break;
         if (shared_.tell_of_siblings(group.record)) judge(group);
-        if (!group.cases.empty()) look_at(group);
+        if (group.cases.empty()) continue;
+        look_at(group);
+        if (std::exchange(is_first, false))
+          seconds = std::max(seconds, kRecheckParts * group.look_seconds);
       }
       std::erase_if(open_, [](const OpenGroup& group) { return group.cases.empty(); });
       progress.done = progress.total - open_cases();

@@ -2,6 +2,7 @@
 
 #include <ranges>
 #include <regex>
+#include <set>
 
 #include <fmt/ranges.h>
 
@@ -96,6 +97,27 @@ bool can_meet(const Case& ours, const Case& theirs) {
   });
 }
 
+// A rival that meets others in some dtypes or passes leaves out those that only it has.
+void drop_uncontested(std::vector<Rival>& rivals) {
+  const std::vector<Contest> contests = contests_of(rivals);
+  std::set<std::string> contested;
+  for (const Contest& contest : contests) {
+    if (std::ranges::count(contest.cases, true, &std::optional<Case>::has_value) > 1)
+      contested.insert(contest.setting);
+  }
+  for (std::size_t k = 0; k < rivals.size(); ++k) {
+    std::set<std::string> kept;
+    for (const Contest& contest : contests) {
+      const std::optional<Case>& c = contest.cases[k];
+      if (c && contested.contains(contest.setting)) kept.insert(c->name);
+    }
+    const auto is_kept = [&](const Case& c) { return kept.contains(c.name) || is_count(c.params); };
+    if (kept.empty()) continue;
+    std::erase_if(rivals[k].groups,
+                  [&](const Group& group) { return std::ranges::none_of(group, is_kept); });
+  }
+}
+
 }  // namespace
 
 std::vector<Rival> find_rivals(const std::vector<std::pair<const Subject*, Target>>& subjects,
@@ -141,6 +163,7 @@ std::vector<Rival> find_rivals(const std::vector<std::pair<const Subject*, Targe
         {one.subject, results::with_library(is_ambiguous ? library : "", one.kernel),
          groups_of_kernel(one, &one == &lead ? Values() : shapes, lead.example.params.dimensions)});
   }
+  drop_uncontested(rivals);
   return rivals;
 }
 
