@@ -6,6 +6,7 @@
 #include "harness/measure/counting.h"
 #include "harness/measure/shared_evidence.h"
 #include "harness/regions/audit.h"
+#include "results/judge/estimate.h"
 
 namespace opbench::harness {
 namespace {
@@ -46,11 +47,17 @@ Effort effort_for(const Schedule& schedule, int look, const std::vector<JobCase>
   return effort;
 }
 
+// A case that is not steady has no ratio before its windows are long, so its samples stand in.
 double worst_change(const GroupVerdicts& verdicts) {
   std::optional<double> worst;
   for (const CaseResult& result : verdicts.cases) {
-    if (result.ratio && result.verdict == Verdict::kInconclusive)
-      worst = std::max(worst.value_or(0), result.ratio->estimate);
+    if (result.verdict != Verdict::kInconclusive || result.trials.empty()) continue;
+    const results::Trial& latest = result.trials.back();
+    if (!result.ratio && latest.baseline.values.empty()) continue;
+    const results::Interval ratio =
+        result.ratio ? *result.ratio
+                     : results::paired_ratio(latest.candidate.values, latest.baseline.values);
+    worst = std::max(worst.value_or(0), ratio.estimate);
   }
   return std::log(worst.value_or(1));
 }
