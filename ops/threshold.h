@@ -38,7 +38,7 @@ struct Threshold {
 
   // In each comparison only one step depends on x, so a loop does the others once.
   OPBENCH_INLINE friend bool operator==(Wrapping<T> x, Threshold s) {
-    return (x.value == s.nearest) & (s.side == kEqual);
+    return static_cast<T>((x.value ^ s.nearest) | s.side) == kEqual;
   }
   OPBENCH_INLINE friend bool operator!=(Wrapping<T> x, Threshold s) { return !(x == s); }
   OPBENCH_INLINE friend bool operator<(Wrapping<T> x, Threshold s) {
@@ -55,15 +55,19 @@ struct Threshold {
   }
 
  private:
-  // `at_nearest` is the answer for an x that equals `nearest`.
+  // `at_nearest` is the answer for an x that equals `nearest`. Where no x will do, x is replaced by
+  // one that fails. A second condition would be spread over the lanes again in every iteration.
   OPBENCH_INLINE bool is_over(Wrapping<T> x, bool at_nearest) const {
-    const T last = at_nearest ? nearest : (Wrapping<T>(nearest) - 1).value;
-    return (x.value <= last) & (side != kUnordered) & (at_nearest | (nearest != kMin));
+    const T never = mask_of(is_nan() | (!at_nearest & (nearest == kMin)));
+    const T last = (Wrapping<T>(nearest) - !at_nearest).value;
+    return static_cast<T>(x.value | never) <= static_cast<T>((last & ~never) | (kMin & never));
   }
   OPBENCH_INLINE bool is_under(Wrapping<T> x, bool at_nearest) const {
-    const T first = at_nearest ? nearest : (Wrapping<T>(nearest) + 1).value;
-    return (x.value >= first) & (side != kUnordered) & (at_nearest | (nearest != kMax));
+    const T never = mask_of(is_nan() | (!at_nearest & (nearest == kMax)));
+    const T first = (Wrapping<T>(nearest) + !at_nearest).value;
+    return static_cast<T>(x.value & ~never) >= static_cast<T>((first & ~never) | (kMax & never));
   }
+  OPBENCH_INLINE static T mask_of(bool is_set) { return (-Wrapping<T>(is_set)).value; }
 };
 
 }  // namespace opbench::ops
