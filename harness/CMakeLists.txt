@@ -123,7 +123,8 @@ foreach(name probe regions)
   target_link_libraries(opbench_${name} PRIVATE opbench_internal ${CMAKE_DL_LIBS})
   target_compile_options(opbench_${name} PRIVATE
     -O2 -fno-sanitize=all -ftls-model=initial-exec -fvisibility=hidden)
-  target_link_options(opbench_${name} PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now
+  # Unused parts of the C++ runtime would ask for a newer C library.
+  target_link_options(opbench_${name} PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:-z,now,--gc-sections
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${name}/preload/exports.map")
   set_target_properties(opbench_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/opbench")
   add_dependencies(opbench_harness opbench_${name})
