@@ -4,4 +4,15 @@ from .database import Views, read
 from .declarations import Skip, case, synchronize, threads, weight, whole
 from .outputs import checked, operand
 
-__all__ = ["Skip", "Views", "case", "checked", "operand", "read", "synchronize", "threads", "weight", "whole"]
+__all__ = [
+    "Skip",
+    "Views",
+    "case",
+    "checked",
+    "operand",
+    "read",
+    "synchronize",
+    "threads",
+    "weight",
+    "whole",
+]

@@ -107,7 +107,9 @@ def _script(capture: Capture, counts: Counter[Call], model: str) -> str:
 def _write(model: Path, out: Path, settings: Sequence[str]) -> str:
     kinds = {".onnx": "onnx", ".py": "torch", ".pt2": "torch"}
     if model.suffix.lower() not in kinds:
-        raise ValueError("give an .onnx file, a .pt2 file, or Python that sets `model` and `inputs`")
+        raise ValueError(
+            "give an .onnx file, a .pt2 file, or Python that sets `model` and `inputs`"
+        )
     if out.exists() and not out.read_bytes().startswith(_FIRST_WORDS.encode()):
         raise ValueError(f"{out} exists, and is no captured script; give another --out")
     sizes = {name.strip(): text.strip() for name, _, text in (s.partition("=") for s in settings)}

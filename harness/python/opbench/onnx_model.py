@@ -27,7 +27,11 @@ def tensor(shape: Sequence[int], dtype: str, low: float, high: float) -> Any:
     """Returns uniform values from `low` to `high`, which are the same every time."""
     random = np.random.RandomState(0)
     is_real = np.dtype(dtype).kind == "f"
-    values = random.uniform(low, high, shape) if is_real else random.randint(low, high + 1, shape)
+    values = (
+        random.uniform(low, high, shape)
+        if is_real
+        else random.randint(int(low), int(high) + 1, shape)
+    )
     return np.asarray(values).astype(dtype)
 
 

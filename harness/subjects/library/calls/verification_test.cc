@@ -105,6 +105,20 @@ def rival(op, shape):
   }
 }
 
+TEST_F(WrongKernelPrograms, ADtypeThatOnlyOneRivalHasIsLeftOut) {
+  write("two.py", R"(
+import opbench
+@opbench.case(shape=[8], dtype=["float32", "float64"])
+def wide(shape, dtype): return lambda: None
+@opbench.case(shape=[8], dtype=["float32"])
+def narrow(shape, dtype): return lambda: None
+)");
+  const Ending ending =
+      command("compare wide narrow --program two.py --python $PYTHON --format json");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_THAT(ending.by_case("dtype"), ElementsAre(Pair(_, "float32"), Pair(_, "float32")));
+}
+
 TEST_F(WrongKernelPrograms, AWrongRivalWinsNothing) {
   const Ending ending = on(1, "sweep right no_normalising");
   EXPECT_EQ(ending.status, 3);
