@@ -7,8 +7,10 @@ namespace opbench::results {
 namespace {
 
 void spend(Spending& spending, const CaseResult& c, double calls) {
-  // The verdict `environment` has a ratio to history, and none to its baseline.
-  const Interval ratio = c.verdict == Verdict::kEnvironment ? Interval() : c.ratio.value();
+  // The verdict `environment` has a ratio to history, and none to its baseline. Unchanged code has
+  // none if its times were noisy.
+  const Interval ratio =
+      c.verdict == Verdict::kEnvironment ? Interval() : c.ratio.value_or(Interval());
   const double before_ns = calls * c.value.value() / ratio.estimate;
   spending.calls += calls;
   spending.before_ns += before_ns;
@@ -29,7 +31,7 @@ std::vector<WeightedChange> weighted_changes(const Run& run) {
         contains({"always", "never"}, c.params["mode"]))
       continue;
     WeightedChange& change = subjects[c.library];
-    if (!c.ratio) {
+    if (!c.ratio && c.verdict != Verdict::kSame) {
       change.uncompared += is_whole ? 0 : 1;
     } else if (is_whole) {
       spend(change.whole ? *change.whole : change.whole.emplace(), c, 1);

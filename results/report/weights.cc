@@ -25,7 +25,8 @@ std::string describe(const WeightedChange& change) {
                                            count_of(std::llround(total.calls), "operator call"),
                                            format_ratio(total.ratio())));
   if (change.uncompared > 0)
-    text += fmt::format(", without {} that had no baseline", count_of(change.uncompared, "case"));
+    text +=
+        fmt::format(", without {} that could not be compared", count_of(change.uncompared, "case"));
   if (!change.whole) return text;
   const Spending& whole = *change.whole;
   const double outside = 1 - total.before_ns / whole.before_ns;
