@@ -197,7 +197,7 @@ double resident_bytes_of(const UnpackedBuild& build, const BuildFile& file, cons
   return parse_number<double>(all_of(converse(*child, "peak " + request), "bytes").at(0)).value();
 }
 
-Verifier open_script_verifier(const BuildFile& file, Unpacker unpack,
+Verifier open_script_verifier(const BuildFile& file, const Unpacker& unpack,
                               const ProcessOptions& options) {
   return [=, child = std::shared_ptr<Child>()](const Case& c, std::uint64_t /*seed*/) mutable {
     const UnpackedBuild& build = unpack(file, c, options);

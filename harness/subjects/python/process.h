@@ -21,7 +21,7 @@ std::unique_ptr<Caller> open_script_caller(const BuildFile& file, Unpacker unpac
 double resident_bytes_of(const UnpackedBuild& build, const BuildFile& file, const Case& c,
                          const ProcessOptions& options);
 
-Verifier open_script_verifier(const BuildFile& file, Unpacker unpack,
+Verifier open_script_verifier(const BuildFile& file, const Unpacker& unpack,
                               const ProcessOptions& options);
 
 }  // namespace opbench::harness

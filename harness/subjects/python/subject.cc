@@ -12,8 +12,6 @@
 namespace opbench::harness {
 namespace {
 
-namespace fs = std::filesystem;
-
 void check_names(const Script& script) {
   if (script.declarations.empty()) {
     throw Failure(
@@ -66,12 +64,13 @@ class PythonSubject : public Base {
 
  protected:
   PythonSubject(BuildFile file, const ProcessOptions& options, const SubjectOptions& stated) {
-    if (!fs::exists(file.path)) throw Failure("there is no such file");
-    if (fs::is_directory(file.path) && !is_suite(stated)) throw Failure("it is a folder");
+    if (!std::filesystem::exists(file.path)) throw Failure("there is no such file");
+    if (std::filesystem::is_directory(file.path) && !is_suite(stated))
+      throw Failure("it is a folder");
     stated_options = stated;  // Unpacking needs them already.
     std::erase(this->metrics, "instructions");
-    file.path = fs::absolute(file.path);
-    file.origin = (fs::absolute(file.origin.empty() ? file.path : file.origin) / "")
+    file.path = std::filesystem::absolute(file.path);
+    file.origin = (std::filesystem::absolute(file.origin.empty() ? file.path : file.origin) / "")
                       .lexically_normal()
                       .parent_path();
     file.interpreter = interpreter_named(stated.python);
@@ -79,7 +78,8 @@ class PythonSubject : public Base {
     // An archived folder must be unpacked, even if it imports no package.
     const bool is_in_place =
         file.libraries.empty() &&
-        (!is_suite(stated) || (fs::exists(file.origin) && fs::equivalent(file.path, file.origin)));
+        (!is_suite(stated) || (std::filesystem::exists(file.origin) &&
+                               std::filesystem::equivalent(file.path, file.origin)));
     if (is_in_place) {
       script_ = list_script(executable_for(file, wanted.packages, stated, options));
     } else {
