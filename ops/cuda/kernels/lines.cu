@@ -81,11 +81,12 @@ class TeamLine {
 
   template <class Op>
   OPBENCH_DEVICE T fold(Op op, const auto& f) const {
+    // The rounding errors of equal terms add up, so a short line gets short running sums.
+    const std::int64_t run = std::min(std::int64_t{lines::kMostSteps}, 16 + length_ / 32) * team_;
     T result = Op::template kIdentity<T>;
     for (std::int64_t i = member_; i < length_;) {
       T part = Op::template kIdentity<T>;
-      for (const std::int64_t end = std::min(length_, i + lines::kMostSteps * team_); i < end;
-           i += team_)
+      for (const std::int64_t end = std::min(length_, i + run); i < end; i += team_)
         part = op(part, value(f, i));
       result = op(result, part);
     }
