@@ -58,6 +58,8 @@ runs:
         INPUT_START_AFRESH: ${{ inputs.start_afresh }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
         JOB_INDEX: ${{ strategy.job-index }}
         JOB_TOKEN: ${{ github.token }}
       run: '"$GITHUB_ACTION_PATH/gate"'

@@ -117,6 +117,8 @@ def main() -> int:
     action = ROOT / job["steps"][-1]["uses"].split("@")[0].replace("OWNER/opbench/", "")
     github = {
         "event": json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_text()),
+        "action_repository": "OWNER/opbench",
+        "action_ref": job["steps"][-1]["uses"].split("@")[1],
         "run_attempt": os.environ["GITHUB_RUN_ATTEMPT"],
         "sha": os.environ.get("GITHUB_SHA", ""),
         "token": ",".join(f"{scope}:{level}" for scope, level in workflow["permissions"].items()),

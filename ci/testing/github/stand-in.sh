@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../expect.sh"
 # Enters a scratch folder, and starts the server with empty lists in $github.
 start_github() {
   local list
-  install_packages gh jq python3-yaml unzip
+  install_packages curl gh jq python3-yaml unzip
   enter_scratch
   github=$scratch/github
   mkdir "$github"
