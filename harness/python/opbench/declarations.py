@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import inspect
 import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar, overload
 
 from .axes import declare_axis, text_of, value_of
@@ -24,10 +26,11 @@ class Benchmark:
     set_up: Callable[..., object]
     axes: dict[str, dict[str, Any]]
 
-    @property
+    @cached_property
     def key(self) -> str:
         """It is the same in every interpreter, though the order of a set is not."""
-        return ascii((self.name, sorted((key, sorted(axis)) for key, axis in self.axes.items())))
+        text = ascii((self.name, sorted((key, sorted(axis)) for key, axis in self.axes.items())))
+        return hashlib.sha256(text.encode()).hexdigest()
 
     def prepare(self, settings: Mapping[str, str]) -> Callable[[], object]:
         """Runs the set-up with those of the settings that it takes, and returns what is timed."""

@@ -141,12 +141,43 @@ bool can_run(const Script& script, const Declaration& declaration, const Case& c
   return std::ranges::count(cases, c.name, &Case::name) > 0;
 }
 
+// A case runs one combination of the declared values, in some mode and with some team.
+std::string combination_of(const Case& c) {
+  return case_name(c.params.with("mode", "").with("threads", "").with("metric", ""));
+}
+
+// Leaves a declaration only the combination that a case has, so that a long axis is not searched.
+Declaration narrowed(const Declaration& declaration, const Case& c) {
+  Declaration narrow{declaration.name};
+  for (const auto& [key, declared] : declaration.axes) {
+    narrow.axes.emplace_back(
+        key, key == "mode" || key == "threads" ? declared : Values{value_in(c.params, key)});
+  }
+  return narrow;
+}
+
+// Returns null unless the script declares all the values of a case that is timed.
+const Declaration* find_indexed(const Script& script, const Case& c) {
+  const auto found = script.combinations.find(combination_of(c));
+  if (found == script.combinations.end()) return nullptr;
+  const Declaration& declaration = script.declarations[found->second];
+  return can_run(script, narrowed(declaration, c), c, false) ? &declaration : nullptr;
+}
+
 }  // namespace
+
+void index_cases(Script& script) {
+  for (std::size_t i = 0; script.named.empty() && i < script.declarations.size(); ++i) {
+    for (const Case& c : candidates_of(script, script.declarations[i], {}))
+      script.combinations.emplace(combination_of(c), i);
+  }
+}
 
 const Declaration* declaration_of(const Script& script, const Case& known) {
   const Case c = results::with_metric(known, "time");
   if (!script.named.empty())
     return script.named.contains(c.name) ? &script.declarations[script.named.at(c.name)] : nullptr;
+  if (const Declaration* indexed = find_indexed(script, c)) return indexed;
   for (const bool is_free : {false, true}) {
     for (const Declaration& declaration : script.declarations) {
       if (can_run(script, declaration, c, is_free)) return &declaration;
@@ -169,12 +200,17 @@ std::vector<Case> script_cases(const Script& script, const Target& target) {
 
 // A shape that was asked for once is not missed on the nights that do not ask for it.
 bool selects_script_case(const Script& script, const Target& target, const Case& known) {
-  const Declaration* declaration = declaration_of(script, known);
+  std::optional<Declaration> declaration;
+  if (const Declaration* indexed = find_indexed(script, results::with_metric(known, "time"))) {
+    declaration = narrowed(*indexed, known);
+  } else if (const Declaration* whole = declaration_of(script, known)) {
+    declaration = *whole;
+  }
   return std::ranges::any_of(blocks_of(target), [&](const Selection& block) {
     Selection wide = block;
     if (target.suite.blocks.empty()) wide.set_axis("metric", {metric_of(known.params)});
     if (!is_admitted(known, wide, target.selectors)) return false;
-    if (declaration == nullptr || target.suite.blocks.empty()) return true;
+    if (!declaration || target.suite.blocks.empty()) return true;
     const auto cases = candidates_of(script, *declaration, block.overridden_by(target.selectors));
     return std::ranges::count(cases, known.name, &Case::name) > 0;
   });

@@ -7,6 +7,9 @@
 // operator, any shape and any attribute's value may be asked for. The other axes only narrow.
 namespace opbench::harness {
 
+// Fills in Script::combinations. Without that, finding one case takes a search through them all.
+void index_cases(Script& script);
+
 // Returns the cases that the target asks for. They may repeat.
 std::vector<Case> script_cases(const Script& script, const Target& target);
 

@@ -80,5 +80,30 @@ TEST_F(ScriptCases, WhatIsGoneIsMissedButAShapeThatWasTriedOnceIsNot) {
   EXPECT_FALSE(selects_script_case(script, asking("op = 'plain'"), usual));
 }
 
+TEST_F(ScriptCases, TheIndexChangesNoAnswer) {
+  script.declarations.push_back({"pool", {{"threads", {"2"}}, {"n", {"1", "2"}}}});
+  script.modes = {"auto", "never"};
+  Script indexed = script;
+  index_cases(indexed);
+  const std::vector targets{asking(""),
+                            asking("shape = 5"),
+                            asking("threads = 4"),
+                            asking("metric = 'allocations'"),
+                            asking("", "set.n = 1"),
+                            asking("", "shape = '9x9'")};
+  for (const Target& source : targets) {
+    for (const Case& c : script_cases(script, source)) {
+      for (const Case& asked : {c, case_of(c.params.with("threads", "3"))}) {
+        EXPECT_EQ(request_for(indexed, asked), request_for(script, asked)) << asked.name;
+        for (const Target& target : targets) {
+          EXPECT_EQ(selects_script_case(indexed, target, asked),
+                    selects_script_case(script, target, asked))
+              << asked.name;
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace opbench::harness

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "harness/subjects/python/cases.h"
 #include "harness/system/install.h"
 
 namespace opbench::harness {
@@ -103,6 +104,7 @@ Script list_script(const Executable& executable) {
           "sys.executable shows");
     }
   }
+  index_cases(script);
   return script;
 }
 

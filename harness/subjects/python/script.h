@@ -23,6 +23,7 @@ struct Script {
 
   Values packages = {};  // These are the paths of those that it imports, or that --with names.
   std::map<std::string, std::size_t> named = {};  // These declarations are cases as they stand.
+  std::map<std::string, std::size_t> combinations = {};  // Each has its declaration's index.
   std::string interpreter = {};
   std::string python_version = {};
   std::string standard_library = {};

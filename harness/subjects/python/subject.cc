@@ -26,10 +26,9 @@ void check_names(const Script& script) {
 }
 
 void check_operators(const Values& patterns, const std::vector<Case>& declared) {
-  std::vector<std::string_view> names;
-  for (const Case& c : declared) {
-    if (std::ranges::count(names, c.params["op"]) == 0) names.emplace_back(c.params["op"]);
-  }
+  std::set<std::string_view> distinct;
+  for (const Case& c : declared) distinct.insert(c.params["op"]);
+  const std::vector names(distinct.begin(), distinct.end());
   for (const std::string& pattern : patterns) {
     const auto is_it = [&](std::string_view name) { return matches(pattern, std::string(name)); };
     if (std::ranges::none_of(names, is_it))
