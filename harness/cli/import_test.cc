@@ -114,6 +114,26 @@ TEST_F(ImportCommand, ASlowdownAndAShiftStandUntilTheyAreAccepted) {
   EXPECT_THAT(last.out, testing::StartsWith("PASS  no slowdown. 10 cases: 10 same."));
 }
 
+TEST_F(ImportCommand, AnEarlyNightThatIsImportedLastChangesNoVerdict) {
+  for (int night = 100; night < 340; ++night) {
+    const int ns = 1000 + night % 7 + (night >= 120 && night < 300 ? 900 : 0);
+    folder.write(fmt::format("{}.json", night),
+                 fmt::format(R"({{"context": {{"date": "2{}-01-01T00:00:00Z", "executable": "b"}},
+                     "benchmarks": [{{"name": "f", "real_time": {}}}]}})",
+                             night, ns));
+  }
+  const auto verdicts = [&](const std::string& imports) {
+    return shell("rm -f *.db; (" + imports +
+                 ") >&2; opbench query 'SELECT started, verdict, ratio FROM verdicts JOIN runs "
+                 "USING (run) ORDER BY 1' --format csv")
+        .out;
+  };
+  const std::string in_order = verdicts("opbench import ???.json");
+  EXPECT_THAT(in_order, HasSubstr("slower"));
+  EXPECT_EQ(verdicts("opbench import $(ls ???.json | grep -v 120); opbench import 120.json"),
+            in_order);
+}
+
 TEST_F(ImportCommand, RowsAreMatchedByTheirParameters) {
   const Ending ending = import_days(1, 9, [](int day) {
     return day < 8 ? loads(day, {10, 100}, 1, true) : loads(day, {1, 10, 100}, 3, true);

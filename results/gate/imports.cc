@@ -112,13 +112,18 @@ void add_missing(Database& database, std::int64_t run, const Timeline& timeline)
 
 }  // namespace
 
+// A run is judged by the kJudgedRuns before it on its machine. Once that many have come out as they
+// were, so will the rest.
 void judge_imports(Database& database, const std::set<std::int64_t>& runs) {
   database.transaction([&] {
     const auto ancestry = read_ancestry(database);
-    std::set<std::string> programs;
+    std::map<std::string, std::map<std::string, std::size_t>> unchanged;  // By program and machine.
     for (const RunHeading& run : ancestry->runs() | std::views::reverse) {
-      if (run.command == "import" && runs.contains(run.id)) programs.insert(run.library);
-      if (run.command != "import" || !programs.contains(run.library)) continue;
+      if (run.command != "import") continue;
+      if (runs.contains(run.id)) unchanged[run.library].clear();
+      if (!unchanged.contains(run.library) || unchanged[run.library][run.machine]++ > kJudgedRuns)
+        continue;
+      const std::string before = read_judgement(database, run.id);
       forget_verdicts(database, run.id);
       const Lineage lineage(ancestry, run);
       const Timeline timeline =
@@ -126,6 +131,7 @@ void judge_imports(Database& database, const std::set<std::int64_t>& runs) {
       judge_times(database, lineage, timeline);
       add_missing(database, run.id, timeline);
       record_findings(database, lineage);
+      if (read_judgement(database, run.id) != before) unchanged[run.library].clear();
     }
   });
 }

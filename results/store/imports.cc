@@ -102,6 +102,18 @@ void move_acceptances(Database& database, std::int64_t run, const std::string& l
     database.run("UPDATE acceptance SET case_id = ? WHERE rowid = ?", id, row);
 }
 
+std::string read_judgement(Database& database, std::int64_t run) {
+  return database
+      .value<std::string>(
+          "SELECT json_array(shift_since, shift_ratio,"
+          " (SELECT json_group_array(json_array(case_id, verdict, gap, since, ratio)) FROM result"
+          "  WHERE run_id = ?1 AND (verdict != 'same' OR gap NOT NULL)),"
+          " (SELECT json_group_array(json_array(case_id, kind, opened_id, state, measured_id))"
+          "  FROM finding WHERE run_id = ?1)) FROM run WHERE id = ?1",
+          run)
+      .value();
+}
+
 void forget_verdicts(Database& database, std::int64_t run) {
   forget_findings(database, run);
   database.run("DELETE FROM result WHERE run_id = ? AND (gap = 'vanished' OR route = ?)", run,

@@ -36,6 +36,9 @@ void replace_results(Database& database, std::int64_t run, const std::string& li
 void move_acceptances(Database& database, std::int64_t run, const std::string& library,
                       const std::map<std::string, std::string>& moves);
 
+// Returns a text that holds all that later imports take from the judgement of this one.
+std::string read_judgement(Database& database, std::int64_t run);
+
 // Takes back what was judged of an import, so that only what its file said is left.
 void forget_verdicts(Database& database, std::int64_t run);
 
