@@ -33,7 +33,8 @@ set(library_subject
   operands/changed_inputs.cc operands/scan.cc operands/whole_output.cc
   operands/workspace.cc subject.cc worker/caller.cc worker/messages.cc worker/process.cc worker/serve.cc
   worker/traps.cc worker/worker.cc)
-set(program_subject caller.cc fresh.cc listing.cc process.cc report.cc stepped.cc subject.cc)
+set(program_subject caller.cc fresh.cc listing.cc process.cc report.cc stepped.cc subject.cc
+  traps.cc)
 if(OPBENCH_ZYDIS STREQUAL AUTO AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   find_package(zydis 4 CONFIG QUIET)
 elseif(OPBENCH_ZYDIS AND NOT OPBENCH_ZYDIS STREQUAL AUTO)

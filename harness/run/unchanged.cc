@@ -15,13 +15,16 @@ namespace {
 using results::CaseRecord;
 
 constexpr std::size_t kSampledGroups = 100;
+// A program's case takes as long as twenty of an operator library.
+constexpr std::size_t kSampledGroupsApart = 5;
 constexpr double kBudgetSecondsForAGroup = 0.02;
 
 // A count is left out because Valgrind's processor may choose other code than this one does.
-bool may_be_unchanged(const CaseRecord& c) {
+bool may_be_unchanged(const Subject& subject, const CaseRecord& c) {
   const Pairing& pairing = c.pairing;
-  return pairing.file && !pairing.apart && pairing.blind_spot.gap == Gap::kNone &&
-         !pairing.is_in_doubt && !is_count(c.id.params) && !is_on_gpu(c.id.params);
+  return pairing.file && pairing.apart == subject.artifact.runs_apart &&
+         pairing.blind_spot.gap == Gap::kNone && !pairing.is_in_doubt && !is_count(c.id.params) &&
+         !is_on_gpu(c.id.params);
 }
 
 void mark_identical(const Subject& subject, Plan& plan) {
@@ -50,7 +53,7 @@ std::string mark_same_code(const Subject& subject, const RunRequest& request, Pl
   double total_cost = 0;
   for (GroupRecord& group : plan.groups) {
     for (CaseRecord& c : group.cases) {
-      if (!may_be_unchanged(c)) continue;
+      if (!may_be_unchanged(subject, c)) continue;
       c.pairing.has_same_code = c.pairing.identical && request.samples_unchanged;
       if (c.pairing.identical) continue;
       by_baseline.try_emplace(c.pairing.hash, BaselineCases{*c.pairing.file})
@@ -80,7 +83,19 @@ std::string mark_same_code(const Subject& subject, const RunRequest& request, Pl
   return doubt;
 }
 
-void sample_unchanged(Plan& plan, const Say& say) {
+// A program's case is left out only once its files have been seen. If it is timed after all, its
+// code has still moved, which may change its time by more than a kernel's.
+void leave_to_watch(std::span<GroupRecord> unchanged, std::size_t sampled) {
+  for (std::size_t i = 0; GroupRecord & group : unchanged) {
+    for (CaseRecord& c : group.cases) {
+      c.pairing.has_same_code = false;
+      c.pairing.may_go_untimed = i >= sampled;
+    }
+    ++i;
+  }
+}
+
+void sample_unchanged(const Subject& subject, Plan& plan, const Say& say) {
   const auto is_changed = [](const GroupRecord& group) {
     return !std::ranges::all_of(group.cases, &Pairing::has_same_code, &CaseRecord::pairing);
   };
@@ -90,35 +105,37 @@ void sample_unchanged(Plan& plan, const Say& say) {
   std::int64_t all = 0;
   for (const GroupRecord& group : plan.groups) all += std::ssize(group.cases);
   std::int64_t same = 0;
+  for (const GroupRecord& group : unchanged) same += std::ssize(group.cases);
+  say(fmt::format("counted as changed: {} of {}", results::format_count(all - same),
+                  results::count_of(all, "case")));
+  if (subject.artifact.runs_apart) return leave_to_watch(unchanged, kSampledGroupsApart);
   for (std::size_t i = 0; GroupRecord & group : unchanged) {
     for (CaseRecord& c : group.cases) {
       c.pairing.is_sample = unchanged.size() > kSampledGroups;
       if (i >= kSampledGroups) plan.settled.push_back(judge_by_code(c));
-      ++same;
     }
     ++i;
   }
   plan.groups.resize(plan.groups.size() - unchanged.size() +
                      std::min(unchanged.size(), kSampledGroups));
-  say(fmt::format("counted as changed: {} of {}", results::format_count(all - same),
-                  results::count_of(all, "case")));
 }
 
 }  // namespace
 
 void allow_for_unchanged_code(const Subject& subject, const RunRequest& request, Plan& plan) {
   mark_identical(subject, plan);
-  // A short budget leaves most cases out, and then comparing all their code would not pay.
+  // Comparing all the code would not pay for a program, nor if a short budget leaves most out.
   if (!request.samples_unchanged &&
-      request.schedule.budget_seconds <
-          kBudgetSecondsForAGroup * static_cast<double>(plan.groups.size()))
+      (subject.artifact.runs_apart ||
+       request.schedule.budget_seconds <
+           kBudgetSecondsForAGroup * static_cast<double>(plan.groups.size())))
     return;
   const double start = request.schedule.timer.seconds();
   const std::string doubt = mark_same_code(subject, request, plan);
   plan.info.seconds += request.schedule.timer.seconds() - start;
   if (!request.samples_unchanged) return;
   if (!doubt.empty()) request.say("warning: --changed: " + doubt);
-  sample_unchanged(plan, request.say);
+  sample_unchanged(subject, plan, request.say);
 }
 
 }  // namespace opbench::harness

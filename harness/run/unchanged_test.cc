@@ -61,5 +61,41 @@ TEST_F(ChangedCode, InDoubtEveryCaseCountsAsChanged) {
               AllOf(HasSubstr("registers the operators"), HasSubstr("changed: 1 of 1 case")));
 }
 
+TEST_F(ChangedCode, AProgramLeavesOutTheCasesWhoseCodeAndFilesAreTheSame) {
+  folder.write("b.cc", R"cc(
+#include <benchmark/benchmark.h>
+#include <fstream>
+    static void idle(benchmark::State& state) {
+      for (auto _ : state) benchmark::ClobberMemory();
+    }
+    static void edited(benchmark::State& state) {
+      for (auto _ : state) benchmark::DoNotOptimize(VERSION);
+    }
+    static void reader(benchmark::State& state) {
+      std::ifstream("input").get();
+      idle(state);
+    }
+    BENCHMARK(idle)->DenseRange(1, 7);
+    BENCHMARK(reader)->DenseRange(1, 6);
+    BENCHMARK(edited);
+    BENCHMARK_MAIN();
+  )cc");
+  const auto run = [&](int version) {
+    return shell(fmt::format(
+        "echo {0} > input; {1} -O1 -DVERSION={0} b.cc -o b -lbenchmark && opbench run --program b "
+        "--changed --threshold 10000% --format json",
+        version, OPBENCH_CXX));
+  };
+  run(1);
+  const Ending second = run(2);
+  EXPECT_THAT(second.err, HasSubstr("changed: 1 of 14 cases"));
+  Values untimed;
+  for (const auto& [name, evidence] : second.by_case("evidence")) {
+    if (evidence == "code") untimed.push_back(name);
+  }
+  EXPECT_THAT(untimed,
+              AllOf(testing::SizeIs(testing::Ge(2)), testing::Each(testing::StartsWith("idle"))));
+}
+
 }  // namespace
 }  // namespace opbench::harness

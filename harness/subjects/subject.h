@@ -113,7 +113,9 @@ class Subject {
                                       const std::vector<Group>& /*groups*/,
                                       const ProcessOptions& /*options*/,
                                       const std::function<void(const Group&)>& /*done*/) const {
-    return {.doubt = "only the code of operator libraries can be compared beforehand"};
+    return {
+        .doubt =
+            "only the code of operator libraries and Google Benchmark programs can be compared"};
   }
 
   results::Artifact artifact;     // Its file is archived, and from then on the copy is what runs.

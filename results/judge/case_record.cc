@@ -262,7 +262,13 @@ CaseVerdict judge_case(const CaseRecord& record, double threshold) {
     annotate(result, record.pairing);
     return {result};
   }
-  if (record.trials.empty()) return {result, true};
+  if (record.trials.empty()) {
+    const Pairing& pairing = record.pairing;
+    if (!pairing.may_go_untimed || !record.files || pairing.has_other_inputs ||
+        pairing.blind_spot.gap != Gap::kNone)
+      return {result, true};
+    return {judge_by_code(record)};
+  }
   auto [comparison, evidence, gap, consults_history] =
       with_outputs(judge_timed(record, threshold), record);
   if (!is_count(result.params)) refuse_wide_same(comparison, record.pairing, evidence, threshold);

@@ -40,8 +40,9 @@ struct Pairing {
   std::optional<Decision> wrong_before = {};
   // Its machine code cannot clear it: it is red or unchecked, or it uses further files.
   bool is_in_doubt = false;
-  bool has_same_code = false;  // It executes only machine code that the baseline has too.
-  bool is_sample = false;      // It was chosen at random from such cases, and others were not.
+  bool has_same_code = false;   // It executes only machine code that the baseline has too.
+  bool is_sample = false;       // It was chosen at random from such cases, and others were not.
+  bool may_go_untimed = false;  // It has the same code, and is timed only if its files differ.
   // The builds get other versions of an input, or each reads back what it has written.
   bool has_other_inputs = false;
   Redirections redirections = {};    // These are the candidate's.

@@ -1,6 +1,5 @@
 #include "harness/subjects/program/process.h"
 
-#include "harness/code/difference.h"
 #include "harness/code/elf.h"
 #include "harness/pairing/window.h"
 #include "harness/process/copies.h"
@@ -9,7 +8,7 @@
 #include "harness/subjects/lazy_listing.h"
 #include "harness/subjects/live.h"
 #include "harness/subjects/program/stepped.h"
-#include "results/judge/steadiness.h"
+#include "harness/subjects/program/traps.h"
 
 namespace opbench::harness {
 namespace {
@@ -139,26 +138,18 @@ class ProgramProcess : public ApartProcess {
     if (pair.item.baseline) pair.baseline = arm_of(theirs, pair.item.baseline_id());
   }
 
-  // A case has only moved if it survives a window in which all changed code is trapped. That holds
-  // for the program's start too, since changed code may have made the case's data there.
   void complete(const JobCase& item, Outcome& outcome) override {
     const Listing& listing = build_of(item.candidate(program_.file), false).listing;
     if (!item.is_suspect || !item.baseline || item.identical || !listing.takes_flags) return;
     outcome.code.emplace();
     try {
-      if (!trapped_.contains(item.baseline->path)) {
-        Executable copy = copy_of(program_, program_.file, copies_);
-        write_trapped(*item.baseline, program_.file, copy.file.path);
-        copy.options.dumps_core = false;
-        trapped_.emplace(item.baseline->path, copy);
-      }
-      FreshArm arm(trapped_.at(item.baseline->path), *listing.find(item.id.name));
-      Window window(results::kFirstWindowNs, false, steady_ns);
-      arm.prepare(0);
-      arm.advance(window, {});
-      outcome.code->has_only_moved = true;
+      const BuildFile& baseline = *item.baseline;
+      if (!trapped_.contains(baseline.path))
+        trapped_.emplace(baseline.path, trapped_copy(program_, baseline, copies_));
+      outcome.code->has_only_moved =
+          survives_traps(trapped_.at(baseline.path), *listing.find(item.id.name));
     } catch (const Failure&) {  // NOLINT(bugprone-empty-catch)
-      // It met a trap, or data has changed that it may read.
+      // Data has changed that it may read.
     } catch (const std::runtime_error& error) {
       outcome.code->problem = error.what();
     }

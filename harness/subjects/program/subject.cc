@@ -5,6 +5,7 @@
 #include "harness/subjects/executable.h"
 #include "harness/subjects/program/listing.h"
 #include "harness/subjects/program/process.h"
+#include "harness/subjects/program/traps.h"
 
 namespace opbench::harness {
 namespace {
@@ -22,10 +23,10 @@ class ProgramSubject : public ExecutableSubject {
     // Its default filter matches the same, but takes quadratic time.
     program_.variables["BENCHMARK_FILTER"] = ".*";
     Copies copies;
-    const Listing listing = list_benchmarks(first_start(copies));
-    if (listing.benchmarks.empty()) throw Failure("it lists no benchmark");
-    for (const Benchmark& benchmark : listing.benchmarks) add_benchmark(benchmark.case_name);
-    describe("a program", listing.loaded);
+    listing_ = list_benchmarks(first_start(copies));
+    if (listing_.benchmarks.empty()) throw Failure("it lists no benchmark");
+    for (const Benchmark& benchmark : listing_.benchmarks) add_benchmark(benchmark.case_name);
+    describe("a program", listing_.loaded);
   }
 
   std::unique_ptr<Process> open(const BuildFile& file,
@@ -37,6 +38,28 @@ class ProgramSubject : public ExecutableSubject {
                                       const ProcessOptions& options) const override {
     return open_program_caller(executable_of(file, options));
   }
+
+  UnchangedCases compare_code(const BuildFile& baseline, const std::vector<Group>& groups,
+                              const ProcessOptions& options,
+                              const std::function<void(const Group&)>& done) const override try {
+    if (!listing_.takes_flags) return Subject::compare_code(baseline, groups, options, done);
+    Copies copies;
+    const Executable trapped =
+        trapped_copy(executable_of(artifact.file, options), baseline, copies);
+    UnchangedCases unchanged;
+    for (const Group& group : groups) {
+      const Benchmark* benchmark = listing_.find(group[0].name);
+      if (benchmark != nullptr && survives_traps(trapped, *benchmark))
+        unchanged.names.insert(group[0].name);
+      done(group);
+    }
+    return unchanged;
+  } catch (const std::runtime_error& error) {
+    return {.doubt = error.what()};
+  }
+
+ private:
+  Listing listing_;
 };
 
 }  // namespace
