@@ -39,6 +39,8 @@ class Plan {
   // waking the team takes one.
   int threads() const { return threads_; }
   int threads_used() const { return threads_used_; }  // This is for the last run.
+  // Returns whether our own rule has found that threads pay.
+  bool is_tuned_for_team() const { return team_ > 1; }
   std::string_view route() const { return route_; }
   Workload workload() const;
 

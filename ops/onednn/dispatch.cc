@@ -42,7 +42,7 @@ class Remembered {
 
 struct Cache {
   Remembered<Signature, std::shared_ptr<const Primitive>> primitives;
-  // The key is the operator's name, and a signature whose size is rounded down to a power of two.
+  // The key is the race's name, and a signature whose size is rounded down to a power of two.
   Remembered<std::pair<std::string_view, Signature>, bool> wins;
   Remembered<Signature::Kind, bool> flushes;
 };
@@ -133,31 +133,52 @@ class Twin {
   Call call_;
 };
 
-// The native kernel and oneDNN take turns, and the best time of each counts.
-bool wins_race(const Engine& engine, const Operator& variant, const Call& call, int threads) {
-  const std::array<std::unique_ptr<Task>, 2> tasks{
-      variant.bind(variant, call, engine.isa()),
-      std::make_unique<OneDnnTask>(engine, variant, call)};
+struct Racer {
+  std::unique_ptr<Task> task;
+  int threads = 1;
+};
+
+// Returns whether the second clearly wins. They take turns, and the best time of each counts.
+bool run_race(const std::array<Racer, 2>& racers, int team) {
   std::array<std::chrono::duration<double>, 2> best{std::chrono::hours(1), std::chrono::hours(1)};
   for (int round = 0; round < 12; ++round) {
     const auto side = static_cast<std::size_t>(round % 2);
-    tasks[side]->set_team(engine.team());
-    tasks[side]->run(threads);
+    const auto& [task, threads] = racers[side];
+    task->set_team(team);
+    task->run(threads);
     const auto start = std::chrono::steady_clock::now();
-    tasks[side]->run(threads);
+    task->run(threads);
     best[side] = std::min<std::chrono::duration<double>>(best[side],
                                                          std::chrono::steady_clock::now() - start);
   }
   return best[1] < kWinningShare * best[0];
 }
 
-bool is_faster(const Engine& engine, const Operator& variant, const Call& call, int threads) {
+// Returns whether oneDNN on these threads beats a rival, for calls of about this size.
+bool wins_race(const Engine& engine, std::string_view name, const Operator& variant,
+               const Call& call, int threads, const std::function<Racer(const Call&)>& rival) {
   Signature signature = signature_of(call, threads);
   signature.elements = static_cast<std::int64_t>(
       std::bit_floor(static_cast<std::uint64_t>(std::min(signature.elements, kMostRacedElements))));
   signature.scalars[1] = 0;
-  return engine.onednn_cache<Cache>().wins.get({variant.info.name, signature}, [&] {
-    return wins_race(engine, variant, Twin(call, signature.elements).call(), threads);
+  return engine.onednn_cache<Cache>().wins.get({name, signature}, [&] {
+    const Twin twin(call, signature.elements);
+    return run_race({rival(twin.call()),
+                     Racer{std::make_unique<OneDnnTask>(engine, variant, twin.call()), threads}},
+                    engine.team());
+  });
+}
+
+bool beats_native(const Engine& engine, const Operator& variant, const Call& call, int threads) {
+  return wins_race(engine, variant.info.name, variant, call, threads, [&](const Call& twin) {
+    return Racer{variant.bind(variant, twin, engine.isa()), threads};
+  });
+}
+
+// The tuner expects threads to share the work evenly, and some of oneDNN's primitives do not.
+bool beats_team(const Engine& engine, const Operator& variant, const Call& call) {
+  return wins_race(engine, "team", variant, call, 1, [&](const Call& twin) {
+    return Racer{std::make_unique<OneDnnTask>(engine, variant, twin), engine.team()};
   });
 }
 
@@ -197,7 +218,7 @@ Plan dispatch(const Engine& engine, const Operator& op, const Call& call, Plan n
   const std::int64_t elements = call.inputs[0].shape.elements();
   if (engine.settings().backend == Backend::kAuto &&
       (native.workload().elements == 0 ||
-       !is_faster(engine, variant, call, native.threads() > 1 ? engine.team() : 1)))
+       !beats_native(engine, variant, call, native.threads() > 1 ? engine.team() : 1)))
     return native;
   // Each output is a primitive that forks for itself.
   const auto twin = [&] {
@@ -206,8 +227,10 @@ Plan dispatch(const Engine& engine, const Operator& op, const Call& call, Plan n
     task.run(1);
     return time_task(task) / static_cast<double>(call.outputs.size());
   };
-  return engine.plan(std::make_unique<OneDnnTask>(engine, variant, call),
-                     {variant.info.name, call.pass, std::cref(twin), "onednn"});
+  const Origin origin{variant.info.name, call.pass, std::cref(twin), "onednn"};
+  Plan plan = engine.plan(std::make_unique<OneDnnTask>(engine, variant, call), origin);
+  if (!plan.is_tuned_for_team() || !beats_team(engine, variant, call)) return plan;
+  return {std::make_unique<OneDnnTask>(engine, variant, call), 1, origin};
 }
 
 std::size_t cached_primitives(const Engine& engine) {
