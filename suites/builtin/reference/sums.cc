@@ -1,6 +1,7 @@
 // These are the references of the operators that add up many elements, or choose among them.
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -20,7 +21,7 @@ struct Tracked {
 
   static Tracked of(DType working, Exact value) {
     const Exact size = std::isfinite(value) ? std::fabs(value) : 0;
-    return {value, size, size, ulp(working, 0) / ulp(working, 1)};
+    return {value, size, size, working == DType::kFloat64 ? DBL_MIN : double{FLT_MIN}};
   }
 
   Tracked operator+(const Tracked& b) const { return with(b, value + b.value, size + b.size); }
@@ -172,7 +173,8 @@ class LineReference {
   // Returns the reciprocal of the standard deviation.
   Tracked inverse(std::size_t input, std::int64_t line) {
     const auto square = [&](std::int64_t j) {
-      return tracked(std::pow(deviation(input, line, j), 2));
+      const Exact distance = deviation(input, line, j);
+      return tracked(distance * distance);
     };
     return tracked(1 / std::sqrt(total("squares", line, square).value / length_ +
                                  converted(working_, request_.scalar("eps"))));
