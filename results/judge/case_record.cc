@@ -218,6 +218,16 @@ void refuse_wide_same(Comparison& comparison, const Pairing& pairing, Evidence e
 
 }  // namespace
 
+bool is_settled_by_code(const CaseRecord& record, double threshold) {
+  const auto may_have_moved = [](const Trial& trial) {
+    return trial.baseline.values.empty() ||
+           paired_ratio(trial.candidate.values, trial.baseline.values).estimate <=
+               kMostAlignedLayoutChange;
+  };
+  return record.pairing.shares_code() && record.pairing.has_same_code &&
+         is_steady(record.trials, threshold) && std::ranges::all_of(record.trials, may_have_moved);
+}
+
 CaseResult judge_by_code(const CaseRecord& record) {
   return {.name = record.id.name,
           .params = record.id.params,

@@ -43,6 +43,10 @@ struct CaseVerdict {
   bool awaits_history = false;  // That process must show whether the time has left its usual level.
 };
 
+// Returns whether a case has the baseline's code, and has shown no change that a move of that code
+// could not explain. Further processes can then only tell `same` from `layout`.
+bool is_settled_by_code(const CaseRecord& record, double threshold);
+
 // Returns the result of a case that is not timed, since its pairing has the same code.
 CaseResult judge_by_code(const CaseRecord& record);
 

@@ -84,6 +84,7 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
     const Pairing& pairing = record.pairing;
     const double threshold = pairing.threshold.value_or(limits.threshold);
     auto [result, pending, awaits_history] = judge_case(record, threshold);
+    const bool trusts_code = is_settled_by_code(record, threshold);
     // Builds that take turns in separate processes are too slow to pair for a decision alone.
     const bool pairs_for_decision =
         decision_is_open && pairing.excuses_shared_decisions && !pairing.apart;
@@ -97,14 +98,16 @@ GroupVerdicts judge_group(const GroupRecord& group, const Limits& limits) {
                                   .threshold = threshold,
                                   .is_suspect = is_suspect,
                                   .has_same_code = pairing.shares_code() && pairing.has_same_code &&
-                                                   (!pending || record.trials.empty()),
+                                                   (!pending || trusts_code),
                                   .former = pairing.former});
     } else if (pending || decision_is_open) {
       verdicts.pending.push_back({record.id});
     }
     if (pending || decision_is_open) {
       JobCase& item = verdicts.pending.back();
-      const NextWindow window = next_window(record.trials, threshold);
+      const NextWindow window = trusts_code && !record.trials.empty()
+                                    ? NextWindow{}
+                                    : next_window(record.trials, threshold);
       item.window_ns = pending ? std::max(window.ns, awaits_history ? kFirstWindowNs : 0) : 0;
       item.runs_plainly = window.runs_plainly;
       item.is_window_optional =
