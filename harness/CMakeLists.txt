@@ -62,7 +62,7 @@ add_library(opbench_harness STATIC
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc cases/toml_file.cc
   code/binary.cc code/difference.cc code/elf.cc code/lines.cc code/pieces.cc ${decoder}
   explain/explain.cc explain/frames.cc explain/profiler.cc explain/python_frames.cc explain/stored_pairs.cc
-  measure/counting.cc measure/shared_evidence.cc
+  measure/counting.cc measure/forecast.cc measure/lanes.cc measure/shared_evidence.cc
   measure/observed_build.cc measure/rivals.cc measure/schedule.cc measure/sweep.cc
   inputs/replay.cc inputs/sorter.cc inputs/tracker.cc inputs/version.cc inputs/watch.cc
   pairing/disturbance.cc pairing/engine.cc pairing/local_arm.cc pairing/window.cc
@@ -239,7 +239,8 @@ if(BUILD_TESTING)
 
   opbench_add_tests(harness_tests LABEL unit
     SOURCES cases/shards_test.cc cases/suite_test.cc cli/progress_test.cc fuzz/properties.cc
-      fuzz/properties_test.cc code/binary_test.cc measure/schedule_test.cc measure/shared_evidence_test.cc
+      fuzz/properties_test.cc code/binary_test.cc measure/forecast_test.cc measure/lanes_test.cc
+      measure/schedule_test.cc measure/shared_evidence_test.cc
       opbench/exact_test.cc probe/callgrind_test.cc
       process/cpus_test.cc subjects/library/catalog/dimensions_test.cc
       subjects/library/catalog/expand_test.cc subjects/library/operands/inputs_test.cc

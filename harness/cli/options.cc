@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -234,6 +235,9 @@ void declare_run(Options& options) {
   Options group("Measuring");
   group.add_options()("label", value("TEXT"), "a name for this run");
   group.add_options()("changed", "time the cases whose machine code changed, and sample the rest");
+  group.add_options()("jobs", value("N"),
+                      "how many small, serial kernels may run at once (default: one for each core, "
+                      "up to 16)");
   declare_timing(group);
   group.add_options()("omp-tolerance", value("RATIO"),
                       "the greatest regret that passes (default: 1.25)");
@@ -249,13 +253,18 @@ void declare_run(Options& options) {
 }
 
 RunRequest request_of(const Arguments& arguments, const Target& target, ProgressDisplay& display) {
+  const auto parse_jobs = [](const std::string& text) {
+    return static_cast<int>(
+        std::min<std::int64_t>(parse_positive(text, "a number of jobs"), INT_MAX));
+  };
   return {
       .target = target,
       .database = database_of(arguments),
       .label = arguments.last("label").value_or(""),
       .schedule = {limits_of(arguments, target.suite), workers_of(arguments),
                    [&display](const Progress& progress) { display.show(progress); },
-                   parse_option(arguments, "budget", HUGE_VAL, parse_seconds)},
+                   parse_option(arguments, "budget", HUGE_VAL, parse_seconds),
+                   cpus_for_jobs(parse_option(arguments, "jobs", 0, parse_jobs))},
       .trust_archive = arguments.has("trust-archive"),
       .require_gpu = arguments.has("require-gpu"),
       .say = [&display](const std::string& text) { display.say(text); },

@@ -29,7 +29,7 @@ void ProgressDisplay::show(const Progress& progress) {
   if (!is_start && (now - shown_at_ < interval || progress.done == progress.total)) return;
   shown_at_ = now;
 
-  const double left = std::max((elapsed + progress.later_seconds) / progress.share - elapsed, 0.0);
+  const double left = std::max(elapsed / progress.share - elapsed, 0.0);
   const std::string time_left = elapsed < 0.5 ? "" : results::format_duration(left) + " left";
   if (terminal_.interactive) {
     draw_bar(progress, time_left);

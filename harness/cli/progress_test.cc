@@ -25,16 +25,6 @@ TEST(ProgressDisplay, ALogGetsPlainLines) {
   EXPECT_EQ(shown({}), "measuring 1,200 cases\n300 of 1,200 cases, about 1 min 0 s left\n");
 }
 
-TEST(ProgressDisplay, TheTimeLeftIncludesRechecks) {
-  std::ostringstream out;
-  double seconds = 0;
-  ProgressDisplay display("measuring", out, {}, [&] { return seconds * 1e9; });
-  display.show({Progress::Stage::kMeasuring, 0, 1200, 0});
-  seconds = 20;
-  display.show({Progress::Stage::kMeasuring, 300, 1200, 0.25, 15});
-  EXPECT_THAT(out.str(), testing::EndsWith("about 2 min 0 s left\n"));
-}
-
 TEST(ProgressDisplay, ATerminalGetsABarThatIsWipedAtTheEnd) {
   const std::string plain = shown({true, false, 49});
   EXPECT_THAT(plain, testing::HasSubstr("\rmeasuring ██░░░░░░   300/1,200  1 min 0 s left"));

@@ -96,6 +96,14 @@ void Tracker::add_sources(const results::Inputs& recorded, Sighting& seen) {
 
 // The modes of a case use the same files, so only the one that users run is watched.
 void Tracker::prepare(GroupRecord& group) {
+  if (const Case& first = group.cases[0].id; is_on_gpu(first.params)) {
+    if (!has_gpu_) {
+      free_gpu();
+      has_gpu_ = subject_.find_gpu({{first}}).problem.empty();
+    }
+    // The case will be skipped, and watching that would cost a process.
+    if (!*has_gpu_) return;
+  }
   const auto is_auto = [](const results::CaseRecord& c) { return c.id.params["mode"] == "auto"; };
   const auto found = std::ranges::find_if(group.cases, is_auto);
   results::CaseRecord& chosen = found == group.cases.end() ? group.cases[0] : *found;

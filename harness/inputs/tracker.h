@@ -42,6 +42,7 @@ class Tracker {
   Replay of_candidate_{sorter_};
   std::map<Values, Watch> watches_;
   std::set<std::string> archived_;
+  std::optional<bool> has_gpu_;
 };
 
 }  // namespace opbench::harness

@@ -39,6 +39,10 @@ class CountingProcess : public Process {
     return outcomes;
   }
 
+  void rest() override {
+    if (timing_) timing_->rest();
+  }
+
  private:
   ObservedBuild& build_of(const BuildFile& file) {
     const std::pair key(file.identity(), file.redirections);

@@ -4,6 +4,8 @@
 #include <random>
 
 #include "harness/measure/counting.h"
+#include "harness/measure/forecast.h"
+#include "harness/measure/lanes.h"
 #include "harness/measure/shared_evidence.h"
 #include "harness/regions/audit.h"
 #include "results/judge/estimate.h"
@@ -22,6 +24,9 @@ constexpr double kLooksToSettle = 4;
 // first look pays for its start, and so may take only a tenth of it.
 constexpr double kRecheckSeconds = 4;
 constexpr double kRecheckParts = 10;
+// The lanes are given this many windows each at a time, from at most this many groups.
+constexpr std::size_t kWindowsForALane = 4;
+constexpr std::size_t kGroupsForALane = 64;
 
 struct OpenGroup {
   GroupRecord record;
@@ -31,8 +36,15 @@ struct OpenGroup {
   double look_seconds = 0;  // The latest look took this long.
   double change = 0;        // This is the logarithm of the worst ratio among the pending cases.
   bool is_led = false;  // A sibling's change is larger, and its verdict may spare this some looks.
+  std::map<std::string, Outcome> of_lanes = {};  // These cases have had their next window.
+  Forecast::Entry forecast = {};
+  double ahead_seconds = 0;  // This much was done ahead for its next look.
 
-  double cost() const { return expected_cost(cases[0].id.params, cases.size()); }
+  bool has_had_window(const JobCase& item) const {
+    const auto found = of_lanes.find(item.id.name);
+    return found != of_lanes.end() && (found->second.status == Outcome::Status::kFailed ||
+                                       found->second.trial.window_ns == item.window_ns);
+  }
 };
 
 // A threshold below the usual one earns up to three times the rounds.
@@ -68,7 +80,11 @@ class Scheduler {
 
   Scheduler(const Subject& subject, std::vector<GroupRecord> groups, const Schedule& schedule,
             const Report& report)
-      : subject_(subject), schedule_(schedule), report_(report), shared_(subject, groups) {
+      : subject_(subject),
+        schedule_(schedule),
+        report_(report),
+        shared_(subject, groups),
+        lanes_(subject, schedule.processes, schedule.cpus, groups) {
     for (GroupRecord& record : groups) {
       auto cases = judge_group(record, schedule.limits).pending;
       open_.push_back({std::move(record), std::move(cases)});
@@ -78,28 +94,24 @@ class Scheduler {
 
   void look_at_all() {
     if (open_.empty()) return;
-    double deadline = now() + schedule_.budget_seconds;
+    const double start = now();
+    double deadline = start + schedule_.budget_seconds;
     Progress progress{.total = open_cases()};
-    double total_cost = 0;
-    for (const OpenGroup& group : open_) total_cost += group.cost();
+    Forecast forecast;
+    for (OpenGroup& group : open_) group.forecast = forecast.expect(group.cases);
     schedule_.progress(progress);
     renew_process();
-    for (OpenGroup& waiting : std::exchange(open_, {})) {
-      if (progress.done > 0 && now() > deadline) break;
-      OpenGroup group = std::move(waiting);
+    std::vector<OpenGroup> waiting = std::exchange(open_, {});
+    for (std::size_t i = 0, ready = 0; i < waiting.size() && (i == 0 || now() <= deadline); ++i) {
+      if (i == ready) ready += look_ahead(std::span(waiting).subspan(i));
+      OpenGroup group = std::move(waiting[i]);
       progress.done += std::ssize(group.record.cases);
-      progress.share += group.cost() / total_cost;
-      if (schedule_.tracker != nullptr) {
-        schedule_.tracker->prepare(group.record);
-        group.cases = judge_group(group.record, schedule_.limits).pending;
-      }
       look_at(group);
-      if (!group.cases.empty()) {
-        const double owed = kLooksToSettle * group.look_seconds;
-        deadline -= 2 * owed;
-        progress.later_seconds += owed;
-        open_.push_back(std::move(group));
-      }
+      const double owed = seconds_owed(group);
+      deadline -= 2 * owed;
+      forecast.note(group.forecast, group.look_seconds, owed);
+      if (!group.cases.empty()) open_.push_back(std::move(group));
+      progress.share = (now() - start) / (now() - start + forecast.seconds_left());
       schedule_.progress(progress);
     }
   }
@@ -115,9 +127,11 @@ class Scheduler {
       renew_process();
       const double began = now();
       double seconds = std::max(kRecheckSeconds, (began - start) / kRecheckParts);
-      for (bool is_first = true; OpenGroup & group : open_) {
-        if (now() > began + seconds) break;
-        if (shared_.tell_of_siblings(group.record)) judge(group);
+      bool is_first = true;
+      for (std::size_t i = 0, ready = 0; i < open_.size() && now() <= began + seconds; ++i) {
+        if (i == ready) ready += look_ahead(std::span(open_).subspan(i));
+        OpenGroup& group = open_[i];
+        hear_of_siblings(group);
         if (group.cases.empty()) continue;
         look_at(group);
         if (std::exchange(is_first, false))
@@ -132,7 +146,11 @@ class Scheduler {
 
  private:
   double now() const { return schedule_.timer.seconds(); }
-  void renew_process() { process_ = open_process(subject_, schedule_.processes); }
+
+  void renew_process() {
+    process_ = open_process(subject_, schedule_.processes);
+    lanes_.renew();
+  }
 
   std::int64_t open_cases() const {
     std::int64_t count = 0;
@@ -140,9 +158,13 @@ class Scheduler {
     return count;
   }
 
+  static double seconds_owed(const OpenGroup& group) {
+    return group.cases.empty() ? 0 : kLooksToSettle * group.look_seconds;
+  }
+
   double seconds_owed() const {
     double owed = 0;
-    for (const OpenGroup& group : open_) owed += kLooksToSettle * group.look_seconds;
+    for (const OpenGroup& group : open_) owed += seconds_owed(group);
     return owed;
   }
 
@@ -160,15 +182,86 @@ class Scheduler {
     std::ranges::stable_sort(open_, {}, rank);
   }
 
+  void hear_of_siblings(OpenGroup& group) {
+    if (group.looks > 0 && shared_.tell_of_siblings(group.record)) judge(group);
+  }
+
+  Job job_for(const OpenGroup& group) {
+    return {group.cases, group.looks, effort_for(schedule_, group.looks, group.cases, random_())};
+  }
+
+  // Readies the first of these groups for their next looks, and returns how many. Those of their
+  // windows that need only one core are taken now, side by side.
+  std::size_t look_ahead(std::span<OpenGroup> groups) {
+    groups =
+        groups.first(std::clamp<std::size_t>(kGroupsForALane * lanes_.size(), 1, groups.size()));
+    std::vector<Job> jobs;
+    std::vector<OpenGroup*> owners;
+    std::set<SharedEvidence::WindowKind> kinds;
+    std::size_t count = 0;
+    while (count < groups.size() &&
+           (count == 0 || jobs.size() < kWindowsForALane * lanes_.size())) {
+      OpenGroup& group = groups[count++];
+      if (const double start = now(); group.looks == 0 && schedule_.tracker != nullptr) {
+        schedule_.tracker->prepare(group.record);
+        group.cases = judge_group(group.record, schedule_.limits).pending;
+        group.ahead_seconds = now() - start;
+      }
+      hear_of_siblings(group);
+      if (group.cases.empty()) continue;
+      const auto is_taken = [&](const JobCase& item) { return lanes_.takes(group.record, item); };
+      Job job = job_for(group);
+      const auto kind = shared_.spare_windows(job, is_taken);
+      for (const JobCase& item : job.cases) {
+        if (item.window_ns == 0 || !is_taken(item) || group.has_had_window(item) ||
+            (item.is_window_optional && !kinds.insert(kind.value()).second))
+          continue;
+        jobs.push_back({{item}, job.process + 1, {.seed = random_()}});
+        owners.push_back(&group);
+      }
+    }
+    if (jobs.size() < 2) return count;
+    const double start = now();
+    process_->rest();
+    for (std::size_t i = 0; Outcome & outcome : lanes_.measure(jobs)) {
+      owners[i]->ahead_seconds += (now() - start) / static_cast<double>(jobs.size());
+      if (outcome.baseline_problem.empty())
+        owners[i]->of_lanes[jobs[i].cases[0].id.name] = std::move(outcome);
+      ++i;
+    }
+    return count;
+  }
+
+  std::vector<Outcome> measure(OpenGroup& group) {
+    Job job = job_for(group);
+    shared_.spare_windows(job, [&](const JobCase& item) { return group.has_had_window(item); });
+    Job rest = job;
+    for (JobCase& item : rest.cases) {
+      if (group.has_had_window(item)) item.window_ns = 0;
+    }
+    std::vector<Outcome> outcomes = process_->measure(rest);
+    for (std::size_t i = 0; const JobCase& item : job.cases) {
+      Outcome& outcome = outcomes[i++];
+      if (outcome.status != Outcome::Status::kTimed || !group.has_had_window(item)) continue;
+      const Outcome& of_lane = group.of_lanes.at(item.id.name);
+      if (of_lane.status == Outcome::Status::kFailed) {
+        outcome = of_lane;
+      } else {
+        add_whole_look(outcome.trial, of_lane.trial);
+      }
+    }
+    group.of_lanes.clear();
+    shared_.note_windows(job, outcomes);
+    return outcomes;
+  }
+
   void look_at(OpenGroup& group) {
     const double spacing = kSpacingSeconds / (group.looks <= kSpacedLooks ? 1 : 3);
     if (const double wait = group.measured_at + spacing - now(); wait > 0)
       schedule_.timer.sleep(wait);
     group.measured_at = now();
     if (!group.cases.empty()) {
-      std::vector<Outcome> outcomes = shared_.measure(
-          *process_,
-          {group.cases, group.looks, effort_for(schedule_, group.looks, group.cases, random_())});
+      std::vector<Outcome> outcomes = measure(group);
       const double yardstick = group.looks > 0 ? schedule_.timer.yardstick() : 0;
       for (Outcome& outcome : outcomes) outcome.trial.yardstick_ns = yardstick;
       group.record.add(group.cases, outcomes);
@@ -176,7 +269,7 @@ class Scheduler {
     }
     ++group.looks;
     judge(group);
-    group.look_seconds = now() - group.measured_at;
+    group.look_seconds = now() - group.measured_at + std::exchange(group.ahead_seconds, 0);
   }
 
   void judge(OpenGroup& group) {
@@ -191,6 +284,7 @@ class Scheduler {
   const Schedule& schedule_;
   const Report& report_;
   SharedEvidence shared_;
+  Lanes lanes_;
   std::mt19937_64 random_{std::random_device{}()};
   std::vector<OpenGroup> open_;
   std::unique_ptr<Process> process_;

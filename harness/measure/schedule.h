@@ -19,8 +19,7 @@ struct Progress {
   Stage stage = Stage::kMeasuring;
   std::int64_t done = 0;
   std::int64_t total = 0;
-  double share = 0;          // This share of the stage's expected time is done.
-  double later_seconds = 0;  // Rechecks should take this long over the cases done so far.
+  double share = 0;  // This share of the expected time is done, that of later stages included.
 };
 
 using ProgressHandler = std::function<void(const Progress&)>;
@@ -40,6 +39,7 @@ struct Schedule {
   ProgressHandler progress = [](const Progress& /*progress*/) {};
   // The first pass stops early enough to settle its suspects in this time. They are always settled.
   double budget_seconds = HUGE_VAL;
+  std::vector<int> cpus = {};  // The windows of small, serial cases run side by side on these.
   Timer timer = {};
   Tracker* tracker = nullptr;  // If there is one, it prepares each group.
 };

@@ -11,6 +11,12 @@ constexpr std::size_t kChangedCasesOfABroadRun = 2000;
 // An allocator treats large blocks differently, so a small shape cannot stand in for a large one.
 constexpr std::int64_t kLargeElements = 1 << 18;
 
+SharedEvidence::WindowKind window_kind_of(const JobCase& item) {
+  const bool is_paired = item.compares_windows();
+  return {kernel_name(item.id.params), item.window_ns, is_paired,
+          is_paired && item.id.params.elements() >= kLargeElements};
+}
+
 }  // namespace
 
 SharedEvidence::SharedEvidence(const Subject& subject, const std::vector<GroupRecord>& groups) {
@@ -29,30 +35,36 @@ std::string SharedEvidence::kernel_of(const results::CaseRecord& record) const {
   return shares_ && !record.id.params.empty() ? kernel_name(record.id.params) : record.id.name;
 }
 
-// Of a group's modes auto gets the window, since users run it.
-std::vector<Outcome> SharedEvidence::measure(Process& process, Job job) {
-  JobCase* chosen = nullptr;
+// Unless another mode is preferred, auto gets the window, since users run it.
+std::optional<SharedEvidence::WindowKind> SharedEvidence::spare_windows(
+    Job& job, const std::function<bool(const JobCase&)>& is_preferred) const {
+  const auto rank = [&](const JobCase& item) {
+    return std::tuple(item.is_window_optional, is_preferred && is_preferred(item),
+                      item.id.params["mode"] == "auto");
+  };
   for (JobCase& item : job.cases) {
-    if (is_broad_ && item.window_ns == results::kFirstWindowNs) item.is_window_optional = true;
-    if (item.is_window_optional && (chosen == nullptr || item.id.params["mode"] == "auto"))
-      chosen = &item;
+    item.is_window_optional = shares_ && (item.is_window_optional ||
+                                          (is_broad_ && item.window_ns == results::kFirstWindowNs));
   }
-  if (!shares_ || chosen == nullptr) return process.measure(job);
-  const bool is_paired = chosen->compares_windows();
-  const std::tuple key(kernel_name(chosen->id.params), chosen->window_ns, is_paired,
-                       is_paired && chosen->id.params.elements() >= kLargeElements);
+  const JobCase& chosen = *std::ranges::max_element(job.cases, {}, rank);
+  if (!chosen.is_window_optional) return std::nullopt;
+  const WindowKind kind = window_kind_of(chosen);
   for (JobCase& item : job.cases) {
-    if (item.is_window_optional && (&item != chosen || steady_.contains(key))) item.window_ns = 0;
+    if (item.is_window_optional && (&item != &chosen || steady_.contains(kind))) item.window_ns = 0;
   }
-  std::vector<Outcome> outcomes = process.measure(job);
-  for (std::size_t i = 0; const JobCase& item : job.cases)
-    outcomes[i++].trial.was_window_spared = item.is_window_optional && item.window_ns == 0;
-  const results::Trial& trial = outcomes.begin()[chosen - job.cases.data()].trial;
-  if (trial.candidate.mean && looks_agree(trial, chosen->threshold)) steady_.insert(key);
-  return outcomes;
+  return kind;
 }
 
-// Against another baseline, a sibling shows nothing.
+void SharedEvidence::note_windows(const Job& job, std::vector<Outcome>& outcomes) {
+  for (std::size_t i = 0; const JobCase& item : job.cases) {
+    results::Trial& trial = outcomes[i++].trial;
+    if (!item.is_window_optional) continue;
+    trial.was_window_spared = item.window_ns == 0;
+    if (trial.candidate.mean && looks_agree(trial, item.threshold))
+      steady_.insert(window_kind_of(item));
+  }
+}
+
 void SharedEvidence::learn(const GroupRecord& group, const GroupVerdicts& verdicts) {
   for (std::size_t i = 0; const CaseResult& result : verdicts.cases) {
     const results::CaseRecord& record = group.cases[i++];

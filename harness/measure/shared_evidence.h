@@ -16,9 +16,16 @@ class SharedEvidence {
   // Returns a text that is the same for cases that share their evidence.
   std::string kernel_of(const results::CaseRecord& record) const;
 
-  // Measures a job, without the windows that it can spare. An optional one goes to one mode of each
-  // shape, and only until the kernel has been found steady.
-  std::vector<Outcome> measure(Process& process, Job job);
+  // It holds a kernel and a window's length, whether that is paired, and whether the shape is
+  // large.
+  using WindowKind = std::tuple<std::string, double, bool, bool>;
+
+  // Takes from a job the windows that it can spare. An optional one goes to one mode of each shape,
+  // and only until the kernel has been found steady. Returns the kind of that one.
+  std::optional<WindowKind> spare_windows(
+      Job& job, const std::function<bool(const JobCase&)>& is_preferred = {}) const;
+  // Notes what the windows of such a job have shown, and marks the trials that had none.
+  void note_windows(const Job& job, std::vector<Outcome>& outcomes);
 
   void learn(const GroupRecord& group, const GroupVerdicts& verdicts);
   // Returns whether the group has heard anything new.
@@ -27,9 +34,7 @@ class SharedEvidence {
  private:
   bool shares_ = false;
   bool is_broad_ = false;  // So much code has changed that every first window is optional.
-  // It holds a kernel and a window's length, whether that was paired, and whether the shape was
-  // large.
-  std::set<std::tuple<std::string, double, bool, bool>> steady_;
+  std::set<WindowKind> steady_;
   std::map<std::string, results::Siblings> confirmed_;
 };
 

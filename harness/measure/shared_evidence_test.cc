@@ -32,7 +32,9 @@ std::string windows_given(std::size_t cases, double mean_ns, bool has_changed = 
       item.baseline = pairing.file;
       item.is_window_optional = !has_changed;
     }
-    evidence.measure(*process, job);
+    evidence.spare_windows(job);
+    std::vector<Outcome> outcomes = process->measure(job);
+    evidence.note_windows(job, outcomes);
   }
   return given;
 }

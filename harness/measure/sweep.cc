@@ -56,15 +56,17 @@ class Sweeper {
  private:
   void look_at(GroupRecord& record, const std::vector<JobCase>& cases, int look) {
     const bool is_long = cases[0].id.params.elements() >= kLongFromElements;
-    const Job job{cases,
-                  look,
-                  {.min_rounds = is_long ? 3U : 15U,
-                   .max_rounds = 15,
-                   .budget_ns = 2e7,
-                   .seed = std::random_device()()}};
-    std::vector<Outcome> outcomes = shared_.measure(*process_, job);
+    Job job{cases,
+            look,
+            {.min_rounds = is_long ? 3U : 15U,
+             .max_rounds = 15,
+             .budget_ns = 2e7,
+             .seed = std::random_device()()}};
+    shared_.spare_windows(job);
+    std::vector<Outcome> outcomes = process_->measure(job);
     // Trouble with the cores often passes at once, so a short case gets a second try.
-    if (!is_long && !outcomes[0].trial.distrust.empty()) outcomes = shared_.measure(*process_, job);
+    if (!is_long && !outcomes[0].trial.distrust.empty()) outcomes = process_->measure(job);
+    shared_.note_windows(job, outcomes);
     record.add(job.cases, outcomes);
   }
 

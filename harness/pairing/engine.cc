@@ -122,7 +122,8 @@ class Engine {
   // Cores differ in speed from moment to moment, so builds share one where they can.
   int cpu_for(const std::vector<Side>& sides) {
     const auto may_be_pinned = [&](Side side) { return enter(side).may_be_pinned; };
-    return std::ranges::all_of(sides, may_be_pinned) ? sched_getcpu() : kAnyCpu;
+    if (!std::ranges::all_of(sides, may_be_pinned)) return kAnyCpu;
+    return effort_.cpu == kAnyCpu ? sched_getcpu() : effort_.cpu;
   }
 
   // Samples that leave nothing out make a window by themselves, if the fewest of them fill it.

@@ -24,6 +24,7 @@ struct Effort {
   std::size_t max_rounds = 40;  // With none, there is no sharp look.
   double budget_ns = 3e8;       // No rounds are added once this is spent.
   std::uint64_t seed = 0;
+  int cpu = kAnyCpu;      // Arms that may be pinned share this CPU, or else the engine's.
   bool sketches = false;  // Every outcome gets a sketch, if its arm can make one.
 };
 

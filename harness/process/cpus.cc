@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 #include <thread>
 
 #include <fmt/format.h>
@@ -20,6 +21,8 @@ namespace {
 // This spans several of the scheduler's slices, so a thread that shares its CPU must wait.
 constexpr double kTrialNs = 12e6;
 constexpr double kMostWaitedShare = 0.2;
+// Each job has processes and copies of its own, and further ones would save little time.
+constexpr int kMostJobsByDefault = 16;
 
 std::vector<int> cpus_of(pid_t thread) {
   cpu_set_t allowed{};
@@ -42,6 +45,12 @@ Values status_of(pid_t thread) {
   std::string line;
   std::getline(std::ifstream(fmt::format("/proc/{}/stat", thread)), line);
   return split(trim(line.substr(line.rfind(')') + 1)), " ");
+}
+
+// A list of siblings begins with the first of them, which stands for their core.
+int read_topology(const std::filesystem::path& root, int cpu, const char* name) {
+  int number = 0;
+  return std::ifstream(root / fmt::format("cpu{}/topology/{}", cpu, name)) >> number ? number : cpu;
 }
 
 bool is_free(int cpu) {
@@ -87,12 +96,7 @@ double thread_cpu_ns(pid_t thread) { return read_clock(~thread * 8 + 6); }
 
 std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
                                  const std::filesystem::path& root) {
-  // A list of siblings begins with the first of them, which stands for their core.
-  const auto read = [&](int cpu, const char* name) {
-    int number = 0;
-    return std::ifstream(root / fmt::format("cpu{}/topology/{}", cpu, name)) >> number ? number
-                                                                                       : cpu;
-  };
+  const auto read = [&](int cpu, const char* name) { return read_topology(root, cpu, name); };
   std::ranges::rotate(cpus, std::ranges::find(cpus, home));
   const int socket = read(home, "physical_package_id");
   std::map<int, int> taken;
@@ -101,6 +105,22 @@ std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
     ranks[cpu] = {taken[read(cpu, "thread_siblings_list")]++,
                   read(cpu, "physical_package_id") != socket};
   std::ranges::stable_sort(cpus, {}, [&](int cpu) { return ranks[cpu]; });
+  return cpus;
+}
+
+std::vector<int> separate_cores(std::vector<int> cpus, const std::filesystem::path& root) {
+  std::set<int> cores;
+  std::erase_if(cpus, [&](int cpu) {
+    return !cores.insert(read_topology(root, cpu, "thread_siblings_list")).second;
+  });
+  return cpus;
+}
+
+std::vector<int> cpus_for_jobs(int jobs) {
+  const std::vector<int> all = cpus_of(0);
+  std::vector<int> cpus = jobs == 0 ? separate_cores(all) : in_order_of_use(all, all[0]);
+  const int most = std::min(jobs == 0 ? kMostJobsByDefault : jobs, ops::usable_cpus());
+  cpus.resize(std::min(cpus.size(), static_cast<std::size_t>(most)));
   return cpus;
 }
 
@@ -122,7 +142,7 @@ void spread_threads(const std::vector<pid_t>& threads) {
   const Values status = status_of(threads[0]);
   if (status.size() < 37) return;
   const int home = std::stoi(status[36]);
-  static std::map<std::pair<std::vector<int>, int>, std::vector<int>> orders;
+  thread_local std::map<std::pair<std::vector<int>, int>, std::vector<int>> orders;
   std::vector<int>& order = orders[{cpus, home}];
   if (order.empty()) order = in_order_of_use(cpus, home);
   for (std::size_t i = 1; i < threads.size(); ++i) {

@@ -37,10 +37,19 @@ std::vector<pid_t> threads_of(pid_t process);
 double process_cpu_ns(pid_t process);
 double thread_cpu_ns(pid_t thread);
 
+inline constexpr const char* kCpuFolder = "/sys/devices/system/cpu";
+
 // Returns the CPUs in the order in which a team should fill them: first `home`, then the other
 // cores of its socket, then those of other sockets, and only then the second threads of cores.
 std::vector<int> in_order_of_use(std::vector<int> cpus, int home,
-                                 const std::filesystem::path& root = "/sys/devices/system/cpu");
+                                 const std::filesystem::path& root = kCpuFolder);
+
+// Leaves out the further hardware threads of each core.
+std::vector<int> separate_cores(std::vector<int> cpus,
+                                const std::filesystem::path& root = kCpuFolder);
+
+// Returns a CPU for each of this many jobs, as far as we may use any. 0 asks for one on each core.
+std::vector<int> cpus_for_jobs(int jobs);
 
 // Waits a short while for our other threads to end, or to fall asleep.
 void await_other_threads();

@@ -26,6 +26,7 @@ TEST(Cpus, ATeamFillsItsSocketsCoresBeforeOtherSocketsAndSiblings) {
   EXPECT_THAT(in_order_of_use({0, 1, 2, 3, 4, 5, 6, 7}, 7, root.path()),
               testing::ElementsAre(7, 4, 0, 2, 5, 6, 1, 3));
   EXPECT_THAT(in_order_of_use({0, 1, 2}, 1, root / "absent"), testing::ElementsAre(1, 2, 0));
+  EXPECT_THAT(separate_cores({1, 2, 3, 6, 7}, root.path()), testing::ElementsAre(1, 2, 6));
 }
 
 }  // namespace

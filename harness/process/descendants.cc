@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -62,7 +63,7 @@ class Reaper {
 
   std::random_device random_;
   rlim_t first_ = kFamilies * std::uniform_int_distribution<rlim_t>(1, rlim_t{1} << 36)(random_);
-  rlim_t made_ = 0;
+  std::atomic<rlim_t> made_ = 0;
   std::optional<Descriptor> lifeline_;
   pid_t id_;
 };

@@ -26,6 +26,9 @@ class Process {
   // Returns an outcome for each case of the job, whatever the measured code does.
   virtual std::vector<Outcome> measure(const Job& job) = 0;
 
+  // Keeps it off the cores until its next job. An idle team would spin.
+  virtual void rest() {}
+
   // Returns the candidate's case, alone in a process that no earlier arm has used. The arm before
   // it must be gone. Throws Failure.
   virtual std::unique_ptr<CallingArm> open_arm(const JobCase& /*item*/) {
@@ -83,6 +86,10 @@ class Subject {
   // Throws InputError if a case exceeds the memory, or was asked for by name and makes no sense.
   virtual void check(const Target& /*target*/, const std::vector<Group>& /*groups*/,
                      double /*memory_bytes*/) const {}
+
+  // Returns the names of the cases that need only one core and its own cache, as far as the subject
+  // can tell. Its processes must then work on several threads of ours at once.
+  virtual std::set<std::string> find_small(const std::vector<Case>& /*cases*/) const { return {}; }
 
   // Returns the GPU that the cases would run on, or why they cannot.
   virtual GpuReport find_gpu(const std::vector<Group>& groups) const = 0;

@@ -10,6 +10,7 @@
 #include "harness/subjects/library/worker/process.h"
 #include "harness/subjects/library/worker/traps.h"
 #include "harness/subjects/library/worker/worker.h"
+#include "opbench/ops/host.h"
 #include "results/report/units.h"
 
 namespace opbench::harness {
@@ -23,6 +24,14 @@ Values our_libraries() {
   };
   dl_iterate_phdr(add, &paths);
   return paths;
+}
+
+// Even an auto that stays serial first measures its team.
+bool is_serial(const Description& library, const Parameters& params) {
+  const auto op = std::ranges::find(library.operators, params["op"], &OperatorInfo::name);
+  return op != library.operators.end() && !op->has_pool &&
+         (!op->parallel || params["mode"] == "never") && !is_on_gpu(params) && !is_count(params) &&
+         params.is_default("cache") && params.is_default("idle");
 }
 
 class LibrarySubject : public Subject {
@@ -77,6 +86,23 @@ class LibrarySubject : public Subject {
           "shape {} is too large: {} on {} needs {} of memory, and {} is available", c["shape"],
           c["op"], c["dtype"], results::format_bytes(bytes), results::format_bytes(memory_bytes)));
     }
+  }
+
+  // Some of the cache is left for the code, and for whatever a kernel has besides its tensors.
+  std::set<std::string> find_small(const std::vector<Case>& cases) const override {
+    std::vector<Parameters> serial;
+    for (const Case& c : cases) {
+      if (is_serial(library_, c.params)) serial.push_back(c.params);
+    }
+    if (serial.empty()) return {};
+    const auto most = static_cast<double>(ops::read_host().level2_bytes) * 3 / 4;
+    std::set<std::string> names;
+    for (std::size_t i = 0;
+         const Need& need : start_worker().ask<std::vector<Need>>(Survey{serial})) {
+      if (need.bytes > 0 && need.bytes <= most) names.insert(case_name(serial[i]));
+      ++i;
+    }
+    return names;
   }
 
   GpuReport find_gpu(const std::vector<Group>& groups) const override {

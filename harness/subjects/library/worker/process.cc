@@ -64,6 +64,10 @@ class WorkerProcess : public Process {
 
   std::vector<Outcome> measure(const Job& job) override;
 
+  void rest() override {
+    if (worker_) worker_->child().stop();
+  }
+
   std::unique_ptr<CallingArm> open_arm(const JobCase& item) override {
     return std::make_unique<WorkerArm>(item.candidate(library_), item.id.params, options_);
   }
@@ -153,7 +157,7 @@ std::vector<Outcome> WorkerProcess::measure_together(Job job) {
 
 void WorkerProcess::make_way(const Outcome& latest) {
   if (latest.bytes > kLargeBytes) worker_.reset();
-  if (worker_) worker_->child().stop();
+  rest();
 }
 
 // Adds the whole look to an outcome, and the sharp one if the builds could not share a worker.

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "harness/names.h"
+
+namespace opbench::harness {
+
+// A forecast says how long a run has yet to take. Groups differ a hundredfold in what they cost, so
+// each is expected to take as long as the finished ones of its kind.
+class Forecast {
+ public:
+  // These are whether both builds get windows, whether it is its kernel's first group, whether it
+  // is on the GPU, and its size.
+  using Kind = std::tuple<bool, bool, bool, int>;
+
+  struct Entry {
+    Kind kind = {};
+    double guessed_seconds = 0;
+  };
+
+  Entry expect(const std::vector<JobCase>& cases);
+  // The group's first look took `seconds`, and its rechecks should take `owed_seconds`.
+  void note(const Entry& entry, double seconds, double owed_seconds);
+
+  // The time includes all rechecks.
+  double seconds_left() const;
+
+ private:
+  struct Tally {
+    int done = 0;
+    double guessed_left = 0;
+    double guessed_done = 0;
+    double spent = 0;
+    double owed = 0;
+  };
+
+  std::map<Kind, Tally> tallies_;
+  std::set<std::string> kernels_;
+};
+
+}  // namespace opbench::harness
