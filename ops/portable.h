@@ -9,6 +9,12 @@
 
 namespace opbench::ops {
 
+#ifdef __clang__
+inline constexpr bool kIsClang = true;
+#else
+inline constexpr bool kIsClang = false;
+#endif
+
 // std::bit_cast is not callable from device code.
 template <class To, class From>
 OPBENCH_INLINE constexpr To bit_cast(From value) {

@@ -7,12 +7,6 @@
 
 namespace opbench::ops {
 
-#ifdef __clang__
-inline constexpr bool kIsClang = true;
-#else
-inline constexpr bool kIsClang = false;
-#endif
-
 // A block's lanes are cut into this many vectors. GCC cuts them by itself, but Clang handles the
 // conditions of a vector badly if it is wider than a register.
 template <Isa Set>

@@ -16,27 +16,27 @@
 namespace opbench::ops {
 namespace {
 
-template <class To, class From>
+template <bool CastsInt64 = false, class To, class From>
 OPBENCH_INLINE To sum(To old, From term) {
-  return convert<To>(plus(convert<NativeOf<To>>(old), convert<NativeOf<To>>(term)));
+  return convert<To>(plus(convert<NativeOf<To>>(old), convert<NativeOf<To>, CastsInt64>(term)));
 }
 
-template <class To, class From>
+template <class To, class From, bool CastsInt64>
 OPBENCH_INLINE void convert_all(void* to, const void* from, std::int64_t count) {
   if constexpr (std::is_same_v<To, From>) {
     std::memcpy(to, from, static_cast<std::size_t>(count) * sizeof(To));
   } else {
     auto* __restrict out = static_cast<To*>(to);
     const auto* __restrict in = static_cast<const From*>(from);
-    for (std::int64_t i = 0; i < count; ++i) out[i] = convert<To>(in[i]);
+    for (std::int64_t i = 0; i < count; ++i) out[i] = convert<To, CastsInt64>(in[i]);
   }
 }
 
-template <class To, class From>
+template <class To, class From, bool CastsInt64>
 OPBENCH_INLINE void accumulate_all(void* to, const void* from, std::int64_t count) {
   auto* __restrict out = static_cast<To*>(to);
   const auto* __restrict in = static_cast<const From*>(from);
-  for (std::int64_t i = 0; i < count; ++i) out[i] = sum(out[i], in[i]);
+  for (std::int64_t i = 0; i < count; ++i) out[i] = sum<CastsInt64>(out[i], in[i]);
 }
 
 template <class Halves>
@@ -103,6 +103,12 @@ constexpr bool kComputesIn = kIsOneOf<Compute, NativeOf<Stored>, RealOf<Stored>>
                              (std::is_integral_v<Stored> &&
                               kIsOneOf<Compute, double, std::int64_t>);
 
+// AVX-512 converts a vector of int64 in one instruction.
+template <auto Portable, auto CastingInt64>
+constexpr std::array<Transfer, kIsaCount> kTransfers{For<Isa::kBaseline>::call<Portable>,
+                                                     For<Isa::kAvx2>::call<Portable>,
+                                                     For<Isa::kAvx512>::call<CastingInt64>};
+
 template <bool Accumulate>
 Transfer find(DType to, DType from, Isa isa) {
   const auto index = static_cast<std::size_t>(isa);
@@ -113,10 +119,10 @@ Transfer find(DType to, DType from, Isa isa) {
   return with_dtype(to, [&]<class To>() {
     return with_dtype(from, [&]<class From>() -> Transfer {
       if constexpr (Accumulate && kComputesIn<To, From>) {
-        return kForEachIsa<&accumulate_all<To, From>>[index];
+        return kTransfers<&accumulate_all<To, From, false>, &accumulate_all<To, From, true>>[index];
       } else if constexpr (!Accumulate && (kComputesIn<To, From> || kComputesIn<From, To> ||
                                            std::is_same_v<To, From>)) {
-        return kForEachIsa<&convert_all<To, From>>[index];
+        return kTransfers<&convert_all<To, From, false>, &convert_all<To, From, true>>[index];
       } else {
         throw Error("no conversion from " + std::string(name_of(from)) + " to " +
                     std::string(name_of(to)));

@@ -24,28 +24,35 @@ OPBENCH_INLINE T power_by_exponent(T g, T a, T b) {
 
 namespace detail {
 
-// Returns a if b has this bit, else 1. GCC would widen bytes to choose between them.
+// Returns a if b has this bit, else 1. GCC would widen narrow elements to choose between them.
 template <class T>
 OPBENCH_INLINE Wrapping<T> factor_for(int bit, Wrapping<T> a, Wrapping<T> b) {
-  if constexpr (sizeof(T) == 1) {
-    using Byte = std::uint8_t;
-    const auto one = static_cast<Byte>(1 << bit);
-    const Byte mask = static_cast<Byte>(static_cast<Byte>(b.value) & one) == one ? 0xff : 0;
-    return Wrapping<T>(static_cast<Byte>((a - 1).value) & mask) + 1;
+  if constexpr (sizeof(T) < 4) {
+    const Wrapping<T> mask = -Wrapping<T>(b.value >> bit & 1);
+    return Wrapping<T>((a - 1).value & mask.value) + 1;
   } else {
     return (b.value & 1 << bit) != 0 ? a.value : T{1};
   }
 }
 
-// Raises a to the lowest bits of b, by repeated squaring. A fixed number of steps vectorises.
+// Multiplies `result` by a to the lowest bits of b, by repeated squaring. A fixed number of steps
+// vectorises.
 template <int Bits, class T>
-OPBENCH_INLINE Wrapping<T> power_of_bits(Wrapping<T> a, Wrapping<T> b) {
-  Wrapping<T> result = 1;
+OPBENCH_INLINE Wrapping<T> power_of_bits(Wrapping<T> a, Wrapping<T> b, Wrapping<T> result = 1) {
+  if constexpr (sizeof(T) == 1 && !kIsClang) {
+    // x86 multiplies no bytes, and GCC would widen and narrow them at every step. It keeps them
+    // wide if the result is the high byte.
+    using Byte = std::uint8_t;
+    const auto wide = power_of_bits<Bits, std::uint16_t>(
+        static_cast<Byte>(a.value), static_cast<Byte>(b.value), result.value * 256);
+    return wide.value >> 8;
+  } else {
 #ifndef __CUDACC__
 #pragma GCC unroll 8
 #endif
-  for (int bit = 0; bit < Bits; ++bit, a = a * a) result = result * factor_for(bit, a, b);
-  return result;
+    for (int bit = 0; bit < Bits; ++bit, a = a * a) result = result * factor_for(bit, a, b);
+    return result;
+  }
 }
 
 // Returns a^b for b >= 0. The result wraps.
@@ -74,6 +81,7 @@ OPBENCH_INLINE Wrapping<T> power(Wrapping<T> a, Wrapping<T> b) {
       static_cast<T>(where(a == 1, 1) | where(a == -1, of_minus_one) | where(a == 0, of_zero));
   const T whole =
       (sizeof(T) == 1 ? detail::power_of_bits<8>(a, b) : detail::whole_power(a, b)).value;
+  if constexpr (sizeof(T) == 1) return where(b < 0, fraction) | where(b >= 0, whole);
   return b < 0 ? fraction : whole;
 }
 

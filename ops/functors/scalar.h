@@ -179,8 +179,10 @@ struct RpowerScalar {
   OPBENCH_INLINE static auto forward(auto x, auto s) { return math::power(s, x); }
   template <class T>
   OPBENCH_INLINE static T gradient(T y, T s) {
-    // A power of 0 is at most 1 just where x is not negative.
-    return math::select((s == 0) & (math::fabs(y) <= 1), T(0), y * math::log(s));
+    // A power of 0 is at most 1 just where x is not negative. A second condition would be spread
+    // over the lanes again in every iteration.
+    const T limit = math::select(s == 0, T(1), T(-1));
+    return math::select(math::fabs(y) <= limit, T(0), y * math::log(s));
   }
 };
 
