@@ -187,7 +187,9 @@ class Scheduler {
   }
 
   Job job_for(const OpenGroup& group) {
-    return {group.cases, group.looks, effort_for(schedule_, group.looks, group.cases, random_())};
+    Job job{group.cases, group.looks, effort_for(schedule_, group.looks, group.cases, random_())};
+    if (group.change < 0) shared_.spare_checks_of_gain(job);
+    return job;
   }
 
   // Readies the first of these groups for their next looks, and returns how many. Those of their

@@ -55,6 +55,12 @@ std::optional<SharedEvidence::WindowKind> SharedEvidence::spare_windows(
   return kind;
 }
 
+void SharedEvidence::spare_checks_of_gain(Job& job) const {
+  for (JobCase& item : job.cases) {
+    if (shares_ && is_broad_ && item.is_window_optional) item.window_ns = 0;
+  }
+}
+
 void SharedEvidence::note_windows(const Job& job, std::vector<Outcome>& outcomes) {
   for (std::size_t i = 0; const JobCase& item : job.cases) {
     results::Trial& trial = outcomes[i++].trial;

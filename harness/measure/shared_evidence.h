@@ -24,6 +24,9 @@ class SharedEvidence {
   // and only until the kernel has been found steady. Returns the kind of that one.
   std::optional<WindowKind> spare_windows(
       Job& job, const std::function<bool(const JobCase&)>& is_preferred = {}) const;
+  // After a broad change, a gain that both looks have seen gets no longer windows to check its
+  // size.
+  void spare_checks_of_gain(Job& job) const;
   // Notes what the windows of such a job have shown, and marks the trials that had none.
   void note_windows(const Job& job, std::vector<Outcome>& outcomes);
 
