@@ -20,9 +20,11 @@ Forecast::Entry Forecast::expect(const std::vector<JobCase>& cases) {
   const bool leads = kernels_.insert(kernel_name(params)).second && !params.empty();
   const auto size = std::bit_width(static_cast<std::uint64_t>(params.elements())) / 2;
   const double windows = is_paired ? 2.0 * static_cast<double>(cases.size()) : leads ? 1 : 0;
-  const Entry entry{
-      {is_paired, leads, is_on_gpu(params), static_cast<int>(size)},
+  Entry entry{
+      {is_paired, leads, false, static_cast<int>(size)},
       kSecondsForACost * expected_cost(params, cases.size()) + windows * first.window_ns / 1e9};
+  // Most machines skip these, so they count for little until one has taken its time.
+  if (is_on_gpu(params)) entry = {{false, false, true, 0}, entry.guessed_seconds / 100};
   tallies_[entry.kind].guessed_left += entry.guessed_seconds;
   return entry;
 }

@@ -109,7 +109,9 @@ class Scheduler {
       look_at(group);
       const double owed = seconds_owed(group);
       deadline -= 2 * owed;
-      forecast.note(group.forecast, group.look_seconds, owed);
+      // Unless code has changed, most doubts end with one more look, and that needs no window.
+      const bool is_suspect = std::ranges::any_of(group.cases, &JobCase::compares_windows);
+      forecast.note(group.forecast, group.look_seconds, is_suspect ? owed : owed / kLooksToSettle);
       if (!group.cases.empty()) open_.push_back(std::move(group));
       progress.share = (now() - start) / (now() - start + forecast.seconds_left());
       schedule_.progress(progress);
