@@ -35,6 +35,17 @@ Prepared prepare(const Peer& peer, const Case& request, const ops::Engine& engin
   }};
 }
 
+// Peers disagree on the sign of a zero.
+Definition::Reference with_any_zero(Definition::Reference reference) {
+  if (!reference) return reference;
+  return [reference = std::move(reference)](std::size_t output, std::int64_t index) {
+    Expected expected = reference(output, index);
+    if (expected.low == 0) expected.low = -0.0L;
+    if (expected.high == 0) expected.high = 0;
+    return expected;
+  };
+}
+
 }  // namespace
 
 void offer(Library& lib, const Peer& peer) {
@@ -53,7 +64,7 @@ void offer(Library& lib, const Peer& peer) {
   lenient.max_ulp = kGrossUlp;
   if (peer.is_checked)
     definition.reference = [lenient](const Case& request) {
-      return builtin::reference_of(lenient, request);
+      return with_any_zero(builtin::reference_of(lenient, request));
     };
   lib.add(definition);
 }
