@@ -229,7 +229,7 @@ class Scheduler {
     process_->rest();
     for (std::size_t i = 0; Outcome & outcome : lanes_.measure(jobs)) {
       owners[i]->ahead_seconds += (now() - start) / static_cast<double>(jobs.size());
-      if (outcome.baseline_problem.empty())
+      if (outcome.status != Outcome::Status::kSkipped && outcome.baseline_problem.empty())
         owners[i]->of_lanes[jobs[i].cases[0].id.name] = std::move(outcome);
       ++i;
     }
