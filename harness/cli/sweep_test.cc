@@ -41,7 +41,7 @@ TEST_F(SweepCommand, AFailedCaseIsShownAndBreaksIt) {
   const Ending sweep = shell("opbench sweep overruns chatters --lib $FAULTY --shape 64,128");
   EXPECT_EQ(sweep.status, 3);
   EXPECT_THAT(sweep.out, AllOf(HasSubstr("overruns/forward/float32/64/auto failed: "),
-                               HasSubstr("chatters/forward/float32: at best")));
+                               HasSubstr("size  chatters\n  64 ")));
 }
 
 }  // namespace
