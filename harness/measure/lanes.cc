@@ -19,8 +19,6 @@ Lanes::Lanes(const Subject& subject, ProcessOptions options, std::vector<int> cp
     for (const results::CaseRecord& c : group.cases) cases.push_back(c.id);
   }
   small_ = subject.find_small(cases);
-  // It stores verdicts, which only the scheduler's thread may do.
-  options_.heartbeat = [] {};
 }
 
 Lanes::~Lanes() = default;
@@ -35,8 +33,11 @@ bool Lanes::takes(const GroupRecord& group, const JobCase& item) const {
 std::vector<Outcome> Lanes::measure(const std::vector<Job>& jobs) {
   if (!threads_) threads_ = std::make_unique<boost::asio::thread_pool>(cpus_.size());
   const std::size_t count = std::min(cpus_.size(), jobs.size());
+  // The heartbeat stores verdicts, which only this thread may do.
+  ProcessOptions options = options_;
+  options.heartbeat = [] {};
   while (processes_.size() < count)
-    processes_.push_back(subject_.open(subject_.artifact.file, options_));
+    processes_.push_back(subject_.open(subject_.artifact.file, options));
   std::vector<Outcome> outcomes(jobs.size());
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> ends;
@@ -51,7 +52,17 @@ std::vector<Outcome> Lanes::measure(const std::vector<Job>& jobs) {
     ends.push_back(work.get_future());
     boost::asio::post(*threads_, std::move(work));
   }
-  for (const std::future<void>& end : ends) end.wait();
+  try {
+    for (const std::future<void>& end : ends) {
+      while (end.wait_for(std::chrono::seconds(1)) == std::future_status::timeout)
+        options_.heartbeat();
+    }
+  } catch (...) {
+    // The lanes still use what is on this stack.
+    next = jobs.size();
+    for (const std::future<void>& end : ends) end.wait();
+    throw;
+  }
   for (std::future<void>& end : ends) end.get();
 
   const std::size_t known = threaded_.size();

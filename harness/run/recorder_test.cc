@@ -16,7 +16,7 @@ constexpr const char* kHelpers = R"sh(
   cases="--lib $FAULTY --op chatters,stalls --shape 8"
   ask() { opbench query --format csv "$1" 2>/dev/null | tail -n +2 | tr -d '\r'; }
   stall() {
-    FAULTY_STALL=1 setsid env --default-signal=INT opbench run $cases --timeout 10m >/dev/null 2>stalled &
+    FAULTY_STALL=1 setsid env --default-signal=INT opbench run $cases --timeout 10m --jobs 1 >/dev/null 2>stalled &
     run=$!
     until [ "$(ask 'SELECT count(*) FROM timings')" = 1 ]; do sleep 0.1; done
     if [ "$(ask 'SELECT count(*) FROM unmeasured')" != 1 ]; then
