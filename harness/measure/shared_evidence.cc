@@ -48,7 +48,7 @@ std::optional<SharedEvidence::WindowKind> SharedEvidence::spare_windows(
   }
   const JobCase& chosen = *std::ranges::max_element(job.cases, {}, rank);
   if (!chosen.is_window_optional) return std::nullopt;
-  const WindowKind kind = window_kind_of(chosen);
+  WindowKind kind = window_kind_of(chosen);
   for (JobCase& item : job.cases) {
     if (item.is_window_optional && (&item != &chosen || steady_.contains(kind))) item.window_ns = 0;
   }
