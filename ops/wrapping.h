@@ -23,7 +23,11 @@ struct Wrapping {
 
   OPBENCH_INLINE friend Wrapping operator+(Wrapping a, Wrapping b) { return a.bits() + b.bits(); }
   OPBENCH_INLINE friend Wrapping operator-(Wrapping a, Wrapping b) { return a.bits() - b.bits(); }
-  OPBENCH_INLINE friend Wrapping operator*(Wrapping a, Wrapping b) { return a.bits() * b.bits(); }
+  OPBENCH_INLINE friend Wrapping operator*(Wrapping a, Wrapping b) {
+    // Two 16-bit factors would become ints, whose product can overflow.
+    using Factor = std::conditional_t<sizeof(T) == 2, unsigned, decltype(a.bits())>;
+    return static_cast<Factor>(a.bits()) * b.bits();
+  }
   OPBENCH_INLINE friend Wrapping operator-(Wrapping a) {
     return static_cast<std::make_unsigned_t<T>>(-a.bits());
   }
