@@ -71,6 +71,7 @@ void SharedEvidence::note_windows(const Job& job, std::vector<Outcome>& outcomes
   }
 }
 
+// Against another baseline, a sibling shows nothing.
 void SharedEvidence::learn(const GroupRecord& group, const GroupVerdicts& verdicts) {
   for (std::size_t i = 0; const CaseResult& result : verdicts.cases) {
     const results::CaseRecord& record = group.cases[i++];
