@@ -9,8 +9,8 @@ catalog=ON
 
 build_packages=(
   g++ cmake ninja-build ccache git libbenchmark-dev libboost-program-options-dev libcereal-dev
-  libdnnl-dev libdw-dev libeigen3-dev libelf-dev libexpat1-dev libfmt-dev libsqlite3-dev libssl-dev
-  libtomlplusplus-dev libzydis-dev rapidjson-dev valgrind
+  libdnnl-dev libdw-dev libeigen3-dev libelf-dev libexpat1-dev libfmt-dev libjs-chart.js libsqlite3-dev
+  libssl-dev libtomlplusplus-dev libzydis-dev rapidjson-dev valgrind
 )
 
 is_installed() {
@@ -54,7 +54,7 @@ install_for_build() {
 # Installs what the tests need too.
 install_for_tests() {
   install_for_build && install_packages libgtest-dev libgmock-dev catch2 clang libomp-dev python3-numpy \
-    python3-pytest python3-pytest-benchmark
+    python3-pytest python3-pytest-benchmark fish zsh
 }
 
 has_gpu() { [[ -e /dev/nvidiactl || -e /dev/dxg ]]; }

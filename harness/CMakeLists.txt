@@ -57,7 +57,7 @@ add_library(opbench_harness STATIC
   cli/explain.cc cli/export.cc cli/help.cc cli/man.cc
   cli/history.cc cli/import.cc cli/init.cc cli/list.cc cli/merge.cc cli/mute.cc cli/options.cc cli/output.cc
   cli/progress.cc cli/prune.cc cli/query.cc cli/rename.cc cli/report.cc
-  cli/run.cc cli/runs.cc cli/sweep.cc
+  cli/run.cc cli/runs.cc cli/site.cc cli/sweep.cc
   cli/targets.cc cli/terminal.cc cli/tune.cc cli/verify.cc bisect/search.cc cases/group.cc
   cases/quantities.cc cases/selection.cc cases/shards.cc cases/suite.cc cases/toml_file.cc
   code/binary.cc code/difference.cc code/elf.cc code/lines.cc code/pieces.cc ${decoder}
@@ -86,8 +86,8 @@ set_source_files_properties(subjects/library/calls/ceilings.cc PROPERTIES
   COMPILE_OPTIONS "-O2;-ffp-contract=fast" SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(subjects/library/operands/scan.cc PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
-opbench_embed(opbench_harness package/completion.bash subjects/library/gpu/hold.ptx)
-target_compile_definitions(opbench_harness PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
+opbench_embed(opbench_harness package/completion.bash package/completion.fish package/completion.zsh
+  subjects/library/gpu/hold.ptx)
 target_compile_options(opbench_harness PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 target_include_directories(opbench_harness SYSTEM PRIVATE "${CEREAL_INCLUDE_DIR}" "${LIBELF_INCLUDE_DIR}")
 target_link_libraries(opbench_harness
@@ -254,7 +254,7 @@ if(BUILD_TESTING)
     SOURCES run/branch_model_test.cc run/gate_model_test.cc testing/scripted_project.cc
     LIBRARIES opbench_harness)
   opbench_add_tests(program_tests LABEL end-to-end PARALLEL */EveryInstructionSet.*:*Programs.*
-    SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc
+    SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc cli/completion_test.cc
       cli/doctor_test.cc cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
       cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc

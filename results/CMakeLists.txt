@@ -4,6 +4,9 @@ find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+find_file(OPBENCH_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
+  DOC "Chart.js 3, which draws the charts of the site and the HTML report")
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 
 add_library(opbench_results STATIC
@@ -25,20 +28,21 @@ add_library(opbench_results STATIC
   judge/pairing.cc judge/slowdown.cc judge/steadiness.cc judge/summary.cc
   judge/timeline.cc judge/unpaired.cc judge/waivers.cc report/accuracy.cc report/bisection.cc report/costs.cc
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
-  report/history_report.cc report/html.cc report/json.cc report/junit.cc report/markdown.cc report/mends.cc
+  report/history_report.cc report/json.cc report/junit.cc report/markdown.cc report/fixes.cc
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/regions.cc report/scaling.cc report/run_list.cc report/run_report.cc
   report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc input.cc run.cc secrets.cc uuid.cc
   store/absorb.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/cases.cc
   store/entries.cc store/folder.cc store/imports.cc store/inputs.cc store/lock.cc store/manifest.cc store/migrations.cc store/reader.cc
   store/regions.cc store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc
-  store/writer.cc)
-opbench_embed(opbench_results
-  report/page/charts.js report/page/explanations.js
-  report/page/page.css report/page/page.html report/page/page.js)
+  store/writer.cc store/diagnoses.cc store/site.cc history/overall.cc
+  site/folder.cc site/history_data.cc site/page.cc site/repository.cc site/run_data.cc site/script.cc site/site.cc)
+file(GLOB page_files CONFIGURE_DEPENDS site/page/*)
+opbench_embed(opbench_results ${page_files} "${OPBENCH_CHART_JS}")
 target_include_directories(opbench_results SYSTEM PUBLIC "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(opbench_results
   PUBLIC fmt::fmt opbench_internal
-  PRIVATE Boost::headers Eigen3::Eigen EXPAT::EXPAT OpenSSL::Crypto SQLite::SQLite3)
+  PRIVATE Boost::headers Eigen3::Eigen EXPAT::EXPAT OpenSSL::Crypto SQLite::SQLite3 Threads::Threads)
+target_compile_definitions(opbench_results PUBLIC OPBENCH_VERSION="${PROJECT_VERSION}")
 # Only kernels and the search for changes gain from -O3; this builds faster.
 target_compile_options(opbench_results PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
 set_source_files_properties(history/shared_noise.cc history/steps.cc judge/estimate.cc PROPERTIES
@@ -54,7 +58,7 @@ if(BUILD_TESTING)
     SOURCES
       exchange/appended_test.cc exchange/formats_test.cc exchange/imported_test.cc explain/causes_test.cc
       explain/location_test.cc
-      gate/agenda_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
+      gate/pending_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
       history/changes_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc

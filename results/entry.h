@@ -48,8 +48,8 @@ struct Acceptance {
 // of it.
 struct FindingState {
   enum class Kind { kSlower, kWrong };
-  // A run carries a finding that it could neither measure again nor show to be mended.
-  enum class State { kMeasured, kCarried, kMended };
+  // A run carries a finding that it could neither measure again nor show to be fixed.
+  enum class State { kMeasured, kCarried, kFixed };
 
   std::int64_t run = 0;
   Kind kind = Kind::kSlower;

@@ -1,6 +1,7 @@
 # Runs the nightly suite in shards, merges them into the history, and fails by the verdict.
 # Each job checks out every commit, since baselines and trailers follow the ancestry.
 # With the repository variable OPBENCH_GPU_RUNNER, a runner of that label takes the GPU cases.
+# With the variable OPBENCH_PAGES, the site of the history is published on GitHub Pages.
 name: nightly
 
 on:
@@ -24,6 +25,7 @@ env:
   GH_TOKEN: ${{ github.token }}
   START_AFRESH: ${{ inputs.start_afresh }}
   OPBENCH_DB: history/opbench.db
+  OPBENCH_SITE: ${{ vars.OPBENCH_PAGES && 'site' || '' }}
   GPU_SHARDS: ${{ vars.OPBENCH_GPU_RUNNER && 1 || 0 }}
 
 jobs:
@@ -86,6 +88,8 @@ jobs:
     permissions:
       actions: write
       contents: read
+    outputs:
+      site: ${{ steps.site.outcome }}
     steps:
       - uses: actions/checkout@v6
         with: {fetch-depth: 0, filter: "blob:none"}
@@ -125,3 +129,19 @@ jobs:
           overwrite: true
       - if: ${{ !cancelled() && steps.save.outcome == 'success' }}
         run: ci/github-history trim shard-
+      - uses: actions/upload-pages-artifact@v4
+        id: site
+        if: ${{ !cancelled() && steps.save.outcome == 'success' && vars.OPBENCH_PAGES }}
+        with:
+          path: site
+
+  publish:
+    needs: merge
+    if: ${{ !cancelled() && needs.merge.outputs.site == 'success' }}
+    runs-on: ubuntu-24.04
+    permissions:
+      id-token: write
+      pages: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4

@@ -34,6 +34,9 @@ outputs:
   report:
     description: The path of the HTML report.
     value: ${{ steps.gate.outputs.report }}
+  site:
+    description: The folder with the site of the whole history. Only a night has one.
+    value: ${{ steps.gate.outputs.site }}
 
 runs:
   using: composite

@@ -146,7 +146,7 @@ Timeline timeline_to(const Columns& columns, const std::vector<std::size_t>& run
 struct Alarms {
   void replay(const Columns& columns, const std::vector<std::size_t>& runs, bool is_verbose) {
     std::set<std::string> red;
-    std::map<std::string, Streak> streaks;
+    std::map<std::string, RecentSlowdowns> recent_by_case;
     for (std::size_t end = 1; end <= runs.size(); ++end) {
       const Timeline timeline = timeline_to(columns, runs, end);
       const TimelineJudge judge(timeline);
@@ -154,10 +154,10 @@ struct Alarms {
       bool has_shift = false;
       bool has_leap = false;
       for (const Track& track : timeline.tracks) {
-        Streak& streak = streaks[track.name];
-        CaseResult found = judge.judge(track, {.streak = streak});
+        RecentSlowdowns& recent = recent_by_case[track.name];
+        CaseResult found = judge.judge(track, {.recent = recent});
         if (track.times.back() > 0) found.value = track.times.back();
-        advance(streak, timeline.runs.back().run, found);
+        advance(recent, timeline.runs.back().run, found);
         has_shift = has_shift || found.gap == Gap::kShift;
         if (found.verdict == Verdict::kSame || found.verdict == Verdict::kFaster)
           red.erase(track.name);

@@ -43,8 +43,8 @@ class Nights {
     return by_mode[i % 3] * slowdown(i, night) * shared_noise_ * noise();
   }
 
-  // Returns a night as a paired run would hand it to the database, with all its samples.
-  Run whole(int night) {
+  // Returns a night as a paired run would hand it to the database.
+  Run whole(int night, bool has_samples) {
     Run run;
     for (std::size_t i = 0; i < kCases; ++i) {
       const Parameters params{{"op", fmt::format("operator{}", i / 336)},
@@ -62,7 +62,8 @@ class Nights {
           CaseResult{case_name(params), params, verdict, Evidence::kPaired, "", ns, 1, "dense",
                      8 * params.elements(), Interval{ratio, ratio * 0.99, ratio * 1.01}, "build0"});
       const Series series{1, std::vector(40, ns)};
-      for (int process = 0; process < (verdict == Verdict::kSlower ? 16 : 1); ++process)
+      for (int process = 0; has_samples && process < (verdict == Verdict::kSlower ? 16 : 1);
+           ++process)
         c.trials.push_back({process, std::llround(1 + 1e5 / ns), series, series});
       if (i % 3 != 2) continue;
       const CaseResult& chosen = run.cases[i - 1];
@@ -89,44 +90,34 @@ class Nights {
   double shared_noise_ = 1;
 };
 
-// The first and last nights are whole. Those between have only their results, as if pruned further.
+// Only the first and last nights have samples, as if the others were pruned.
+void add_night(Database& database, Nights& nights, int night, int count) {
+  RunInfo info;
+  info.suite = "nightly";
+  info.git_commit = fmt::format("{:08x}", static_cast<unsigned>(night + 1) * 2654435761U);
+  info.machine = {"Generated CPU", "L1 32K", 2, ""};
+  info.build = {"builtin", fmt::format("build{}", night)};
+  info.planned_cases = kCases;
+  RunWriter writer(database, info);
+  const Run run = nights.whole(night, night == 0 || night >= count - 1);
+  writer.write(run.cases, run.decisions);
+  writer.finish(600);
+  database.run(
+      "UPDATE run SET started = strftime('%Y-%m-%dT02:00:00Z', 'now', ? || ' days') WHERE id = ?",
+      night - count, writer.id());
+}
+
 void generate(const std::string& file, int count, bool imported) {
   Database database = open_database(file, Database::Access::kWrite);
   database.script("PRAGMA synchronous = OFF");
   Nights nights(count);
   for (int night = 0; night < count; ++night) {
     const auto before = std::filesystem::file_size(file);
-    RunInfo info;
-    info.suite = "nightly";
-    info.git_commit = fmt::format("{:08x}", static_cast<unsigned>(night + 1) * 2654435761U);
-    info.machine = {"Generated CPU", "L1 32K", 2, ""};
-    info.build = {"builtin", fmt::format("build{}", night)};
-    info.planned_cases = kCases;
-    RunWriter writer(database, info);
-    if (night == 0 || night == count - 1) {
-      const Run run = nights.whole(night);
-      writer.write(run.cases, run.decisions);
-    } else {
-      database.transaction([&] {
-        for (std::size_t i = 0; i < kCases; ++i) {
-          const double ratio = nights.slowdown(i, night) + 0.001;
-          database.run(
-              "INSERT INTO result (run_id, case_id, verdict, evidence, time_ns, threads_used, "
-              "route,"
-              " bytes, ratio, ratio_low, ratio_high, baseline_id)"
-              " VALUES (?1, ?2, ?3, 'paired', ?4, 1, 'dense', 6272, ?5, ?5, ?5, 1)",
-              writer.id(), i + 1, ratio > 1.1 ? Verdict::kSlower : Verdict::kSame,
-              nights.time_ns(i, night), ratio);
-        }
-      });
-    }
-    writer.finish(600);
+    add_night(database, nights, night, count);
     if (night == count - 1)
       fmt::print("the last night stored {:.2f} MB\n",
                  static_cast<double>(std::filesystem::file_size(file) - before) / 1e6);
   }
-  database.run(
-      "UPDATE run SET started = strftime('%Y-%m-%dT02:00:00Z', 'now', (id - ?) || ' days')", count);
   if (!imported) return;
   database.run("UPDATE run SET command = 'import', build_id = NULL, imported_library = 'builtin'");
   const auto start = std::chrono::steady_clock::now();
@@ -175,6 +166,18 @@ int main(int argc, char** argv) {
     time_command({"check"}, file, 3);
     time_command({"history", "*", "--format", "json"}, file, 1);
     time_command({"report", "--html", file + ".html"}, file, 1);
+    std::filesystem::remove_all(file + ".site");
+    time_command({"site", file + ".site"}, file, 1);
+    if (argc > 3) return 0;
+    {
+      Database database = open_database(file, Database::Access::kWrite);
+      const int count = database.value<int>("SELECT count(*) FROM runs").value();
+      Nights nights(count);
+      add_night(database, nights, count, count);
+    }
+    malloc_trim(0);
+    fmt::print("with one more night:\n");
+    time_command({"site", file + ".site"}, file, 1);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -94,14 +94,6 @@ Selection read_block(const toml::table& table, const std::string& name, bool top
   return selection;
 }
 
-std::vector<std::string> suites_in(const fs::path& folder) {
-  std::set<std::string> names;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.path().extension() == ".toml") names.insert(entry.path().stem());
-  }
-  return {names.begin(), names.end()};
-}
-
 std::vector<Selection> included_blocks(const toml::node& node, const fs::path& folder) {
   const Values shipped = suites_in(folder);
   const std::vector<std::string_view> names(shipped.begin(), shipped.end());
@@ -150,6 +142,14 @@ Suite parse_suite(std::string_view text, const std::string& name, const fs::path
   if (suite.blocks.empty() && (included.empty() || !top.empty())) suite.blocks.push_back(top);
   suite.blocks.insert(suite.blocks.end(), included.begin(), included.end());
   return suite;
+}
+
+std::vector<std::string> suites_in(const fs::path& folder) {
+  std::set<std::string> names;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".toml") names.insert(entry.path().stem());
+  }
+  return {names.begin(), names.end()};
 }
 
 Suite load_suite(const std::string& name, const fs::path& folder) {

@@ -29,6 +29,8 @@ struct Suite {
 Suite parse_suite(std::string_view text, const std::string& name,
                   const std::filesystem::path& folder = {});
 
+Values suites_in(const std::filesystem::path& folder);
+
 // `name` is the name of a suite in `folder`, or else the path of a file.
 Suite load_suite(const std::string& name, const std::filesystem::path& folder);
 

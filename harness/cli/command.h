@@ -83,6 +83,7 @@ Command runs_command();
 Command history_command();
 Command query_command();
 Command report_command();
+Command site_command();
 Command import_command();
 Command export_command();
 Command merge_command();

@@ -12,6 +12,7 @@ namespace {
 void declare_compare_options(Options& options) {
   declare_plot(options);
   declare_run(options);
+  declare_selectors(options);
 }
 
 // With --lib or --program, the operands are kernels, unless one could be a build or an interpreter.

@@ -36,7 +36,7 @@ Command explain_command() {
 It starts from the run's verdict. Both builds come from the archive, and are profiled, counted and
 disassembled. The diagnosis says where the time went, and then lists the causes from the likeliest.
 It works for every subject on the CPU, and is at its best with the packages valgrind and binutils.
-Nothing is stored, and the exit status is 0 for any diagnosis.
+The diagnosis is stored with the run, for its report and the site. The exit status is 0 for any.
 
 The profile needs a dynamically linked process. To see a program's source lines and flags, compile
 it with -g. A script's profile joins Python's frames with the native ones below them.

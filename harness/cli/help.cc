@@ -15,19 +15,19 @@ constexpr std::string_view kExamples = "Examples:\n";
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {init_command(),       run_command(),    sweep_command(),   compare_command(),
-          list_command(),       verify_command(), capture_command(), eval_command(),
-          check_command(),      accept_command(), mute_command(),    rename_command(),
-          explain_command(),    bisect_command(), runs_command(),    history_command(),
-          query_command(),      report_command(), import_command(),  export_command(),
-          merge_command(),      prune_command(),  tune_command(),    doctor_command(),
-          completion_command(), man_command()};
+  return {init_command(),    run_command(),        sweep_command(),   compare_command(),
+          list_command(),    verify_command(),     capture_command(), eval_command(),
+          check_command(),   accept_command(),     mute_command(),    rename_command(),
+          explain_command(), bisect_command(),     runs_command(),    history_command(),
+          query_command(),   report_command(),     site_command(),    import_command(),
+          export_command(),  merge_command(),      prune_command(),   tune_command(),
+          doctor_command(),  completion_command(), man_command()};
 }
 
 Options options_of(const Command& command) {
   Options options(kHelpColumns);
-  if (command.declare != nullptr) command.declare(options);
   declare_common(options);
+  if (command.declare != nullptr) command.declare(options);
   return options;
 }
 
@@ -58,9 +58,14 @@ std::string help_of(const Command& command) {
   options << options_of(command);
   std::string list = options.str();
   list.erase(0, list.find_first_not_of('\n'));
-  return fmt::format("opbench {}: {}\n\nUsage: {} [OPTIONS]\n\n{}\n\n{}\n{}{}", command.name,
-                     command.summary, usage_of(command), description_of(command), list, kExamples,
-                     examples_of(command));
+  // Most people need only the first paragraph and an example, so the others come last.
+  const std::string description = description_of(command);
+  const std::size_t end = std::min(description.find("\n\n"), description.size());
+  const std::string details = trim(description.substr(end));
+  return fmt::format("opbench {}: {}\n\nUsage: {} [OPTIONS]\n\n{}\n\n{}{}\nOptions:\n{}{}",
+                     command.name, command.summary, usage_of(command), description.substr(0, end),
+                     kExamples, examples_of(command), list,
+                     details.empty() ? "" : '\n' + details + '\n');
 }
 
 }  // namespace opbench::harness

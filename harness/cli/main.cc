@@ -6,6 +6,7 @@
 #include <boost/program_options/parsers.hpp>
 #include <fmt/format.h>
 
+#include "harness/cli/completion.h"
 #include "harness/cli/help.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
@@ -76,6 +77,10 @@ Status dispatch(const std::string& program, std::vector<std::string> words) {
   if (words[0] == "help" && words.size() > 1) words = {words[1], "--help"};
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help" || words[0] == "--version") {
     print(words[0] == "--version" ? "opbench " OPBENCH_VERSION "\n" : overview());
+    return Status::kClean;
+  }
+  if (words[0] == kCompleteCommand && words.size() > 1) {
+    print(complete({words.begin() + 1, words.end()}));
     return Status::kClean;
   }
   const std::vector<Command> commands = all_commands();

@@ -72,17 +72,19 @@ TEST_F(CommandLine, BadInputGetsOneLineAndChangesNothing) {
   EXPECT_EQ(shell("cksum * 2>&1").out, listing);
 }
 
-TEST_F(CommandLine, EveryCommandsHelpEndsWithAnExample) {
+TEST_F(CommandLine, EveryCommandsHelpHasAnExampleBeforeItsOptions) {
   const Ending helps = shell("opbench --help | awk '/^  [a-z]/ {print $1}'");
   std::istringstream commands(helps.out);
   int count = 0;
   for (std::string command; commands >> command; ++count) {
     const Ending help = shell("opbench " + command + " --help");
     EXPECT_EQ(help.status, 0);
-    const std::string ending = help.out.substr(help.out.find("Examples:"));
-    EXPECT_THAT(ending, HasSubstr("opbench " + command));
-    EXPECT_THAT(ending, testing::MatchesRegex("Examples:\n(  [^\n]*\n)+")) << command;
+    EXPECT_THAT(help.out, testing::ContainsRegex("Examples:\n(  [^\n]*\n)*  [^\n]*opbench " +
+                                                 command + "[^\n]*\n(  [^\n]*\n)*\nOptions:"));
   }
+  const std::string run = shell("opbench run --help").out;
+  EXPECT_LT(run.find("  --filter"), run.find("  --program"));
+  EXPECT_LT(run.find("  --shard"), run.find("Tensor selectors"));
   EXPECT_GE(count, 4);
 }
 

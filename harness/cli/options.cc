@@ -62,10 +62,9 @@ std::string file_name(const std::string& text) {
 
 void declare_common(Options& options) {
   Options group("Common options");
-  group.add_options()("db", value("FILE"), "the database (default: $OPBENCH_DB, else opbench.db)");
-  group.add_options()("lib", value("FILE"), "the operator library (default: the built-in one)");
   group.add_options()("program", value("PATH"),
-                      "a program, script or folder of benchmarks instead; words after -- go to it");
+                      "a program, script or folder of benchmarks; words after -- go to it");
+  group.add_options()("lib", value("FILE"), "an operator library (default: the built-in one)");
   group.add_options()(
       "as", value("KIND"),
       "command, or what is recognised without it: google-benchmark, catch2, script, "
@@ -75,6 +74,7 @@ void declare_common(Options& options) {
   group.add_options()(
       "name", value("NAME"),
       "the key to its baselines (default: a program's file name), or a subject of opbench.toml");
+  group.add_options()("db", value("FILE"), "the database (default: $OPBENCH_DB, else opbench.db)");
   group.add_options()("format", value("FORMAT"), "table (default), json, csv or markdown");
   group.add_options()("help,h", "show this help");
   options.add(group);
@@ -142,13 +142,13 @@ Format format_of(const Arguments& arguments) {
 }
 
 void declare_selectors(Options& options) {
-  Options group("Selectors (comma lists; each replaces that axis of the suite)");
+  options.add_options()("filter", value("GLOB"),
+                        "only the cases whose names match; it may be repeated");
+  Options group("Tensor selectors (comma lists; each replaces that axis of the suite)");
   for (const Axis& axis : all_axes())
     group.add_options()(axis.key.c_str(), value("LIST"), axis.help.c_str());
   group.add_options()("set", value("NAME=LIST"),
                       "a dimension or an attribute of the operators that have it");
-  group.add_options()("filter", value("GLOB"),
-                      "only the cases whose names match; it may be repeated");
   options.add(group);
 }
 
@@ -231,17 +231,17 @@ void declare_audit(Options& options) {
 }
 
 void declare_run(Options& options) {
-  declare_selectors(options);
+  options.add_options()("label", value("TEXT"), "a name for this run");
+  declare_timing(options);
+  declare_report(options);
   Options group("Measuring");
-  group.add_options()("label", value("TEXT"), "a name for this run");
+  declare_audit(group);
+  group.add_options()("omp-tolerance", value("RATIO"),
+                      "the greatest regret that passes (default: 1.25)");
   group.add_options()("changed", "time the cases whose machine code changed, and sample the rest");
   group.add_options()("jobs", value("N"),
                       "how many small, serial kernels may run at once (default: one for each core, "
                       "up to 16)");
-  declare_timing(group);
-  group.add_options()("omp-tolerance", value("RATIO"),
-                      "the greatest regret that passes (default: 1.25)");
-  declare_audit(group);
   declare_with(group);
   declare_trust(group);
   group.add_options()("build", value("CMD"),
@@ -249,7 +249,6 @@ void declare_run(Options& options) {
   declare_require_gpu(group);
   options.add(group);
   declare_strictness(options);
-  declare_report(options);
 }
 
 RunRequest request_of(const Arguments& arguments, const Target& target, ProgressDisplay& display) {
@@ -275,8 +274,8 @@ RunRequest request_of(const Arguments& arguments, const Target& target, Progress
 
 void declare_strictness(Options& options) {
   Options group("Coverage");
-  group.add_options()("strict",
-                      "exit with 3 if a case is unchecked, or too many are inconclusive (default)");
+  group.add_options()(
+      "strict", "a run is BROKEN if a case is unchecked, or too many are inconclusive (default)");
   group.add_options()("no-strict", "only say so");
   group.add_options()("max-inconclusive", value("PERCENT"),
                       "how many are too many (default: over 20%)");
@@ -320,10 +319,8 @@ std::size_t explained_of(const Arguments& arguments) {
 }
 
 void declare_report(Options& options) {
-  Options group("Report");
-  group.add_options()("all", "show every finding and every case");
-  declare_explain(group);
-  options.add(group);
+  options.add_options()("all", "show every finding, case and table");
+  declare_explain(options);
 }
 
 results::ReportOptions report_options_of(const Arguments& arguments) {

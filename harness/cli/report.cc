@@ -3,18 +3,14 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/cli/site.h"
 #include "harness/explain/explain.h"
 #include "results/gate/imports.h"
-#include "results/report/html.h"
 #include "results/report/junit.h"
-#include "results/store/ancestry.h"
-#include "results/store/timelines.h"
+#include "results/site/site.h"
 
 namespace opbench::harness {
 namespace {
-
-// A report covers about a year of nights, however long the history grows.
-constexpr std::size_t kReportedRuns = 400;
 
 void declare_report_options(Options& options) {
   declare_stored_run(options);
@@ -24,16 +20,9 @@ void declare_report_options(Options& options) {
                         "a summary that fits a comment on a pull request");
   options.add_options()("junit", value("FILE"),
                         "JUnit XML, with a test for each case and decision");
+  declare_repository(options);
   declare_explain(options);
   declare_trust(options);
-}
-
-results::Timeline timeline_of(Database& database, const results::Run& run) {
-  std::vector<results::Timeline> parts;
-  for (const RunInfo& part : run.parts.empty() ? std::vector{run.info} : run.parts)
-    parts.push_back(
-        read_timeline_to(database, part, read_lineage(database, part.id), kReportedRuns));
-  return join_timelines(std::move(parts));
 }
 
 Status execute_report(const Arguments& arguments) {
@@ -56,10 +45,10 @@ Status execute_report(const Arguments& arguments) {
   explain_findings(archive_request_of(arguments), explained_of(arguments), stored);
   options.format = Format::kMarkdown;
   for (const auto& [kind, file] : files) {
-    const std::string text =
-        kind == "html"    ? to_html(stored, timeline_of(database, stored), options.invocation)
-        : kind == "junit" ? to_junit(stored, options.invocation)
-                          : render(stored, options);
+    const std::string text = kind == "html"    ? report_page(database, stored, options.invocation,
+                                                             repository_of(arguments, database))
+                             : kind == "junit" ? to_junit(stored, options.invocation)
+                                               : render(stored, options);
     file == "-" ? print(text) : save(file, text);
   }
   return Status::kClean;
@@ -75,9 +64,9 @@ Command report_command() {
 RUN is by default the one that `check` shows. A FILE of - is standard output. It exits with 0 once
 the files are written; `opbench check` gives the verdict.
 
-The HTML page works offline, and has each case's last 180 runs. The Markdown fits in a comment on a
-pull request. JUnit has a test for each case and decision, and skips those that are unchecked,
-inconclusive, accepted or muted.
+The HTML page works offline. It has each case's last 180 runs, or fewer of over 3,000 cases;
+`opbench site` has them all. The Markdown fits in a comment on a pull request. JUnit has a test for
+each case and decision, and skips those that are unchecked, inconclusive, accepted or muted.
 
 Examples:
   opbench report --html report.html --explain 3

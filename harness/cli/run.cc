@@ -17,15 +17,16 @@ namespace {
 
 void declare_run_options(Options& options) {
   declare_run(options);
-  options.add_options()("baseline", value("COMMIT"),
-                        "unless the database has this baseline, build it and compare with it");
-  Options group("Long runs");
+  Options group("Commits and long runs");
+  group.add_options()("baseline", value("COMMIT"),
+                      "unless the database has this baseline, build it and compare with it");
   group.add_options()("commits", value("A..B"), "build and run each commit after A, up to B");
   group.add_options()("resume", "finish the latest run, if it was cut short");
   group.add_options()("budget", value("TIME"),
                       "measure for this long, the longest unmeasured first");
   declare_split(group);
   options.add(group);
+  declare_selectors(options);
 }
 
 void check_run_options(const Arguments& arguments) {
@@ -55,10 +56,10 @@ Status fill_in_history(const Requests& requests, const std::string& range, Forma
     const auto& [info, summary] =
         runs.emplace_back(results::RunOverview{outcome.run->info, summarise(*outcome.run)});
     worst = std::max(worst, summary.status);
-    const auto [word, text] = headline(*outcome.run, summary);
+    const results::Headline line = headline(*outcome.run, summary);
     if (format == Format::kTable)
-      print(fmt::format("{:.8}  run {}  {} {}\n", outcome.commit, info.number, word,
-                        results::printable(text)));
+      print(fmt::format("{:.8}  run {}  {} {}\n", outcome.commit, info.number, line.word,
+                        results::printable(line.sentences())));
   });
   if (format != Format::kTable) print(render(runs, format));
   return worst;
@@ -103,8 +104,9 @@ Command run_command() {
           declare_run_options,
           execute_run,
           R"text(
-Each case is timed against its baseline, a build of an earlier commit, and auto's choice of threads
-against always and never. SUITE is a name (default: quick) or a TOML file.
+Each case is timed in turns with its baseline, which is an archived build of an earlier commit. The
+first run sets the baselines. Operators also have auto's choice of threads judged against always and
+never. SUITE chooses among operators, and is a name (default: quick) or a TOML file.
 
 --program and --lib may be repeated, and all are gated as one run. Without either, the subjects of
 opbench.toml are built and gated, or with --name one of them. Without that file, it is the built-in
@@ -118,7 +120,8 @@ run's cases and settings, and refuses another build or machine. A finished run o
 build is shown again, and otherwise a new run starts. So a job that may restart can always pass it.
 
 --budget measures red cases first, then those that have waited longest, and muted ones last. It
-always settles its suspects, which may take some seconds more. What it leaves out is said, and does not fail.
+always finishes the cases that look slower, which may take some seconds more. The report says what
+was left out, and that does not fail the run.
 
 --shard splits the cases by their sizes, and keeps the three modes of a decision together. Start
 each shard from a copy of the database, and join them with `opbench merge`.
@@ -127,14 +130,11 @@ each shard from a copy of the database, and join them with `opbench merge`.
 baseline. A baseline that was built outside git, or with uncommitted changes, needs the database.
 
 Examples:
-  opbench run
-  opbench run --commits v1.0..main
-  opbench run tuning --dtype float32 --label before-refactor
+  opbench run                                  # What opbench.toml lists, or the built-in operators
   opbench run --program build/my_bench --filter 'BM_sort/*' -- --its-own-flag
-  opbench run --program bench.py --python env/bin/python --with data/model.bin
-  opbench run --program benchmarks --filter 'bench_core.*'
-  opbench run --program build/tool --as command --prepare 'rm -f out' --input data.bin -- -o out
-  opbench run --op 'sig*' --shape 2^10..2^20 --all
+  opbench run --program bench.py --python env/bin/python
+  opbench run --program build/tool --as command -- data.bin
+  opbench run --lib build/libmine.so --op 'sig*' --shape 2^10..2^20 --all
   opbench run nightly --shard 2/4 --label 2027-01-31 --budget 45m --resume
 )text"};
 }

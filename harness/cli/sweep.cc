@@ -73,9 +73,9 @@ Several kernels are rivals, and may come from any number of --lib and --program.
 the same rounds, and share one table and one plot. The table has each one's time over the first's,
 the winner, and whether their outputs agree. `--lib builtin` adds the built-in operators.
 
-A plot shows time, unless FLOPs or bytes are stated. A kernel that does so gets a share of its roof. The roof is the peak of multiply-adds, or
-what the bandwidth can feed if that is less. Both are measured in the same process, on as many
-threads. Integer and GPU cases get no roof.
+A plot shows time, unless FLOPs or bytes are stated. A kernel that does so gets a share of its roof.
+The roof is the peak of multiply-adds, or what the bandwidth can feed if that is less. Both are
+measured in the same process, on as many threads. Integer and GPU cases get no roof.
 
 Examples:
   opbench sweep relu sigmoid --plot sweep.svg

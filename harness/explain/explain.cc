@@ -9,6 +9,9 @@
 #include "harness/measure/counting.h"
 #include "results/explain/causes.h"
 #include "results/gate/imports.h"
+#include "results/report/explanation_report.h"
+#include "results/store/cases.h"
+#include "results/store/diagnoses.h"
 #include "results/store/reader.h"
 
 namespace opbench::harness {
@@ -147,6 +150,16 @@ std::vector<const CaseResult*> open_slowdowns(const results::Run& run) {
   return slowdowns;
 }
 
+// Someone who may only read the database still gets the diagnosis.
+void keep(const RunRequest& request, const RunInfo& run, const Explanation& explanation) try {
+  auto database = open_database(request.database, Database::Access::kUpdate);
+  store_diagnosis(database, run.id, find_case(database, run.build.library, explanation.id.name),
+                  diagnosis_table(explanation));
+} catch (const std::runtime_error& error) {
+  request.say(fmt::format("warning: the diagnosis of {} is not stored: {}", explanation.id.name,
+                          error.what()));
+}
+
 }  // namespace
 
 Explanation explain_case(const RunRequest& request, const std::string& name,
@@ -154,8 +167,10 @@ Explanation explain_case(const RunRequest& request, const std::string& name,
   auto database = open_database(request.database, Database::Access::kRead);
   const auto [id, spelt] = find_paired_case(database, name, library, run);
   const results::Run stored = read_stored_run(database, id);
-  return Explainer(request, database, stored.info)
-      .explain(*std::ranges::find(stored.cases, spelt, &CaseResult::name));
+  Explanation found = Explainer(request, database, stored.info)
+                          .explain(*std::ranges::find(stored.cases, spelt, &CaseResult::name));
+  keep(request, stored.info, found);
+  return found;
 }
 
 void explain_findings(const RunRequest& request, std::size_t count, results::Run& run) {
@@ -192,6 +207,7 @@ void explain_findings(const RunRequest& request, std::size_t count, results::Run
         request.say(fmt::format("warning: {} is not explained: {}", c->name, error.what()));
     }
   }
+  for (const Explanation& one : run.explanations) keep(request, run.info_of(one.library), one);
 }
 
 }  // namespace opbench::harness

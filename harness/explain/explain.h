@@ -3,7 +3,7 @@
 #include "harness/plan/plan.h"
 
 // These functions run a stored run's build and its baselines again, from the archive. They store
-// nothing.
+// each diagnosis with its run.
 namespace opbench::harness {
 
 // Without a run, it takes the latest that has the case and a baseline for it. Throws InputError.

@@ -43,12 +43,13 @@ if(OPBENCH_HAS_CUDA)
   install(EXPORT opbench_cuda NAMESPACE opbench:: FILE opbench-cuda-targets.cmake DESTINATION lib/cmake/opbench)
 endif()
 
-# The program writes these two from its options.
+install(FILES package/completion.bash DESTINATION share/bash-completion/completions RENAME opbench)
+install(FILES package/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _opbench)
+install(FILES package/completion.fish DESTINATION share/fish/vendor_completions.d RENAME opbench.fish)
+
+# The program writes its man page from its options.
 if(NOT CMAKE_CROSSCOMPILING)
-  add_custom_command(TARGET opbench POST_BUILD VERBATIM
-    COMMAND opbench completion > opbench.bash
-    COMMAND opbench man > opbench.1)
-  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/opbench.bash" DESTINATION share/bash-completion/completions RENAME opbench)
+  add_custom_command(TARGET opbench POST_BUILD VERBATIM COMMAND opbench man > opbench.1)
   install(FILES "${CMAKE_CURRENT_BINARY_DIR}/opbench.1" DESTINATION share/man/man1)
 endif()
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/opbench)

@@ -61,7 +61,7 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   EXPECT_THAT(
       user("cd 'moved prefix/share'; cat man/man1/opbench.1 bash-completion/completions/opbench")
           .out,
-      AllOf(HasSubstr("\\-\\-max\\-inconclusive"), HasSubstr(" --max-inconclusive ")));
+      AllOf(HasSubstr("\\-\\-max\\-inconclusive"), HasSubstr("complete -o default")));
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
   EXPECT_THAT(user(program + "run --program out/own").out, HasSubstr("1 case: 1 new"));
 }
@@ -98,18 +98,6 @@ TEST_F(Package, FetchContentBuildsAndRunsTheExample) {
       "cmake -S mine -B out -DBUILD_TESTING=ON -DOPBENCH_GIT=file://$PWD/upstream;"
       " cmake --build out --target example; opbench run mine/suite.toml --lib out/libexample.so");
   EXPECT_THAT(run.out, HasSubstr("22 cases: 22 new")) << run.err;
-}
-
-TEST_F(Package, BashCompletesCommandsOptionsSuitesAndLists) {
-  folder.write("try", R"sh(source <(opbench completion)
-      COMP_WORDS=(opbench "$@") COMP_CWORD=$#
-      _opbench opbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}")sh");
-  EXPECT_EQ(shell("bash try mer; bash try run --res; bash try run ni; bash try run --op add,sigm;"
-                  " bash try run --dtype int8,b; bash try import --comm; bash try run --storage r; "
-                  "bash try run --idle 1")
-                .out,
-            "merge\n--resume\nnightly\nadd,sigmoid\nint8,bfloat16 "
-            "int8,bool\n--commit\nrow_sparse\n100us 10ms\n");
 }
 
 }  // namespace

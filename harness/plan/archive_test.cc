@@ -66,7 +66,7 @@ TEST_F(BlindSpots, AnotherArchitecturesBuildIsNotLoaded) {
 
 TEST_F(BlindSpots, SomeoneElsesBuildIsLoadedOnlyWhenAskedFor) {
   run("--op brittle --lib $V1");
-  change_database("UPDATE keeper SET account = 'someone else'");
+  change_database("UPDATE build_owner SET account = 'someone else'");
   // Had the baseline run, it would have aborted.
   const std::string again =
       "FIXTURE_BREAK=1 opbench run --op brittle --shape 4096 --format json --lib $V2";

@@ -72,8 +72,8 @@ void pair_with_baselines(
 
     const results::History history = read_history(database, baseline.move.case_id, lineage, "run");
     pairing.past = past_of(history, baseline.move, conditions, plan.info.id);
-    for (const results::Entry& wrong : open_findings(history, results::FindingState::Kind::kWrong))
-      pairing.wrong_before = wrong.decision;
+    for (const auto& wrong : open_findings(history, results::FindingState::Kind::kWrong))
+      pairing.wrong_before = wrong.entry.decision;
     if (!pairing.file) return pairing;
     const StoredVersions::Source own{baseline.move.run, baseline.move.inputs};
     const auto latest = pairing.past.empty()
@@ -209,7 +209,7 @@ Plan plan_rest(Database& database, const RunRequest& request, Subject& subject,
                const RunInfo& run) {
   std::vector<Case> cases;
   std::map<std::string, std::optional<double>> thresholds;
-  for (const auto& [id, threshold, baseline] : read_agenda(database, run.id))
+  for (const auto& [id, threshold, baseline] : read_pending(database, run.id))
     thresholds[cases.emplace_back(id).name] = threshold;
   request.say(fmt::format("resuming run {}, with {} of its {} cases to go", run.number,
                           cases.size(), run.planned_cases));

@@ -44,7 +44,7 @@ TEST_F(FailsClosed, ABaselineThatIsKilledIsTriedAgainAndNeverReplaced) {
   EXPECT_EQ(retried.coverage(), "compared 1");
 }
 
-TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsMended) {
+TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsFixed) {
   const std::string both = "--op scale,fragile --lib ";
   json(both + "$V1");
   ASSERT_EQ(json(both + "$V2").status, 1);
@@ -61,9 +61,9 @@ TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsMended) {
               ElementsAre(Pair(HasSubstr("fragile"), "baseline"), Pair(_, "budget")));
   EXPECT_THAT(hurried.by_case("verdict"), Each(Pair(_, "slower")));
 
-  const Ending mended = shell("rm always;" + night(both + "$V1"));
-  EXPECT_EQ(mended.status, 0);
-  EXPECT_THAT(mended.out, StartsWith("PASS  no slowdown. 2 cases: 2 same. Coverage: 2 compared."));
+  const Ending fixed = shell("rm always;" + night(both + "$V1"));
+  EXPECT_EQ(fixed.status, 0);
+  EXPECT_THAT(fixed.out, StartsWith("PASS  no slowdown. 2 cases: 2 same. Coverage: 2 compared."));
 }
 
 TEST_F(FailsClosed, ACaseThatVanishesOrIsSkippedIsUncheckedUntilThatIsAccepted) {

@@ -3,7 +3,7 @@
 #include "harness/plan/plan.h"
 
 // A subject without baselines starts afresh, and whatever it costs tonight passes for good. So
-// these functions look for signs that it has had baselines. Each returns the cause with its mend,
+// these functions look for signs that it has had baselines. Each returns the cause with its fix,
 // or empty text.
 namespace opbench::harness {
 

@@ -24,7 +24,7 @@ TEST(ProjectFile, GivesEachSubjectItsOptions) {
   EXPECT_EQ(subjects[1].options.build, "make");
 }
 
-TEST(ProjectFile, AnErrorNamesTheLineAndTheMend) {
+TEST(ProjectFile, AnErrorNamesTheLineAndTheFix) {
   for (const auto& [text, error] :
        {std::pair("", "has no [[subject]]"),
         {"[subject]\nprogram = 'b'", "p.toml:1: \"subject\" has no place here"},

@@ -106,7 +106,7 @@ TEST_F(RegionAudit, AKernelsPlainPragmaIsCountedAndNeverIsOneThread) {
   EXPECT_EQ(ask("SELECT count(*) FROM regions"), "0");
 }
 
-TEST_F(RegionAudit, AKernelsRegionIsAuditedAndThenSeenMended) {
+TEST_F(RegionAudit, AKernelsRegionIsAuditedAndThenSeenFixed) {
   const std::string night =
       "opbench run --lib $BUILD/harness/libregions.so --op eager --shape 8 --omp-audit";
   const Ending first = command(night);

@@ -343,7 +343,7 @@ class Sequence {
   void judge(const char* who, results::Run run) {
     run.strictness.emplace();
     const results::Summary summary = summarise(run);
-    const auto [word, text] = headline(run, summary);
+    const auto [word, text, more] = headline(run, summary);
     tell(fmt::format("  {}, run {}: {} {}", who, run.info.number, word, text));
     seen_.bare_passes += word == "PASS" ? 1 : 0;
     const Values slowdowns = model_.find_slowdowns(tested_);

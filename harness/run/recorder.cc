@@ -29,13 +29,13 @@ void store_plan(Database& database, Plan& plan, std::int64_t sibling) {
   for (const results::Rename& rename : plan.renames) {
     if (!rename.is_guessed) keep_rename(database, plan.info, rename);
   }
-  std::vector<results::Planned> agenda;
+  std::vector<results::Planned> pending;
   for (const GroupRecord& group : plan.groups) {
     for (const results::CaseRecord& c : group.cases)
-      agenda.push_back({c.id, c.pairing.threshold, c.pairing.hash});
+      pending.push_back({c.id, c.pairing.threshold, c.pairing.hash});
   }
   results::RunWriter writer(database, plan.info);
-  writer.plan(agenda);
+  writer.plan(pending);
   writer.write(plan.settled, {});
 }
 

@@ -41,15 +41,15 @@ TEST_F(ChangedCode, TheReportSaysWhatWasSampled) {
             "n\n10\n");
 }
 
-TEST_F(ChangedCode, ARedCaseIsTimedUntilItIsMended) {
+TEST_F(ChangedCode, ARedCaseIsTimedUntilItIsFixed) {
   const std::string run = "opbench run --op steady,callee --shape 4096 --threshold 300% --lib ";
   shell(run + "1.so");
   const Ending red = shell(run + "2.so --changed");
   EXPECT_EQ(red.status, 1);
   EXPECT_THAT(red.err, HasSubstr("changed: 1 of 2 cases"));
-  const Ending mended = shell(run + "1.so --changed");
-  EXPECT_EQ(mended.status, 0);
-  EXPECT_THAT(mended.err, HasSubstr("changed: 1 of 2 cases"));
+  const Ending fixed = shell(run + "1.so --changed");
+  EXPECT_EQ(fixed.status, 0);
+  EXPECT_THAT(fixed.err, HasSubstr("changed: 1 of 2 cases"));
   EXPECT_THAT(shell(run + "1.so --changed").err, HasSubstr("changed: 0 of 2 cases"));
 }
 

@@ -116,7 +116,7 @@ TEST_F(CudaRuntime, AnErrorThatSticksFailsEveryLaterCallAndLeaksNothing) {
   EXPECT_THROW(check_launch(), std::runtime_error);
 }
 
-TEST_F(CudaRuntime, KernelsForAnotherGpuNameTheFlagThatMendsThem) {
+TEST_F(CudaRuntime, KernelsForAnotherGpuNameTheFlagThatFixesThem) {
   for (const cudaError_t error : {cudaErrorInvalidDeviceFunction, cudaErrorNoKernelImageForDevice,
                                   cudaErrorJitCompilerNotFound, cudaErrorUnsupportedPtxVersion,
                                   cudaErrorJitCompilationDisabled}) {

@@ -16,9 +16,9 @@ std::string kinds_in(const Explanation& evidence) {
 
 TEST(Causes, NoneIsNamedWithoutEvidenceOrWithoutASlowdown) {
   EXPECT_EQ(kinds_in(unexplained_slowdown()), "");
-  Explanation mended = lost_vectorisation();
-  mended.verdict = Verdict::kSame;
-  EXPECT_EQ(kinds_in(mended), "");
+  Explanation fixed = lost_vectorisation();
+  fixed.verdict = Verdict::kSame;
+  EXPECT_EQ(kinds_in(fixed), "");
 }
 
 TEST(Causes, LostVectorsComeBeforeTheFlagThatLostThem) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/gate/baselines.h"
+#include "results/judge/coverage.h"
 #include "results/judge/gate.h"
 #include "results/judge/open_findings.h"
 #include "results/judge/waivers.h"
@@ -52,26 +53,52 @@ bool goes_on_renamed(Database& database, const Lineage& lineage, std::int64_t ca
                              [&](std::int64_t id) { return last_run(id) > last_run(case_id); });
 }
 
-std::map<std::int64_t, OpenFindings> open_findings_by_run(Database& database,
-                                                          const std::vector<Lineage>& lineages) {
-  std::map<std::int64_t, OpenFindings> open;
-  const std::vector<KnownCase> cases = cases_with_findings(database);
-  for (const Lineage& lineage : lineages) {
-    const Renamed renamed = read_renamed(database, lineage);
-    for (const KnownCase& known : cases) {
-      if (known.library != lineage.head().library ||
-          (renamed.contains(known.id) &&
-           goes_on_renamed(database, lineage, known.id, renamed.at(known.id))))
-        continue;
-      for (const char* command : {"run", "import"}) {
-        const History history = read_history(database, known.id, lineage, command);
-        for (const Entry& entry : open_results(history)) open[entry.run].cases.insert(known.name);
-        for (const Entry& entry : open_findings(history, FindingState::Kind::kWrong))
-          open[entry.run].decisions.insert(known.name);
-      }
+// Calls `take` with each open finding of the lineage, its case's history, and whether it is a wrong
+// decision. A decision that was accepted is among them.
+void for_open_findings(Database& database, const Lineage& lineage, const auto& take) {
+  const Renamed renamed = read_renamed(database, lineage);
+  for (const KnownCase& known : cases_with_findings(database)) {
+    if (known.library != lineage.head().library ||
+        (renamed.contains(known.id) &&
+         goes_on_renamed(database, lineage, known.id, renamed.at(known.id))))
+      continue;
+    for (const char* command : {"run", "import"}) {
+      const History history = read_history(database, known.id, lineage, command);
+      for (const OpenFinding& open : open_results(history)) take(known, open, history, false);
+      for (const OpenFinding& open : open_findings(history, FindingState::Kind::kWrong))
+        take(known, open, history, true);
     }
   }
-  return open;
+}
+
+std::map<std::int64_t, OpenFindings> open_findings_by_run(Database& database,
+                                                          const std::vector<Lineage>& lineages) {
+  std::map<std::int64_t, OpenFindings> by_run;
+  for (const Lineage& lineage : lineages) {
+    for_open_findings(database, lineage,
+                      [&](const KnownCase& known, const OpenFinding& open,
+                          const History& /*history*/, bool is_decision) {
+                        OpenFindings& own = by_run[open.entry.run];
+                        (is_decision ? own.decisions : own.cases).insert(known.name);
+                      });
+  }
+  return by_run;
+}
+
+// Returns the latest run before a finding's first that measured the case as sound, or 0.
+std::int64_t last_good_run(Database& database, const Lineage& lineage,
+                           const StandingFinding& finding) {
+  const History history =
+      read_history(database, finding.entry.case_id, lineage, finding.entry.command, finding.opened);
+  for (std::size_t i = 1; const Entry* entry = history.at(i); ++i) {
+    const Coverage coverage = coverage_of(entry->result);
+    const bool is_good = finding.is_decision
+                             ? entry->decision && entry->decision->verdict == Ruling::kRight
+                             : entry->result.verdict != Verdict::kSlower &&
+                                   (coverage == Coverage::kCompared || coverage == Coverage::kNew);
+    if (is_good) return entry->run;
+  }
+  return 0;
 }
 
 // Returns the runs that bear on the verdict, latest first, and puts down the lineage of each.
@@ -107,6 +134,35 @@ Run read_run(Database& database, std::optional<std::int64_t> number) {
   return join_parts(std::move(parts));
 }
 
+Run read_as_it_ended(Database& database, const std::shared_ptr<const Ancestry>& ancestry,
+                     std::int64_t number, std::map<Verdict, std::int64_t>* rest) {
+  std::vector<Run> parts;
+  for (const std::int64_t id : find_parts(database, number)) {
+    parts.push_back(with_waivers(database, read_stored_run(database, id, rest),
+                                 {ancestry, ancestry->run(id)}, true));
+  }
+  return join_parts(std::move(parts));
+}
+
+std::vector<StandingFinding> read_standing_findings(Database& database, const Lineage& lineage) {
+  const std::string& library = lineage.head().library;
+  const Mutes mutes = read_mutes(database, library);
+  std::vector<StandingFinding> findings;
+  for_open_findings(database, lineage,
+                    [&](const KnownCase& known, const OpenFinding& open, const History& history,
+                        bool is_decision) {
+                      if (!is_decision || !acceptance_of(open.entry.decision.value(), history))
+                        findings.push_back({open, is_decision, mute_of(known.name, mutes)});
+                    });
+  for (StandingFinding& finding : findings) {
+    // An imported slowdown is confirmed some runs after it began.
+    if (const std::int64_t since = finding.entry.result.since; since != 0)
+      finding.opened = find_part(database, since, library);
+    finding.last_good = last_good_run(database, lineage, finding);
+  }
+  return findings;
+}
+
 std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit,
                                         const std::optional<Strictness>& strictness) {
   std::vector<RunOverview> overviews;
@@ -116,12 +172,7 @@ std::vector<RunOverview> read_overviews(Database& database, std::optional<std::i
     if (std::ssize(overviews) == limit) break;
     if (!numbers.insert(heading.number).second) continue;
     std::map<Verdict, std::int64_t> rest;
-    std::vector<Run> parts;
-    for (const std::int64_t id : find_parts(database, heading.number)) {
-      parts.push_back(with_waivers(database, read_stored_run(database, id, &rest),
-                                   {ancestry, ancestry->run(id)}, true));
-    }
-    Run run = join_parts(std::move(parts));
+    Run run = read_as_it_ended(database, ancestry, heading.number, &rest);
     run.strictness = strictness;
     overviews.push_back({run.info, summarise(run, rest)});
   }

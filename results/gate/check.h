@@ -1,6 +1,7 @@
 #pragma once
 
 #include "results/judge/ancestry.h"
+#include "results/judge/open_findings.h"
 #include "results/judge/summary.h"
 #include "results/store/sqlite.h"
 
@@ -11,6 +12,19 @@ namespace opbench::results {
 // Throws InputError if there is no such run.
 Run read_run(Database& database, std::optional<std::int64_t> number);
 Run read_part(Database& database, std::int64_t id);
+
+// Returns a run with the waivers that it knew when it ended. `rest` is as for read_stored_run().
+Run read_as_it_ended(Database& database, const std::shared_ptr<const Ancestry>& ancestry,
+                     std::int64_t number, std::map<Verdict, std::int64_t>* rest = nullptr);
+
+// This is a finding, a failure or a gap that nobody has fixed or accepted.
+struct StandingFinding : OpenFinding {
+  bool is_decision = false;
+  std::optional<Waiver> mute = {};
+  std::int64_t last_good = 0;  // It is 0 if no earlier run measured the case as sound.
+};
+
+std::vector<StandingFinding> read_standing_findings(Database& database, const Lineage& lineage);
 
 // Returns what each of the latest `limit` runs said when it ended. The oldest comes first.
 std::vector<RunOverview> read_overviews(Database& database, std::optional<std::int64_t> limit,

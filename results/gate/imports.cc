@@ -17,14 +17,14 @@
 namespace opbench::results {
 namespace {
 
-Streak shifts_before(Database& database, const Timeline& timeline) {
-  Streak streak;
-  for (std::size_t i = timeline.runs.size() - 1; i-- > 0 && streak.size() < kStandingRuns;) {
+RecentSlowdowns shifts_before(Database& database, const Timeline& timeline) {
+  RecentSlowdowns recent;
+  for (std::size_t i = timeline.runs.size() - 1; i-- > 0 && recent.size() < kStandingRuns;) {
     const std::optional<Shift> shift = read_shift(database, timeline.runs[i].id);
     if (!shift || shift->ratio < 1) break;
-    streak.push_back({timeline.runs[i].run, *shift});
+    recent.push_back({timeline.runs[i].run, *shift});
   }
-  return streak;
+  return recent;
 }
 
 std::map<std::string, Precedent> precedents_of(Database& database, const Timeline& timeline,
@@ -40,10 +40,10 @@ std::map<std::string, Precedent> precedents_of(Database& database, const Timelin
     if (known.library != timeline.library) continue;
     const History history =
         read_history(database, known.id, lineage, "import", timeline.runs.back().id);
-    Streak& streak = precedents[known.name].streak;
+    RecentSlowdowns& recent = precedents[known.name].recent;
     for (std::size_t i = 1; const Entry* entry = history.at(i); ++i) {
       if (entry->started < timeline.runs.front().started) break;
-      if (earlier.contains(entry->run) && !extend(streak, earlier[entry->run], entry->result))
+      if (earlier.contains(entry->run) && !extend(recent, earlier[entry->run], entry->result))
         break;
     }
   }

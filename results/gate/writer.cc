@@ -32,7 +32,7 @@ RunWriter::RunWriter(Database& database, const RunInfo& info)
       build_id_(find_build(database, info.build.hash)) {}
 
 void RunWriter::plan(std::span<const Planned> cases) {
-  database_.transaction([&] { store_agenda(database_, id(), lineage_.head().library, cases); });
+  database_.transaction([&] { store_pending(database_, id(), lineage_.head().library, cases); });
 }
 
 bool RunWriter::has_new_compiler(const std::string& baseline) {
@@ -64,7 +64,7 @@ void RunWriter::write(std::span<const CaseResult> cases, std::span<const Decisio
     for (CaseResult result : cases) {
       result.note = secrets_.hide(result.note);
       case_ids.push_back(store_result(database_, run.id, run.library, result));
-      if (!result.is_provisional) take_off_agenda(database_, run.id, case_ids.back());
+      if (!result.is_provisional) clear_pending(database_, run.id, case_ids.back());
       if (run.command == "run") follow_baseline(case_ids.back(), result);
     }
     for (Decision d : decisions) {

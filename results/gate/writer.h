@@ -19,14 +19,14 @@ class RunWriter {
   // It begins the run, unless that has an id and so is there already.
   RunWriter(Database& database, const RunInfo& info);
 
-  // Each case stays on the run's agenda until a final result is written for it.
+  // Each case stays pending until a final result is written for it.
   void plan(std::span<const Planned> cases);
 
   // A case that was stored before is replaced, and its decision is dropped unless given again. In a
   // `run`, a result bears on the case's findings, and a final one may make this build its baseline.
   void write(std::span<const CaseResult> cases, std::span<const Decision> decisions);
 
-  // In a `run`, the cases that are left on the agenda carry their findings.
+  // In a `run`, the cases that are still pending carry their findings.
   void finish(double seconds);
 
   std::int64_t id() const { return lineage_.head().id; }

@@ -42,6 +42,16 @@ std::optional<double> paired_level(const Track& track, std::size_t begin, std::s
   return logs.empty() ? std::nullopt : std::optional(median(logs));
 }
 
+// Returns where a step began. A level is found only if it has a few runs, so one that has no more
+// may have taken in a run of its neighbour.
+std::size_t onset_of(const Level& before, const Level& after, const auto& value_at) {
+  const auto is_after = [&](std::size_t i) {
+    return std::abs(value_at(i) - after.value) < std::abs(value_at(i) - before.value);
+  };
+  if (before.size() == kLastingRuns && is_after(before.end - 1)) return before.end - 1;
+  return after.size() == kLastingRuns && !is_after(after.begin) ? after.begin + 1 : after.begin;
+}
+
 bool is_same_code(const Moment& a, const Moment& b) {
   return a.build.empty() ? !a.commit.empty() && a.commit == b.commit : a.build == b.build;
 }
@@ -62,7 +72,8 @@ ChangeFinder::ChangeFinder(const Timeline& timeline)
       shared_noise_(timeline.noise_sample, timeline.runs.size(), sensitivity_) {
   const std::vector<Level>& levels = shared_noise_.shifts();
   for (std::size_t i = 1; i < levels.size(); ++i) {
-    const std::size_t first = levels[i].begin;
+    const std::size_t first = onset_of(
+        levels[i - 1], levels[i], [&](std::size_t run) { return shared_noise_.median_at(run); });
     if (spans_two_timings(timeline, first - 1, first)) continue;
     const Moment& run = timeline.runs[first];
     const bool is_environment =
@@ -99,7 +110,9 @@ CaseChanges ChangeFinder::changes_of(const Track& track) const {
       is_count(track.params) ? Trend() : trend_of(track.times, shared_noise_, sensitivity_);
   for (std::size_t i = 1; i < trend.levels.size(); ++i) {
     const Level& level = trend.levels[i];
-    Change step{trend.denoised.runs[level.begin - 1], trend.denoised.runs[level.begin],
+    const std::size_t onset = onset_of(trend.levels[i - 1], level,
+                                       [&](std::size_t k) { return trend.denoised.values[k]; });
+    Change step{trend.denoised.runs[onset - 1], trend.denoised.runs[onset],
                 std::exp(level.value - trend.levels[i - 1].value)};
     const auto accounts_for_it = [&](const Change& known) {
       return known.first + kNearRuns >= step.first && step.first + kNearRuns >= known.first &&

@@ -52,6 +52,24 @@ TEST(Changes, ANewWayOfTimingIsNoStepAndHidesNoLaterOne) {
   EXPECT_THAT(changes_of(timeline), ElementsAre(change(70, 1.5)));
 }
 
+// A level needs three runs to be found, but it may have begun in the second.
+TEST(Changes, AStepIsPlacedAtTheRunThatMoved) {
+  for (std::size_t runs = 4; runs < 40; runs += 3) {
+    for (std::size_t first = 1; first < runs; ++first) {
+      Timeline timeline = example_timeline(18, runs, 0.01, 0.005, static_cast<unsigned>(first));
+      for (Track& track : std::span(timeline.tracks).first(12)) scale(track, 1.555, first);
+      const ChangeFinder finder(with_noise_sample(timeline));
+      for (const Change& shift : finder.shifts()) EXPECT_EQ(shift.first, first) << runs;
+      for (const Track& track : std::span(timeline.tracks).first(12)) {
+        for (const Change& step : finder.changes_of(track).changes)
+          EXPECT_EQ(step.first, first) << runs;
+      }
+      for (const Track& track : std::span(timeline.tracks).subspan(12))
+        EXPECT_THAT(finder.changes_of(track).changes, IsEmpty()) << first << " of " << runs;
+    }
+  }
+}
+
 TEST(Changes, ARealButTinyStepIsNone) {
   Timeline timeline = example_timeline(1, 100, 0.001);
   scale(timeline.tracks[0], 1.02, 50);

@@ -40,6 +40,7 @@ struct Track {
   std::vector<Paired> pairs = {};  // It has an element for each run, or is empty.
   // It holds the metric, if that is a count. A count may be 0, so `times` then has one more.
   Parameters params = {};
+  std::int64_t id = 0;  // It is the case's row.
 
   double value_of(double time) const { return is_count(params) ? time - 1 : time; }
 };
@@ -56,9 +57,10 @@ struct Timeline {
   std::size_t cases = 0;  // The largest run has this many cases.
   double threshold = Limits().threshold;
   std::string compiler = {};  // It names the family, if the library has several.
-};
 
-// Makes one timeline of those of a run's subjects. It has the runs of the longest, and full names.
-Timeline join_timelines(std::vector<Timeline> parts);
+  // These two are for a timeline without tracks. The first returns whether it has that run.
+  bool end_with(std::int64_t run);
+  void keep_last(std::size_t count);
+};
 
 }  // namespace opbench::results

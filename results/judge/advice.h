@@ -3,7 +3,7 @@
 #include "results/judge/regions.h"
 #include "results/run.h"
 
-// These functions say how to mend a wrong region.
+// These functions say how to fix a wrong region.
 namespace opbench::results {
 
 // Returns text like "serial below about 4 µs of work".

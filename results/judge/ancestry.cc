@@ -137,4 +137,40 @@ std::vector<Lineage> lineages_in_view(const std::shared_ptr<const Ancestry>& anc
   return lineages;
 }
 
+std::vector<Lineage> lineages_of_branches(const std::shared_ptr<const Ancestry>& ancestry,
+                                          double days) {
+  std::vector<const RunHeading*> heads;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
+  std::map<std::string, double> last_days;
+  CompilerFamilies families;
+  for (const char* command : {"run", "import"}) {
+    // A lineage holds all imports, so those have one of their own only if there is no other.
+    const std::map<std::string, double> measured = last_days;
+    for (const RunHeading& run : ancestry->runs()) {
+      if (run.command != command || measured.contains(run.library)) continue;
+      const double last_day = last_days.try_emplace(run.library, run.day).first->second;
+      const std::tuple key{run.library, families.of(run), run.branch.value_or("")};
+      if (const auto place = places.find(key); place != places.end()) {
+        // An older commit may have been measured later, to fill in history.
+        if (!is_dirty(run) && ancestry->follows(run.id, heads[place->second]->id, false))
+          heads[place->second] = &run;
+      } else if (run.day + days >= last_day) {
+        places[key] = heads.size();
+        heads.push_back(&run);
+      }
+    }
+  }
+  std::vector<Lineage> lineages;
+  for (const RunHeading* head : heads) lineages.emplace_back(ancestry, *head);
+  // Runs without a branch are no branch of their own once a named one has taken them up.
+  const std::vector<Lineage> all = lineages;
+  std::erase_if(lineages, [&](const Lineage& one) {
+    return one.head().branch.value_or("").empty() &&
+           std::ranges::any_of(all, [&](const Lineage& other) {
+             return !other.head().branch.value_or("").empty() && other.contains(one.head().id);
+           });
+  });
+  return lineages;
+}
+
 }  // namespace opbench::results

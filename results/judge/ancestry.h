@@ -96,4 +96,9 @@ std::vector<Lineage> lineages_in_view(const std::shared_ptr<const Ancestry>& anc
                                       const Viewpoint& viewpoint, const std::string& library = "",
                                       const std::string& label = "");
 
+// Returns a lineage for each library, family of compilers and branch that has a run in that
+// library's last `days` days. The latest comes first.
+std::vector<Lineage> lineages_of_branches(const std::shared_ptr<const Ancestry>& ancestry,
+                                          double days);
+
 }  // namespace opbench::results

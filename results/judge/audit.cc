@@ -87,7 +87,7 @@ bool errs_within(const Decision& decision, const Decision& other) {
 }
 
 // A threshold may have moved out of its pragma, and then leaves nothing to audit.
-bool shows_mended(const Decision& now, const Decision& wrong) {
+bool shows_fixed(const Decision& now, const Decision& wrong) {
   const bool is_gone = now.verdict == Ruling::kNotAudited && now.threads_used == 1;
   if (!wrong.has_wrong_regions())
     return now.verdict == Ruling::kRight || (is_gone && wrong.threads_used > 1);

@@ -21,6 +21,6 @@ bool errs_within(std::span<const Region> regions, std::span<const Region> others
 bool errs_within(const Decision& decision, const Decision& other);
 
 // Returns whether a decision that is not wrong shows that an earlier wrong one is gone.
-bool shows_mended(const Decision& now, const Decision& wrong);
+bool shows_fixed(const Decision& now, const Decision& wrong);
 
 }  // namespace opbench::results

@@ -38,7 +38,7 @@ Move move_when_measured(const CaseResult& result, bool is_dirty, bool has_new_co
     return {};
   if (result.verdict == Verdict::kFaster)
     return {.cause = "faster", .reach = Reach::kThisKindOfMachine};
-  if (has_new_compiler && shows_mended(result, Evidence::kPaired))
+  if (has_new_compiler && shows_fixed(result, Evidence::kPaired))
     return {.cause = "compiler", .reach = Reach::kThisKindOfMachine};
   return {};
 }

@@ -78,8 +78,8 @@ TEST(CaseRecord, TheSameCodeIsSameUnlessEveryProcessSeesALoss) {
   EXPECT_EQ(judge(pairing, 140, 100).verdict, Verdict::kSlower);
 }
 
-TEST(CaseRecord, ACaseThatWasNotTimedMendsNothing) {
-  EXPECT_FALSE(shows_mended(judge_by_code({{"a case"}, {"hash"}}), Evidence::kPaired));
+TEST(CaseRecord, ACaseThatWasNotTimedFixesNothing) {
+  EXPECT_FALSE(shows_fixed(judge_by_code({{"a case"}, {"hash"}}), Evidence::kPaired));
 }
 
 TEST(CaseRecord, ABaselineThatCannotBeLoadedIsNeverReplaced) {

@@ -12,7 +12,7 @@ Coverage coverage_of(Verdict verdict, Gap gap) {
   return verdict == Verdict::kInconclusive ? Coverage::kInconclusive : Coverage::kCompared;
 }
 
-bool shows_mended(const CaseResult& result, Evidence found_by) {
+bool shows_fixed(const CaseResult& result, Evidence found_by) {
   if (result.evidence == Evidence::kCode) return false;
   const bool is_good = result.verdict == Verdict::kSame || result.verdict == Verdict::kFaster ||
                        result.verdict == Verdict::kEnvironment ||

@@ -24,7 +24,7 @@ inline CaseResult missing_case(const Case& id, const std::string& baseline,
 
 // Returns whether a result ends a slowdown that was found on the given evidence. History is too
 // coarse to clear what a pair found.
-bool shows_mended(const CaseResult& result, Evidence found_by);
+bool shows_fixed(const CaseResult& result, Evidence found_by);
 
 // A silent result says nothing of its own about the build, so the result before it counts.
 bool is_silent(const CaseResult& result);

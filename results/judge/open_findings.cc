@@ -10,36 +10,12 @@ namespace {
 using Kind = FindingState::Kind;
 using State = FindingState::State;
 
-struct Open {
-  std::int64_t opened = 0;
-  Entry entry;  // This one last measured it.
-};
-
-// With `like`, only runs under its conditions count, since a decision is wrong only under those.
-std::vector<Open> find_open(const History& history, Kind kind, const Entry* like = nullptr) {
-  std::vector<Open> open;
-  std::set<std::int64_t> decided;
-  for (const FindingState& one : history.findings) {
-    if (one.kind != kind || decided.contains(one.opened)) continue;
-    const Entry entry = history.in_run(one.run);
-    if (like != nullptr && (entry.conditions.machine_id != like->conditions.machine_id ||
-                            entry.conditions.openmp_settings != like->conditions.openmp_settings))
-      continue;
-    // An accepted decision stays wrong, and merely passes.
-    const bool is_closed =
-        one.state == State::kMended || (kind == Kind::kSlower && acceptance_of(entry, history));
-    if (is_closed || one.state == State::kMeasured) decided.insert(one.opened);
-    if (!is_closed && one.state == State::kMeasured) open.push_back({one.opened, entry});
-  }
-  return open;
-}
-
 std::optional<State> state_of_slowdown(const Entry& tonight, const Entry& red) {
   const CaseResult& c = tonight.result;
   if (c.verdict == Verdict::kSlower) return State::kMeasured;
   // An imported time is judged by all the runs before it, and so has the last word.
-  if (tonight.command == "import" ? c.value.has_value() : shows_mended(c, red.result.evidence))
-    return State::kMended;
+  if (tonight.command == "import" ? c.value.has_value() : shows_fixed(c, red.result.evidence))
+    return State::kFixed;
   const bool is_undecided =
       c.gap != Gap::kNone || c.verdict == Verdict::kInconclusive || c.verdict == Verdict::kSkipped;
   if (is_undecided && c.verdict != Verdict::kFailed) return State::kCarried;
@@ -52,7 +28,7 @@ std::optional<State> state_of_decision(const Entry& tonight, const Entry& wrong)
   if (!now)
     return tonight.result.gap == Gap::kBudget ? std::optional(State::kCarried) : std::nullopt;
   if (now->verdict == Ruling::kWrong) return State::kMeasured;
-  return shows_mended(*now, wrong.decision.value()) ? State::kMended : State::kCarried;
+  return shows_fixed(*now, wrong.decision.value()) ? State::kFixed : State::kCarried;
 }
 
 }  // namespace
@@ -60,7 +36,7 @@ std::optional<State> state_of_decision(const Entry& tonight, const Entry& wrong)
 std::vector<FindingState> advance_findings(const History& history) {
   const Entry& tonight = *history.at(0);
   std::vector<FindingState> states;
-  const auto advance = [&](Kind kind, const Open& open, std::optional<State> state) {
+  const auto advance = [&](Kind kind, const OpenFinding& open, std::optional<State> state) {
     // A run shows only one finding of a kind that it carries.
     const auto repeats = [&](const FindingState& one) {
       return one.kind == kind &&
@@ -73,12 +49,12 @@ std::vector<FindingState> advance_findings(const History& history) {
     states.push_back({tonight.run, kind, open.opened, *state,
                       state == State::kMeasured ? tonight.run : open.entry.run});
   };
-  for (const Open& open : find_open(history, Kind::kSlower))
+  for (const OpenFinding& open : open_findings(history, Kind::kSlower))
     advance(Kind::kSlower, open, state_of_slowdown(tonight, open.entry));
-  for (const Open& open : find_open(history, Kind::kWrong, &tonight))
+  for (const OpenFinding& open : open_findings(history, Kind::kWrong, &tonight))
     advance(Kind::kWrong, open, state_of_decision(tonight, open.entry));
   // A kind of machine may never come back, so any that judges the decision can end its finding.
-  for (const Open& open : find_open(history, Kind::kWrong)) {
+  for (const OpenFinding& open : open_findings(history, Kind::kWrong)) {
     const std::optional<State> state = state_of_decision(tonight, open.entry);
     if (state != State::kCarried) advance(Kind::kWrong, open, state);
   }
@@ -101,19 +77,38 @@ bool is_expected(const History& history) {
   return false;
 }
 
-std::vector<Entry> open_findings(const History& history, Kind kind) {
-  std::vector<Entry> entries;
-  for (Open& open : find_open(history, kind)) entries.push_back(std::move(open.entry));
-  return entries;
+std::vector<OpenFinding> open_findings(const History& history, Kind kind, const Entry* like) {
+  std::vector<OpenFinding> open;
+  std::set<std::int64_t> decided;
+  for (const FindingState& one : history.findings) {
+    if (one.kind != kind || decided.contains(one.opened)) continue;
+    const Entry entry = history.in_run(one.run);
+    if (like != nullptr && (entry.conditions.machine_id != like->conditions.machine_id ||
+                            entry.conditions.openmp_settings != like->conditions.openmp_settings))
+      continue;
+    // An accepted decision stays wrong, and merely passes.
+    const bool is_closed =
+        one.state == State::kFixed || (kind == Kind::kSlower && acceptance_of(entry, history));
+    if (is_closed || one.state == State::kMeasured) decided.insert(one.opened);
+    if (!is_closed && one.state == State::kMeasured) open.push_back({one.opened, entry});
+  }
+  return open;
 }
 
-std::vector<Entry> open_results(const History& history) {
+std::vector<OpenFinding> open_results(const History& history) {
   if (auto red = open_findings(history, Kind::kSlower); !red.empty()) return red;
   const Entry* last = history.at(0);
   if (last == nullptr || last->result.gap == Gap::kHistory) return {};
   const Coverage coverage = coverage_of(last->result);
   const bool is_open = coverage == Coverage::kFailed || coverage == Coverage::kUnchecked;
-  return is_open && !acceptance_of(*last, history) ? std::vector{*last} : std::vector<Entry>();
+  if (!is_open || acceptance_of(*last, history)) return {};
+  const auto is_alike = [&](const Entry* earlier) {
+    return earlier != nullptr && earlier->result.verdict == last->result.verdict &&
+           earlier->result.gap == last->result.gap;
+  };
+  std::size_t first = 0;
+  while (is_alike(history.at(first + 1))) ++first;
+  return {{history.at(first)->run, *last}};
 }
 
 // Another branch may still have had the case after it was let go.

@@ -6,22 +6,29 @@
 
 #include "results/judge/ancestry.h"
 
-// A finding stays open from run to run, until it is measured as mended or is accepted.
+// A finding stays open from run to run, until it is measured as fixed or is accepted.
 namespace opbench::results {
 
 // Returns what the first entry of a history makes of the case's findings. It opens or confirms what
-// it has measured, mends what it has shown to be gone, and carries what it could not decide.
+// it has measured, fixes what it has shown to be gone, and carries what it could not decide.
 std::vector<FindingState> advance_findings(const History& history);
 
 // A skipped case is expected if this kind of machine timed it, and nobody accepted a skip since.
 // The skip is the history's first entry.
 bool is_expected(const History& history);
 
-// Returns the entries that last measured the open findings of a kind. A merge may join several.
-std::vector<Entry> open_findings(const History& history, FindingState::Kind kind);
+struct OpenFinding {
+  std::int64_t opened = 0;  // This run was the first to find it.
+  Entry entry;              // This one last measured it.
+};
 
-// Returns the entries that hold the case's open slowdowns, or else its failure or gap.
-std::vector<Entry> open_results(const History& history);
+// Returns the open findings of a kind. A merge may join several. With `like`, only runs under its
+// conditions count, since a decision is wrong only under those.
+std::vector<OpenFinding> open_findings(const History& history, FindingState::Kind kind,
+                                       const Entry* like = nullptr);
+
+// Returns the case's open slowdowns, or else its failure or gap.
+std::vector<OpenFinding> open_results(const History& history);
 
 // A case is retired if someone accepted that it is missing, and it has not come back since.
 bool is_retired(const History& history, const Ancestry& ancestry);

@@ -252,7 +252,7 @@ std::vector<Rename> find_renames(const std::vector<Case>& gone, const std::vecto
 }
 
 std::optional<CaseResult> refute_guess(CaseResult& result, const Case& former) {
-  if (result.verdict != Verdict::kFaster && shows_mended(result, Evidence::kPaired))
+  if (result.verdict != Verdict::kFaster && shows_fixed(result, Evidence::kPaired))
     return std::nullopt;
   CaseResult missing =
       missing_case(former, result.baseline, "it is gone, unless it is now " + result.name);

@@ -18,6 +18,7 @@ std::vector<OmpScore> score(const std::vector<Decision>& decisions) {
     });
     if (score == scores.end()) score = scores.insert(score, {params["dtype"], params["policy"]});
     ++score->decisions;
+    score->right += decision.verdict == Ruling::kRight ? 1 : 0;
     score->wrong += decision.verdict == Ruling::kWrong ? 1 : 0;
     score->inconclusive += decision.verdict == Ruling::kInconclusive ? 1 : 0;
     if (!decision.success) continue;

@@ -15,6 +15,7 @@ struct OmpScore {
   std::string dtype;
   std::string policy;
   int decisions = 0;
+  int right = 0;
   int wrong = 0;
   int inconclusive = 0;
   int scored = 0;

@@ -65,15 +65,15 @@ std::size_t usual_from(std::span<const double> logs, const Trend& trend,
 
 }  // namespace
 
-bool extend(Streak& streak, std::int64_t run, const CaseResult& result) {
+bool extend(RecentSlowdowns& recent, std::int64_t run, const CaseResult& result) {
   if (!result.value || result.verdict == Verdict::kInconclusive) return true;
   if (result.verdict != Verdict::kSlower) return false;
   if (result.ratio && result.since != 0)
-    streak.push_back({run, {result.since, result.ratio->estimate}});
-  return streak.size() < kStandingRuns;
+    recent.push_back({run, {result.since, result.ratio->estimate}});
+  return recent.size() < kStandingRuns;
 }
 
-TimelineJudge::TimelineJudge(const Timeline& timeline, Streak shifts)
+TimelineJudge::TimelineJudge(const Timeline& timeline, RecentSlowdowns shifts)
     : timeline_(timeline),
       sensitivity_(gate_for(timeline)),
       shared_noise_(timeline.noise_sample, timeline.runs.size(), sensitivity_),
@@ -122,15 +122,15 @@ std::optional<TimelineJudge::Rise> TimelineJudge::lasting_rise(const Trend& tren
   return Rise{start_of(trend, best[1]), ratio_of(now, *best, trend.noise)};
 }
 
-// A slowdown that an earlier run found stands until it is mended, whether or not its step still
+// A slowdown that an earlier run found stands until it is fixed, whether or not its step still
 // shows. Its ratio is the one that was found then, times the change since.
 std::optional<TimelineJudge::Rise> TimelineJudge::standing_rise(const Trend& trend,
                                                                 const Precedent& precedent) const {
   const auto earliest =
-      std::find_if(precedent.streak.rbegin(), precedent.streak.rend(), [&](const Slowdown& one) {
+      std::find_if(precedent.recent.rbegin(), precedent.recent.rend(), [&](const Slowdown& one) {
         return !precedent.accepted || place_of(one.rise.run) > *precedent.accepted;
       });
-  if (earliest == precedent.streak.rend()) return std::nullopt;
+  if (earliest == precedent.recent.rend()) return std::nullopt;
   const auto& [since, ratio] = earliest->rise;
   const std::vector<double>& logs = trend.denoised.values;
   const std::size_t start = count_before(trend, place_of(since));
@@ -144,7 +144,7 @@ std::optional<TimelineJudge::Rise> TimelineJudge::standing_rise(const Trend& tre
   const Level& last = trend.levels.back();
   const Level now = latest(std::max(start, last.begin), logs.size());
   // What is left of a young slowdown, or after a step, must be more than noise.
-  const bool is_settled = precedent.streak.size() >= kStandingRuns && last.begin < end;
+  const bool is_settled = precedent.recent.size() >= kStandingRuns && last.begin < end;
   const double margin =
       std::min(kUnusual * standard_error(now, kept, trend.noise), std::log(ratio) / 2);
   if (now.value - kept.value <= std::max(sensitivity_.least_change, is_settled ? 0 : margin))
@@ -194,7 +194,7 @@ std::optional<Shift> TimelineJudge::shift_of(const Track& track, const Precedent
 Comparison TimelineJudge::judge_slower(const Trend& trend, const Rise& rise) {
   const double drop = trend.levels.back().value - trend.denoised.values.back();
   if (drop > std::max(std::log(rise.ratio.estimate) / 2, kUnusual * trend.noise))
-    return {Verdict::kInconclusive, rise.ratio, "it was slower, and may have been mended"};
+    return {Verdict::kInconclusive, rise.ratio, "it was slower, and may have been fixed"};
   return {Verdict::kSlower, rise.ratio, fmt::format("{}{}", kSince, rise.since)};
 }
 

@@ -20,24 +20,24 @@ struct Slowdown {
   Shift rise;
 };
 
-// A streak lists the slowdowns of the runs just before, latest first. It ends at a run that found
+// These are the slowdowns of the runs just before, latest first. They end at a run that found
 // none, and need not go further back than kStandingRuns.
-using Streak = std::vector<Slowdown>;
+using RecentSlowdowns = std::vector<Slowdown>;
 
-// Extends a case's streak by its result in an earlier run. Returns false where the streak ends.
-bool extend(Streak& streak, std::int64_t run, const CaseResult& result);
+// Adds a case's result in an earlier run to its recent slowdowns. Returns false where those end.
+bool extend(RecentSlowdowns& recent, std::int64_t run, const CaseResult& result);
 
 // This is what earlier runs have said of a case.
 struct Precedent {
   // This is the last run in which the case was accepted: its level then is the one to keep.
   std::optional<std::size_t> accepted = {};
-  Streak streak = {};
+  RecentSlowdowns recent = {};
 };
 
 // A TimelineJudge judges the last run of a timeline. The timeline must outlive it.
 class TimelineJudge {
  public:
-  explicit TimelineJudge(const Timeline& timeline, Streak shifts = {});
+  explicit TimelineJudge(const Timeline& timeline, RecentSlowdowns shifts = {});
 
   CaseResult judge(const Track& track, const Precedent& precedent = {}) const;
 
@@ -71,7 +71,7 @@ class TimelineJudge {
   Sensitivity sensitivity_;
   SharedNoise shared_noise_;
   Trend whole_;  // This is the trend of the median case.
-  Streak shifts_;
+  RecentSlowdowns shifts_;
 };
 
 }  // namespace opbench::results

@@ -13,8 +13,8 @@ namespace {
 std::string nights_of(const Timeline& whole, std::size_t first,
                       std::optional<std::size_t> accepted = {}) {
   std::string letters;
-  Streak streak;
-  Streak shifts;
+  RecentSlowdowns recent;
+  RecentSlowdowns shifts;
   for (std::size_t end = first + 1; end <= whole.runs.size(); ++end) {
     const std::size_t begin = end - std::min(end, kJudgedRuns);
     Timeline timeline = whole;
@@ -22,10 +22,10 @@ std::string nights_of(const Timeline& whole, std::size_t first,
     for (Track& track : timeline.tracks)
       track.times = Times(&track.times[begin], &track.times[end - 1] + 1);
     const TimelineJudge judge(with_noise_sample(timeline), shifts);
-    const Precedent precedent{accepted, streak};
+    const Precedent precedent{accepted, recent};
     CaseResult result = judge.judge(timeline.tracks[0], precedent);
     result.value = timeline.tracks[0].times.back();
-    advance(streak, timeline.runs.back().run, result);
+    advance(recent, timeline.runs.back().run, result);
     const auto shift = judge.shift_of(timeline.tracks[0], precedent);
     if (shift && shift->ratio > 1)
       shifts.insert(shifts.begin(), {timeline.runs.back().run, *shift});

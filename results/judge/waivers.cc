@@ -79,8 +79,9 @@ std::vector<Entry> acceptable_results(const History& history, bool is_named,
     // Imports have a history for each kind of machine, and so a latest entry for each.
     if (is_named || entry->command != "import" || !history.was_ever_flagged) break;
   }
-  if (found.empty() && (!is_named || carried(history, FindingState::Kind::kSlower)))
-    return open_findings(history, FindingState::Kind::kSlower);
+  if (!found.empty() || (is_named && !carried(history, FindingState::Kind::kSlower))) return found;
+  for (const OpenFinding& open : open_findings(history, FindingState::Kind::kSlower))
+    found.push_back(open.entry);
   return found;
 }
 

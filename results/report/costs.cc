@@ -12,10 +12,10 @@ Table for_people(const std::vector<KernelCost>& costs) {
   Table table{{"kernel", "an element", "a fork", "parallel from"}};
   for (const KernelCost& c : costs) {
     table.rows.push_back({kernel_name(c.params), fmt::format("{:.3f} ns", c.element_ns),
-                          c.overhead_ns > 0 ? format_time(c.overhead_ns) : "",
+                          c.overhead_ns > 0 ? c.overhead_ns : Cell(),
                           c.crossover ? format_count(*c.crossover) : "never"});
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 Table for_programs(const std::vector<KernelCost>& costs) {

@@ -11,8 +11,8 @@
 #include "results/judge/estimate.h"
 #include "results/judge/roofline.h"
 #include "results/report/findings.h"
+#include "results/report/fixes.h"
 #include "results/report/headline.h"
-#include "results/report/mends.h"
 #include "results/report/table.h"
 #include "results/report/units.h"
 #include "results/report/weights.h"
@@ -82,20 +82,36 @@ Cell percent(std::optional<double> share, bool with_sign) {
   return with_sign ? fmt::format("{:+.1f}%", 100 * *share) : fmt::format("{:.0f}%", 100 * *share);
 }
 
-// Adds a line for each cause of a gap, which says how to mend it.
+// Adds a line for each cause of a gap, which says how to fix it.
 void add_gaps(std::vector<std::string>& lines, const Run& run, const Invocation& invocation) {
-  const Mends mends(run, invocation);
+  const Fixes fixes(run, invocation);
   Reasons unchecked;
   Reasons blind;
   for (const auto* cases : {&run.cases, &run.left_out}) {
     for (const CaseResult& c : *cases) {
       if (c.gap == Gap::kNone || c.gap == Gap::kNoise || c.gap == Gap::kOutput || holds(c.waiver))
         continue;
-      (c.gap == Gap::kSystem ? blind : unchecked)[mends.describe(c)].push_back(full_name(c));
+      (c.gap == Gap::kSystem ? blind : unchecked)[fixes.describe(c)].push_back(full_name(c));
     }
   }
   add_remarks(lines, "case", "unchecked", unchecked);
   add_remarks(lines, "case", "in a blind spot", blind);
+}
+
+std::vector<OmpScore> by_policy(const std::vector<OmpScore>& scores) {
+  std::vector<OmpScore> sums;
+  for (const OmpScore& s : scores) {
+    auto sum = std::ranges::find(sums, s.policy, &OmpScore::policy);
+    if (sum == sums.end()) sum = sums.insert(sum, {s.policy.empty() ? "" : "all dtypes", s.policy});
+    sum->right += s.right;
+    sum->wrong += s.wrong;
+    sum->inconclusive += s.inconclusive;
+    if (s.scored == 0) continue;
+    const double share = s.scored / static_cast<double>(sum->scored += s.scored);
+    sum->mean_regret = std::pow(sum->mean_regret, 1 - share) * std::pow(s.mean_regret, share);
+    sum->worst_regret = std::max(sum->worst_regret, s.worst_regret);
+  }
+  return sums;
 }
 
 }  // namespace
@@ -162,6 +178,8 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
         "of it.",
         run.info.number));
   }
+  if (!run.info.gpu_problem.empty())
+    lines.push_back("A GPU is required, but " + run.info.gpu_problem);
   for (const OtherRun& other : run.others)
     lines.push_back(fmt::format("Also, {}: `opbench check {}`", describe(other), other.number));
   const auto is_slower = [](const CaseResult& c) { return c.verdict == Verdict::kSlower; };
@@ -224,9 +242,9 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation) {
   return lines;
 }
 
-Table readable_scores(const std::vector<OmpScore>& scores) {
-  Table table{{"OpenMP", "decisions", "wrong", "inconclusive", "success", "within 10%",
-               "mean regret", "worst"}};
+Table readable_scores(std::vector<OmpScore> scores, bool all) {
+  if (!all && scores.size() > kShortTableRows) scores = by_policy(scores);
+  Table table{{"OpenMP", "right", "wrong", "inconclusive", "mean regret", "worst"}};
   const bool has_policies = std::ranges::any_of(scores, [](const OmpScore& s) {
     return !s.dtype.empty() && s.policy != find_axis("policy")->fallback;
   });
@@ -237,17 +255,21 @@ Table readable_scores(const std::vector<OmpScore>& scores) {
     table.rows.push_back({s.dtype.empty() ? (s.policy.empty() ? "audit" : "no dtype")
                           : has_policies  ? s.dtype + " " + s.policy
                                           : s.dtype,
-                          std::int64_t{s.decisions}, std::int64_t{s.wrong},
-                          std::int64_t{s.inconclusive}, figure(s.success_rate, 2),
-                          figure(s.near_rate, 3), figure(s.mean_regret, 3),
+                          format_count(s.right), format_count(s.wrong),
+                          format_count(s.inconclusive), figure(s.mean_regret, 3),
                           figure(s.worst_regret, 2)});
   }
   return table;
 }
 
-Table readable_bandwidths(const Run& run) {
+Table readable_bandwidths(const Run& run, bool all) {
   Table table{{"GPU", "elements", "cases", "GB/s", "of a copy", "shifted takes", "mixed takes"}};
-  for (const Bandwidth& b : bandwidths(run.cases)) {
+  std::vector<Bandwidth> rows = bandwidths(run.cases);
+  if (!all && rows.size() > kShortTableRows) {
+    const std::int64_t most = std::ranges::max(rows, {}, &Bandwidth::elements).elements;
+    std::erase_if(rows, [&](const Bandwidth& b) { return b.elements < most; });
+  }
+  for (const Bandwidth& b : rows) {
     table.rows.push_back(
         {b.cache == find_axis("cache")->fallback ? b.dtype : b.dtype + " " + b.cache,
          format_count(b.elements), b.cases, fmt::format("{:.1f}", b.gb_per_s.value_or(0)),
@@ -312,7 +334,7 @@ Table readable_cases(const Run& run, bool all) {
         full_name(c),       {}, {}, {}, {}, std::string(name_of(c.verdict)), choices[full_name(c)],
         lines_in(c.note)[0]};
     if (c.value) {
-      row[1] = format_value(*c.value, c.params);
+      row[1] = value_cell(c.value, c.params);
       if (c.bytes > 0 && c.time_ns())
         row[2] = fmt::format("{:.1f}", static_cast<double>(c.bytes) / *c.time_ns());
       if (!is_on_gpu(c.params)) row[3] = std::int64_t{c.threads_used};
@@ -324,7 +346,7 @@ Table readable_cases(const Run& run, bool all) {
     if (has_copies) row.insert(row.begin() + 3, percent(copy_share(c), false));
     table.rows.push_back(std::move(row));
   }
-  return without_empty_columns(std::move(table));
+  return without_empty_columns(with_times(std::move(table)));
 }
 
 }  // namespace opbench::results

@@ -22,9 +22,14 @@ std::vector<std::string> remarks(const Run& run, const Invocation& invocation);
 // Of those, this is the one that says what a script's timing loop costs, if any.
 std::vector<std::string> loop_remarks(const Run& run);
 
-Table readable_scores(const std::vector<OmpScore>& scores);
-// Returns the bandwidths of the GPU cases, by dtype and size.
-Table readable_bandwidths(const Run& run);
+// A table of up to this many rows is shown unasked.
+inline constexpr std::size_t kShortTableRows = 4;
+
+// Without `all`, the dtypes of a long table are taken together.
+Table readable_scores(std::vector<OmpScore> scores, bool all);
+// Returns the bandwidths of the GPU cases, by dtype and size. Without `all`, a long table has only
+// the largest size.
+Table readable_bandwidths(const Run& run, bool all);
 // Places the cases that state their FLOPs under the roofline: all of a few, or each kernel's best.
 Table readable_rooflines(const Run& run);
 

@@ -8,6 +8,7 @@
 #include "results/explain/location.h"
 #include "results/report/json.h"
 #include "results/report/units.h"
+#include "results/secrets.h"
 
 namespace opbench::results {
 namespace {
@@ -105,7 +106,7 @@ void add_frames(const Explanation& explanation, Values& path, double start, Tabl
   auto before = shares_below(explanation.baseline);
   for (const auto& [name, share] : shares_below(explanation.candidate)) {
     if (share < kLeastShown) continue;
-    table.rows.push_back({std::ssize(path), start, share, name,
+    table.rows.push_back({"frame", name, std::ssize(path), start, share,
                           explanation.baseline.ns_of(before[name]),
                           explanation.candidate.ns_of(share)});
     path.push_back(name);
@@ -131,13 +132,12 @@ Table readable_path(const Location& location) {
     const bool is_new = step.is_new && step.replaced.empty() && step.before_ns < step.now_ns / 4;
     ++i;
     if (i <= kMostSteps / 2 || i + kMostSteps / 2 > location.path.size()) {
-      table.rows.push_back({step.name, step.line, is_new ? "" : format_time(step.before_ns),
-                            format_time(step.now_ns)});
+      table.rows.push_back({step.name, step.line, is_new ? Cell() : step.before_ns, step.now_ns});
     } else if (i == kMostSteps / 2 + 1) {
       table.rows.push_back({"…", "", "", ""});
     }
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 Location location_of(const Explanation& explanation) {
@@ -240,20 +240,20 @@ Table measure_table(const Explanation& explanation) {
 Table function_table(const Explanation& explanation) {
   const Profile& a = explanation.baseline;
   const Profile& b = explanation.candidate;
-  Table table{{"function", "baseline", "candidate", "difference"}};
+  Table table{{"function", "baseline", "candidate", "of the case"}};
   if (a.counts && b.counts) table.columns.emplace_back("instructions");
-  const auto time = [](double ns) { return ns > 0 ? format_time(ns) : ""; };
+  const auto time = [](double ns) { return ns > 0 ? ns : Cell(); };
   for (const std::string& name : functions_shown(explanation)) {
     const double before = a.ns_of(a.function(name).share);
     const double now = b.ns_of(b.function(name).share);
     table.rows.push_back({name, time(before), time(now),
-                          (now < before ? "-" : "+") + format_time(std::abs(now - before))});
+                          fmt::format("{:+.1f}%", 100 * (now - before) / a.ns_of(1))});
     if (!a.counts || !b.counts) continue;
     table.rows.back().emplace_back(format_count(std::llround(a.function(name).instructions)) +
                                    " → " +
                                    format_count(std::llround(b.function(name).instructions)));
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 Table loop_table(const Explanation& explanation) {
@@ -271,8 +271,22 @@ Table loop_table(const Explanation& explanation) {
   return table;
 }
 
-Table flame_table(const Explanation& explanation) {
-  Table table{{"depth", "start", "width", "name", "before", "now"}};
+Table diagnosis_table(const Explanation& explanation) {
+  Table table{{"section", "text", "depth", "start", "width", "before_ns", "now_ns"}};
+  // A caveat may quote a program, and a cause may quote a compiler's flags.
+  const auto add = [&](const char* section, const std::string& text) {
+    if (text.empty()) return;
+    auto& row = table.rows.emplace_back(table.columns.size());
+    row[0] = section;
+    row[1] = Secrets(split(text, " ")).hide(text);
+  };
+  for (const std::string& line : diagnosis_of(explanation)) add("cause", line);
+  for (const std::string& line : explanation.caveats) add("caveat", line);
+  for (const std::string& name : explanation.same_cause)
+    add("same_cause", name.substr(with_library(explanation.library, "").size()));
+  for (const Table& evidence :
+       {measure_table(explanation), function_table(explanation), loop_table(explanation)})
+    add("evidence", evidence.rows.empty() ? "" : to_text(evidence));
   Values path;
   add_frames(explanation, path, 0, table);
   return table;

@@ -16,9 +16,9 @@ Table measure_table(const Explanation& explanation);
 Table function_table(const Explanation& explanation);
 Table loop_table(const Explanation& explanation);
 
-// Returns the candidate's flame graph. A frame has its depth, its start and width as shares, and
-// its time in each build.
-Table flame_table(const Explanation& explanation);
+// Returns what is stored of an explanation: a row for each line of each section, and for each frame
+// of the candidate's flame graph. A frame's start and width are shares.
+Table diagnosis_table(const Explanation& explanation);
 
 // People get the diagnosis, and then the evidence.
 std::string render(const Explanation& explanation, Format format);

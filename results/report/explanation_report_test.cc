@@ -25,11 +25,12 @@ TEST(ExplanationReport, BeginsWithWhereTheTimeWent) {
 TEST(ExplanationReport, AFlameGraphHasBothBuildsTimes) {
   Explanation found = unexplained_slowdown();
   found.candidate.stacks = {{{"run", "copy"}, 0.5}, {{"run", "scale"}, 0.5}};
-  EXPECT_EQ(csv_rows(flame_table(found)),
-            csv_rows({{},
-                      {{"0", "0", "1", "run", "1000", "2000"},
-                       {"1", "0", "0.5", "copy", "0", "1000"},
-                       {"1", "0.5", "0.5", "scale", "1000", "1000"}}}));
+  EXPECT_THAT(
+      csv_rows(diagnosis_table(found)),
+      testing::EndsWith(csv_rows({{},
+                                  {{"frame", "run", "0", "0", "1", "1000", "2000"},
+                                   {"frame", "copy", "1", "0", "0.5", "0", "1000"},
+                                   {"frame", "scale", "1", "0.5", "0.5", "1000", "1000"}}})));
 }
 
 TEST(ExplanationReport, CasesWithOneCauseAreOneFindingButEachFailsInJunit) {

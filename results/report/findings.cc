@@ -96,6 +96,105 @@ std::string describe_choice(const Decision& decision) {
                      decision.note.empty() ? "" : "; ", decision.note);
 }
 
+// A wrong decision's symptom is the regions that are wrong, or else the way in which auto erred.
+std::string symptom_of(const Decision& decision) {
+  std::string places;
+  for (const Region& region : decision.regions) places += region.is_wrong() ? place_of(region) : "";
+  return !places.empty() ? places : group_of(decision) + (decision.threads_used > 1 ? "+" : "-");
+}
+
+Finding slowdown_of(const CaseResult& c, const RunInfo& info) {
+  const bool is_measured = coverage_of(c) == Coverage::kCompared;
+  std::string detail = is_measured ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
+                                   : "red until it is measured as fixed; " + c.note;
+  if (!c.baseline_commit.empty() && !(info.compared && reads_trailers(info)))
+    detail += fmt::format("; its baseline is commit {:.8}", c.baseline_commit);
+  return {"slower",
+          c.name,
+          describe_size(c),
+          detail,
+          "",
+          c.ratio.value().estimate,
+          fmt::format("{} {} {} {}", group_of(c), metric_of(c.params), is_measured, c.baseline)};
+}
+
+using Grouped = std::pair<std::string, Finding>;  // The first is the finding's operator.
+
+std::vector<Grouped> list_findings(const Run& run, const Invocation& invocation) {
+  std::vector<Grouped> found;
+  const auto add = [&](const auto& item, const Parameters& params, Finding finding,
+                       const std::optional<Waiver>& waiver, std::optional<double> threshold = {},
+                       const std::string& baseline = "") {
+    if (holds(waiver)) return;
+    if (waiver) finding.detail += "; " + describe(*waiver);
+    const RunInfo& info = run.info_of(item.library);
+    finding.name = full_name(item);
+    finding.command = run.info.is_imported() ? show_history(item.name, invocation)
+                                             : reproduce({item.name, params},
+                                                         threshold.value_or(info.limits.threshold),
+                                                         baseline, info, invocation);
+    found.emplace_back(group_of(item), std::move(finding));
+  };
+  for (const CaseResult& c : run.cases) {
+    const std::string& baseline = c.baseline_commit.empty() ? c.baseline : c.baseline_commit;
+    if (c.verdict == Verdict::kFailed) {
+      add(c, c.params,
+          {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity(), c.note}, {});
+    } else if (c.verdict == Verdict::kChanged) {
+      add(c, c.params,
+          {"changed", c.name, c.ratio ? describe_size(c) : "", c.note, "",
+           std::numeric_limits<double>::max(), group_of(c)},
+          c.waiver, c.threshold, baseline);
+    } else if (c.verdict == Verdict::kSlower) {
+      add(c, c.params, slowdown_of(c, run.info), c.waiver, c.threshold, baseline);
+    }
+  }
+  for (const Decision& d : run.decisions) {
+    if (d.verdict != Ruling::kWrong) continue;
+    add(d, d.params.with("mode", ""),
+        {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate,
+         symptom_of(d)},
+        d.waiver);
+  }
+  return found;
+}
+
+// Takes the findings with the worst first. A diagnosis knows better than a symptom what belongs
+// together.
+std::vector<Grouped> join_findings(std::vector<Grouped> found, const Run& run) {
+  std::map<std::string, const Explanation*> explained;
+  for (const Explanation& one : run.explanations) {
+    explained[full_name(one)] = &one;
+    for (const std::string& name : one.same_cause) explained[name] = &one;
+  }
+  std::vector<Grouped> joined;
+  std::map<std::tuple<std::string, std::string, const Explanation*>, std::size_t> places;
+  std::map<std::size_t, std::pair<double, double>> spans;  // Each has the least and greatest ratio.
+  for (auto& [group, finding] : found) {
+    if (finding.verdict == "slower") finding.explanation = explained[finding.name];
+    const auto [place, is_first] =
+        places.try_emplace({finding.verdict, finding.explanation == nullptr ? finding.symptom : "",
+                            finding.explanation},
+                           joined.size());
+    if (is_first) {
+      joined.emplace_back(group, std::move(finding));
+      continue;
+    }
+    joined[place->second].second.others.push_back(finding.name);
+    spans.try_emplace(place->second, 0, finding.severity).first->second.first = finding.severity;
+  }
+  for (const auto& [place, span] : spans) {
+    Finding& worst = joined[place].second;
+    worst.company = "The same goes for " + describe_cases(worst.others);
+    if (worst.verdict == "slower" || worst.verdict == "wrong") {
+      const auto [least, most] = std::pair(format_change(span.first), format_change(span.second));
+      worst.company += ": " + (least == most ? most : least + " to " + most);
+    }
+    worst.company += '.';
+  }
+  return joined;
+}
+
 }  // namespace
 
 std::string option(const std::string& name, const std::string& value) {
@@ -144,84 +243,32 @@ bool reads_trailers(const RunInfo& info) {
                        : info.git_branch.has_value();
 }
 
-std::string describe_company(const Explanation& explanation) {
+std::string describe_cases(const Values& names) {
   constexpr std::size_t kMostNames = 5;
-  if (explanation.same_cause.empty()) return "";
   Values groups;
-  for (const std::string& name : explanation.same_cause) {
+  for (const std::string& name : names) {
     if (!contains(groups, family_of(name, {}))) groups.push_back(family_of(name, {}));
   }
   const std::size_t shown = std::min(groups.size(), kMostNames);
   return fmt::format(
-      "{} of {}{}", count_of(std::ssize(explanation.same_cause), "other case"),
+      "{} of {}{}", count_of(std::ssize(names), "other case"),
       fmt::join(std::span(groups).first(shown), ", "),
       shown < groups.size() ? fmt::format(" and {} more", groups.size() - shown) : "");
 }
 
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation,
                                             bool joins) {
+  std::vector<Grouped> found = list_findings(run, invocation);
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const Grouped& one) { return one.second.severity; });
+  if (joins) found = join_findings(std::move(found), run);
   std::vector<OperatorFindings> groups;
   std::map<std::string, std::size_t> places;
-  const auto add = [&](const auto& item, const Parameters& params, Finding finding,
-                       const std::optional<Waiver>& waiver, std::optional<double> threshold = {},
-                       const std::string& baseline = "") {
-    if (holds(waiver)) return;
-    if (waiver) finding.detail += "; " + describe(*waiver);
-    const RunInfo& info = run.info_of(item.library);
-    const auto [place, is_new] = places.emplace(group_of(item), groups.size());
-    finding.name = full_name(item);
-    OperatorFindings* group =
-        is_new ? &groups.emplace_back(OperatorFindings{place->first, {}}) : &groups[place->second];
-    finding.command = run.info.is_imported() ? show_history(item.name, invocation)
-                                             : reproduce({item.name, params},
-                                                         threshold.value_or(info.limits.threshold),
-                                                         baseline, info, invocation);
-    group->findings.push_back(std::move(finding));
-  };
-  std::map<std::string, const Explanation*> explained;
-  std::set<std::string> joined;
-  for (const Explanation& explanation : run.explanations) {
-    explained[full_name(explanation)] = &explanation;
-    joined.insert(explanation.same_cause.begin(), explanation.same_cause.end());
+  for (auto& [group, finding] : found) {
+    const auto [place, is_new] = places.emplace(group, groups.size());
+    if (is_new) groups.push_back({group, {}});
+    groups[place->second].findings.push_back(std::move(finding));
   }
-  for (const CaseResult& c : run.cases) {
-    const std::string& baseline = c.baseline_commit.empty() ? c.baseline : c.baseline_commit;
-    if (c.verdict == Verdict::kFailed) {
-      add(c, c.params, {"failed", c.name, "", c.note, "", std::numeric_limits<double>::infinity()},
-          {});
-    } else if (c.verdict == Verdict::kChanged) {
-      add(c, c.params,
-          {"changed", c.name, c.ratio ? describe_size(c) : "", c.note, "",
-           std::numeric_limits<double>::max()},
-          c.waiver, c.threshold, baseline);
-    } else if (c.verdict == Verdict::kSlower) {
-      if (joins && joined.contains(full_name(c))) continue;
-      std::string detail = coverage_of(c) == Coverage::kCompared
-                               ? describe_change(c) + (c.note.empty() ? "" : "; " + c.note)
-                               : "red until it is measured as mended; " + c.note;
-      if (!c.baseline_commit.empty() && !(run.info.compared && reads_trailers(run.info)))
-        detail += fmt::format("; its baseline is commit {:.8}", c.baseline_commit);
-      if (const Explanation* own = explained[full_name(c)];
-          joins && own != nullptr && !own->same_cause.empty())
-        detail += "; it stands for " + count_of(std::ssize(own->same_cause) + 1, "case");
-      add(c, c.params,
-          {"slower", c.name, describe_size(c), detail, "", c.ratio.value().estimate,
-           explained[full_name(c)]},
-          c.waiver, c.threshold, baseline);
-    }
-  }
-  for (const Decision& d : run.decisions) {
-    if (d.verdict != Ruling::kWrong) continue;
-    add(d, d.params.with("mode", ""),
-        {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate},
-        d.waiver);
-  }
-  for (OperatorFindings& group : groups) {
-    std::ranges::stable_sort(group.findings, std::greater(), &Finding::severity);
-  }
-  std::ranges::stable_sort(groups, std::greater(), [](const OperatorFindings& group) {
-    return group.findings[0].severity;
-  });
   return groups;
 }
 

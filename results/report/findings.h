@@ -22,7 +22,11 @@ struct Finding {
   std::string detail;
   std::string command;  // This command reproduces the finding.
   double severity = 0;
-  const Explanation* explanation = nullptr;  // The finding then stands for all with its cause.
+  // Findings with the same symptom are taken to have one cause, and the worst stands for them.
+  std::string symptom = {};
+  Values others = {};        // These are the full names of the rest.
+  std::string company = {};  // This sentence says what they are.
+  const Explanation* explanation = nullptr;
 };
 
 struct OperatorFindings {
@@ -38,11 +42,11 @@ std::string group_of(const auto& item) {
 // Returns whether a commit's trailer can approve the findings of this run.
 bool reads_trailers(const RunInfo& info);
 
-// Returns text like "300 other cases of add, exp and 41 more". It is empty if the case is alone.
-std::string describe_company(const Explanation& explanation);
+// Returns text like "300 other cases of add, exp and 41 more". There must be a name.
+std::string describe_cases(const Values& names);
 
 // Groups the findings by operator. The worst group comes first, as does the worst finding in each.
-// With `joins`, an explained slowdown stands for all that have its cause.
+// With `joins`, one finding stands for all that have its cause or its symptom.
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation,
                                             bool joins = true);
 

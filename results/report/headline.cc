@@ -1,15 +1,20 @@
 #include "results/report/headline.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/ranges.h>
 
+#include "results/judge/coverage.h"
 #include "results/report/units.h"
 
 namespace opbench::results {
 namespace {
 
 using Phrases = std::vector<std::string>;
+
+constexpr std::size_t kHeadlineColumns = 80;
+constexpr std::size_t kMostNamedShards = 8;
 
 void mention(Phrases& phrases, std::int64_t count, const std::string& noun,
              const std::string& state = "") {
@@ -18,19 +23,22 @@ void mention(Phrases& phrases, std::int64_t count, const std::string& noun,
                     (state.empty() ? "" : (count == 1 ? " is " : " are ") + state));
 }
 
-template <class Key>
-std::string tally(const std::map<Key, std::int64_t>& counts) {
-  Phrases phrases;
-  for (const auto& [key, count] : counts)
-    phrases.push_back(fmt::format("{} {}", format_count(count), name_of(key)));
-  return fmt::to_string(fmt::join(phrases, ", "));
+Phrases why_strictness_breaks(const Run& run, const Summary& summary) {
+  Phrases causes;
+  if (!run.strictness) return causes;
+  mention(causes, summary.open_unchecked, "case", "unchecked");
+  if (summary.inconclusive_share() > run.strictness->max_inconclusive) {
+    mention(causes, summary.count(Coverage::kInconclusive), "case",
+            fmt::format("inconclusive (over {:g}%)", 100 * run.strictness->max_inconclusive));
+  }
+  return causes;
 }
 
 // Lists what was not compared. It leaves out what is already given as why the run is broken.
 Phrases doubts_of(const Run& run, const Summary& summary) {
   Phrases doubts;
   if (run.shift) {
-    doubts.push_back(fmt::format("the whole run has moved {} since run {} (verdict: environment)",
+    doubts.push_back(fmt::format("the whole run has moved {} since run {}",
                                  format_change(run.shift->ratio), run.shift->run));
   }
   if (is_unpaired(run)) doubts.emplace_back("the evidence is unpaired");
@@ -47,35 +55,56 @@ Phrases doubts_of(const Run& run, const Summary& summary) {
   mention(doubts, summary.blind, "case", "in a blind spot");
   mention(doubts, summary.inconclusive_decisions, "OpenMP decision", "inconclusive");
   mention(doubts, summary.unaudited_decisions, "OpenMP decision", "not audited");
-  if (run.others.size() == 1) doubts.push_back(describe(run.others[0]));
-  if (run.others.size() > 1) mention(doubts, std::ssize(run.others), "other run", "not clean");
+  mention(doubts, std::ssize(run.others), "other run", "not clean");
   return doubts;
 }
 
-Phrases findings_of(const Run& run, const Summary& summary) {
-  Phrases findings;
-  if (const std::string cause = why_broken(run, summary); !cause.empty()) findings.push_back(cause);
-  mention(findings, summary.count(Verdict::kFailed), "failed case");
-  mention(findings, summary.open_slowdowns(), "slowdown");
-  mention(findings, summary.open_changes, "changed result");
-  mention(findings, summary.open_decisions(), "wrong OpenMP decision");
+// Returns text like "2 slowdowns in 25 cases since 3f2a9c1", or empty text if nothing was compared.
+std::string describe_slowdowns(const Run& run, const Summary& summary) {
+  std::int64_t compared = 0;
+  std::set<std::string> commits;
+  for (const CaseResult& c : run.cases) {
+    if (c.evidence == Evidence::kCode ||
+        (c.verdict != Verdict::kSlower && coverage_of(c) != Coverage::kCompared))
+      continue;
+    ++compared;
+    commits.insert(c.baseline_commit);
+  }
+  const std::int64_t open = summary.open_slowdowns();
+  if (compared == 0 || (open == 0 && summary.waived_slowdowns > 0)) return "";
+  std::string text = open == 0 ? "no slowdown" : count_of(open, "slowdown");
+  if (compared > open) text += " in " + count_of(compared, "case");
+  if (commits.size() == 1 && !commits.begin()->empty() && !run.info.compared)
+    text += fmt::format(" since {:.7}", *commits.begin());
+  return text;
+}
+
+// The most important comes first.
+Phrases phrases_of(const Run& run, const Summary& summary, const Phrases& doubts) {
+  Phrases phrases;
+  if (run.info.finished.empty()) phrases.push_back(why_unfinished(run.info));
+  if (!run.info.gpu_problem.empty()) phrases.emplace_back("a GPU is required");
+  std::ranges::move(why_strictness_breaks(run, summary), std::back_inserter(phrases));
+  mention(phrases, summary.count(Verdict::kFailed), "failed case");
+  const std::string slowdowns = describe_slowdowns(run, summary);
+  if (summary.open_slowdowns() > 0) phrases.push_back(slowdowns);
+  mention(phrases, summary.open_changes, "changed result");
+  mention(phrases, summary.open_decisions(), "wrong OpenMP decision");
+  std::ranges::copy(doubts, std::back_inserter(phrases));
+
   const auto shared = std::ranges::count_if(run.decisions, [](const Decision& d) {
     return d.waiver && d.waiver->kind == Waiver::Kind::kShared;
   });
   const std::int64_t waived = summary.waived_decisions - shared +
                               std::ranges::count_if(run.cases, holds, &CaseResult::waiver);
-  if (waived > 0) findings.push_back(count_of(waived, "finding") + " accepted or muted");
-  if (shared > 0) findings.push_back(count_of(shared, "wrong decision") + " that the base shares");
-  if (!findings.empty()) return findings;
-  const bool has_baselines =
-      summary.count(Coverage::kUnchecked) + summary.untimed > 0 ||
-      std::ranges::any_of(run.cases, [](const CaseResult& c) { return c.ratio.has_value(); });
-  findings.emplace_back(!has_baselines         ? "nothing to compare with yet"
-                        : summary.has_doubts() ? "no slowdown was found"
-                                               : "no slowdown");
-  if (std::ssize(run.decisions) > summary.inconclusive_decisions + summary.unaudited_decisions)
-    findings.emplace_back("no wrong OpenMP decision");
-  return findings;
+  if (waived > 0) phrases.push_back(count_of(waived, "finding") + " accepted or muted");
+  if (shared > 0) phrases.push_back(count_of(shared, "wrong decision") + " that the base shares");
+  if (summary.open_slowdowns() == 0 && !slowdowns.empty()) phrases.push_back(slowdowns);
+  mention(phrases, summary.count(Coverage::kNew), "new case");
+  if (summary.wrong_decisions + summary.inconclusive_decisions + summary.unaudited_decisions == 0)
+    mention(phrases, std::ssize(run.decisions), "OpenMP decision", "right");
+  if (phrases.empty()) phrases.emplace_back("nothing was compared");
+  return phrases;
 }
 
 }  // namespace
@@ -85,6 +114,9 @@ std::string why_unfinished(const RunInfo& info) {
   const std::vector<int>& missing = info.missing_shards;
   if (missing.empty())
     return fmt::format("the run did not finish ({} planned)", count_of(info.planned_cases, "case"));
+  if (missing.size() > kMostNamedShards)
+    return fmt::format("{} of {} shards are missing or unfinished", missing.size(),
+                       info.shard.count);
   return fmt::format("shard{} {} of {} {} missing or unfinished", missing.size() > 1 ? "s" : "",
                      fmt::join(missing, ", "), info.shard.count, missing.size() > 1 ? "are" : "is");
 }
@@ -94,13 +126,7 @@ std::string why_broken(const Run& run, const Summary& summary) {
   if (run.info.finished.empty()) causes.push_back(why_unfinished(run.info));
   if (!run.info.gpu_problem.empty())
     causes.push_back("a GPU is required, but " + run.info.gpu_problem);
-  if (const auto& strictness = run.strictness) {
-    mention(causes, summary.open_unchecked, "case", "unchecked");
-    if (summary.inconclusive_share() > strictness->max_inconclusive) {
-      mention(causes, summary.count(Coverage::kInconclusive), "case",
-              fmt::format("inconclusive (over {:g}%)", 100 * strictness->max_inconclusive));
-    }
-  }
+  std::ranges::move(why_strictness_breaks(run, summary), std::back_inserter(causes));
   return fmt::to_string(fmt::join(causes, ", "));
 }
 
@@ -112,19 +138,21 @@ std::string describe(const OtherRun& other) {
 }
 
 Headline headline(const Run& run, const Summary& summary) {
-  const Phrases findings = findings_of(run, summary);
   const Phrases doubts = doubts_of(run, summary);
-  std::string counts = count_of(std::ssize(run.cases), "case");
-  if (!run.cases.empty()) counts += ": " + tally(summary.verdicts);
-  if (!summary.coverage.empty()) counts += ". Coverage: " + tally(summary.coverage);
-  const auto sentences = [&](const Phrases& first, const Phrases& second) {
-    return fmt::format("{}{}{}. {}.", fmt::join(first, ", "), second.empty() ? "" : "; ",
-                       fmt::join(second, ", "), counts);
-  };
-  if (summary.status != Status::kClean)
-    return {summary.status == Status::kFindings ? "FAIL" : "BROKEN", sentences(findings, doubts)};
-  if (doubts.empty()) return {"PASS", sentences(findings, {})};
-  return {"PASS, but", sentences(doubts, findings)};
+  const Phrases phrases = phrases_of(run, summary, doubts);
+  Headline line{summary.status == Status::kFindings ? "FAIL"
+                : summary.status != Status::kClean  ? "BROKEN"
+                : doubts.empty()                    ? "PASS"
+                                                    : "PASS, but",
+                phrases[0], ""};
+  auto next = phrases.begin() + 1;
+  const std::size_t room = kHeadlineColumns - line.word.size() - std::string_view("  ; .").size();
+  for (; next != phrases.end() && line.text.size() + next->size() <= room; ++next)
+    line.text += "; " + *next;
+  line.text += '.';
+  if (next != phrases.end())
+    line.more = fmt::format("Also: {}.", fmt::join(next, phrases.end(), "; "));
+  return line;
 }
 
 }  // namespace opbench::results

@@ -10,7 +10,10 @@ namespace opbench::results {
 
 struct Headline {
   std::string word;  // It is "PASS", "PASS, but", "FAIL" or "BROKEN".
-  std::string text;
+  std::string text;  // With the word, it fits 80 columns.
+  std::string more;  // This sentence has what did not fit, if anything.
+
+  std::string sentences() const { return more.empty() ? text : text + ' ' + more; }
 };
 
 // A bare PASS means that every case with a baseline was compared with it.

@@ -62,7 +62,7 @@ void write_for_people(const View& view, Format format, const Write& write) {
           count_of(std::ssize(timeline.runs) - static_cast<std::int64_t>(view.first), "run"),
           timeline.runs[view.first].started, timeline.runs.back().started));
   for (const Change& shift : view.shown(view.finder.shifts()))
-    out += line("The whole run moved " + describe(timeline, shift));
+    out += line("The median case moved " + describe(timeline, shift));
 
   Table table{{"case", "history", "runs", "level", "lasting changes"}};
   for (const Track& track : timeline.tracks) {
@@ -71,14 +71,14 @@ void write_for_people(const View& view, Format format, const Write& write) {
     table.rows.push_back({track.name,
                           sparkline(view.times_of(track), kSparkWidth),
                           view.runs_of(track),
-                          format_value(track.value_of(found.level_ns), track.params),
+                          value_cell(track.value_of(found.level_ns), track.params),
                           {}});
     for (const Change& change : view.shown(found.changes)) {
       if (table.rows.back().back() != Cell()) table.rows.emplace_back(table.columns.size());
       table.rows.back().back() = describe(timeline, change);
     }
   }
-  write(out + (markdown ? "" : "\n") + render(table, "", format));
+  write(out + (markdown ? "" : "\n") + render(with_times(std::move(table)), "", format));
 }
 
 Table change_table(const View& view, const std::vector<Change>& changes) {

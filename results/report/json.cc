@@ -47,6 +47,8 @@ std::string encode(const Table& table) {
 
 }  // namespace
 
+std::string to_json_value(const Cell& value) { return encode(value); }
+
 std::string to_json(const std::vector<Member>& members) {
   std::string text;
   for (const auto& [name, value] : members) {

@@ -17,6 +17,8 @@ struct JsonObject {
 // This is a member of a JSON object. A table becomes an array with an object for each row.
 using Member = std::pair<std::string, std::variant<Cell, Table, JsonObject>>;
 
+std::string to_json_value(const Cell& value);
+
 // Returns one object, with a line for each member and row. A number that is not finite is null.
 std::string to_json(const std::vector<Member>& members);
 

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "results/judge/coverage.h"
+#include "results/report/fixes.h"
 #include "results/report/headline.h"
-#include "results/report/mends.h"
 #include "results/report/table.h"
 
 namespace opbench::results {
@@ -48,9 +48,9 @@ class Suite {
 };
 
 // Returns why a case that is no finding still does not pass, or else empty text.
-std::string doubt_about(const CaseResult& result, const Mends& mends) {
+std::string doubt_about(const CaseResult& result, const Fixes& fixes) {
   const Coverage coverage = coverage_of(result);
-  if (coverage == Coverage::kUnchecked) return "unchecked: " + mends.describe(result);
+  if (coverage == Coverage::kUnchecked) return "unchecked: " + fixes.describe(result);
   if (result.verdict != Verdict::kSkipped && result.verdict != Verdict::kInconclusive) return "";
   return fmt::format("{}: {}", name_of(result.verdict), result.note);
 }
@@ -95,9 +95,9 @@ std::string to_junit(const Run& run, const Invocation& invocation) {
                                                   : "error",
               describe(other));
   }
-  const Mends mends(run, invocation);
+  const Fixes fixes(run, invocation);
   for (const auto* cases : {&run.cases, &run.left_out}) {
-    for (const CaseResult& c : *cases) add(c, false, doubt_about(c, mends));
+    for (const CaseResult& c : *cases) add(c, false, doubt_about(c, fixes));
   }
   for (const Decision& d : run.decisions)
     add(d, true,

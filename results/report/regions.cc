@@ -65,7 +65,7 @@ Table readable_regions(const Run& run, bool all) {
   Table table{{"region", "case", "calls", "threads", "auto", "never", "always", "case gains",
                "verdict", "note"}};
   const std::vector<ListedRegion> regions = by_time_lost(run);
-  const auto time = [](std::optional<double> ns) { return ns > 0 ? format_time(*ns) : ""; };
+  const auto time = [](std::optional<double> ns) { return ns > 0 ? cell(ns) : Cell(); };
   for (const auto& [decision, r] : regions) {
     if (!all && table.rows.size() == kMostRegionsShown) {
       table.rows.emplace_back(table.columns.size())[0] =
@@ -78,7 +78,7 @@ Table readable_regions(const Run& run, bool all) {
          r->ratio && r->lost_ns > 0 ? fmt::format("{:.1f}%", 100 * gain_of(*r->ratio)) : "",
          std::string(name_of(r->verdict)), r->is_wrong() ? r->advice : r->note});
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 Table region_table(const Run& run) {

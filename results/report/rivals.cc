@@ -61,7 +61,7 @@ Table readable_rivals(const Rivalry& rivalry) {
   for (const RivalRow& row : rivalry.rows) {
     std::vector<Cell> cells{format_size(row.size, rivalry.dimension)};
     for (const std::optional<Standing>& standing : row.standings) {
-      cells.emplace_back(standing ? format_time(standing->ns) : "");
+      cells.emplace_back(standing ? standing->ns : Cell());
       cells.emplace_back(standing && standing->ratio ? format_quotient(*standing->ratio) : "");
     }
     const Values winners = winners_of(rivalry, row);
@@ -71,7 +71,7 @@ Table readable_rivals(const Rivalry& rivalry) {
     cells.insert(cells.end(), {outputs_of(row), row.size.doubt});
     table.rows.push_back(std::move(cells));
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 std::string describe(const Rivalry& rivalry) {

@@ -8,7 +8,7 @@
 #include "results/judge/coverage.h"
 #include "results/judge/roofline.h"
 #include "results/report/explanation_report.h"
-#include "results/report/mends.h"
+#include "results/report/fixes.h"
 #include "results/report/regions.h"
 #include "results/report/weights.h"
 
@@ -53,7 +53,7 @@ void add_row(Table& table, const std::string& name, const Parameters& params, Ro
 
 Table result_table(Table table, const std::vector<CaseResult>& cases, const Run& run,
                    const Invocation& invocation) {
-  const Mends mends(run, invocation);
+  const Fixes fixes(run, invocation);
   if (std::ranges::any_of(cases, [](const CaseResult& c) { return is_count(c.params); }))
     table.columns.insert(table.columns.end(), {"metric", "value", "unit", "baseline_value"});
   if (!run.parts.empty()) table.columns.emplace_back("library");
@@ -87,7 +87,7 @@ Table result_table(Table table, const std::vector<CaseResult>& cases, const Run&
              {"omp_waiver", d == nullptr ? Cell() : word(d->waiver)},
              {"threshold", c.threshold.value_or(run.info_of(c.library).limits.threshold)},
              {"waiver", word(c.waiver)},
-             {"mend", cell(mends.of(c))},
+             {"mend", cell(fixes.of(c))},
              {"copy_share", cell(copy_share(c))},
              {"alignment_penalty", cell(penalties[table.rows.size()])},
              {"gflop_per_s", cell(gflop_per_s(c))},

@@ -18,7 +18,7 @@ Table readable_scaling(const Scaling& scaling) {
     std::vector<Cell> row{format_size(size, scaling.dimension)};
     std::string doubt;
     for (const ScalingPoint& point : points) {
-      row.emplace_back(format_time(point.ns));
+      row.emplace_back(point.ns);
       if (point.threads == 1) continue;
       row.emplace_back(fmt::format("{:.2f}", point.speedup));
       row.emplace_back(fmt::format("{:.0f}%", 100 * point.efficiency()));
@@ -26,7 +26,7 @@ Table readable_scaling(const Scaling& scaling) {
     }
     table.rows.emplace_back(std::move(row)).emplace_back(doubt);
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 std::string describe(const Scaling& scaling) {

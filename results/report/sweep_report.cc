@@ -45,7 +45,6 @@ Table by_size(const Curve& curve) {
   if (is_count(curve.params)) return counts_by_size(curve);
   Table table{{curve.dimension.empty() ? "size" : curve.dimension, "never", "always", "auto",
                "threads", "GB/s", "GFLOP/s", "of roof", "loss", ""}};
-  const auto time = [](const std::optional<double>& ns) { return ns ? format_time(*ns) : ""; };
   const Crossover crossover = find_crossover(curve);
   for (std::size_t i = 0; i < curve.points.size(); ++i) {
     const CurvePoint& p = curve.points[i];
@@ -56,14 +55,14 @@ Table by_size(const Curve& curve) {
                                : crossover.worst ? p.doubt
                                                  : "";
     table.rows.push_back(
-        {format_size(p, curve.dimension), time(p.never_ns), time(p.always_ns), time(p.auto_ns),
+        {format_size(p, curve.dimension), cell(p.never_ns), cell(p.always_ns), cell(p.auto_ns),
          p.auto_ns ? Cell(std::int64_t{p.auto_threads}) : Cell(),
          p.bytes > 0 ? fmt::format("{:.1f}", gb_per_s(p)) : "",
          p.flops > 0 ? fmt::format("{:.1f}", gflop_per_s(p)) : "",
          p.roof ? fmt::format("{:.0f}%", 100 * p.work() / time_of(p) / *p.roof) : "",
          lost ? fmt::format("{:.0f}%", 100 * p.loss()) : "", remark});
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 Table crossover_table(const std::vector<Curve>& curves) {
@@ -208,7 +207,7 @@ std::string render_sweep(const Run& run, const ReportOptions& options,
     if (stands_alone || (curve.params["threads"] != "1" && find_crossover(curve).worst))
       sentences += line(fmt::format("{}: {}.", curve.name(), describe(curve)));
   }
-  for (const Table& more : {readable_regions(run, options.all), readable_bandwidths(run)}) {
+  for (const Table& more : {readable_regions(run, options.all), readable_bandwidths(run, true)}) {
     if (!more.rows.empty()) out += render(more, "", options.format) + '\n';
   }
   out += sentences + (curves.empty() ? "" : "\n");

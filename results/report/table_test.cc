@@ -34,7 +34,7 @@ TEST(Units, KeepThreeDigits) {
   EXPECT_EQ(format_time(999.7), "1.00 µs");
   EXPECT_EQ(format_duration(200), "3 min 20 s");
   EXPECT_EQ(format_ratio({1.117, 1.11, 1.125}), "+11.7% ±0.8");
-  EXPECT_EQ(format_ratio({3.2, 3.16, 3.22}), "3.20× ±0.04");
+  EXPECT_EQ(format_ratio({3.2, 3.16, 3.22}), "+220% ±4");
 }
 
 }  // namespace

@@ -48,8 +48,8 @@ Table readable_weights(const std::vector<WeightedChange>& changes, bool all) {
   for (const WeightedChange& change : changes) {
     const auto add = [&](const Spending& one) {
       table.rows.push_back({with_library(change.total.name, one.name),
-                            format_count(std::llround(one.calls)), format_time(one.before_ns),
-                            format_time(one.now_ns), format_change(one.ratio().estimate),
+                            format_count(std::llround(one.calls)), one.before_ns, one.now_ns,
+                            format_change(one.ratio().estimate),
                             fmt::format("{:+.1f}", points_of(one.gain_ns(), change))});
     };
     const std::size_t count = change.operators.size();
@@ -67,7 +67,7 @@ Table readable_weights(const std::vector<WeightedChange>& changes, bool all) {
     }
     if (shown < count) add(rest);
   }
-  return table;
+  return with_times(std::move(table));
 }
 
 Table weight_table(const std::vector<WeightedChange>& changes) {

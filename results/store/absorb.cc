@@ -15,8 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // These tables hold a run's rows. Each comes after the tables that it refers to.
-constexpr std::array kRunTables{"result",       "trial",      "decision", "region", "counter",
-                                "noise_sample", "dependency", "agenda",   "shard",  "run_option"};
+constexpr std::array kRunTables{"result",  "trial",        "decision",   "region",
+                                "counter", "noise_sample", "dependency", "pending",
+                                "shard",   "run_option",   "diagnosis"};
 
 // A Copier copies rows from the other database into ours. A row has a different id in each, so each
 // table that is referred to has a map of ids, temp.TABLE_map.
@@ -144,9 +145,10 @@ Absorbed copy_tables(Database& database) {
   copier.copy("rename", R"sql(
     WHERE NOT EXISTS (SELECT 1 FROM main.rename
                       WHERE (former_id, case_id, run_id) IS (t.former_id, t.case_id, t.run_id)))sql");
-  copier.copy("keeper",
-              "WHERE NOT EXISTS (SELECT 1 FROM main.keeper WHERE build_id = t.build_id AND account "
-              "IS t.account)");
+  copier.copy(
+      "build_owner",
+      "WHERE NOT EXISTS (SELECT 1 FROM main.build_owner WHERE build_id = t.build_id AND account "
+      "IS t.account)");
 
   const std::string same_waiver =
       "(b.action, b.pattern, b.library, b.who, b.at, b.reason, b.until) IS"

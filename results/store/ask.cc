@@ -27,7 +27,37 @@ Cell cell_of(sqlite3_stmt* statement, int column) {
                              : fmt::format("{:02x}", fmt::join(start, end, ""));
 }
 
+// `next` steps to a row, and returns false if there is none.
+Table table_of(sqlite3_stmt* statement, const auto& next) {
+  Table table;
+  const int columns = sqlite3_column_count(statement);
+  for (int column = 0; column < columns; ++column)
+    table.columns.emplace_back(sqlite3_column_name(statement, column));
+  while (next()) {
+    auto& row = table.rows.emplace_back();
+    row.reserve(table.columns.size());
+    for (int column = 0; column < columns; ++column) row.push_back(cell_of(statement, column));
+  }
+  return table;
+}
+
 }  // namespace
+
+Table Rows::table() {
+  return table_of(statement_.get(), [this] { return next(); });
+}
+
+void Rows::bind_cell(const Cell& value) {
+  std::visit(
+      [this]<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          bind(std::nullopt);
+        } else {
+          bind(held);
+        }
+      },
+      value);
+}
 
 Table Database::ask(const std::string& sql) {
   constexpr const char* kOnlyReads = "a query may only read, as SELECT does";
@@ -58,17 +88,11 @@ Table Database::ask(const std::string& sql) {
   if (sqlite3_stmt_readonly(statement.get()) == 0) throw InputError(kOnlyReads);
   if (compile()) throw InputError("give one statement at a time");
 
-  Table table;
-  const int columns = sqlite3_column_count(statement.get());
-  for (int column = 0; column < columns; ++column)
-    table.columns.emplace_back(sqlite3_column_name(statement.get(), column));
-  for (int status = 0; (status = sqlite3_step(statement.get())) != SQLITE_DONE;) {
-    if (status != SQLITE_ROW) reject(status);
-    auto& row = table.rows.emplace_back();
-    for (int column = 0; column < columns; ++column)
-      row.push_back(cell_of(statement.get(), column));
-  }
-  return table;
+  return table_of(statement.get(), [&] {
+    const int status = sqlite3_step(statement.get());
+    if (status != SQLITE_ROW && status != SQLITE_DONE) reject(status);
+    return status == SQLITE_ROW;
+  });
 }
 
 }  // namespace opbench::results

@@ -11,7 +11,7 @@ std::int64_t store_build(Database& database, const Build& build) {
 
 void claim_build(Database& database, const Build& build, const std::string& account) {
   database.transaction([&] {
-    database.run("INSERT OR IGNORE INTO keeper VALUES (?, ?)", store_build(database, build),
+    database.run("INSERT OR IGNORE INTO build_owner VALUES (?, ?)", store_build(database, build),
                  account);
   });
 }
@@ -40,7 +40,7 @@ Build read_build(Database& database, const std::string& hash) {
 
 bool is_own_build(Database& database, const std::string& hash, const std::string& account) {
   return database.exists(
-      "SELECT 1 FROM keeper JOIN build ON build.id = build_id"
+      "SELECT 1 FROM build_owner JOIN build ON build.id = build_id"
       " WHERE hash = ? AND (account IS NULL OR account = ?)",
       hash, account);
 }

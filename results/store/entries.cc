@@ -30,7 +30,7 @@ std::string select_entries(std::string_view of_case, std::string_view rest) {
       " ratio, ratio_low, ratio_high, decision.verdict, always_ns, auto_ns, never_ns,"
       " decision.threads_used, regret, regret_low, regret_high, success, decision.note"
       " FROM run LEFT JOIN result ON result.run_id = run.id AND {}"
-      " LEFT JOIN decision USING (run_id, case_id) LEFT JOIN agenda USING (run_id, case_id)"
+      " LEFT JOIN decision USING (run_id, case_id) LEFT JOIN pending USING (run_id, case_id)"
       " LEFT JOIN shard ON shard.run_id = run.id AND shard.number = result.shard WHERE {}",
       of_case, rest);
 }
@@ -188,7 +188,7 @@ std::vector<std::int64_t> cases_to_follow(Database& database, std::int64_t run,
       "       OR EXISTS (SELECT 1 FROM finding WHERE case_id = own.case_id))"
       " UNION SELECT case_id FROM decision WHERE run_id = ?1 AND case_id BETWEEN ?2 AND ?3"
       "  AND verdict = 'wrong'"
-      " UNION SELECT case_id FROM agenda own WHERE run_id = ?1 AND case_id BETWEEN ?2 AND ?3"
+      " UNION SELECT case_id FROM pending own WHERE run_id = ?1 AND case_id BETWEEN ?2 AND ?3"
       "  AND (SELECT finished FROM run WHERE id = ?1) NOT NULL"
       "  AND EXISTS (SELECT 1 FROM finding WHERE case_id = own.case_id)",
       run, case_id.value_or(0), case_id.value_or(INT64_MAX));
@@ -202,7 +202,7 @@ std::set<std::string> unsettled_cases(Database& database, std::int64_t run,
     if (other.command == "run" && lineage.contains(other.id)) later += fmt::format("{},", other.id);
   }
   const auto names = database.column<std::string>(
-      "SELECT name FROM (SELECT case_id FROM agenda WHERE run_id = ?1 UNION ALL"
+      "SELECT name FROM (SELECT case_id FROM pending WHERE run_id = ?1 UNION ALL"
       "  SELECT case_id FROM result WHERE run_id = ?1"
       "  AND (verdict = 'inconclusive' AND gap IS NULL OR gap = 'history')) loose"
       " JOIN bench_case ON bench_case.id = loose.case_id"

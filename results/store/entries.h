@@ -30,7 +30,7 @@ void forget_findings(Database& database, std::int64_t run);
 // Returns the cases that were ever slower, failed, unchecked or wrongly decided.
 std::vector<KnownCase> cases_with_findings(Database& database);
 
-// Returns the cases of a run that may open, mend or carry a finding, or only this one if it may.
+// Returns the cases of a run that may open, fix or carry a finding, or only this one if it may.
 std::vector<std::int64_t> cases_to_follow(Database& database, std::int64_t run,
                                           std::optional<std::int64_t> case_id = {});
 

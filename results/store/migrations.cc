@@ -378,11 +378,31 @@ CREATE TABLE region (
 ) WITHOUT ROWID;
 )sql";
 
+constexpr std::string_view kVersion10 = R"sql(
+-- Otherwise a rename would check every view, and those are made anew afterwards.
+PRAGMA legacy_alter_table = ON;
+ALTER TABLE agenda RENAME TO pending;
+ALTER TABLE keeper RENAME TO build_owner;
+PRAGMA legacy_alter_table = OFF;
+
+-- What `explain` last said of a result. Only a frame of the flame graph has the last five columns.
+CREATE TABLE diagnosis (
+  run_id INTEGER NOT NULL,
+  case_id INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  section TEXT NOT NULL,  -- 'cause', 'caveat', 'same_cause', 'evidence' or 'frame'
+  text TEXT NOT NULL,
+  depth INTEGER, start REAL, width REAL, before_ns REAL, now_ns REAL,
+  PRIMARY KEY (run_id, case_id, position),
+  FOREIGN KEY (run_id, case_id) REFERENCES result ON DELETE CASCADE
+) WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const std::string_view> migrations() {
   static constexpr std::array kSteps{kVersion1, kVersion2, kVersion3, kVersion4, kVersion5,
-                                     kVersion6, kVersion7, kVersion8, kVersion9};
+                                     kVersion6, kVersion7, kVersion8, kVersion9, kVersion10};
   return kSteps;
 }
 

@@ -53,7 +53,7 @@ std::vector<CaseResult> read_left_out(Database& database, const RunInfo& info) {
   std::vector<CaseResult> cases;
   Rows rows = database.query(
       fmt::format("SELECT {}, coverage FROM left_out JOIN bench_case USING (library)"
-                  " JOIN agenda ON run_id = ? AND case_id = id"
+                  " JOIN pending ON run_id = ? AND case_id = id"
                   " WHERE run = ? AND library = ? AND name = case_name ORDER BY shard, position",
                   case_columns()),
       info.id, info.number, info.build.library);
@@ -252,19 +252,19 @@ std::optional<std::int64_t> find_run_to_resume(Database& database, const std::st
       library, label, shard.number);
 }
 
-std::vector<Planned> read_agenda(Database& database, std::int64_t run) {
-  std::vector<Planned> agenda;
+std::vector<Planned> read_pending(Database& database, std::int64_t run) {
+  std::vector<Planned> pending;
   Rows rows =
-      database.query(fmt::format("SELECT {}, threshold FROM agenda JOIN bench_case ON id = case_id"
+      database.query(fmt::format("SELECT {}, threshold FROM pending JOIN bench_case ON id = case_id"
                                  " WHERE run_id = ? ORDER BY shard, position",
                                  case_columns()),
                      run);
   while (rows.next()) {
-    Planned& planned = agenda.emplace_back();
+    Planned& planned = pending.emplace_back();
     read_case(rows, planned.id.name, planned.id.params);
     rows.read(planned.threshold);
   }
-  return agenda;
+  return pending;
 }
 
 std::optional<std::int64_t> find_labelled_run(Database& database, const std::string& label) {

@@ -41,7 +41,7 @@ std::optional<std::int64_t> find_run_to_resume(Database& database, const std::st
                                                const std::string& label, Shard shard);
 
 // Returns the cases without a final verdict, in the order that they were planned in.
-std::vector<Planned> read_agenda(Database& database, std::int64_t run);
+std::vector<Planned> read_pending(Database& database, std::int64_t run);
 
 // Returns the samples that are kept of a run, by case name.
 std::map<std::string, std::vector<double>> read_samples(Database& database, std::int64_t run);

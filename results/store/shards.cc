@@ -45,7 +45,7 @@ std::string difference(const RunInfo& a, const RunInfo& b) {
 }
 
 void drop_results(Database& database, std::int64_t run, std::optional<int> shard) {
-  for (const char* table : {"result", "agenda"}) {
+  for (const char* table : {"result", "pending"}) {
     const std::string rows = fmt::format("FROM {} WHERE run_id = ?1 AND shard IS ?2", table);
     database.run(
         fmt::format("DELETE FROM finding WHERE run_id = ?1 AND case_id IN (SELECT case_id {})",
@@ -72,11 +72,11 @@ void join(Database& database, const RunInfo& shard) {
         "= ?",
         run, shard.id);
   }
-  for (const char* table : {"result", "agenda"})
+  for (const char* table : {"result", "pending"})
     database.run(fmt::format("UPDATE {} SET run_id = ?, shard = ? WHERE run_id = ?", table), run,
                  number, shard.id);
   for (const char* table :
-       {"trial", "decision", "region", "counter", "baseline", "acceptance", "rename"})
+       {"trial", "decision", "region", "diagnosis", "counter", "baseline", "acceptance", "rename"})
     database.run(fmt::format("UPDATE {} SET run_id = ? WHERE run_id = ?", table), run, shard.id);
   // A shard that ran twice may have moved a baseline in the try that does not count.
   database.run(

@@ -106,6 +106,7 @@ void Database::detach() {
   check(opened, sqlite3_backup_finish(backup), file_.c_str());
   statements_.clear();
   connection_ = std::move(copy);
+  is_detached_ = true;
 }
 
 void Database::script(const std::string& sql) {

@@ -46,6 +46,9 @@ class Rows {
     return value;
   }
 
+  // Returns all the rows that are left, under the names of their columns.
+  Table table();
+
   // Each of these binds the next parameter. Call them before the first step.
   void bind(std::nullopt_t /*null*/);
   void bind(std::int64_t value);
@@ -54,6 +57,7 @@ class Rows {
   void bind(std::integral auto value) { bind(static_cast<std::int64_t>(value)); }
   void bind(Named auto value) { bind(name_of(value)); }
 
+  void bind_cell(const Cell& value);
   void bind(const std::optional<Interval>& value);  // It takes three parameters.
   template <class T>
   void bind(const std::optional<T>& value) {
@@ -174,6 +178,7 @@ class Database {
 
   // Goes on with a temporary copy, so that no later change reaches the file.
   void detach();
+  bool is_detached() const { return is_detached_; }
 
   const std::filesystem::path& file() const { return file_; }
 
@@ -188,6 +193,7 @@ class Database {
   void roll_back();
 
   std::filesystem::path file_;
+  bool is_detached_ = false;
   std::unique_ptr<sqlite3, Close> connection_;
   std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>, std::less<>> statements_;
 };

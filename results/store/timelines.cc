@@ -172,7 +172,7 @@ void read_tracks(Database& database, Timeline& timeline, const std::vector<Known
   std::vector<std::int64_t> ids;
   for (const auto& [id, name] : names) {
     ids.push_back(id);
-    tracks.push_back({name});
+    tracks.push_back({.name = name, .id = id});
   }
   Rows counted = database.query("SELECT id, metric FROM bench_case WHERE metric != 'time'");
   for (std::int64_t id = 0; counted.next(id);) {
@@ -231,15 +231,23 @@ std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& fi
   return timelines;
 }
 
+std::vector<Timeline> read_outlines(Database& database, const Lineage& lineage) {
+  return outlines(database, {"", lineage.head().library, "", "", {lineage}});
+}
+
+void read_all_tracks(Database& database, Timeline& timeline) {
+  std::vector<KnownCase> cases;
+  Rows rows = database.query("SELECT id, name, library FROM bench_case WHERE library = ?",
+                             timeline.library);
+  for (KnownCase known; rows.next(known.id, known.name, known.library);) cases.push_back(known);
+  read_tracks(database, timeline, cases);
+}
+
 Timeline read_timeline_to(Database& database, const RunInfo& last, const Lineage& lineage,
                           std::size_t runs) {
-  for (Timeline& timeline : outlines(database, {"", last.build.library, "", "", {lineage}})) {
-    const auto end = std::ranges::find(timeline.runs, last.number, &Moment::run);
-    if (end == timeline.runs.end() || timeline.machine != last.machine.kind()) continue;
-    timeline.runs.erase(end + 1, timeline.runs.end());
-    if (timeline.runs.size() > runs)
-      timeline.runs.erase(timeline.runs.begin(),
-                          timeline.runs.end() - static_cast<std::ptrdiff_t>(runs));
+  for (Timeline& timeline : read_outlines(database, lineage)) {
+    if (timeline.machine != last.machine.kind() || !timeline.end_with(last.number)) continue;
+    timeline.keep_last(runs);
     timeline.threshold = last.limits.threshold;
     std::vector<KnownCase> cases;
     Rows rows = database.query(

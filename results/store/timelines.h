@@ -22,6 +22,12 @@ struct HistoryFilter {
 // Returns the timelines in which a matching case has a time. Throws InputError if no case matches.
 std::vector<Timeline> read_timelines(Database& database, const HistoryFilter& filter);
 
+// Returns a lineage's timelines with their runs, but without their cases.
+std::vector<Timeline> read_outlines(Database& database, const Lineage& lineage);
+
+// Adds to an outline every case that has a time in its runs.
+void read_all_tracks(Database& database, Timeline& timeline);
+
 // Returns the timeline of all the cases of `last`, over at most `runs` runs that end with it. The
 // timeline has no runs if `last` is no part of history.
 Timeline read_timeline_to(Database& database, const RunInfo& last, const Lineage& lineage,

@@ -63,7 +63,7 @@ UNION ALL
 SELECT own.run_id, own.case_id, coalesce(red.verdict, 'inconclusive'), coalesce(red.evidence, 'none'),
        'budget', 'the budget left it out', red.ratio, red.ratio_low, red.ratio_high, own.baseline_id,
        own.threshold, NULL, NULL, NULL, NULL, red.baseline_run
-FROM agenda own LEFT JOIN finding ON (finding.case_id, finding.run_id, kind, state) =
+FROM pending own LEFT JOIN finding ON (finding.case_id, finding.run_id, kind, state) =
                                      (own.case_id, own.run_id, 'slower', 'carried')
 LEFT JOIN result red ON (red.run_id, red.case_id) = (measured_id, own.case_id)
 WHERE EXISTS (SELECT 1 FROM finding WHERE (case_id, run_id, state) =
@@ -75,7 +75,7 @@ FROM decision own WHERE NOT EXISTS (SELECT 1 FROM finding WHERE (case_id, run_id
                                     (own.case_id, own.run_id, 'wrong', 'carried'))
 UNION ALL
 SELECT finding.run_id, finding.case_id, always_ns, auto_ns, never_ns, threads_used, regret, regret_low,
-       regret_high, verdict, NULL, 'it was wrong before, and has not been measured as mended', NULL,
+       regret_high, verdict, NULL, 'it was wrong before, and has not been measured as fixed', NULL,
        measured_id
 FROM finding JOIN decision ON (decision.run_id, decision.case_id) = (measured_id, finding.case_id)
 WHERE kind = 'wrong' AND state = 'carried')sql"},
@@ -114,6 +114,9 @@ LEFT JOIN (
   GROUP BY case_id, kind, opened_id) closing USING (case_id, kind, opened_id)
 LEFT JOIN run closer ON closer.id = closing.run_id
 WHERE opening.run_id = opening.opened_id)sql"},
+    {"diagnoses", R"sql(
+SELECT run, name AS case_name, position, section, text, library
+FROM diagnosis {runs} JOIN bench_case ON bench_case.id = case_id WHERE section != 'frame')sql"},
     {"renames", R"sql(
 SELECT former.name AS former_name, own.name AS case_name, own.library, number AS run
 FROM rename JOIN bench_case former ON former.id = former_id JOIN bench_case own ON own.id = case_id
@@ -139,7 +142,7 @@ JOIN bench_case ON bench_case.id = case_id)sql"},
     {"mutes", "SELECT pattern, until, who, at, reason, library FROM waiver WHERE action = 'mute'"},
     {"unmeasured", R"sql(
 SELECT run, name AS case_name, library, baseline_id NOT NULL AS has_baseline
-FROM agenda own {runs} JOIN bench_case ON id = case_id
+FROM pending own {runs} JOIN bench_case ON id = case_id
 WHERE NOT EXISTS (SELECT 1 FROM finding WHERE (case_id, run_id, state) =
                                               (own.case_id, own.run_id, 'carried')))sql"},
     {"left_out", R"sql(

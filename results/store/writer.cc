@@ -142,17 +142,17 @@ void store_decision(Database& database, std::int64_t run, std::int64_t case_id, 
   store_regions(database, run, case_id, d.regions);
 }
 
-void store_agenda(Database& database, std::int64_t run, const std::string& library,
-                  std::span<const Planned> cases) {
+void store_pending(Database& database, std::int64_t run, const std::string& library,
+                   std::span<const Planned> cases) {
   for (int position = 0; const auto& [id, threshold, baseline] : cases) {
     database.run(
-        "INSERT INTO agenda VALUES (?, ?, ?, ?, NULL, (SELECT id FROM build WHERE hash = ?))", run,
+        "INSERT INTO pending VALUES (?, ?, ?, ?, NULL, (SELECT id FROM build WHERE hash = ?))", run,
         store_case(database, library, id), position++, threshold, baseline);
   }
 }
 
-void take_off_agenda(Database& database, std::int64_t run, std::int64_t case_id) {
-  database.run("DELETE FROM agenda WHERE run_id = ? AND case_id = ?", run, case_id);
+void clear_pending(Database& database, std::int64_t run, std::int64_t case_id) {
+  database.run("DELETE FROM pending WHERE run_id = ? AND case_id = ?", run, case_id);
 }
 
 void store_seconds(Database& database, std::int64_t run, double seconds) {

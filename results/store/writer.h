@@ -30,10 +30,10 @@ struct Planned {
   std::string baseline = {};             // This is the baseline's hash.
 };
 
-// A run's agenda holds the cases that have no final verdict yet.
-void store_agenda(Database& database, std::int64_t run, const std::string& library,
-                  std::span<const Planned> cases);
-void take_off_agenda(Database& database, std::int64_t run, std::int64_t case_id);
+// A case is pending until it has its final verdict.
+void store_pending(Database& database, std::int64_t run, const std::string& library,
+                   std::span<const Planned> cases);
+void clear_pending(Database& database, std::int64_t run, std::int64_t case_id);
 
 void store_seconds(Database& database, std::int64_t run, double seconds);
 void store_finish(Database& database, std::int64_t run);

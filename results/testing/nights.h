@@ -34,12 +34,12 @@ inline void scale(Track& track, double factor, std::size_t begin, std::size_t en
     track.times[run] *= static_cast<float>(factor);
 }
 
-// Brings a case's streak up to date with its latest result.
-inline void advance(Streak& streak, std::int64_t run, const CaseResult& result) {
-  Streak latest;
-  if (!extend(latest, run, result)) streak.clear();
-  streak.insert(streak.begin(), latest.begin(), latest.end());
-  streak.resize(std::min(streak.size(), kStandingRuns));
+// Brings a case's recent slowdowns up to date with its latest result.
+inline void advance(RecentSlowdowns& recent, std::int64_t run, const CaseResult& result) {
+  RecentSlowdowns latest;
+  if (!extend(latest, run, result)) recent.clear();
+  recent.insert(recent.begin(), latest.begin(), latest.end());
+  recent.resize(std::min(recent.size(), kStandingRuns));
 }
 
 inline const Timeline& with_noise_sample(Timeline& timeline) {

@@ -113,12 +113,13 @@ def main() -> int:
     manual = (ROOT / "docs/how-to/ci.md").read_text()
     blocks = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL))
     (workflow,) = (block for block in blocks if block.get("name") == sys.argv[2])
-    (job,) = workflow["jobs"].values()
-    action = ROOT / job["steps"][-1]["uses"].split("@")[0].replace("OWNER/opbench/", "")
+    uses = [step["uses"] for job in workflow["jobs"].values() for step in job["steps"]]
+    ((path, ref),) = (use.split("@") for use in uses if use.startswith("OWNER/opbench/"))
+    action = ROOT / path.removeprefix("OWNER/opbench/")
     github = {
         "event": json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_text()),
         "action_repository": "OWNER/opbench",
-        "action_ref": job["steps"][-1]["uses"].split("@")[1],
+        "action_ref": ref,
         "run_attempt": os.environ["GITHUB_RUN_ATTEMPT"],
         "sha": os.environ.get("GITHUB_SHA", ""),
         "token": ",".join(f"{scope}:{level}" for scope, level in workflow["permissions"].items()),

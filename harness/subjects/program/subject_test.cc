@@ -230,7 +230,7 @@ TEST_F(Programs, ArgumentsReachItsOwnMainAndAreKeptForResuming) {
   night("--filter '*own*' --name mine -- 'my own'");
   open_database(folder / "opbench.db", Database::Access::kUpdate)
       .script(
-          "INSERT INTO agenda SELECT 1, id, 0, NULL, NULL, NULL FROM bench_case;"
+          "INSERT INTO pending SELECT 1, id, 0, NULL, NULL, NULL FROM bench_case;"
           "DELETE FROM baseline; DELETE FROM result; UPDATE run SET finished = NULL");
   EXPECT_THAT(night("--resume --name mine -- other").err, HasSubstr("other arguments"));
   const Ending resumed = shell("opbench run --resume --format json");

@@ -95,7 +95,7 @@ TEST_F(FakeGpu, NoCommandNeedsTwoProcessesOnTheGpuAtOnce) {
   }
 }
 
-TEST_F(FakeGpu, KernelsForAnotherGpuFailWithTheFlagThatMendsThem) {
+TEST_F(FakeGpu, KernelsForAnotherGpuFailWithTheFlagThatFixesThem) {
   const Ending run = on_gpu("opbench run --lib $K1 --op foreign --shape 4000");
   EXPECT_EQ(run.status, 3);
   EXPECT_THAT(run.out, HasSubstr("-DCMAKE_CUDA_ARCHITECTURES"));

@@ -1,4 +1,4 @@
-#include "results/report/mends.h"
+#include "results/report/fixes.h"
 
 #include <set>
 
@@ -10,7 +10,7 @@
 
 namespace opbench::results {
 
-Mends::Mends(const Run& run, Invocation invocation)
+Fixes::Fixes(const Run& run, Invocation invocation)
     : info_(run.info), invocation_(std::move(invocation)) {
   const Summary summary = summarise(run);
   std::set<Gap> gaps;
@@ -25,19 +25,19 @@ Mends::Mends(const Run& run, Invocation invocation)
 }
 
 // A comparison has no baseline to move, so only a trailer can approve anything there.
-std::string Mends::or_accept(const char* mend, const CaseResult& result) const {
+std::string Fixes::or_accept(const char* fix, const CaseResult& result) const {
   if (info_.compared) {
-    if (!reads_trailers(info_) || !can_be_approved(result)) return mend;
-    return fmt::format("{}, or approve it with the commit trailer `Opbench-Accept: {}`", mend,
+    if (!reads_trailers(info_) || !can_be_approved(result)) return fix;
+    return fmt::format("{}, or approve it with the commit trailer `Opbench-Accept: {}`", fix,
                        full_name(result));
   }
-  return fmt::format("{}, or accept it: {} accept {} --run {} --reason WHY{}{}", mend,
+  return fmt::format("{}, or accept it: {} accept {} --run {} --reason WHY{}{}", fix,
                      shell_word(invocation_.program), shell_word(has_findings_ ? result.name : "*"),
                      info_.number, result.library.empty() ? "" : option("name", result.library),
                      invocation_.database.empty() ? "" : option("db", invocation_.database));
 }
 
-std::string Mends::of(const CaseResult& result) const {
+std::string Fixes::of(const CaseResult& result) const {
   switch (result.gap) {
     case Gap::kArchive:
       return or_accept("restore the archive", result);
@@ -81,8 +81,8 @@ std::string Mends::of(const CaseResult& result) const {
   return "";
 }
 
-std::string Mends::describe(const CaseResult& result) const {
-  return fmt::format("{}. To mend it, {}", result.note, of(result));
+std::string Fixes::describe(const CaseResult& result) const {
+  return fmt::format("{}. To fix it, {}", result.note, of(result));
 }
 
 }  // namespace opbench::results

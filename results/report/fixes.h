@@ -7,17 +7,17 @@
 namespace opbench::results {
 
 // This says what the user can do about the gaps of one run.
-class Mends {
+class Fixes {
  public:
-  Mends(const Run& run, Invocation invocation);
+  Fixes(const Run& run, Invocation invocation);
 
   // Returns empty text if the case has no gap.
   std::string of(const CaseResult& result) const;
-  // Returns the cause of a case's gap, and how to mend it. The case must have a gap.
+  // Returns the cause of a case's gap, and how to fix it. The case must have a gap.
   std::string describe(const CaseResult& result) const;
 
  private:
-  std::string or_accept(const char* mend, const CaseResult& result) const;
+  std::string or_accept(const char* fix, const CaseResult& result) const;
 
   const RunInfo& info_;
   Invocation invocation_;

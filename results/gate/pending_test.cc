@@ -14,7 +14,7 @@
 namespace opbench::results {
 namespace {
 
-TEST(Agenda, HoldsWhatIsUnmeasuredOrProvisionalInItsOrder) {
+TEST(Pending, HoldsWhatIsUnmeasuredOrProvisionalInItsOrder) {
   const Scratch scratch;
   Database database = open_database(scratch / "db", Database::Access::kWrite);
   RunWriter writer(database, example_info());
@@ -26,10 +26,10 @@ TEST(Agenda, HoldsWhatIsUnmeasuredOrProvisionalInItsOrder) {
   const CaseResult settled = example_case("b", "auto", Verdict::kSlower, 2);
   writer.write({{open, settled}}, {});
 
-  const std::vector<Planned> agenda = read_agenda(database, 1);
-  ASSERT_EQ(agenda.size(), 2U);
-  EXPECT_EQ(agenda[0].id.params, open.params);
-  EXPECT_EQ(agenda[0].threshold, 0.1);
+  const std::vector<Planned> pending = read_pending(database, 1);
+  ASSERT_EQ(pending.size(), 2U);
+  EXPECT_EQ(pending[0].id.params, open.params);
+  EXPECT_EQ(pending[0].threshold, 0.1);
   const auto urgency = [&](const std::string& name) {
     return urgency_of(
         read_history(database, find_case(database, "builtin", name), whole_line(database), "run"),
