@@ -257,7 +257,7 @@ if(BUILD_TESTING)
     SOURCES bisect/search_test.cc cli/accept_test.cc cli/check_test.cc cli/compare_test.cc cli/completion_test.cc
       cli/doctor_test.cc cli/eval_test.cc cli/history_test.cc cli/import_test.cc cli/main_test.cc
       cli/merge_test.cc cli/prune_test.cc cli/query_test.cc cli/released_test.cc cli/report_test.cc
-      cli/run_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc
+      cli/run_test.cc cli/site_test.cc cli/sweep_test.cc cli/tune_test.cc cli/verify_test.cc opbench/builder_test.cc
       commits/recipe_test.cc explain/explain_test.cc measure/counting_test.cc package/package_test.cc
       inputs/tracker_test.cc plan/archive_test.cc plan/baselines_test.cc run/recorder_test.cc run/unchanged_test.cc
       subjects/library/worker/process_test.cc subjects/program/subject_test.cc
@@ -281,6 +281,8 @@ if(BUILD_TESTING)
   add_test(NAME Python.Package WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
     COMMAND "${OPBENCH_PYTHON}" -B -m unittest discover --pattern *_test.py)
 
+  add_test(NAME Site.Browser COMMAND "${OPBENCH_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/cli/site_browser_test.py")
+  set_tests_properties(Site.Browser PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME Rehearsal.FiveNights COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/five-nights")
   add_test(NAME Rehearsal.Kills COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/kills" 10)
   add_test(NAME Rehearsal.GitHubHistory COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/github-history")
@@ -290,7 +292,7 @@ if(BUILD_TESTING)
   add_test(NAME Rehearsal.Capture COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/capture")
   add_test(NAME Rehearsal.Tutorial COMMAND "${PROJECT_SOURCE_DIR}/ci/testing/tutorial")
   set_tests_properties(Rehearsal.Action Rehearsal.FiveNights Rehearsal.GitHubHistory Rehearsal.GpuCheck
-    Rehearsal.Capture Rehearsal.GitHubComment Rehearsal.Kills Rehearsal.Tutorial PROPERTIES
+    Rehearsal.Capture Rehearsal.GitHubComment Rehearsal.Kills Rehearsal.Tutorial Site.Browser PROPERTIES
     ENVIRONMENT OPBENCH=$<TARGET_FILE:opbench> LABELS end-to-end TIMEOUT 900 RUN_SERIAL ON)
 
   if(OPBENCH_HAS_CUDA)

@@ -59,7 +59,7 @@ if(BUILD_TESTING)
       exchange/appended_test.cc exchange/formats_test.cc exchange/imported_test.cc explain/causes_test.cc
       explain/location_test.cc
       gate/pending_test.cc gate/merge_test.cc gate/waivers_test.cc gate/writer_test.cc
-      history/changes_test.cc
+      history/changes_test.cc history/overall_test.cc site/repository_test.cc
       judge/bandwidth_test.cc judge/case_record_test.cc judge/counts_test.cc judge/crossover_test.cc
       judge/decision_test.cc judge/estimate_test.cc judge/history_test.cc judge/slowdown_test.cc judge/steadiness_test.cc
       judge/advice_test.cc judge/audit_test.cc judge/blocks_test.cc judge/region_calls_test.cc judge/regions_test.cc

@@ -5,6 +5,7 @@
 #include "harness/system/git.h"
 #include "results/gate/imports.h"
 #include "results/gate/waivers.h"
+#include "results/report/units.h"
 #include "results/store/ancestry.h"
 
 namespace opbench::harness {
@@ -32,7 +33,7 @@ Table for_people(const std::vector<Accepted>& accepted) {
     const bool is_finding = one.verdict == "slower" || one.verdict == "wrong" || !one.was_timed ||
                             (one.verdict == "environment" && one.reach == results::Reach::kNone);
     table.rows.push_back({is_finding ? one.verdict : "gap", one.name,
-                          one.ratio ? fmt::format("{:+.1f}%", 100 * (*one.ratio - 1)) : "", one.run,
+                          one.ratio ? results::format_change(*one.ratio) : "", one.run,
                           effect_of(one)});
   }
   return table;

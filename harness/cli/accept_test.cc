@@ -23,7 +23,7 @@ TEST_F(AcceptAndMute, ASlowdownPassesWhileMutedAndIsGoneOnceAccepted) {
   EXPECT_THAT(shell("opbench accept 'scale/*' --reason exact --lib $V2").out,
               HasSubstr("the baseline is fixture"));
   EXPECT_EQ(shell("opbench check 2 && opbench check 3").status, 0);
-  EXPECT_THAT(shell(run + "$V2").out, HasSubstr("1 same"));
+  EXPECT_THAT(shell(run + "$V2").out, HasSubstr("no slowdown in 1 case"));
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ TEST_F(CompareCommand, StoredRunsBringTheirCasesAndTheirArchivedBuilds) {
   EXPECT_THAT(paired.by_case("verdict"), ElementsAre(Pair(_, "faster")));
   EXPECT_THAT(paired.by_case("evidence"), ElementsAre(Pair(_, "paired")));
   EXPECT_THAT(shell("opbench compare 1 $V2 --threshold 10000% --all").out,
-              AllOf(HasSubstr("4 same"), HasSubstr("added/forward")));
+              AllOf(HasSubstr("no slowdown in 4 cases"), HasSubstr("added/forward")));
 
   const Ending stored = shell("rm -r opbench.db.libraries; opbench compare 1 2" + narrowed);
   EXPECT_THAT(stored.by_case("evidence"), ElementsAre(Pair(_, "history")));

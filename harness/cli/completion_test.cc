@@ -34,7 +34,7 @@ TEST_F(Completion, ZshCompletesWordsOrElseFiles) {
   folder.write("history.db", "");
   folder.write("try", R"sh(zmodload zsh/zpty
       zpty inner zsh -f
-      zpty -w inner "fpath=(. \$fpath); autoload compinit; compinit -u -D; $1"
+      zpty -w inner "fpath=(\$PWD \$fpath); autoload compinit; compinit -u -D; $1"
       zpty -w inner 'record() { print -r -- $BUFFER >>typed; BUFFER= }; zle -N record; bindkey ^G record'
       for line in 'mer' 'run --resu' 'run --op add,sigm' 'check --db hist'; zpty -wn inner "opbench $line"$'\t\a'
       zpty -w inner exit

@@ -58,14 +58,14 @@ std::string help_of(const Command& command) {
   options << options_of(command);
   std::string list = options.str();
   list.erase(0, list.find_first_not_of('\n'));
+  if (list.starts_with(' ')) list.insert(0, "Options:\n");
   // Most people need only the first paragraph and an example, so the others come last.
   const std::string description = description_of(command);
   const std::size_t end = std::min(description.find("\n\n"), description.size());
   const std::string details = trim(description.substr(end));
-  return fmt::format("opbench {}: {}\n\nUsage: {} [OPTIONS]\n\n{}\n\n{}{}\nOptions:\n{}{}",
-                     command.name, command.summary, usage_of(command), description.substr(0, end),
-                     kExamples, examples_of(command), list,
-                     details.empty() ? "" : '\n' + details + '\n');
+  return fmt::format("opbench {}: {}\n\nUsage: {} [OPTIONS]\n\n{}\n\n{}{}\n{}{}", command.name,
+                     command.summary, usage_of(command), description.substr(0, end), kExamples,
+                     examples_of(command), list, details.empty() ? "" : '\n' + details + '\n');
 }
 
 }  // namespace opbench::harness

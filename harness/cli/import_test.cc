@@ -105,13 +105,13 @@ TEST_F(ImportCommand, ASlowdownAndAShiftStandUntilTheyAreAccepted) {
   const Ending first = check("opbench import n0[01]?.csv n02[0-5].csv");
   EXPECT_EQ(first.status, 3);
   EXPECT_THAT(first.out.substr(0, first.out.find('\n')),
-              HasSubstr("the whole run has moved 2.99× since run 25 (verdict: environment)"));
+              HasSubstr("the whole run has moved +199% since run 25"));
   const Ending late = check("opbench import n0*.csv n1[01]?.csv");
   EXPECT_EQ(late.status, 3);
   EXPECT_THAT(late.out, testing::AllOf(HasSubstr("since run 25"), HasSubstr("since run 20")));
   EXPECT_EQ(check("opbench accept 'case[1-9]' --reason host; opbench import n120.csv").status, 1);
   const Ending last = check("opbench accept case0 --reason meant; opbench import n1*.csv");
-  EXPECT_THAT(last.out, testing::StartsWith("PASS  no slowdown. 10 cases: 10 same."));
+  EXPECT_THAT(last.out, testing::StartsWith("PASS  no slowdown in 10 cases."));
 }
 
 TEST_F(ImportCommand, AnEarlyNightThatIsImportedLastChangesNoVerdict) {

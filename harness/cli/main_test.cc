@@ -79,8 +79,9 @@ TEST_F(CommandLine, EveryCommandsHelpHasAnExampleBeforeItsOptions) {
   for (std::string command; commands >> command; ++count) {
     const Ending help = shell("opbench " + command + " --help");
     EXPECT_EQ(help.status, 0);
-    EXPECT_THAT(help.out, testing::ContainsRegex("Examples:\n(  [^\n]*\n)*  [^\n]*opbench " +
-                                                 command + "[^\n]*\n(  [^\n]*\n)*\nOptions:"));
+    EXPECT_THAT(help.out,
+                testing::ContainsRegex("Examples:\n(  [^\n]*\n)*  [^\n]*opbench " + command +
+                                       "[^\n]*\n(  [^\n]*\n)*\n(O|Common o)ptions:"));
   }
   const std::string run = shell("opbench run --help").out;
   EXPECT_LT(run.find("  --filter"), run.find("  --program"));

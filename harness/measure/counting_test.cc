@@ -37,7 +37,7 @@ TEST_F(Counting, AProgramIsCountedPerIterationWhateverItsSettings) {
   EXPECT_EQ(rows("value"), "2 2 2 2 2 2 2 0 0\n");
   EXPECT_EQ(rows("case_name", "case_name LIKE 'paused%'"), "paused/metric=allocations\n");
   EXPECT_THAT(shell("opbench run --program $BUILD/harness/counted_program_2 --filter step").out,
-              testing::HasSubstr("1 case: 1 new"));
+              testing::HasSubstr("1 new case"));
 }
 
 TEST_F(Counting, InstructionsAreExactAndTheSameInLibrariesAndPrograms) {
@@ -56,7 +56,7 @@ TEST_F(Counting, AProgramWithAnAllocatorsThreadLocalStorageRuns) {
   const Ending run = shell(
       "LD_PRELOAD=$BUILD/harness/libthread_cache.so opbench run --program "
       "$BUILD/harness/counted_program_1 --filter step --metric time,instructions");
-  EXPECT_THAT(run.out, testing::HasSubstr("2 cases: 2 new")) << run.err;
+  EXPECT_THAT(run.out, testing::HasSubstr("2 new cases")) << run.err;
 }
 
 TEST_F(Counting, ASweepShowsCountsBySize) {

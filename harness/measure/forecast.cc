@@ -24,7 +24,7 @@ Forecast::Entry Forecast::expect(const std::vector<JobCase>& cases) {
       {is_paired, leads, false, static_cast<int>(size)},
       kSecondsForACost * expected_cost(params, cases.size()) + windows * first.window_ns / 1e9};
   // Most machines skip these, so they count for little until one has taken its time.
-  if (is_on_gpu(params)) entry = {{false, false, true, 0}, entry.guessed_seconds / 100};
+  if (is_on_gpu(params)) entry = {{.is_on_gpu = true}, entry.guessed_seconds / 100};
   tallies_[entry.kind].guessed_left += entry.guessed_seconds;
   return entry;
 }

@@ -11,9 +11,14 @@ namespace opbench::harness {
 // each is expected to take as long as the finished ones of its kind.
 class Forecast {
  public:
-  // These are whether both builds get windows, whether it is its kernel's first group, whether it
-  // is on the GPU, and its size.
-  using Kind = std::tuple<bool, bool, bool, int>;
+  struct Kind {
+    bool compares_windows = false;
+    bool leads_kernel = false;  // It is its kernel's first group.
+    bool is_on_gpu = false;
+    int size_class = 0;
+
+    auto operator<=>(const Kind&) const = default;
+  };
 
   struct Entry {
     Kind kind = {};

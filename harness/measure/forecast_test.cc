@@ -27,7 +27,7 @@ TEST(Forecast, AFewCostlyKernelsAtTheStartDoNotSpeakForTheRest) {
     }
   }
   for (std::size_t i = 0; const auto& [entry, seconds] : groups) {
-    forecast.note(entry, seconds, get<0>(entry.kind) ? 4 * seconds : 0);
+    forecast.note(entry, seconds, entry.kind.compares_windows ? 4 * seconds : 0);
     left -= seconds;
     if (++i > groups.size() / 10) {
       EXPECT_NEAR(forecast.seconds_left(), left, 0.1 * left) << i;

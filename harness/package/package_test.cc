@@ -57,13 +57,13 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   EXPECT_THAT(user(program + "verify --op matmul,softmax,quantize" + shapes).out,
               HasSubstr("PASS  16 cases: 16 passed."));
   EXPECT_THAT(user(program + "run" + shapes).out,
-              AllOf(HasSubstr("14 cases: 14 new"), HasSubstr("GFLOP/s")));
+              AllOf(HasSubstr("14 new cases"), HasSubstr("GFLOP/s")));
   EXPECT_THAT(
       user("cd 'moved prefix/share'; cat man/man1/opbench.1 bash-completion/completions/opbench")
           .out,
       AllOf(HasSubstr("\\-\\-max\\-inconclusive"), HasSubstr("complete -o default")));
   EXPECT_THAT(user(program + "list --op relu").out, HasSubstr("relu/forward"));
-  EXPECT_THAT(user(program + "run --program out/own").out, HasSubstr("1 case: 1 new"));
+  EXPECT_THAT(user(program + "run --program out/own").out, HasSubstr("1 new case"));
 }
 
 #ifdef OPBENCH_NVCC
@@ -97,7 +97,7 @@ TEST_F(Package, FetchContentBuildsAndRunsTheExample) {
   const Ending run = user(
       "cmake -S mine -B out -DBUILD_TESTING=ON -DOPBENCH_GIT=file://$PWD/upstream;"
       " cmake --build out --target example; opbench run mine/suite.toml --lib out/libexample.so");
-  EXPECT_THAT(run.out, HasSubstr("22 cases: 22 new")) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("22 new cases")) << run.err;
 }
 
 }  // namespace

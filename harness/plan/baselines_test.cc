@@ -63,7 +63,7 @@ TEST_F(FailsClosed, ARedCaseStaysRedUntilItIsMeasuredAsFixed) {
 
   const Ending fixed = shell("rm always;" + night(both + "$V1"));
   EXPECT_EQ(fixed.status, 0);
-  EXPECT_THAT(fixed.out, StartsWith("PASS  no slowdown. 2 cases: 2 same. Coverage: 2 compared."));
+  EXPECT_THAT(fixed.out, StartsWith("PASS  no slowdown in 2 cases."));
 }
 
 TEST_F(FailsClosed, ACaseThatVanishesOrIsSkippedIsUncheckedUntilThatIsAccepted) {

@@ -1,5 +1,6 @@
 // The model test plays made-up graphs. These tests show that git is asked the right questions.
 
+#include "harness/names.h"
 #include "harness/testing/team.h"
 
 namespace opbench::harness {

@@ -49,7 +49,7 @@ TEST_P(Signals, LeaveNoWorkerAndARunThatResumes) {
   EXPECT_THAT(ended.out, testing::Not(HasSubstr("journal")));
   const Ending checked = shell("opbench check");
   EXPECT_EQ(checked.status, 3);
-  EXPECT_THAT(checked.out, HasSubstr("did not finish (2 cases planned). 1 case: 1 new."));
+  EXPECT_THAT(checked.out, HasSubstr("did not finish (2 cases planned); 1 new case."));
 
   const std::string first = ask("SELECT time_ns FROM timings");
   EXPECT_THAT(script("opbench run $cases --shape 9 --resume").err,

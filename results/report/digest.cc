@@ -85,14 +85,22 @@ Cell percent(std::optional<double> share, bool with_sign) {
 // Adds a line for each cause of a gap, which says how to fix it.
 void add_gaps(std::vector<std::string>& lines, const Run& run, const Invocation& invocation) {
   const Fixes fixes(run, invocation);
-  Reasons unchecked;
-  Reasons blind;
+  std::map<std::tuple<Gap, std::string, std::string>, std::vector<const CaseResult*>> causes;
   for (const auto* cases : {&run.cases, &run.left_out}) {
     for (const CaseResult& c : *cases) {
-      if (c.gap == Gap::kNone || c.gap == Gap::kNoise || c.gap == Gap::kOutput || holds(c.waiver))
-        continue;
-      (c.gap == Gap::kSystem ? blind : unchecked)[fixes.describe(c)].push_back(full_name(c));
+      if (c.gap != Gap::kNone && c.gap != Gap::kNoise && c.gap != Gap::kOutput && !holds(c.waiver))
+        causes[{c.gap, c.note, c.library}].push_back(&c);
     }
+  }
+  Reasons unchecked;
+  Reasons blind;
+  for (const auto& [cause, cases] : causes) {
+    // A fix may name its case.
+    const std::string reason =
+        fixes.describe(*cases[0]) +
+        (fixes.of(*cases[0]) == fixes.of(*cases.back()) ? "" : ", and likewise for each");
+    for (const CaseResult* c : cases)
+      (c->gap == Gap::kSystem ? blind : unchecked)[reason].push_back(full_name(*c));
   }
   add_remarks(lines, "case", "unchecked", unchecked);
   add_remarks(lines, "case", "in a blind spot", blind);

@@ -44,8 +44,7 @@ TEST(ExplanationReport, CasesWithOneCauseAreOneFindingButEachFailsInJunit) {
         {c.name, c.params, Verdict::kSlower, Evidence::kPaired, "", 2000, 1, "", 0, found.ratio});
   run.explanations = {found};
   EXPECT_THAT(render(run, {.format = Format::kMarkdown}),
-              testing::AllOf(testing::HasSubstr("it stands for 2 cases"),
-                             testing::HasSubstr("- vectorisation: "),
+              testing::AllOf(testing::HasSubstr("- vectorisation: "),
                              testing::HasSubstr("1 other case of shift"),
                              testing::Not(testing::HasSubstr("shift/never"))));
   EXPECT_THAT(render(run, {.all = true}), testing::HasSubstr("slower  shift/never"));

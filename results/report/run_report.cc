@@ -106,9 +106,9 @@ std::string next_step(const Run& run, const Summary& summary, const Shortlist& l
   };
   const Finding* worst = list.groups.empty() ? nullptr : list.groups[0].findings.data();
   if (worst != nullptr && worst->verdict == "slower" && worst->explanation == nullptr &&
-      !run.info.build.hash.empty() == run.parts.empty())
+      !run.info.is_imported() && !is_unpaired(run))
     return step("To find the cause", fmt::format("check {} --explain 1", run.info.number));
-  if (!options.all && (has_left_out || summary.ratios == 0))
+  if (!options.all && (has_left_out || summary.ratios == 0 || worst != nullptr))
     return step("For every case and table", fmt::format("check {} --all", run.info.number));
   if (run.info.compared)
     return step("For charts", fmt::format("report {} --html report.html", run.info.number));

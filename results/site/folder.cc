@@ -100,6 +100,7 @@ SiteUpdate write_site(Database& database, const fs::path& folder, const Reposito
   for (const fs::path& old : std::vector<fs::path>(fs::directory_iterator(data), {})) {
     if (!wanted.contains(old)) remove_all(old);
   }
+  update.bytes = static_cast<std::int64_t>(file_size(folder / "index.html"));
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(data))
     update.bytes += entry.is_regular_file() ? static_cast<std::int64_t>(entry.file_size()) : 0;
   return update;

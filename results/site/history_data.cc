@@ -5,6 +5,7 @@
 #include "results/history/changes.h"
 #include "results/history/overall.h"
 #include "results/judge/coverage.h"
+#include "results/judge/estimate.h"
 #include "results/report/findings.h"
 #include "results/report/units.h"
 #include "results/store/cases.h"
@@ -14,6 +15,7 @@ namespace opbench::results {
 namespace {
 
 constexpr std::size_t kNoisiestCases = 50;
+constexpr std::size_t kFewestMoves = 5;
 
 Table case_axes(Database& database, const Values& libraries) {
   Table table{{"id", "subject", "name", "family", "unit", "elements", "attributes"}};
@@ -29,6 +31,19 @@ Table case_axes(Database& database, const Values& libraries) {
     }
   }
   return table;
+}
+
+// Returns the upper quartile of the ratios between neighbouring times, the greater over the lesser.
+// A lasting change is no noise.
+std::optional<double> usual_move(const Track& track, const std::vector<Change>& changes) {
+  const Logs logs = logs_of(track.times);
+  std::vector<double> moves;
+  for (std::size_t i = 1; i < logs.values.size(); ++i) {
+    if (std::ranges::count(changes, logs.runs[i], &Change::first) == 0)
+      moves.push_back(std::abs(logs.values[i] - logs.values[i - 1]));
+  }
+  if (moves.size() < kFewestMoves || is_count(track.params)) return std::nullopt;
+  return std::exp(select_nth(moves, moves.size() * 3 / 4));
 }
 
 }  // namespace
@@ -60,21 +75,20 @@ std::vector<Member> trend_data(const Timeline& timeline) {
     trend.rows.push_back({timeline.runs[trend.rows.size()].id, mean, median});
 
   const ChangeFinder finder(timeline);
-  Table changes{{"id", "before", "part", "ratio", "cause", "evidence"}};  // A shift has no case.
+  Table changes{{"id", "before", "part", "change", "cause", "evidence"}};  // A shift has no case.
   const auto add = [&](const Cell& id, const std::vector<Change>& found) {
     for (const Change& change : found) {
       changes.rows.push_back({id, timeline.runs[change.before].id, timeline.runs[change.first].id,
-                              change.ratio, std::string(name_of(change.cause)),
+                              1000 * (change.ratio - 1), std::string(name_of(change.cause)),
                               std::string(name_of(change.evidence))});
     }
   };
   add({}, finder.shifts());
   std::vector<std::pair<double, std::int64_t>> noises;
   for (const Track& track : timeline.tracks) {
-    add(track.id, finder.changes_of(track).changes);
-    const std::vector<double> logs = logs_of(track.times).values;
-    if (logs.size() >= 2 * kLastingRuns && !is_count(track.params))
-      noises.emplace_back(noise_of(logs), track.id);
+    const std::vector<Change> own = finder.changes_of(track).changes;
+    add(track.id, own);
+    if (const auto noise = usual_move(track, own)) noises.emplace_back(*noise, track.id);
   }
   std::ranges::sort(noises, std::greater());
   Table noisiest{{"id", "noise"}};

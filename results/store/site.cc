@@ -11,8 +11,11 @@ std::map<std::int64_t, std::string> read_run_states(Database& database) {
       id, uuid, started, finished, seconds, planned_cases, shift_since, shift_ratio, accepted,
       (SELECT count(*) FROM finding WHERE run_id = run.id),
       (SELECT total(length(text)) + total(now_ns) FROM diagnosis WHERE run_id = run.id),
+      iif(command = 'import', (
+        SELECT total(planned_cases + 1) FROM run earlier
+        WHERE imported_library = run.imported_library AND started <= run.started), ''),
       iif(finished IS NULL OR command = 'import', (
-        SELECT json_array(count(*), total(time_ns), total(ratio), total(case_id * length(verdict)),
+        SELECT json_array(count(*), total(time_ns), total(ratio_high), total(case_id * length(verdict)),
                           iif(max(verdict = 'slower' OR gap NOT NULL), ?, ''))
         FROM result WHERE run_id = run.id), ''))
     FROM run LEFT JOIN (SELECT run_id, count(*) AS accepted FROM acceptance GROUP BY run_id)

@@ -79,7 +79,9 @@ void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finali
 
 Database::Database(const std::filesystem::path& file, Access access) : file_(file) {
   // Readers open for writing too where they may, to undo the half commit of a killed writer.
-  const int flags = SQLITE_OPEN_READWRITE | (access == Access::kWrite ? SQLITE_OPEN_CREATE : 0);
+  // Threads never share a connection, so it needs no mutex.
+  const int flags = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE |
+                    (access == Access::kWrite ? SQLITE_OPEN_CREATE : 0);
   sqlite3* connection = nullptr;
   // An absolute path cannot be taken for a URI or ":memory:".
   const int status =

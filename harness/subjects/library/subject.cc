@@ -72,8 +72,8 @@ class LibrarySubject : public Subject {
   void check(const Target& target, const std::vector<Group>& groups,
              double memory_bytes) const override {
     std::vector<Parameters> cases;
-    for (const Group& group : groups) cases.push_back(group[0].params.with("mode", ""));
-    const auto needs = start_worker().ask<std::vector<Need>>(Survey{cases});
+    for (const Group& group : groups) cases.push_back(group[0].params);
+    const auto needs = needs_of(cases);
     const bool nothing_fits = target.split.shard.count == 0 &&
                               std::ranges::none_of(needs, &std::string::empty, &Need::objection);
     for (std::size_t i = 0; const auto& [bytes, objection] : needs) {
@@ -97,8 +97,7 @@ class LibrarySubject : public Subject {
     if (serial.empty()) return {};
     const auto most = static_cast<double>(ops::read_host().level2_bytes) * 3 / 4;
     std::set<std::string> names;
-    for (std::size_t i = 0;
-         const Need& need : start_worker().ask<std::vector<Need>>(Survey{serial})) {
+    for (std::size_t i = 0; const Need& need : needs_of(serial)) {
       if (need.bytes > 0 && need.bytes <= most) names.insert(case_name(serial[i]));
       ++i;
     }
@@ -106,7 +105,8 @@ class LibrarySubject : public Subject {
   }
 
   GpuReport find_gpu(const std::vector<Group>& groups) const override {
-    auto report = start_worker().ask<GpuReport>(GpuQuery{});
+    if (!gpu_) gpu_ = start_worker().ask<GpuReport>(GpuQuery{});
+    GpuReport report = *gpu_;
     const auto runs_on_gpu = [](const OperatorInfo& op) { return contains(op.devices, "cuda"); };
     if (report.problem.empty() && has_gpu_cases(groups) &&
         std::ranges::none_of(library_.operators, runs_on_gpu))
@@ -151,9 +151,32 @@ class LibrarySubject : public Subject {
   // A library must be loaded where it lies to find its shared libraries.
   Worker start_worker() const { return {origin_, options_}; }
 
+  // A case needs the same in every mode, and a worker is asked only once.
+  std::vector<Need> needs_of(const std::vector<Parameters>& cases) const {
+    Values names;
+    std::vector<Parameters> unknown;
+    std::vector<Need*> wanted;
+    for (const Parameters& c : cases) {
+      const Parameters any_mode = c.with("mode", "");
+      const auto [entry, is_new] = needs_.try_emplace(names.emplace_back(case_name(any_mode)));
+      if (!is_new) continue;
+      unknown.push_back(any_mode);
+      wanted.push_back(&entry->second);
+    }
+    if (!unknown.empty()) {
+      for (std::size_t i = 0; Need & need : start_worker().ask<std::vector<Need>>(Survey{unknown}))
+        *wanted.at(i++) = std::move(need);
+    }
+    std::vector<Need> needs;
+    for (const std::string& name : names) needs.push_back(needs_.at(name));
+    return needs;
+  }
+
   BuildFile origin_;
   ProcessOptions options_;
   Description library_;
+  mutable std::map<std::string, Need> needs_;
+  mutable std::optional<GpuReport> gpu_;
 };
 
 }  // namespace

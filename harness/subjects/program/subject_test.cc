@@ -130,7 +130,7 @@ TEST_F(Programs, ARelinkedProgramStillRunsAloneAndPairsWithAnUnchangedOne) {
   EXPECT_EQ(shell("./bench --bad").status, 1);
   EXPECT_THAT(
       shell("cp $BUILD/harness/plain_2 old; opbench compare old bench --filter 'steady*'").out,
-      HasSubstr("1 same"));
+      HasSubstr("no slowdown in 1 case"));
 }
 
 TEST_P(BothPrograms, TheBaselineOpensItsOwnPlugInEvenIfThatIsGone) {
@@ -238,7 +238,7 @@ TEST_F(Programs, ArgumentsReachItsOwnMainAndAreKeptForResuming) {
   // The same build under another name has baselines of its own.
   EXPECT_EQ(night("--filter '*own*' --name bench -- 'my own'").coverage(), "new 1");
   EXPECT_EQ(ask("SELECT group_concat(library) FROM runs"), "mine,bench");
-  EXPECT_THAT(shell("rm bench; opbench compare 1 2").out, HasSubstr("1 same"));
+  EXPECT_THAT(shell("rm bench; opbench compare 1 2").out, HasSubstr("no slowdown in 1 case"));
 }
 
 TEST_F(Programs, ShardsSuitesAndReportsWorkAsForLibraries) {

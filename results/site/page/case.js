@@ -50,9 +50,9 @@ function intervalChart(c, points, {places, axis}, marks) {
   const bound = {dots: 0, borderWidth: 0, pointHitRadius: 0, backgroundColor: colour('band')};
   const estimate = series('change', {dots: rated.length > 100 ? 0.8 : 2});
   estimate.points.forEach((point, i) => Object.assign(point, {tip: [describePart(rated[i].at), `${withMargin(rated[i])}, ${rated[i].verdict}`], open: openRun(rated[i].at)}));
+  const all = [estimate, series('low', bound), series('high', {...bound, fill: '-1'})];
   return rated.length > 0 && section('Against its baseline', faint('The change that each run judged, with its 95% interval. It starts from 0 again where the baseline moves.'),
-    chart({label: `${c.name} against its baseline`, x: axis, y: changeAxis('change'), marks, height: 260,
-      series: [estimate, series('low', bound), series('high', {...bound, fill: '-1'})]}));
+    chart({label: `${c.name} against its baseline`, x: axis, y: changeAxis('change', all), marks, height: 260, series: all}));
 }
 
 // Returns what has happened to the case in a timeline, latest first.
@@ -90,7 +90,7 @@ async function casePage(name) {
   if (!line) return heading(fullName(c), faint(NO_HISTORY));
   const overlays = overlaysOf(c, line);
   const chosen = overlays.get(asked('overlay')) ?? [{c, line}];
-  const [points, {changes}, series] = await Promise.all([pointsOf(c, line), load(line.key),
+  const [points, [{changes}], series] = await Promise.all([pointsOf(c, line), readTrends([line]),
     Promise.all(chosen.map(async one => ({name: one.name, points: await pointsOf(one.c, one.line)})))]);
   const measured = new Set([points, ...series.map(one => one.points)].flat().map(point => point.at));
   const events = eventsOf(c, line, changes.filter(change => change.id === c.id));

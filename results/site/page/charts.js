@@ -36,7 +36,13 @@ function valueAxis(values, base) {
   return {unit, axis: isWide ? logAxis(title, scaled, 10, format) : {...linearAxis(title, format), suggestedMin: 0.9 * middle, suggestedMax: 1.1 * middle}};
 }
 
-const changeAxis = title => ({...linearAxis(title, value => `${value > 0 ? '+' : ''}${count(value)}%`), suggestedMin: -5, suggestedMax: 5});
+// Its values are percentages. A round tick below a large gain could lie below -100%.
+function changeAxis(title, series) {
+  const axis = linearAxis(title, value => `${value > 0 ? '+' : ''}${count(value)}%`);
+  const values = series.flatMap(one => one.points.map(point => point.y));
+  return {...axis, suggestedMin: -5, suggestedMax: 5, ticks: {...axis.ticks, includeBounds: false},
+    min: most(values) > 100 ? Math.max(least([0, ...values]) - most(values) / 30, -100) : undefined};
+}
 
 // Returns an axis for some parts, and each part's place on it. By commit, the parts must be in order.
 function runAxis(parts, byDate) {
@@ -49,7 +55,7 @@ function runAxis(parts, byDate) {
   return {places, axis: {
     type: 'linear', min: min - margin, max: max + margin, grid: {display: false},
     title: {display: true, text: byDate ? 'date (UTC)' : hasCommits ? 'commit' : 'run'},
-    ticks: {includeBounds: false, maxTicksLimit: 9, maxRotation: 0, autoSkipPadding: 16, precision: byDate && max - min < 8 ? 3 : 0, callback: byDate ? date : name},
+    ticks: {includeBounds: false, maxRotation: 0, autoSkipPadding: 16, precision: byDate && max - min < 8 ? 3 : 0, callback: byDate ? date : name},
   }};
 }
 
@@ -84,22 +90,27 @@ function datasetOf({name, colour: own, points, dots = 2, ...rest}) {
   const colours = points.map(point => point.colour ?? stroke);
   return {label: name, data: points, showLine: true, borderColor: stroke, backgroundColor: stroke, borderWidth: 1.5,
     pointBackgroundColor: colours, pointBorderColor: colours, pointHitRadius: 6,
-    pointRadius: points.map(point => point.colour ? Math.max(dots, 2.5) : dots), ...rest};
+    pointRadius: points.map(point => point.colour ? Math.max(dots, points.length > 100 ? 1.5 : 2.5) : dots), ...rest};
 }
 
 function chart({label, series, x, y, marks = [], height = 220}) {
   const canvas = html('canvas', {role: 'img', 'aria-label': label});
   const pointOf = item => series[item.datasetIndex].points[item.dataIndex ?? item.index];
   const named = series.filter(one => one.name);
+  // The legend would take each colour from a first point.
+  const generateLabels = drawn => Chart.defaults.plugins.legend.labels.generateLabels(drawn).map(item =>
+    ({...item, lineWidth: 0, fillStyle: colour(series[item.datasetIndex].colour)}));
+  // Wide charts stand one above the other, so their runs must line up.
+  const afterFit = axis => axis.width = Math.max(axis.width, axis.chart.width > 800 ? 90 : 0);
   Chart.defaults.color = colour('faint');
   Chart.defaults.borderColor = colour('rule');
   const config = {type: 'scatter', data: {datasets: series.map(datasetOf)}, plugins: [markPlugin], options: {
-    animation: false, maintainAspectRatio: false, scales: {x, y}, layout: {padding: {top: marks.some(mark => mark.label) ? 28 : 4}},
+    animation: false, maintainAspectRatio: false, scales: {x, y: {...y, afterFit}}, layout: {padding: {top: marks.some(mark => mark.label) ? 28 : 4}},
     interaction: {mode: 'nearest', intersect: false},
     onClick: (_, [item]) => item && pointOf(item).open && location.assign(pointOf(item).open),
     plugins: {
       marks: {list: marks},
-      legend: {display: named.length > 1, position: 'bottom', labels: {boxWidth: 10, boxHeight: 10, filter: item => item.text}},
+      legend: {display: named.length > 1, position: 'bottom', labels: {boxWidth: 10, boxHeight: 10, filter: item => item.text, generateLabels}},
       tooltip: {displayColors: false, filter: item => pointOf(item).tip, callbacks: {label: item => pointOf(item).tip}},
     },
   }};

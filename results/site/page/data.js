@@ -16,19 +16,31 @@ function valuesOf(column) {
   return values;
 }
 
-function rowsOf(table) {
-  const columns = Object.entries(table).map(([name, column]) => [name, valuesOf(column)]);
-  return (columns[0]?.[1] ?? []).map((_, i) => {
-    const row = {};
-    for (const [name, values] of columns) row[name] = values[i];
-    return row;
-  });
+const columnsOf = table => Object.entries(table).map(([name, column]) => [name, valuesOf(column)]);
+
+function rowOf(columns, i) {
+  const row = {};
+  for (const [name, values] of columns) row[name] = values[i];
+  return row;
 }
 
-const decoded = key => Object.fromEntries(Object.entries(arrived.get(key)).map(([name, value]) =>
+function rowsOf(table) {
+  const columns = columnsOf(table);
+  return (columns[0]?.[1] ?? []).map((_, i) => rowOf(columns, i));
+}
+
+const withRows = members => Object.fromEntries(Object.entries(members).map(([name, value]) =>
   [name, value !== null && typeof value === 'object' ? rowsOf(value) : value]));
 
-function load(piece, name = 'all') {
+// Returns a function that gives one case's points, since most of a tile's are never shown.
+function tileOf({points}) {
+  const columns = columnsOf(points);
+  const ids = columns[0][1];
+  const places = groupBy(ids.keys(), i => ids[i]);
+  return id => (places.get(id) ?? []).map(i => rowOf(columns, i));
+}
+
+function load(piece, name = 'all', decode = withRows) {
   const key = `${piece}/${name}`;
   const fetchScript = () => new Promise((resolve, reject) => document.head.append(html('script', {
     src: `opbench-data/${site.folders.get(piece).folder}/${name}.js`,
@@ -38,7 +50,7 @@ function load(piece, name = 'all') {
       reject(new Error('Some data could not be loaded. The site may have been updated, so reload the page.'));
     },
   })));
-  if (!requests.has(key)) requests.set(key, (arrived.has(key) ? Promise.resolve() : fetchScript()).then(() => decoded(key)));
+  if (!requests.has(key)) requests.set(key, (arrived.has(key) ? Promise.resolve() : fetchScript()).then(() => decode(arrived.get(key))));
   return requests.get(key);
 }
 
@@ -47,7 +59,7 @@ function load(piece, name = 'all') {
 const site = {};
 
 function readIndex() {
-  const index = decoded('index');
+  const index = withRows(arrived.get('index'));
   const numbers = text => text.split(' ').map(Number);
   Object.assign(site, index, {
     parts: indexBy(index.parts, 'part'),
@@ -91,9 +103,8 @@ async function pointsOf(c, line, parts = line.parts) {
   for (const id of idsOf(c).reverse()) {
     const tile = Math.floor(id / site.cases_in_tile);
     const blocks = site.blocks.filter(block => tile < block.tiles && parts.some(({part}) => block.parts.has(part)));
-    for (const data of await Promise.all(blocks.map(block => load(block.key, tile)))) {
-      data.byCase = data.byCase ?? groupBy(data.points, point => point.id);
-      for (const point of data.byCase.get(id) ?? []) {
+    for (const pointsIn of await Promise.all(blocks.map(block => load(block.key, tile, tileOf)))) {
+      for (const point of pointsIn(id)) {
         if (point.machine === null || site.machines.get(point.machine).kind === line.machine) found.set(point.part, point);
       }
     }
@@ -103,10 +114,10 @@ async function pointsOf(c, line, parts = line.parts) {
 
 // Names a timeline by what tells it from the others.
 function lineName(line, among = site.timelines) {
-  const differs = key => among.some(other => other[key] !== line[key]);
-  const words = [differs('subject') && line.subject, differs('branch') && (line.branch || 'no branch'),
-    among.some(other => other.subject === line.subject && other.compiler !== line.compiler) && line.compiler,
-    differs('machine') && (among.some(other => other.machine !== line.machine && shortMachine(other.machine) === shortMachine(line.machine))
-      ? line.machine : shortMachine(line.machine))];
+  const differs = (key, lines = among) => lines.some(other => other[key] !== line[key]);
+  const own = among.filter(other => other.subject === line.subject);
+  const machine = shortMachine(line.machine);
+  const words = [differs('subject') && line.subject, differs('branch', own) && (line.branch || 'no branch'), differs('compiler', own) && line.compiler,
+    differs('machine', own) && (differs('machine', own.filter(other => shortMachine(other.machine) === machine)) ? line.machine : machine)];
   return words.filter(Boolean).join(' · ') || [line.subject, line.branch].filter(Boolean).join(' · ');
 }

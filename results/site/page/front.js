@@ -36,7 +36,7 @@ function findingTable(findings) {
       return [commitLink(bad), good?.commit && bad.commit && faint(good.commit === bad.commit
         ? 'also good at it' : ['last good ', commitLink(good), ' ', hostLink(site.range_link, good.commit, bad.commit, 'diff')])];
     }},
-    hasBranches && {title: 'Open on', cell: f => f.branches.map(branch => branch || 'no branch').join(', ')},
+    hasBranches && {title: 'Open on', cell: f => f.branches.map(branch => branch || '–').join(', ')},
   ].filter(Boolean), findings, 8);
 }
 
@@ -52,10 +52,11 @@ function trendCard({line, trend, changes}) {
   const shifts = changes.filter(change => change.id === null);
   const series = (key, name, own) => ({name, colour: own, dots: parts.length > 60 ? 0 : 2, points: trend.map((point, i) =>
     ({x: i, y: 100 * (point[key] - 1), tip: [describePart(parts[i]), `${name}: ${percent(point[key])}`], open: openRun(parts[i])}))});
-  return card(lineName(line),
-    faint(parts.length < 2 ? 'It has one run so far.' : `The mean is ${percent(trend.at(-1).mean)} after ${countOf(parts.length, 'run')}, ${day(parts[0])} to ${day(parts.at(-1))}.`),
-    parts.length > 1 && chart({label: `Trend of ${lineName(line)}`, x: axis, y: changeAxis('time, against the first run'), height: 260,
-      marks: shifts.flatMap(shift => changeMark(shift, places)), series: [series('mean', 'geometric mean', 'blue'), series('median', 'median case', 'orange')]}),
+  const both = [series('mean', 'geometric mean', 'blue'), series('median', 'median case', 'orange')];
+  return card(distinct([line.subject, ...lineName(line).split(' · ')]).join(' · '),
+    faint(parts.length < 2 ? 'It has one run so far.' : `After ${countOf(parts.length, 'run')} since ${day(parts[0])}, the mean stands at ${percent(trend.at(-1).mean)}.`),
+    parts.length > 1 && chart({label: `Trend of ${lineName(line)}`, x: axis, y: changeAxis('time, against the first run', both), height: 260,
+      marks: shifts.flatMap(shift => changeMark(shift, places)), series: both}),
     shifts.slice(-3).map(shift => html('p', {}, 'The median case moved ', describeChange(shift))));
 }
 
@@ -65,12 +66,15 @@ function caseCard(id, {line, trend}, changes, ...statement) {
   const parts = trend.map(point => site.parts.get(point.part));
   const across = runAxis(parts, false);
   return card(caseLink(c, line, changes.length ? site.parts.get(changes[0].part).run : null),
-    faint(site.timelines.length > 1 && `${lineName(line)}: `, statement),
+    faint(site.timelines.length > 1 && `${lineName(line)} · `, statement),
     later(pointsOf(c, line, parts).then(points =>
       historyChart(`History of ${c.name}`, [{points}], c.unit, across, changes.flatMap(change => changeMark(change, across.places)), 200))));
 }
 
-const readTrends = lines => Promise.all(lines.map(async line => ({line, ...await load(line.key)})));
+const readTrends = lines => Promise.all(lines.map(async line => {
+  const {changes, ...rest} = await load(line.key);
+  return {line, ...rest, changes: changes.map(one => ({...one, ratio: ratioOf(one.change)}))};
+}));
 
 function changeSection(title, trends, isWanted) {
   const changes = trends.flatMap(history => history.changes.filter(change => change.id !== null && isWanted(change, history)).map(change => ({...change, history})));
@@ -90,7 +94,7 @@ function noiseSection(trends) {
   const all = trends.flatMap(history => history.noisiest.map(row => ({...row, history}))).sort((a, b) => b.noise - a.noise);
   const rows = [...groupBy(all, row => row.id).values()].map(same => same[0]);
   return rows.length > 0 && section('Noisiest cases', cards(rows, 3, ({id, noise, history}) =>
-    caseCard(id, history, [], `Its time scatters by about ±${(100 * noise).toFixed(1)}% from run to run.`)));
+    caseCard(id, history, [], `One run in four differs from the one before by ${percent(noise).slice(1)} or more.`)));
 }
 
 async function frontPage() {

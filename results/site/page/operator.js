@@ -24,12 +24,12 @@ function shapeMap(cases, line, latest) {
   const middle = costs[costs.length >> 1];
   const cells = groupBy(measured, c => `${c.dtype} ${c.shape}`);
   return [faint(byChange ? 'The latest change against the baseline. Red is slower, and blue faster.'
-    : `The latest ${measured[0].unit} for each element. Red is above the median of these cells, and blue below it.`),
-  heatMap('shape', distinct(measured.map(c => c.dtype)).map(dtype => [dtype, dtype]), distinct(bySize(measured).map(c => c.shape)).map(shape => [shape, shape]), (dtype, shape) => {
+    : `The latest cost of an element, in ${measured[0].unit}. Red is above the median of these cells, and blue below it.`),
+  heatMap('dtype \\ shape', distinct(measured.map(c => c.dtype)).map(dtype => [dtype, dtype]), distinct(bySize(measured).map(c => c.shape)).map(shape => [shape, shape]), (dtype, shape) => {
     const [c] = cells.get(`${dtype} ${shape}`) ?? [];
     const point = c && latest(c);
     return point && {open: caseLink(c, line).href, tip: `${c.name}: ${quantity(point.value, c.unit)} in run ${point.at.run}`,
-      text: !byChange ? perElement(c).toLocaleString('en-US', {maximumSignificantDigits: 3}) : point.change === null ? point.verdict : percent(ratioOf(point.change)),
+      text: !byChange ? perElement(c).toLocaleString('en-US', {minimumSignificantDigits: 3, maximumSignificantDigits: 3}) : point.change === null ? point.verdict : percent(ratioOf(point.change)),
       background: byChange ? heat(ratioOf(point.change), 1.25) : heat(perElement(c) / middle, 16)};
   })];
 }

@@ -31,7 +31,7 @@ function regretSection(cells) {
   const sizes = distinct(cells.map(cell => cell.elements)).sort((a, b) => a - b);
   return cells.length > 0 && section('Regret by dtype and size',
     faint('Auto’s time over the faster mode’s: the geometric mean of the decisions on trusted cores.'),
-    heatMap('elements', distinct(cells.map(cell => cell.dtype)).map(dtype => [dtype, dtype]), sizes.map(n => [n, `${size(n)} to ${size(4 * n)}`]), (dtype, n) => {
+    heatMap('dtype \\ elements', distinct(cells.map(cell => cell.dtype)).map(dtype => [dtype, dtype]), sizes.map(n => [n, `${size(n)} to ${size(4 * n)}`]), (dtype, n) => {
       const cell = cells.find(one => one.dtype === dtype && one.elements === n);
       return cell && {background: heat(Math.max(cell.mean - 0.01, cell.wrong ? 1.08 : 1), 1.25), tip: countOf(cell.decisions, 'decision'),
         text: [cell.mean.toFixed(3), html('small', {}, `worst ${cell.worst.toFixed(2)}` + (cell.wrong ? `, ${cell.wrong} wrong` : ''))]};
@@ -54,7 +54,7 @@ function alignmentChart(title, rows) {
   const series = ['shifted', 'mixed'].map(name => ({name, colour: ALIGNMENT_COLOURS[name], dots: 3,
     points: rows.filter(row => row[name] !== null).map(row => ({x: row.elements, y: 100 * row[name], tip: `${name} at ${count(row.elements)}: ${percent(1 + row[name])}`}))}));
   return series.some(one => one.points.length) &&
-    chart({label: `Misaligned against aligned, ${title}`, series, x: sizeAxis(rows.map(row => row.elements)), y: changeAxis('time, against aligned'), height: 240});
+    chart({label: `Misaligned against aligned, ${title}`, series, x: sizeAxis(rows.map(row => row.elements)), y: changeAxis('time, against aligned', series), height: 240});
 }
 
 function gpuSection(all) {

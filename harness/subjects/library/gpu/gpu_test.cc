@@ -168,8 +168,8 @@ TEST_F(FakeGpu, RequiringAGpuThatIsAbsentBreaksTheRunForGood) {
   EXPECT_THAT(lenient.by_case("note"), ElementsAre(Pair(_, HasSubstr("no device"))));
   const Ending strict = on_gpu(run + " --require-gpu");
   EXPECT_EQ(strict.status, 3);
-  EXPECT_THAT(strict.out,
-              AllOf(testing::StartsWith("BROKEN  a GPU is required"), HasSubstr("1 skipped")));
+  EXPECT_THAT(strict.out, AllOf(testing::StartsWith("BROKEN  a GPU is required"),
+                                HasSubstr("1 case is skipped")));
   EXPECT_EQ(on_gpu("opbench check").status, 3);
   EXPECT_EQ(on_gpu("FAKE_GPU=absent opbench verify --lib $K1 --op steady --require-gpu").status, 3);
   EXPECT_THAT(on_gpu("opbench run --lib $V1 --op cube --device cuda --require-gpu").out,
