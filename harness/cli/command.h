@@ -17,6 +17,8 @@ namespace opbench::harness {
 using Options = boost::program_options::options_description;
 using results::Status;
 
+inline constexpr unsigned kHelpColumns = 100;
+
 // This holds a command's parsed arguments.
 struct Arguments {
   std::string program;  // It is spelt as the user called it.

@@ -5,6 +5,7 @@
 #include "harness/cli/help.h"
 #include "harness/cli/options.h"
 #include "harness/cli/output.h"
+#include "harness/subjects/kind.h"
 #include "harness/subjects/library/worker/worker.h"
 #include "harness/system/install.h"
 #include "results/cases/axes.h"
@@ -55,6 +56,7 @@ Values choices_after(const Values& words) {
     return operators_for(words);
   if (is_operand && command->operands == "[SUITE]") return suites_in(suites_folder());
   if (is_operand && previous == "completion") return {kShells.begin(), kShells.end()};
+  if (previous == "--as") return {kKinds.begin(), kKinds.end()};
   if (previous == "--format") return {results::kFormatNames.begin(), results::kFormatNames.end()};
   const Axis* axis = previous.starts_with("--") ? results::find_axis(previous.substr(2)) : nullptr;
   if (axis == nullptr) return {};

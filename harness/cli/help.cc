@@ -9,7 +9,6 @@
 namespace opbench::harness {
 namespace {
 
-constexpr unsigned kHelpColumns = 100;
 constexpr std::string_view kExamples = "Examples:\n";
 
 }  // namespace

@@ -61,7 +61,7 @@ std::string file_name(const std::string& text) {
 }  // namespace
 
 void declare_common(Options& options) {
-  Options group("Common options");
+  Options group("Common options", kHelpColumns);
   group.add_options()("program", value("PATH"),
                       "a program, script or folder of benchmarks; words after -- go to it");
   group.add_options()("lib", value("FILE"), "an operator library (default: the built-in one)");
@@ -144,7 +144,8 @@ Format format_of(const Arguments& arguments) {
 void declare_selectors(Options& options) {
   options.add_options()("filter", value("GLOB"),
                         "only the cases whose names match; it may be repeated");
-  Options group("Tensor selectors (comma lists; each replaces that axis of the suite)");
+  Options group("Tensor selectors (comma lists; each replaces that axis of the suite)",
+                kHelpColumns);
   for (const Axis& axis : all_axes())
     group.add_options()(axis.key.c_str(), value("LIST"), axis.help.c_str());
   group.add_options()("set", value("NAME=LIST"),
@@ -234,7 +235,7 @@ void declare_run(Options& options) {
   options.add_options()("label", value("TEXT"), "a name for this run");
   declare_timing(options);
   declare_report(options);
-  Options group("Measuring");
+  Options group("Measuring", kHelpColumns);
   declare_audit(group);
   group.add_options()("omp-tolerance", value("RATIO"),
                       "the greatest regret that passes (default: 1.25)");
@@ -273,7 +274,7 @@ RunRequest request_of(const Arguments& arguments, const Target& target, Progress
 }
 
 void declare_strictness(Options& options) {
-  Options group("Coverage");
+  Options group("Coverage", kHelpColumns);
   group.add_options()(
       "strict", "a run is BROKEN if a case is unchecked, or too many are inconclusive (default)");
   group.add_options()("no-strict", "only say so");

@@ -17,7 +17,7 @@ namespace {
 
 void declare_run_options(Options& options) {
   declare_run(options);
-  Options group("Commits and long runs");
+  Options group("Commits and long runs", kHelpColumns);
   group.add_options()("baseline", value("COMMIT"),
                       "unless the database has this baseline, build it and compare with it");
   group.add_options()("commits", value("A..B"), "build and run each commit after A, up to B");

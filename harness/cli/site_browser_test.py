@@ -136,7 +136,7 @@ class Site(unittest.TestCase):
         self.follow("scale/forward", "Run 44: ")
         self.browser.find_element(By.CSS_SELECTOR, ".asked a").click()
         self.assertIn("This build became the baseline", self.shown("Against its baseline"))
-        self.assertEqual(self.series(), [[None, 4]])
+        self.assertEqual(self.series(), [["this build", 4], ["its baseline", 3]])
         self.assertIn("Open findings that began here", self.follow(bad[:8], bad))
         self.assertEqual(
             self.ask("[...document.querySelectorAll('header a.host')].map(a => a.href)"),
@@ -160,7 +160,7 @@ class Site(unittest.TestCase):
         self.assertRegex(self.follow("onerror", "Events"), r"\+(39|40)\.\d% from run 35")
         self.browser.refresh()
         self.assertIn(f"imported: {HOSTILE}\n", self.shown("Events"))
-        self.assertEqual(self.series(), [[None, 40]])
+        self.assertEqual(self.series(), [["this build", 40]])
         self.assertEqual(self.ask("document.querySelectorAll('img, i').length"), 0)
 
     def test_the_keyboard_filters_and_opens_and_the_address_keeps_the_filter(self) -> None:
@@ -198,7 +198,7 @@ class Site(unittest.TestCase):
         self.assertRegex(text, r"(?s)^FAIL Run 44.*Why they are slower.*OpenMP modes by size")
         self.assertNotIn("cube/forward/float32/64/never", text)
         self.follow(SLOW, "Against its baseline")
-        self.assertEqual(self.series(), [[None, 4]])
+        self.assertEqual(self.series(), [["this build", 4], ["its baseline", 3]])
 
 
 if __name__ == "__main__":

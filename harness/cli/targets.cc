@@ -7,6 +7,31 @@
 #include "harness/system/working_folder.h"
 
 namespace opbench::harness {
+namespace {
+
+// A report calls a case "SUBJECT: NAME", and such a filter is for that subject alone.
+std::vector<Target> with_own_filters(std::vector<Target> targets, const Values& filters) {
+  if (filters.empty()) return targets;
+  Values prefixes;
+  for (const Target& target : targets)
+    prefixes.push_back(results::with_library(name_of_subject(target.subject, target.options), ""));
+  std::vector<Target> kept;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    Values own;
+    for (const std::string& filter : filters) {
+      const auto begins_it = [&](const std::string& prefix) { return filter.starts_with(prefix); };
+      if (begins_it(prefixes[i])) {
+        own.push_back(filter.substr(prefixes[i].size()));
+      } else if (std::ranges::none_of(prefixes, begins_it)) {
+        own.push_back(filter);
+      }
+    }
+    if (!own.empty()) kept.emplace_back(std::move(targets[i])).selectors.set_filter(own);
+  }
+  return kept;
+}
+
+}  // namespace
 
 std::vector<Target> named_targets(const Arguments& arguments, const Suite& suite) {
   std::vector<Target> targets;
@@ -35,7 +60,8 @@ std::filesystem::path project_of(const Arguments& arguments) {
 std::vector<Target> targets_of(const Arguments& arguments) {
   const Suite suite = suite_of(arguments, 0, "quick");
   const std::filesystem::path root = project_of(arguments);
-  if (root.empty()) return named_targets(arguments, suite);
+  if (root.empty())
+    return with_own_filters(named_targets(arguments, suite), arguments.all("filter"));
   for (const std::string option :
        {"as", "python", "with", "directory", "build", "prepare", "input"}) {
     if (arguments.has(option))
@@ -59,7 +85,7 @@ std::vector<Target> targets_of(const Arguments& arguments) {
     }
   }
   if (targets.empty()) throw InputError("--name: subject " + unknown(stated.options.name, names));
-  return targets;
+  return with_own_filters(std::move(targets), arguments.all("filter"));
 }
 
 }  // namespace opbench::harness

@@ -14,6 +14,7 @@
 #include "results/judge/coverage.h"
 #include "results/judge/open_findings.h"
 #include "results/judge/waivers.h"
+#include "results/report/units.h"
 #include "results/secrets.h"
 #include "results/store/ancestry.h"
 #include "results/store/builds.h"
@@ -255,16 +256,26 @@ std::vector<Plan> plan_dropped(Database& database, const std::vector<const Plan*
 }
 
 bool has_baselines(Database& database, const RunInfo& run, const Lineage& lineage,
-                   const std::vector<Group>& groups, const std::string& baseline) {
+                   const std::vector<Group>& groups, const std::string& baseline, const Say& say) {
   const Baselines known = read_baselines(database, lineage, run.machine);
   const Values hashes = builds_named(database, baseline);
-  return std::ranges::all_of(cases_of(groups), [&](const Case& c) {
-    const auto is_it = [&](const results::Move& move) {
-      return lineage.contains(move.run) && contains(hashes, hash_of_build(database, move.build_id));
-    };
-    return known.contains(c.name) &&
-           std::ranges::any_of(read_moves(database, known.at(c.name).move.case_id), is_it);
-  });
+  const auto is_it = [&](const results::Move& move) {
+    return lineage.contains(move.run) && contains(hashes, hash_of_build(database, move.build_id));
+  };
+  std::int64_t moved_on = 0;
+  for (const Case& c : cases_of(groups)) {
+    if (!known.contains(c.name)) return false;
+    const auto& current = known.at(c.name);
+    if (std::ranges::none_of(read_moves(database, current.move.case_id), is_it)) return false;
+    moved_on += contains(hashes, current.build.hash) ? 0 : 1;
+  }
+  if (moved_on > 0) {
+    say(
+        fmt::format("warning: a later baseline has replaced {} in {}, and is used instead; "
+                    "`opbench compare` takes any two builds",
+                    baseline, results::count_of(moved_on, "case")));
+  }
+  return true;
 }
 
 std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,

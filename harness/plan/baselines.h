@@ -23,8 +23,8 @@ std::string obstacle_to_resuming(const RunInfo& run, const RunRequest& request,
                                  const Subject& subject, bool has_cases);
 
 // Returns whether each case has or once had a baseline with a hash or a commit that begins with
-// `baseline`.
+// `baseline`. It warns if later ones have replaced that.
 bool has_baselines(Database& database, const RunInfo& run, const Lineage& lineage,
-                   const std::vector<Group>& groups, const std::string& baseline);
+                   const std::vector<Group>& groups, const std::string& baseline, const Say& say);
 
 }  // namespace opbench::harness

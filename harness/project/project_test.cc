@@ -69,6 +69,13 @@ TEST_F(ProjectPrograms, AllSubjectsAreOneRunWithOneVerdict) {
   EXPECT_THAT(results::contents(folder / "junit.xml"), HasSubstr(R"(tests="4" failures="1")"));
 }
 
+TEST_F(ProjectPrograms, AFilterMayNameItsSubject) {
+  EXPECT_EQ(in_project("cp source out.py; opbench list --filter 'two: f'; opbench list --filter "
+                       "'one: *' --filter 'two: g'")
+                .out,
+            "f\none: f\ntwo: g\n");
+}
+
 TEST_F(ProjectPrograms, ADroppedSubjectIsMissingUntilATrailerApprovesIt) {
   const Ending ending = in_project(R"sh(
     night; rm opbench.toml; list one a.py; list three b.py; bench b.py h=1000; commit

@@ -124,7 +124,7 @@ bool has_own_baselines(Database& database, Locator& locator, const Opened& one,
   RunInfo info = describe_run(quiet, *one.subject, one.origin, one.workload.groups);
   const results::GitHistory& git = locator.locate(info, quiet, *one.subject, one.origin);
   return has_baselines(database, info, place_run(database, info, git), one.workload.groups,
-                       baseline);
+                       baseline, one.request.say);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ std::vector<Group> NamedSubject::list(const Target& target, const Subject* other
   if (!cases.empty()) return groups_of(cases);
   throw InputError(fmt::format(
       "the filter matches no benchmark of {}; it is a whole name or a glob, like '{}*', and "
-      "`opbench list --program` shows the names",
+      "`opbench list --program FILE` shows the names",
       name, benchmarks_[0].name.substr(0, benchmarks_[0].name.find_first_of("/(["))));
 }
 
@@ -45,7 +45,7 @@ Case NamedSubject::find(const std::string& name) const {
   if (const auto found = std::ranges::find(cases, name, &Case::name); found != cases.end())
     return *found;
   const std::vector<std::string_view> names(names_.begin(), names_.end());
-  throw InputError("benchmark " + unknown(name, names, "`opbench list --program` shows them"));
+  throw InputError("benchmark " + unknown(name, names, "`opbench list --program FILE` shows them"));
 }
 
 bool NamedSubject::has(const Case& known) const {

@@ -8,26 +8,60 @@
 namespace opbench::results {
 namespace {
 
-// `centre` takes the logarithms of a run's cases, each over its own start.
-std::vector<double> follow_cases(const Timeline& timeline, const auto& centre) {
-  std::vector<std::optional<double>> starts(timeline.tracks.size());
+// A case has a logarithm for each run, or NaN where that did not time it.
+using LogsByRun = std::vector<float>;
+
+LogsByRun stored_logs(const Track& track) {
+  LogsByRun logs;
+  for (const float time : track.times) logs.push_back(time > 0 ? std::log(time) : NAN);
+  return logs;
+}
+
+// A new baseline is a build of the level that the case last had.
+LogsByRun paired_logs(const Track& track) {
+  if (track.pairs.empty()) return stored_logs(track);
+  LogsByRun logs;
+  std::map<std::int32_t, float> baselines;
+  float level = 0;
+  for (const Paired& pair : track.pairs) {
+    if (pair.ratio > 0)
+      level = baselines.try_emplace(pair.baseline, level).first->second + std::log(pair.ratio);
+    logs.push_back(track.times[logs.size()] > 0 ? level : NAN);
+  }
+  return logs;
+}
+
+// Each run moves the whole by as much as the centre of its cases has moved since they last ran.
+std::vector<double> follow_cases(const Timeline& timeline, const auto& logs_of_track,
+                                 const auto& centre) {
+  struct Followed {
+    LogsByRun logs;
+    double start = NAN;
+    double last = 0;  // This counts from the start.
+    bool is_current = false;
+  };
+  std::vector<Followed> cases;
+  for (const Track& track : timeline.tracks) {
+    if (!is_count(track.params)) cases.push_back({logs_of_track(track)});
+  }
   std::vector<double> ratios;
   double level = 0;
   for (std::size_t run = 0; run < timeline.runs.size(); ++run) {
-    std::vector<double> moves;
-    std::vector<std::pair<std::size_t, double>> joining;
-    for (std::size_t k = 0; k < starts.size(); ++k) {
-      const Track& track = timeline.tracks[k];
-      if (track.times[run] == 0 || is_count(track.params)) continue;
-      const double log = std::log(track.times[run]);
-      if (const std::optional<double>& start = starts[k]) {
-        moves.push_back(log - *start);
-      } else {
-        joining.emplace_back(k, log);
-      }
+    const auto is_timed = [&](const Followed& c) { return !std::isnan(c.logs[run]); };
+    const bool is_narrow = 2 * std::ranges::count_if(cases, is_timed) <
+                           std::ranges::count_if(cases, &Followed::is_current);
+    std::vector<double> before;
+    std::vector<double> after;
+    for (Followed& c : cases) {
+      c.is_current = is_timed(c) || (is_narrow && c.is_current);
+      if (!c.is_current || std::isnan(c.start)) continue;
+      before.push_back(c.last);
+      after.push_back(c.last = is_timed(c) ? c.logs[run] - c.start : c.last);
     }
-    if (!moves.empty()) level = centre(moves);
-    for (const auto& [k, log] : joining) starts[k] = log - level;
+    if (!after.empty()) level += centre(after) - centre(before);
+    for (Followed& c : cases) {
+      if (c.is_current && std::isnan(c.start)) c.start = c.logs[run] - (c.last = level);
+    }
     ratios.push_back(std::exp(level));
   }
   return ratios;
@@ -36,11 +70,11 @@ std::vector<double> follow_cases(const Timeline& timeline, const auto& centre) {
 }  // namespace
 
 std::vector<OverallRatio> overall_trend(const Timeline& timeline) {
-  const auto means = follow_cases(timeline, [](const std::vector<double>& logs) {
+  const auto means = follow_cases(timeline, paired_logs, [](const std::vector<double>& logs) {
     return std::reduce(logs.begin(), logs.end()) / static_cast<double>(logs.size());
   });
-  const auto medians =
-      follow_cases(timeline, [](const std::vector<double>& logs) { return median(logs); });
+  const auto medians = follow_cases(timeline, stored_logs,
+                                    [](const std::vector<double>& logs) { return median(logs); });
   std::vector<OverallRatio> trend;
   for (std::size_t run = 0; run < means.size(); ++run) trend.push_back({means[run], medians[run]});
   return trend;

@@ -4,14 +4,16 @@
 
 namespace opbench::results {
 
-// This is how the times of one run stand to those of a timeline's first.
+// This is how the cases of one run stand to those of a timeline's first.
 struct OverallRatio {
-  double mean = 1;  // It is geometric.
-  double median = 1;
+  // This is the geometric mean of what pairs measured, so the machine's speed is not in it. An
+  // imported case has no pairs, and counts by its times.
+  double mean = 1;
+  double median_time = 1;  // This follows the stored times.
 };
 
-// Returns a ratio for each run. A case joins at the ratio of its first run, so that cases which
-// come and go move nothing. Counts are left out.
+// Returns a ratio for each run. Cases that come and go move nothing, and counts are left out. A run
+// with under half of the cases leaves the others where they were.
 std::vector<OverallRatio> overall_trend(const Timeline& timeline);
 
 }  // namespace opbench::results

@@ -94,6 +94,13 @@ Values loop_lines(Code loop) {
   return lines;
 }
 
+// Returns the share of a function with all that it calls.
+double share_within(const Profile& profile, const std::string& name) {
+  double sum = 0;
+  for (const auto& [stack, share] : profile.stacks) sum += contains(stack, name) ? share : 0;
+  return sum;
+}
+
 void add_frames(const Explanation& explanation, Values& path, double start, Table& table) {
   const auto shares_below = [&](const Profile& profile) {
     std::map<std::string, double> shares;
@@ -103,11 +110,16 @@ void add_frames(const Explanation& explanation, Values& path, double start, Tabl
     }
     return shares;
   };
-  auto before = shares_below(explanation.baseline);
+  const auto before = shares_below(explanation.baseline);
   for (const auto& [name, share] : shares_below(explanation.candidate)) {
     if (share < kLeastShown) continue;
+    // If the baseline reached the function by another path, this frame gets its part of that time.
+    const double share_before = before.contains(name)
+                                    ? before.at(name)
+                                    : share_within(explanation.baseline, name) * share /
+                                          share_within(explanation.candidate, name);
     table.rows.push_back({"frame", name, std::ssize(path), start, share,
-                          explanation.baseline.ns_of(before[name]),
+                          explanation.baseline.ns_of(share_before),
                           explanation.candidate.ns_of(share)});
     path.push_back(name);
     add_frames(explanation, path, start, table);

@@ -33,6 +33,12 @@ TEST(ExplanationReport, AFlameGraphHasBothBuildsTimes) {
                                    {"frame", "scale", "1", "0.5", "0.5", "1000", "1000"}}})));
 }
 
+TEST(ExplanationReport, AFunctionUnderANewCallerKeepsItsTimeInTheBaseline) {
+  Explanation found = unexplained_slowdown();
+  found.candidate.stacks = {{{"other", "scale"}, 1}};
+  EXPECT_THAT(csv_rows(diagnosis_table(found)), testing::HasSubstr("frame,scale,1,0,1,1000,2000"));
+}
+
 TEST(ExplanationReport, CasesWithOneCauseAreOneFindingButEachFailsInJunit) {
   Explanation found = lost_vectorisation();
   found.causes = find_causes(found);

@@ -22,24 +22,24 @@ Table lines_of(const std::vector<std::string>& lines) {
   return table;
 }
 
-Cell in_thousandths(const std::optional<Interval>& ratio, double Interval::*bound) {
-  return ratio ? Cell(std::round(1000 * ((*ratio).*bound - 1))) : Cell();
-}
-
 Table case_rows(const Run& run, const CaseIds& ids) {
   std::unordered_map<std::string, const Decision*> decisions;
   for (const Decision& d : run.decisions) decisions[full_name(d)] = &d;
-  Table table{{"id", "verdict", "value", "change", "low", "high", "size", "baseline", "gbs",
+  Table table{{"id", "verdict", "value", "change", "below", "above", "size", "baseline", "gbs",
                "regret", "wrong", "note"}};
   for (const CaseResult& c : run.cases) {
     const std::string name = full_name(c);
     const Decision* d = decisions[name];
+    const Interval ratio = c.ratio.value_or(Interval());
+    const auto thousandths = [&](double share) {
+      return c.ratio ? Cell(std::round(1000 * share)) : Cell();
+    };
     const bool has_rate = c.time_ns() && c.bytes > 0;
     const bool is_paired = c.evidence == Evidence::kPaired || c.evidence == Evidence::kProcesses;
     table.rows.push_back(
         {ids.at(name), std::string(name_of(c.verdict)), cell(c.value),
-         in_thousandths(c.ratio, &Interval::estimate), in_thousandths(c.ratio, &Interval::low),
-         in_thousandths(c.ratio, &Interval::high),
+         thousandths(ratio.estimate - 1), thousandths(ratio.estimate - ratio.low),
+         thousandths(ratio.high - ratio.estimate),
          c.ratio && c.verdict != Verdict::kSame ? Cell(describe_size(c)) : Cell(),
          is_paired && c.gap == Gap::kNone ? cell(c.baseline.substr(0, 12)) : Cell(),
          has_rate ? Cell(std::round(10 * static_cast<double>(c.bytes) / *c.time_ns()) / 10)
@@ -73,15 +73,15 @@ std::string describe_crossover(const Curve& curve, const Crossover& crossover) {
     return curve.dimension.empty() ? extent + " elements" : curve.dimension + '=' + extent;
   };
   const auto [serial, parallel] = std::pair(crossover.serial_wins, crossover.parallel_wins);
-  std::string text = serial ? "Serial wins by 10% up to " + size(*serial) + ". " : "";
-  if (parallel) text += "Parallel wins by 10% from " + size(*parallel) + ". ";
+  std::string text = serial ? "Serial wins by 10% or more up to " + size(*serial) + ". " : "";
+  if (parallel) text += "Parallel wins by 10% or more from " + size(*parallel) + ". ";
   const auto between = std::span(curve.points)
                            .first(parallel.value_or(curve.points.size()))
                            .subspan(serial ? *serial + 1 : 0);
   if (between.empty()) return trim(text);
-  return text + (text.empty() ? "At these sizes" : "At the other sizes") +
+  return text + (text.empty() ? "To win, a mode must be 10% faster, and" : "At the other sizes") +
          (std::ranges::all_of(between, &CurvePoint::is_judged)
-              ? " neither wins throughout."
+              ? " neither does so throughout."
               : " some timings cannot be trusted.");
 }
 

@@ -207,9 +207,12 @@ Site plan_site(Database& database, const RepositoryLinks& links) {
         state_where([&](const RunHeading& run) { return lineage.contains(run.id); });
     for (const Timeline& outline : read_outlines(database, lineage))
       planner.add_timeline(lineage.head(), outline, runs_for(outline, kSearchedPoints), state);
-    planner.add(fmt::format("findings-{}", lineage.head().id), state, [lineage](Database& own) {
-      return Planner::Data{{"all", finding_data(read_standing_findings(own, lineage))}};
-    });
+    planner.add(fmt::format("findings-{}", lineage.head().id), state,
+                [head = lineage.head().id](Database& own) {
+                  // An ancestry keeps a cache, so threads must not share one.
+                  return Planner::Data{
+                      {"all", finding_data(read_standing_findings(own, read_lineage(own, head)))}};
+                });
   }
   std::set<std::string> libraries;
   for (const RunHeading& run : ancestry->runs()) libraries.insert(run.library);

@@ -52,8 +52,8 @@ Table read_points(Database& database, std::int64_t part) {
   return database
       .query(R"sql(
         SELECT case_id AS id, ?1 AS part, coalesce(time_ns, value) AS value,
-               round(1000 * (ratio - 1)) AS change, round(1000 * (ratio_low - 1)) AS low,
-               round(1000 * (ratio_high - 1)) AS high, verdict, threads_used AS threads,
+               round(1000 * (ratio - 1)) AS change, round(1000 * (ratio - ratio_low)) AS below,
+               round(1000 * (ratio_high - ratio)) AS above, verdict, threads_used AS threads,
                iif(shard IS NULL, NULL, (SELECT machine_id FROM shard
                                          WHERE run_id = ?1 AND number = result.shard)) AS machine
         FROM result WHERE run_id = ?1 AND coalesce(time_ns, value) NOT NULL ORDER BY case_id)sql",

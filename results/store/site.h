@@ -18,8 +18,8 @@ std::string read_waiver_state(Database& database);
 Table read_parts(Database& database);
 Table read_machines(Database& database);
 
-// Returns the results of a part that have a value, in the order of their cases. A ratio and its
-// bounds are given as changes, in thousandths.
+// Returns the results of a part that have a value, in the order of their cases. A change, and how
+// far its interval reaches below and above it, are in thousandths.
 Table read_points(Database& database, std::int64_t part);
 
 // Returns the greatest id among the cases of a part, or 0.

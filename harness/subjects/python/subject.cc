@@ -32,7 +32,8 @@ void check_operators(const Values& patterns, const std::vector<Case>& declared) 
   for (const std::string& pattern : patterns) {
     const auto is_it = [&](std::string_view name) { return matches(pattern, std::string(name)); };
     if (std::ranges::none_of(names, is_it))
-      throw InputError("--op: " + unknown(pattern, names, "`opbench list --program` shows them"));
+      throw InputError("--op: " +
+                       unknown(pattern, names, "`opbench list --program FILE` shows them"));
   }
 }
 
@@ -167,11 +168,11 @@ class ScriptSubject : public PythonSubject<Subject> {
     }
     if (target.selectors.has("op")) check_operators(target.selectors.values("op"), declared);
     if (!cases.empty()) return groups_of(cases);
-    throw InputError(
-        fmt::format("the selection matches no case of {}; `opbench list --program` shows what it "
-                    "declares, such "
-                    "as {}",
-                    artifact.build.library, declared.empty() ? "nothing" : declared[0].name));
+    throw InputError(fmt::format(
+        "the selection matches no case of {}; `opbench list --program FILE` shows what it "
+        "declares, such "
+        "as {}",
+        artifact.build.library, declared.empty() ? "nothing" : declared[0].name));
   }
 
   Case find(const std::string& name) const override {

@@ -8,7 +8,7 @@ function casesPage() {
   const rows = [...site.cases.values()];
   return [heading(countOf(rows.length, 'case')), html('section', {}, browser({rows, textOf: fullName, hint: CASE_HINT, first: 50, columns: () => [
     {title: 'Case', style: 'name', key: c => c.name, cell: c => caseLink(c)},
-    {title: 'Operator', style: 'name', key: c => c.family, cell: c => operatorLink(c)},
+    {title: 'Operator or benchmark', style: 'name', key: c => c.family, cell: c => operatorLink(c)},
   ]}))];
 }
 
@@ -46,11 +46,11 @@ function mergedParts(lines) {
 
 function intervalChart(c, points, {places, axis}, marks) {
   const rated = points.filter(point => point.change !== null).sort((a, b) => places.get(a.at) - places.get(b.at));
-  const series = (key, rest) => ({colour: 'blue', points: rated.map(point => ({x: places.get(point.at), y: point[key] / 10})), ...rest});
+  const series = (reach, rest) => ({colour: 'blue', points: rated.map(point => ({x: places.get(point.at), y: (point.change + reach(point)) / 10})), ...rest});
   const bound = {dots: 0, borderWidth: 0, pointHitRadius: 0, backgroundColor: colour('band')};
-  const estimate = series('change', {dots: rated.length > 100 ? 0.8 : 2});
+  const estimate = series(() => 0, {dots: rated.length > 100 ? 0.8 : 2});
   estimate.points.forEach((point, i) => Object.assign(point, {tip: [describePart(rated[i].at), `${withMargin(rated[i])}, ${rated[i].verdict}`], open: openRun(rated[i].at)}));
-  const all = [estimate, series('low', bound), series('high', {...bound, fill: '-1'})];
+  const all = [estimate, series(point => -point.below, bound), series(point => point.above, {...bound, fill: '-1'})];
   return rated.length > 0 && section('Against its baseline', faint('The change that each run judged, with its 95% interval. It starts from 0 again where the baseline moves.'),
     chart({label: `${c.name} against its baseline`, x: axis, y: changeAxis('change', all), marks, height: 260, series: all}));
 }
@@ -85,12 +85,13 @@ function askedCases(isMeant, what) {
 const NO_HISTORY = 'It has no history. Sweeps and comparisons are no part of that.';
 
 async function casePage(name) {
-  const [c] = askedCases(one => one.name === name, `case “${name}”`);
+  const [c] = askedCases(one => [one.name, `${one.subject}: ${one.name}`].includes(name), `case “${name}”`);
   const line = askedLine(c.subject);
   if (!line) return heading(fullName(c), faint(NO_HISTORY));
   const overlays = overlaysOf(c, line);
   const chosen = overlays.get(asked('overlay')) ?? [{c, line}];
-  const [points, [{changes}], series] = await Promise.all([pointsOf(c, line), readTrends([line]),
+  const [points, [{changes}], {findings}, series] = await Promise.all([pointsOf(c, line), readTrends([line]),
+    site.report === null ? load(`findings-${line.head}`) : {findings: []},
     Promise.all(chosen.map(async one => ({name: one.name, points: await pointsOf(one.c, one.line)})))]);
   const measured = new Set([points, ...series.map(one => one.points)].flat().map(point => point.at));
   const events = eventsOf(c, line, changes.filter(change => change.id === c.id));
@@ -105,7 +106,8 @@ async function casePage(name) {
   const rows = [...points].reverse().map(point => ({...point, c}));
   return [heading(fullName(c),
     last ? html('p', {class: 'sentence'}, `${quantity(last.value, c.unit)} in `, runLink(last.at.run), ': ', tinted(last.verdict, last.verdict), last.change !== null && `, ${withMargin(last)}`) : faint(NO_HISTORY),
-    faint(joined([['Operator ', operatorLink(c, line)], line.branch, line.machine, idsOf(c).length > 1 && `formerly ${idsOf(c).slice(1).map(id => site.cases.get(id).name).join(', ')}`], ' · '))),
+    findings.filter(f => f.id === c.id).map(f => html('p', {}, 'It has been ', tinted(f.verdict, f.verdict), ' since ', runLink(site.parts.get(f.opened).run), f.mute && `, and is ${f.mute}`)),
+    faint(joined([[c.op === null ? 'Benchmark ' : 'Operator ', operatorLink(c, line)], line.branch, line.machine, idsOf(c).length > 1 && `formerly ${idsOf(c).slice(1).map(id => site.cases.get(id).name).join(', ')}`], ' · '))),
   section('History', controls(lineChoice(line), choice('By', 'by', [['commit', 'commit'], ['date', 'date']], asked('by')),
     choice('Overlay', 'overlay', [['none', 'nothing'], ...[...overlays.keys()].map(key => [key, key === 'branch' ? 'branches' : `${key}s`])], asked('overlay'))),
   series.some(one => one.points.length) && historyChart(`History of ${c.name}`, series.filter(one => one.points.length), c.unit, across, marks, 340)),

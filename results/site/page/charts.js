@@ -18,11 +18,15 @@ function logAxis(title, values, base = 10, format = rounded) {
   const min = most(ticks.filter(tick => tick <= low * 1.001));
   const max = least(ticks.filter(tick => tick >= high * 0.999 && tick > min).concat(base * high));
   return {type: 'logarithmic', min, max, title: {display: true, text: `${title}, log scale`},
-    afterBuildTicks: axis => axis.ticks = ticks.filter(tick => tick >= min && tick <= max).map(value => ({value})),
+    afterBuildTicks: axis => axis.ticks = ticks.filter(tick => tick >= axis.min && tick <= axis.max).map(value => ({value})),
     ticks: {maxRotation: 0, callback: value => format(value)}};
 }
 
-const sizeAxis = (values, title = 'elements') => logAxis(title, values, 2, size);
+// It leaves room for a mark around the first and the last size.
+function sizeAxis(values, title = 'elements') {
+  const axis = logAxis(title, values, 2, size);
+  return {...axis, min: axis.min / 1.4, max: Math.min(axis.max, 2 * most(values)) * 1.4};
+}
 
 // The axis spans at least a fifth of the level, so that noise looks small.
 function valueAxis(values, base) {
@@ -140,15 +144,21 @@ function changeMark(change, places) {
   return x === undefined || to === undefined ? [] : {x, to, colour: changeColour(change), label: percent(change.ratio)};
 }
 
-// Draws the values of some series {name, points} against a run axis.
+// Draws the values of some series {name, points} against a run axis. A single one gets its baseline's
+// values beside it, since a pair may have found a change that the machine's speed hides.
 function historyChart(label, series, base, {places, axis}, marks, height) {
-  const {unit, axis: y} = valueAxis(series.flatMap(one => one.points.map(point => point.value)), base);
+  const paired = series.length > 1 ? [] : series[0].points.filter(point => point.at.build && point.change !== null && point.change > -1000 && base === 'ns');
+  const baselineOf = point => point.value / ratioOf(point.change);
+  const {unit, axis: y} = valueAxis([...series.flatMap(one => one.points.map(point => point.value)), ...paired.map(baselineOf)], base);
+  const byPlace = (a, b) => a.x - b.x;
+  const baseline = {name: 'its baseline', colour: 'faint', dots: 0, borderWidth: 1, borderDash: [4, 3], pointHitRadius: 0,
+    points: paired.map(point => ({x: places.get(point.at), y: baselineOf(point) / unit.size, tip: [describePart(point.at), `its baseline took ${time(baselineOf(point))}`]})).sort(byPlace)};
   return chart({label, x: axis, y, marks, height, series: series.map(({name, points}, i) => ({
-    name, colour: SERIES[i % SERIES.length], dots: points.length > 100 ? 0.8 : 2,
+    name: name ?? 'this build', colour: SERIES[i % SERIES.length], dots: points.length > 100 ? 0.8 : 2,
     points: points.map(point => ({
       x: places.get(point.at), y: point.value / unit.size, open: openRun(point.at),
       colour: series.length === 1 && VERDICT_COLOURS[point.verdict] ? colour(VERDICT_COLOURS[point.verdict]) : undefined,
       tip: [name, describePart(point.at), `${quantity(point.value, base)}, ${point.verdict}`, point.change !== null && withMargin(point)].filter(Boolean),
-    })).sort((a, b) => a.x - b.x),
-  }))});
+    })).sort(byPlace),
+  })).concat(paired.length ? baseline : [])});
 }

@@ -22,13 +22,12 @@ function comparedRow(before, now, builds) {
   if (before?.value === undefined || before.value === null) return {evidence: 'only new'};
   if (now?.value === undefined || now.value === null) return {evidence: 'only base'};
   const isPaired = row => row.baseline !== null && row.change !== null && row.verdict !== 'inconclusive';
-  if (isPaired(now) && builds.includes(now.baseline)) return {evidence: 'paired', change: now.change, low: now.low, high: now.high, size: now.size};
+  if (isPaired(now) && builds.includes(now.baseline)) return {evidence: 'paired', change: now.change, below: now.below, above: now.above, size: now.size};
   if (!isPaired(now) || !isPaired(before) || now.baseline !== before.baseline)
     return {evidence: 'unpaired', change: 1000 * (before.value > 0 ? now.value / before.value - 1 : now.value)};
   const ratio = ratioOf(now.change) / ratioOf(before.change);
-  const margin = ratio * Math.hypot(...[now, before].map(row => (row.high - row.low) / 2 / ratioOf(row.change)));
-  const change = 1000 * (ratio - 1);
-  return {evidence: 'paired', change, low: change - margin, high: change + margin};
+  const margin = ratio * Math.hypot(...[now, before].map(row => (row.below + row.above) / 2 / ratioOf(row.change)));
+  return {evidence: 'paired', change: 1000 * (ratio - 1), below: margin, above: margin};
 }
 
 async function comparePage(range) {
@@ -56,6 +55,7 @@ async function comparePage(range) {
   top.append(html('div', {}, html('p', {class: 'sentence'}, 'From ', describe(base), ' to ', describe(candidate),
     timed.length ? `, the geometric mean of ${countOf(timed.length, 'time')} moved ${percent(mean)}.` : ', no timed case is in both.'),
   candidate.commit && html('p', {}, 'Commits ', rangeLinks(base, candidate)),
+  site.runs.get(candidate.run).every(part => part.build && builds.includes(part.build)) && html('p', {class: 'amber'}, 'Both runs timed the same build.'),
   base.machine !== candidate.machine && html('p', {class: 'amber'}, `The machines differ: ${base.machine}, and then ${candidate.machine}.`),
   faint('A paired change comes from builds that were timed in turns, so it need not be the ratio of the two times. An unpaired one may be the machine’s.')));
   const times = shown => shown.flatMap(row => [{c: row.c, value: row.base}, {c: row.c, value: row.now}]);

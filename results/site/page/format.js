@@ -28,11 +28,11 @@ function percent(ratio) {
   return `${change < 0 ? '-' : '+'}${ratio >= 1.9995 ? count(Math.round(change)) : Math.abs(change).toFixed(1)}%`;
 }
 
-// The data gives a change and its bounds in thousandths.
+// The data gives a change, and how far its interval reaches below and above it, in thousandths.
 const ratioOf = thousandths => 1 + thousandths / 1000;
 
-function withMargin({change, low, high}) {
-  const margin = Math.max(high - change, change - low) / 10;
+function withMargin({change, below, above}) {
+  const margin = Math.max(below, above) / 10;
   return `${percent(ratioOf(change))} ±${change >= 1000 ? count(Math.round(margin)) : margin.toFixed(1)}`;
 }
 

@@ -26,7 +26,7 @@ function findingTable(findings) {
     return [countOf(Math.max(Math.floor((Date.now() - Date.parse(opened.started)) / DAY_MS), 0), 'day'), html('br'), runLink(opened.run)];
   };
   const toReport = f => runLink(site.parts.get(f.part).run, {finding: fullName(site.cases.get(f.id))}, fullName(site.cases.get(f.id)));
-  return table([
+  return findingsIn([
     {title: 'Verdict', cell: f => f.mute ? tinted('faint', `${f.verdict}, muted`) : tinted(f.verdict, f.verdict)},
     {title: 'Finding', style: 'name', cell: f => [withOthers(f.cases, toReport), [f.note, f.mute].filter(Boolean).map(text => faint(text.split('\n')[0]))]},
     {title: 'Change', style: 'number', cell: f => faintMargin(f.size)},
@@ -52,13 +52,16 @@ function trendCard({line, trend, changes}) {
   const shifts = changes.filter(change => change.id === null);
   const series = (key, name, own) => ({name, colour: own, dots: parts.length > 60 ? 0 : 2, points: trend.map((point, i) =>
     ({x: i, y: 100 * (point[key] - 1), tip: [describePart(parts[i]), `${name}: ${percent(point[key])}`], open: openRun(parts[i])}))});
-  const both = [series('mean', 'geometric mean', 'blue'), series('median', 'median case', 'orange')];
+  const both = [series('mean', parts.some(part => part.build) ? 'mean, by pairs' : 'mean', 'blue'), series('median', 'median stored time', 'orange')];
   return card(distinct([line.subject, ...lineName(line).split(' · ')]).join(' · '),
     faint(parts.length < 2 ? 'It has one run so far.' : `After ${countOf(parts.length, 'run')} since ${day(parts[0])}, the mean stands at ${percent(trend.at(-1).mean)}.`),
     parts.length > 1 && chart({label: `Trend of ${lineName(line)}`, x: axis, y: changeAxis('time, against the first run', both), height: 260,
       marks: shifts.flatMap(shift => changeMark(shift, places)), series: both}),
-    shifts.slice(-3).map(shift => html('p', {}, 'The median case moved ', describeChange(shift))));
+    shifts.slice(-3).map(shift => html('p', {}, 'The median stored time moved ', describeChange(shift))));
 }
+
+const trendSection = trends => section('Overall trends',
+  faint('Pairs follow the code alone. Stored times follow the machine’s speed too.'), cards(trends, 6, trendCard));
 
 // The chart has the very runs that the statement was drawn from.
 function caseCard(id, {line, trend}, changes, ...statement) {
@@ -68,7 +71,7 @@ function caseCard(id, {line, trend}, changes, ...statement) {
   return card(caseLink(c, line, changes.length ? site.parts.get(changes[0].part).run : null),
     faint(site.timelines.length > 1 && `${lineName(line)} · `, statement),
     later(pointsOf(c, line, parts).then(points =>
-      historyChart(`History of ${c.name}`, [{points}], c.unit, across, changes.flatMap(change => changeMark(change, across.places)), 200))));
+      historyChart(`History of ${c.name}`, [{points}], c.unit, across, changes.flatMap(change => changeMark(change, across.places)), 230))));
 }
 
 const readTrends = lines => Promise.all(lines.map(async line => {
@@ -108,6 +111,6 @@ async function frontPage() {
     faint(`${countOf(site.runs.size, 'run')} since ${day(site.parts.values().next().value)}, with ${countOf(site.cases.size, 'case')}.`));
   top.dataset.verdict = open.length ? 'FAIL' : word === 'FAIL' ? 'PASS' : word;
   return [top, findings.length > 0 && section('Open findings', findingTable(findings)),
-    trends.length > 0 && section('Overall trends', cards(trends, 6, trendCard)),
+    trends.length > 0 && trendSection(trends),
     changeSection(`Largest changes in the last ${LATELY_RUNS} runs`, trends, isRecent), noiseSection(trends)];
 }

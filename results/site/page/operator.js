@@ -30,7 +30,7 @@ function shapeMap(cases, line, latest) {
     const point = c && latest(c);
     return point && {open: caseLink(c, line).href, tip: `${c.name}: ${quantity(point.value, c.unit)} in run ${point.at.run}`,
       text: !byChange ? perElement(c).toLocaleString('en-US', {minimumSignificantDigits: 3, maximumSignificantDigits: 3}) : point.change === null ? point.verdict : percent(ratioOf(point.change)),
-      background: byChange ? heat(ratioOf(point.change), 1.25) : heat(perElement(c) / middle, 16)};
+      background: byChange ? heat(ratioOf(point.change), 1.25) : heat(perElement(c) / middle, 6)};
   })];
 }
 
@@ -50,12 +50,13 @@ function crossoverCard(first, history) {
     const from = sizes[sizes.map(square => square.threads > 1).lastIndexOf(false) + 1];
     return from ? {x: places.get(part), y: from.elements, tip: [describePart(part), `auto is parallel from ${count(from.elements)}`]} : [];
   }).sort((a, b) => a.x - b.x);
-  const side = (name, own, isWanted) => ({name, colour: own, showLine: false, pointStyle: 'rect', dots: 7, pointBorderWidth: 0,
+  // Many squares would cover each other.
+  const shape = runs.size > 30 ? {pointStyle: 'line', pointRotation: 90, pointBorderWidth: Math.ceil(250 / runs.size)} : {pointStyle: 'rect', pointBorderWidth: 0};
+  const side = (name, own, isWanted) => ({name, colour: own, showLine: false, dots: 7, ...shape,
     points: squares.filter(isWanted).map(({at, elements, speedup}) => ({x: places.get(at), y: elements, open: openRun(at),
       colour: colour(own) + Math.round(30 + 170 * Math.min(Math.abs(Math.log2(speedup)), 1)).toString(16),
       tip: [describePart(at), `at ${count(elements)}, threads take ${percent(1 / speedup)}`]}))});
-  const sizes = squares.map(square => square.elements);
-  return () => card(first.dtype, chart({label: `OpenMP crossover in ${first.dtype} over time`, x: axis, y: sizeAxis([least(sizes) / 1.3, most(sizes) * 1.3]), height: 280,
+  return () => card(first.dtype, chart({label: `OpenMP crossover in ${first.dtype} over time`, x: axis, y: sizeAxis(squares.map(square => square.elements)), height: 280,
     series: [{name: 'auto goes parallel', colour: 'ink', stepped: 'middle', dots: switches.length > 40 ? 0 : 2, points: switches},
       side('serial is faster', 'blue', square => square.speedup <= 1), side('parallel is faster', 'orange', square => square.speedup > 1)]}));
 }
@@ -89,7 +90,7 @@ async function operatorPage(family) {
   const rows = cases.filter(latest).map(c => ({c, ...latest(c)}));
   return [heading(site.hasSubjects ? `${all[0].subject}: ${family}` : family, faint(`${countOf(all.length, 'case')} · ${line.machine}`), controls(lineChoice(line), choices)),
     hasAxes && section('By shape and dtype', controls(choice('Colour by', 'colour', [['cost', 'cost'], ['change', 'change']], asked('colour'))), shapeMap(cases, line, latest)),
-    byDtype('OpenMP crossover over time', 'Each square is one size in one run. The stronger its colour, the more that mode wins by.', crossoverCard),
+    byDtype('OpenMP crossover over time', 'Each mark is one size in one run. The stronger its colour, the more that mode wins by.', crossoverCard),
     byDtype('GPU: misaligned against aligned', 'These are from the latest run that has the aligned case.', alignmentCard),
     section('Latest results', browser({rows, textOf: row => row.c.name, hint: CASE_HINT, first: 15, columns: shown => [
       {title: 'Case', style: 'name', key: row => row.c.name, cell: row => caseLink(row.c, line)},

@@ -9,7 +9,7 @@ const sizeOf = row => row.size ?? (row.change === null ? '' : withMargin(row));
 function findingSection(findings, linkTo) {
   const idsOfFinding = f => [f.id, ...f.others.split(' ').filter(Boolean).map(Number)];
   const isAsked = f => asked('finding') !== null && idsOfFinding(f).some(id => fullName(site.cases.get(id)) === asked('finding'));
-  return findings.length > 0 && section('Findings', table([
+  return findings.length > 0 && section('Findings', findingsIn([
     {title: 'Verdict', cell: f => tinted(f.verdict, f.verdict)},
     {title: 'Case', style: 'name', cell: f => html('div', {class: isAsked(f) && 'asked'},
       withOthers(idsOfFinding(f), id => linkTo(site.cases.get(id))), html('code', {}, f.command))},
@@ -72,7 +72,7 @@ async function runPage(text) {
     site.report === null ? changeSection('Lasting changes that began here', trends, change => isOwn(change.part))
       : changeSection(`Largest changes in the last ${LATELY_RUNS} runs`, trends, isRecent),
     caseSection(report.cases, linkTo),
-    site.report !== null && trends.some(({trend}) => trend.length > 1) && section('Overall trends', cards(trends, 6, trendCard)),
+    site.report !== null && trends.some(({trend}) => trend.length > 1) && trendSection(trends),
     report.regions.length > 0 && section('OpenMP regions', plainTable(report.regions, 20)),
     modeSection(report.modes, suspect), regretSection(report.regret), rooflineSection(report.roofline), gpuSection(report.gpu),
     report.remarks.length > 0 && section('Remarks', html('ul', {}, report.remarks.map(line => html('li', {}, line.text))))];

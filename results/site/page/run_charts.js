@@ -13,7 +13,7 @@ function modeCard([kernel, points]) {
       tip: `${mode} at ${count(point.elements)}: ${time(point[mode])}` + (mode === 'auto' ? ` on ${countOf(point.threads, 'thread')}` : '')}))}));
   const marks = [['never', 'serial wins'], ['always', 'parallel wins']].flatMap(([mode, label]) => {
     const sizes = points.filter(point => point.winner === mode).map(point => point.elements);
-    return sizes.length ? {x: sizes[0], to: sizes.at(-1), colour: MODE_COLOURS[mode], label} : [];
+    return sizes.length ? {x: sizes[0] / 1.2, to: sizes.at(-1) * 1.2, colour: MODE_COLOURS[mode], label} : [];
   });
   return card(kernel, faint(statement), chart({label: `Modes of ${kernel} by size`, series, marks, height: 260,
     x: sizeAxis(points.map(point => point.elements), dimension ?? 'elements'), y: axis}));

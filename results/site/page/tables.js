@@ -2,11 +2,14 @@
 
 function table(columns, rows, first, headings = columns.map(column => column.title)) {
   const body = html('tbody');
-  const draw = row => html('tr', {}, columns.map(column => html('td', {class: column.style ?? false}, column.cell(row))));
+  const draw = row => html('tr', {}, columns.map(column => html('td', {class: column.style ?? false, 'data-title': column.title}, column.cell(row))));
   return [html('div', {class: 'scroll'}, html('table', {}, html('thead', {}, html('tr', {},
     columns.map((column, i) => html('th', {class: column.style === 'number' && 'number'}, headings[i])))), body)),
   paged(body, rows, first, draw)];
 }
+
+// In a narrow window, each row of this table becomes a block.
+const findingsIn = (...given) => html('div', {class: 'findings'}, table(...given));
 
 // Shows a table that opbench has written for people.
 const plainTable = (rows, first) => table(Object.keys(rows[0]).map(title =>
