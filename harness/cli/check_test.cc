@@ -32,7 +32,7 @@ class OneVerdict : public Program {
 
       EXPECT_THAT(shell("opbench report --markdown - --html page --junit xml" + options).out,
                   StartsWith("**" + word + "**"));
-      EXPECT_THAT(results::contents(folder / "page"), HasSubstr(">" + word + "</span>"));
+      EXPECT_THAT(results::contents(folder / "page"), HasSubstr("<h1>" + word + "  "));
       boost::property_tree::ptree xml;
       read_xml(folder / "xml", xml);
       EXPECT_EQ(xml.get<int>("testsuites.<xmlattr>.failures"), slower);

@@ -51,7 +51,7 @@ TEST_F(ImportCommand, OneBadFileStoresNothingAndOneCutShortIsPartial) {
   const Ending cut = shell("head -c 170 night98.json | opbench import /dev/stdin");
   EXPECT_EQ(cut.status, 0);
   EXPECT_THAT(cut.err, HasSubstr("cut short"));
-  EXPECT_THAT(shell("opbench check").out, HasSubstr("BROKEN  its file was cut short. 1 case"));
+  EXPECT_THAT(shell("opbench check").out, HasSubstr("BROKEN  its file was cut short; 1 new case"));
 }
 
 TEST_F(ImportCommand, WhatIsNotStoredAsItStandsIsSaidAloud) {

@@ -52,8 +52,11 @@ TEST_F(RunCommand, AKernelThatDoesMoreWorkIsNamedAndStaysRed) {
   const Ending slower = shell("cp $V2 'my lib.so'; " + run);
   EXPECT_EQ(slower.status, 1);
   EXPECT_THAT(slower.out, AllOf(testing::StartsWith("FAIL  2 slowdowns"),
-                                HasSubstr("slower  scale/forward/float32/784/auto"),
-                                HasSubstr("slower  scale/forward/float32/4096/auto")));
+                                HasSubstr("slower  scale/forward/float32/"),
+                                HasSubstr("1 other case of scale")));
+  EXPECT_THAT(shell("opbench check --all").out,
+              AllOf(HasSubstr("slower  scale/forward/float32/784/auto"),
+                    HasSubstr("slower  scale/forward/float32/4096/auto")));
   EXPECT_EQ(shell("opbench check").status, 1);
   EXPECT_EQ(shell("opbench check 1").status, 0);
 

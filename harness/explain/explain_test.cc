@@ -43,11 +43,10 @@ TEST_F(Explain, NamesMoreInstructionsInAStrippedProgram) {
 TEST_F(Explain, ReportsJoinTheCasesOfOneCause) {
   EXPECT_EQ(compare_libraries("--op allocate --shape 8,16,32 --metric allocations").status, 1);
   const Ending report = shell("opbench report --explain 2 --html r.html --markdown -");
-  EXPECT_THAT(report.out, AllOf(HasSubstr("it stands for 3 cases"),
+  EXPECT_THAT(report.out, AllOf(HasSubstr("2 other cases of allocate: +1 allocation."),
                                 HasSubstr("- allocation: 2 allocations a call, up from 1")));
-  EXPECT_THAT(
-      results::contents(folder / "r.html"),
-      AllOf(HasSubstr("\"part\": \"diagnosis\""), HasSubstr("\"name\": \"the kernel allocate\"")));
+  EXPECT_THAT(results::contents(folder / "r.html"), AllOf(HasSubstr("\"allocation: 2 allocations"),
+                                                          HasSubstr("\"the kernel allocate\"")));
 }
 
 TEST_F(Explain, SaysWhatItCannotExplain) {

@@ -56,7 +56,7 @@ TEST_F(Package, AMovedInstallBuildsAndRunsTheExample) {
   const std::string shapes = " --lib out/libexample_shapes.so";
   EXPECT_THAT(user(program + "verify --op matmul,softmax,quantize" + shapes).out,
               HasSubstr("PASS  16 cases: 16 passed."));
-  EXPECT_THAT(user(program + "run" + shapes).out,
+  EXPECT_THAT(user(program + "run --all" + shapes).out,
               AllOf(HasSubstr("14 new cases"), HasSubstr("GFLOP/s")));
   EXPECT_THAT(
       user("cd 'moved prefix/share'; cat man/man1/opbench.1 bash-completion/completions/opbench")

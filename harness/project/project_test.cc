@@ -79,11 +79,11 @@ TEST_F(ProjectPrograms, AFilterMayNameItsSubject) {
 TEST_F(ProjectPrograms, ADroppedSubjectIsMissingUntilATrailerApprovesIt) {
   const Ending ending = in_project(R"sh(
     night; rm opbench.toml; list one a.py; list three b.py; bench b.py h=1000; commit
-    night; night --baseline HEAD~ --db ../first.db; grep -c 'unchecked: the project no longer lists two' ../said
+    night; night --baseline HEAD~ --db ../first.db; grep -c '2 cases unchecked: the project no longer lists two' ../said
     commit -m 'Opbench-Accept: two: [fg]'
     night --baseline HEAD~2 --db ../second.db; night; night
     ask 'SELECT count(*) FROM subjects WHERE run = 4')sh");
-  EXPECT_EQ(ending.out, "0 3 3 2\n0 0 0 2\n") << ending.err << said();
+  EXPECT_EQ(ending.out, "0 3 3 1\n0 0 0 2\n") << ending.err << said();
 }
 
 TEST_F(ProjectPrograms, ABaseIsBuiltAsItsOwnFileSays) {
@@ -117,7 +117,7 @@ TEST_F(ProjectPrograms, ShardsOfAProjectMergeIntoOneRun) {
     opbench merge ../1.db ../2.db >/dev/null; opbench check --label night | head -1
     night --resume; ask 'SELECT run, planned_cases FROM runs')sh");
   EXPECT_THAT(ending.out,
-              AllOf(HasSubstr("FAIL  1 slowdown. 3 cases"), HasSubstr("\n1 1,3 2,3 3,3\n")))
+              AllOf(HasSubstr("FAIL  1 slowdown in 3 cases"), HasSubstr("\n1 1,3 2,3 3,3\n")))
       << ending.err;
 }
 

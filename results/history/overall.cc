@@ -17,16 +17,24 @@ LogsByRun stored_logs(const Track& track) {
   return logs;
 }
 
-// A new baseline is a build of the level that the case last had.
-LogsByRun paired_logs(const Track& track) {
+// A new baseline is a build of the level that the case last had. Where the build is the last run's
+// and its verdict is `same`, a ratio is only noise.
+LogsByRun paired_logs(const Timeline& timeline, const Track& track) {
   if (track.pairs.empty()) return stored_logs(track);
   LogsByRun logs;
   std::map<std::int32_t, float> baselines;
   float level = 0;
-  for (const Paired& pair : track.pairs) {
-    if (pair.ratio > 0)
+  const std::string* last_build = nullptr;
+  for (std::size_t run = 0; run < track.pairs.size(); ++run) {
+    const Paired& pair = track.pairs[run];
+    const std::string& build = timeline.runs[run].build;
+    const bool is_repeat =
+        pair.verdict == Verdict::kSame && last_build != nullptr && build == *last_build;
+    if (pair.ratio > 0 && !is_repeat)
       level = baselines.try_emplace(pair.baseline, level).first->second + std::log(pair.ratio);
-    logs.push_back(track.times[logs.size()] > 0 ? level : NAN);
+    if (pair.ratio > 0 || pair.verdict == Verdict::kNew)
+      last_build = track.times[run] > 0 ? &build : last_build;
+    logs.push_back(track.times[run] > 0 ? level : NAN);
   }
   return logs;
 }
@@ -70,7 +78,8 @@ std::vector<double> follow_cases(const Timeline& timeline, const auto& logs_of_t
 }  // namespace
 
 std::vector<OverallRatio> overall_trend(const Timeline& timeline) {
-  const auto means = follow_cases(timeline, paired_logs, [](const std::vector<double>& logs) {
+  const auto by_pairs = [&](const Track& track) { return paired_logs(timeline, track); };
+  const auto means = follow_cases(timeline, by_pairs, [](const std::vector<double>& logs) {
     return std::reduce(logs.begin(), logs.end()) / static_cast<double>(logs.size());
   });
   const auto medians = follow_cases(timeline, stored_logs,

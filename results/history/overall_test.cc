@@ -40,6 +40,8 @@ TEST(OverallTrend, TheMeanFollowsPairsAcrossBaselinesAndNotTheMachine) {
   const std::vector<OverallRatio> trend = overall_trend(timeline);
   EXPECT_THAT(trend, means({1, 1, 1.5, 1.5, 1.5, 0.75}));
   EXPECT_NEAR(trend[5].median_time, 3, 1e-4);
+  timeline.tracks[0].pairs[5].verdict = Verdict::kSame;
+  EXPECT_NEAR(overall_trend(timeline)[5].mean, 1.5, 1e-4);
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ Finding slowdown_of(const CaseResult& c, const RunInfo& info) {
           detail,
           "",
           c.ratio.value().estimate,
-          fmt::format("{} {} {} {}", group_of(c), metric_of(c.params), is_measured, c.baseline)};
+          fmt::format("{} {} {} {}", group_of(c), metric_of(c.params), is_measured, c.baseline),
+          is_count(c.params) ? describe_size(c) : format_change(c.ratio.value().estimate)};
 }
 
 using Grouped = std::pair<std::string, Finding>;  // The first is the finding's operator.
@@ -153,7 +154,7 @@ std::vector<Grouped> list_findings(const Run& run, const Invocation& invocation)
     if (d.verdict != Ruling::kWrong) continue;
     add(d, d.params.with("mode", ""),
         {"wrong", d.name, format_ratio(d.regret), describe_choice(d), "", d.regret.estimate,
-         symptom_of(d)},
+         symptom_of(d), format_change(d.regret.estimate)},
         d.waiver);
   }
   return found;
@@ -169,7 +170,8 @@ std::vector<Grouped> join_findings(std::vector<Grouped> found, const Run& run) {
   }
   std::vector<Grouped> joined;
   std::map<std::tuple<std::string, std::string, const Explanation*>, std::size_t> places;
-  std::map<std::size_t, std::pair<double, double>> spans;  // Each has the least and greatest ratio.
+  std::map<std::size_t, std::pair<std::string, std::string>>
+      spans;  // Each has the least and greatest change.
   for (auto& [group, finding] : found) {
     if (finding.verdict == "slower") finding.explanation = explained[finding.name];
     const auto [place, is_first] =
@@ -181,15 +183,14 @@ std::vector<Grouped> join_findings(std::vector<Grouped> found, const Run& run) {
       continue;
     }
     joined[place->second].second.others.push_back(finding.name);
-    spans.try_emplace(place->second, 0, finding.severity).first->second.first = finding.severity;
+    spans.try_emplace(place->second, "", finding.change).first->second.first = finding.change;
   }
   for (const auto& [place, span] : spans) {
     Finding& worst = joined[place].second;
     worst.company = "The same goes for " + describe_cases(worst.others);
-    if (worst.verdict == "slower" || worst.verdict == "wrong") {
-      const auto [least, most] = std::pair(format_change(span.first), format_change(span.second));
-      worst.company += ": " + (least == most ? most : least + " to " + most);
-    }
+    const auto& [least, most] = span;
+    if (!most.empty())
+      worst.company += least == most ? ": " + most : fmt::format(": {} to {}", least, most);
     worst.company += '.';
   }
   return joined;

@@ -24,6 +24,7 @@ struct Finding {
   double severity = 0;
   // Findings with the same symptom are taken to have one cause, and the worst stands for them.
   std::string symptom = {};
+  std::string change = {};   // This is the size without its uncertainty.
   Values others = {};        // These are the full names of the rest.
   std::string company = {};  // This sentence says what they are.
   const Explanation* explanation = nullptr;

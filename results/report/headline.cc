@@ -90,7 +90,9 @@ Phrases phrases_of(const Run& run, const Summary& summary, const Phrases& doubts
   if (summary.open_slowdowns() > 0) phrases.push_back(slowdowns);
   mention(phrases, summary.open_changes, "changed result");
   mention(phrases, summary.open_decisions(), "wrong OpenMP decision");
-  std::ranges::copy(doubts, std::back_inserter(phrases));
+  // A shift is the first of the doubts, and the cause of whatever it left unchecked.
+  if (run.shift) phrases.insert(phrases.begin(), doubts[0]);
+  phrases.insert(phrases.end(), doubts.begin() + (run.shift ? 1 : 0), doubts.end());
 
   const auto shared = std::ranges::count_if(run.decisions, [](const Decision& d) {
     return d.waiver && d.waiver->kind == Waiver::Kind::kShared;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "results/report/table.h"
+
 namespace opbench::results {
 namespace {
 
@@ -34,10 +36,11 @@ constexpr const char* kCode =
 
 }  // namespace
 
-std::string page_around(const std::string& scripts) {
-  return fmt::format(fmt::runtime(kPage), fmt::arg("style", kStyle),
-                     fmt::arg("version", OPBENCH_VERSION), fmt::arg("library", kChartLibrary),
-                     fmt::arg("code", kCode), fmt::arg("data", scripts));
+std::string page_around(const std::string& scripts, const std::string& title) {
+  return fmt::format(fmt::runtime(kPage), fmt::arg("title", escape_xml(title)),
+                     fmt::arg("style", kStyle), fmt::arg("version", OPBENCH_VERSION),
+                     fmt::arg("library", kChartLibrary), fmt::arg("code", kCode),
+                     fmt::arg("data", scripts));
 }
 
 }  // namespace opbench::results

@@ -4,6 +4,7 @@
 
 #include "results/judge/compilers.h"
 #include "results/report/explanation_report.h"
+#include "results/report/headline.h"
 #include "results/site/history_data.h"
 #include "results/site/page.h"
 #include "results/site/run_data.h"
@@ -250,7 +251,8 @@ std::string report_page(Database& database, const Run& run, const Invocation& in
   for (const Piece& piece : site.pieces) {
     for (const auto& [name, script] : piece.make(database)) scripts += script;
   }
-  return page_around(scripts);
+  const Headline line = headline(run, summarise(run));
+  return page_around(scripts, line.word + "  " + line.sentences());
 }
 
 }  // namespace opbench::results

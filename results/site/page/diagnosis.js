@@ -3,7 +3,7 @@ function flameGraph(frames) {
   const height = 20;
   const draw = frame => {
     const gain = (frame.now_ns - frame.before_ns) / Math.max(frame.now_ns, frame.before_ns);
-    const text = `${frame.text}: ${frame.before_ns ? time(frame.before_ns) : 'none'} → ${time(frame.now_ns)}`;
+    const text = `${frame.text}: ${frame.before_ns ? time(frame.before_ns) : 'new'} → ${time(frame.now_ns)}`;
     return html('div', {title: text, style: `left: ${100 * frame.start}%; width: ${100 * frame.width}%; ` +
       `bottom: ${height * frame.depth}px; background: ${heat(Math.exp(gain + Math.sign(gain || -1) * 0.1), Math.E)}`}, text);
   };
