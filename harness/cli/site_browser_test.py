@@ -132,7 +132,9 @@ class Site(unittest.TestCase):
     def test_the_front_page_leads_to_a_finding_its_case_its_commit_and_a_comparison(self) -> None:
         good, bad = self.commits[1:3]
         front = self.open("")
-        self.assertRegex(front, rf"(?s)slower\s+fixture: scale/.*{bad[:8]}\s+last good {good[:8]}.*\smain\s")
+        self.assertRegex(
+            front, rf"(?s)slower\s+fixture: scale/.*{bad[:8]}\s+last good {good[:8]}.*\smain\s"
+        )
         self.follow("scale/forward", "Run 44: ")
         self.browser.find_element(By.CSS_SELECTOR, ".asked a").click()
         self.assertIn("This build became the baseline", self.shown("Against its baseline"))

@@ -78,7 +78,9 @@ std::string describe_crossover(const Curve& curve, const Crossover& crossover) {
   const auto between = std::span(curve.points)
                            .first(parallel.value_or(curve.points.size()))
                            .subspan(serial ? *serial + 1 : 0);
-  if (between.empty()) return trim(text);
+  if (between.empty())
+    return serial && parallel ? text + "They cross in between, where no size was timed."
+                              : trim(text);
   return text + (text.empty() ? "To win, a mode must be 10% faster, and" : "At the other sizes") +
          (std::ranges::all_of(between, &CurvePoint::is_judged)
               ? " neither does so throughout."

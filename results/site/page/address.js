@@ -35,10 +35,14 @@ function lineState(line) {
 
 const linesOf = subject => site.timelines.filter(line => line.subject === subject);
 
-// Returns the subject's timeline that fits the address best.
-function askedLine(subject) {
+// Returns the timeline that fits the address best, among those that have one of these cases. A GPU
+// case, for one, has no history on a machine without a GPU.
+async function askedLine(cases) {
   const fit = line => ['machine', 'compiler', 'branch'].reduce((sum, key, i) => sum + (asked(key) === line[key] ? 2 ** i : 0), 0);
-  return linesOf(subject).sort((a, b) => fit(b) - fit(a))[0];
+  for (const line of linesOf(cases[0].subject).sort((a, b) => fit(b) - fit(a))) {
+    if ((await Promise.all(cases.map(c => pointsOf(c, line)))).some(points => points.length)) return line;
+  }
+  return null;
 }
 
 function lineChoice(line) {

@@ -82,11 +82,11 @@ function askedCases(isMeant, what) {
   return found.filter(c => c.subject === found[0].subject);
 }
 
-const NO_HISTORY = 'It has no history. Sweeps and comparisons are no part of that.';
+const NO_HISTORY = 'No branch has a time for this. Sweeps and comparisons are no part of the history.';
 
 async function casePage(name) {
   const [c] = askedCases(one => [one.name, `${one.subject}: ${one.name}`].includes(name), `case “${name}”`);
-  const line = askedLine(c.subject);
+  const line = await askedLine([c]);
   if (!line) return heading(fullName(c), faint(NO_HISTORY));
   const overlays = overlaysOf(c, line);
   const chosen = overlays.get(asked('overlay')) ?? [{c, line}];
@@ -105,12 +105,12 @@ async function casePage(name) {
   const last = points.at(-1);
   const rows = [...points].reverse().map(point => ({...point, c}));
   return [heading(fullName(c),
-    last ? html('p', {class: 'sentence'}, `${quantity(last.value, c.unit)} in `, runLink(last.at.run), ': ', tinted(last.verdict, last.verdict), last.change !== null && `, ${withMargin(last)}`) : faint(NO_HISTORY),
+    html('p', {class: 'sentence'}, `${quantity(last.value, c.unit)} in `, runLink(last.at.run), ': ', tinted(last.verdict, last.verdict), last.change !== null && `, ${withMargin(last)}`),
     findings.filter(f => f.id === c.id).map(f => html('p', {}, 'It has been ', tinted(f.verdict, f.verdict), ' since ', runLink(site.parts.get(f.opened).run), f.mute && `, and is ${f.mute}`)),
     faint(joined([[c.op === null ? 'Benchmark ' : 'Operator ', operatorLink(c, line)], line.branch, line.machine, idsOf(c).length > 1 && `formerly ${idsOf(c).slice(1).map(id => site.cases.get(id).name).join(', ')}`], ' · '))),
   section('History', controls(lineChoice(line), choice('By', 'by', [['commit', 'commit'], ['date', 'date']], asked('by')),
     choice('Overlay', 'overlay', [['none', 'nothing'], ...[...overlays.keys()].map(key => [key, key === 'branch' ? 'branches' : `${key}s`])], asked('overlay'))),
-  series.some(one => one.points.length) && historyChart(`History of ${c.name}`, series.filter(one => one.points.length), c.unit, across, marks, 340)),
+  historyChart(`History of ${c.name}`, series.filter(one => one.points.length), c.unit, across, marks, 340)),
   intervalChart(c, points, across, marks),
   events.length > 0 && section('Events', table([
     {title: 'Run', style: 'commits', cell: event => [runLink(event.part.run), ` · ${day(event.part)}`]},
@@ -118,7 +118,7 @@ async function casePage(name) {
     {title: 'Event', cell: event => event.label},
     {title: 'Detail', style: 'detail', cell: event => event.text}], events, 10)),
   diagnosisSection(c, events),
-  last && section('Runs', table([
+  section('Runs', table([
     {title: 'Run', style: 'commits', cell: row => [runLink(row.at.run), ` · ${day(row.at)}`]},
     {title: 'Commit', style: 'commits', cell: row => commitLink(row.at)},
     {title: 'Verdict', cell: row => tinted(row.verdict, row.verdict)},

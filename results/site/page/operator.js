@@ -18,7 +18,6 @@ const bySize = cases => [...cases].sort((a, b) => a.elements - b.elements);
 function shapeMap(cases, line, latest) {
   const byChange = asked('colour') === 'change';
   const measured = cases.filter(c => latest(c));
-  if (!measured.length) return faint('These cases have no history here.');
   const perElement = c => latest(c).value / c.elements;
   const costs = measured.map(perElement).sort((a, b) => a - b);
   const middle = costs[costs.length >> 1];
@@ -35,7 +34,7 @@ function shapeMap(cases, line, latest) {
 }
 
 // Each square is one size in one run, so the crossover is where the colour turns.
-function crossoverCard(first, history) {
+function crossoverCard(first, history, line) {
   const shapes = [...groupBy(bySize(siblingsOf(first, 'shape', 'mode')), c => c.shape).values()].map(modes => indexBy(modes, 'mode'))
     .filter(modes => modes.has('never') && modes.has('always'));
   const squares = shapes.flatMap(modes => {
@@ -45,7 +44,7 @@ function crossoverCard(first, history) {
   });
   if (distinct(squares.map(square => square.elements)).length < 2) return null;
   const runs = groupBy(squares, square => square.at);
-  const {places, axis} = runAxis(askedLine(first.subject).parts.filter(part => runs.has(part)), false);
+  const {places, axis} = runAxis(line.parts.filter(part => runs.has(part)), false);
   const switches = [...runs].flatMap(([part, sizes]) => {
     const from = sizes[sizes.map(square => square.threads > 1).lastIndexOf(false) + 1];
     return from ? {x: places.get(part), y: from.elements, tip: [describePart(part), `auto is parallel from ${count(from.elements)}`]} : [];
@@ -76,15 +75,15 @@ function alignmentCard(first, history) {
 
 async function operatorPage(family) {
   const all = askedCases(c => c.family === family, `operator “${family}”`);
-  const line = askedLine(all[0].subject);
-  if (!line) return heading(family, faint(NO_HISTORY));
   const hasAxes = all[0].op !== null;
   const {cases, choices} = hasAxes ? narrowed(all, ['dtype', 'shape']) : {cases: all, choices: []};
+  const line = await askedLine(cases);
+  if (!line) return heading(family, controls(choices), faint(NO_HISTORY));
   const related = hasAxes ? siblingsOf(cases[0], 'dtype', 'shape', 'mode', 'alignment') : cases;
   const history = new Map(await Promise.all(related.map(async c => [c, await pointsOf(c, line)])));
   const latest = c => history.get(c).at(-1);
   const byDtype = (title, note, cardOf) => {
-    const draws = hasAxes ? [...groupBy(cases, c => c.dtype).values()].map(([first]) => cardOf(first, history)).filter(Boolean) : [];
+    const draws = hasAxes ? [...groupBy(cases, c => c.dtype).values()].map(([first]) => cardOf(first, history, line)).filter(Boolean) : [];
     return draws.length > 0 && section(title, faint(note), cards(draws, 3, draw => draw()));
   };
   const rows = cases.filter(latest).map(c => ({c, ...latest(c)}));
