@@ -8,6 +8,7 @@
 #include "results/explain/location.h"
 #include "results/report/json.h"
 #include "results/report/units.h"
+#include "results/run.h"
 #include "results/secrets.h"
 
 namespace opbench::results {
