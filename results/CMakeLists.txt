@@ -30,7 +30,7 @@ add_library(opbench_results STATIC
   report/csv.cc report/diagnosis.cc report/digest.cc report/explanation_report.cc report/findings.cc report/headline.cc
   report/history_report.cc report/json.cc report/junit.cc report/markdown.cc report/fixes.cc
   report/plot.cc report/plot_svg.cc report/plot_text.cc report/regions.cc report/scaling.cc report/run_list.cc report/run_report.cc
-  report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc input.cc run.cc secrets.cc uuid.cc
+  report/run_tables.cc report/sweep_report.cc report/table.cc report/units.cc file.cc input.cc run.cc secrets.cc uuid.cc
   store/absorb.cc store/archive.cc store/ask.cc store/baselines.cc store/builds.cc store/cases.cc
   store/entries.cc store/folder.cc store/imports.cc store/inputs.cc store/lock.cc store/manifest.cc store/migrations.cc store/reader.cc
   store/regions.cc store/schema.cc store/shards.cc store/sqlite.cc store/timelines.cc store/views.cc store/waivers.cc

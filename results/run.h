@@ -266,7 +266,7 @@ struct Run {
   std::vector<CaseResult> left_out = {};  // The budget left no time for these cases.
   std::optional<Strictness> strictness = {};
   std::vector<OtherRun> others = {};
-  std::vector<Explanation> explanations = {};  // They are made on request, and are not stored.
+  std::vector<Explanation> explanations = {};  // They are made on request, and not read back.
   bool is_excerpt = false;  // It holds only what no later run has measured again.
   // A run of several subjects has each one's here, and `info` sums them up.
   std::vector<RunInfo> parts = {};

@@ -1,7 +1,6 @@
 #include "harness/cli/output.h"
 
 #include <cstdio>
-#include <fstream>
 #include <system_error>
 
 #include "harness/cli/options.h"
@@ -24,12 +23,6 @@ std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
     }
     return file;
   });
-}
-
-void save(const std::filesystem::path& file, const std::string& text) {
-  if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-  }
 }
 
 void print(const std::string& text) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/cli/command.h"
+#include "results/file.h"
 
 // These functions write results and messages.
 namespace opbench::harness {
@@ -13,7 +14,7 @@ namespace opbench::harness {
 // written, so that no work is lost to a typing error.
 std::optional<std::filesystem::path> output_file_of(const Arguments& arguments,
                                                     const std::string& option);
-void save(const std::filesystem::path& file, const std::string& text);
+using results::save;
 
 // Writes to standard output, and throws if that fails.
 void print(const std::string& text);

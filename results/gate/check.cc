@@ -55,9 +55,10 @@ bool goes_on_renamed(Database& database, const Lineage& lineage, std::int64_t ca
 
 // Calls `take` with each open finding of the lineage, its case's history, and whether it is a wrong
 // decision. A decision that was accepted is among them.
-void for_open_findings(Database& database, const Lineage& lineage, const auto& take) {
+void for_open_findings(Database& database, const Lineage& lineage,
+                       const std::vector<KnownCase>& cases, const auto& take) {
   const Renamed renamed = read_renamed(database, lineage);
-  for (const KnownCase& known : cases_with_findings(database)) {
+  for (const KnownCase& known : cases) {
     if (known.library != lineage.head().library ||
         (renamed.contains(known.id) &&
          goes_on_renamed(database, lineage, known.id, renamed.at(known.id))))
@@ -74,8 +75,9 @@ void for_open_findings(Database& database, const Lineage& lineage, const auto& t
 std::map<std::int64_t, OpenFindings> open_findings_by_run(Database& database,
                                                           const std::vector<Lineage>& lineages) {
   std::map<std::int64_t, OpenFindings> by_run;
+  const std::vector<KnownCase> cases = cases_with_findings(database);
   for (const Lineage& lineage : lineages) {
-    for_open_findings(database, lineage,
+    for_open_findings(database, lineage, cases,
                       [&](const KnownCase& known, const OpenFinding& open,
                           const History& /*history*/, bool is_decision) {
                         OpenFindings& own = by_run[open.entry.run];
@@ -83,6 +85,18 @@ std::map<std::int64_t, OpenFindings> open_findings_by_run(Database& database,
                       });
   }
   return by_run;
+}
+
+// Returns the run since which a case has had its latest verdict and gap.
+std::int64_t first_run_like_latest(const History& history) {
+  const CaseResult& last = history.at(0)->result;
+  const auto is_alike = [&](const Entry* earlier) {
+    return earlier != nullptr && earlier->result.verdict == last.verdict &&
+           earlier->result.gap == last.gap;
+  };
+  std::size_t first = 0;
+  while (is_alike(history.at(first + 1))) ++first;
+  return history.at(first)->run;
 }
 
 // Returns the latest run before a finding's first that measured the case as sound, or 0.
@@ -148,12 +162,14 @@ std::vector<StandingFinding> read_standing_findings(Database& database, const Li
   const std::string& library = lineage.head().library;
   const Mutes mutes = read_mutes(database, library);
   std::vector<StandingFinding> findings;
-  for_open_findings(database, lineage,
-                    [&](const KnownCase& known, const OpenFinding& open, const History& history,
-                        bool is_decision) {
-                      if (!is_decision || !acceptance_of(open.entry.decision.value(), history))
-                        findings.push_back({open, is_decision, mute_of(known.name, mutes)});
-                    });
+  const auto add = [&](const KnownCase& known, OpenFinding open, const History& history,
+                       bool is_decision) {
+    if (is_decision && acceptance_of(open.entry.decision.value(), history)) return;
+    if (!is_decision && open.entry.result.verdict != Verdict::kSlower)
+      open.opened = first_run_like_latest(history);
+    findings.push_back({std::move(open), is_decision, mute_of(known.name, mutes)});
+  };
+  for_open_findings(database, lineage, cases_with_findings(database), add);
   for (StandingFinding& finding : findings) {
     // An imported slowdown is confirmed some runs after it began.
     if (const std::int64_t since = finding.entry.result.since; since != 0)

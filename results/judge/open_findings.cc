@@ -102,13 +102,7 @@ std::vector<OpenFinding> open_results(const History& history) {
   const Coverage coverage = coverage_of(last->result);
   const bool is_open = coverage == Coverage::kFailed || coverage == Coverage::kUnchecked;
   if (!is_open || acceptance_of(*last, history)) return {};
-  const auto is_alike = [&](const Entry* earlier) {
-    return earlier != nullptr && earlier->result.verdict == last->result.verdict &&
-           earlier->result.gap == last->result.gap;
-  };
-  std::size_t first = 0;
-  while (is_alike(history.at(first + 1))) ++first;
-  return {{history.at(first)->run, *last}};
+  return {{last->run, *last}};
 }
 
 // Another branch may still have had the case after it was let go.

@@ -27,7 +27,7 @@ struct OpenFinding {
 std::vector<OpenFinding> open_findings(const History& history, FindingState::Kind kind,
                                        const Entry* like = nullptr);
 
-// Returns the case's open slowdowns, or else its failure or gap.
+// Returns the case's open slowdowns, or else its failure or gap. Each run finds those two anew.
 std::vector<OpenFinding> open_results(const History& history);
 
 // A case is retired if someone accepted that it is missing, and it has not come back since.

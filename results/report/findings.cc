@@ -160,6 +160,20 @@ std::vector<Grouped> list_findings(const Run& run, const Invocation& invocation)
   return found;
 }
 
+// Returns text like "300 other cases of add, exp and 41 more".
+std::string describe_cases(const Values& names) {
+  constexpr std::size_t kMostNames = 5;
+  Values groups;
+  for (const std::string& name : names) {
+    if (!contains(groups, family_of(name, {}))) groups.push_back(family_of(name, {}));
+  }
+  const std::size_t shown = std::min(groups.size(), kMostNames);
+  return fmt::format(
+      "{} of {}{}", count_of(std::ssize(names), "other case"),
+      fmt::join(std::span(groups).first(shown), ", "),
+      shown < groups.size() ? fmt::format(" and {} more", groups.size() - shown) : "");
+}
+
 // Takes the findings with the worst first. A diagnosis knows better than a symptom what belongs
 // together.
 std::vector<Grouped> join_findings(std::vector<Grouped> found, const Run& run) {
@@ -242,19 +256,6 @@ std::string describe_size(const CaseResult& result) {
 bool reads_trailers(const RunInfo& info) {
   return info.compared ? info.compared->base.starts_with(kCommitPrefix)
                        : info.git_branch.has_value();
-}
-
-std::string describe_cases(const Values& names) {
-  constexpr std::size_t kMostNames = 5;
-  Values groups;
-  for (const std::string& name : names) {
-    if (!contains(groups, family_of(name, {}))) groups.push_back(family_of(name, {}));
-  }
-  const std::size_t shown = std::min(groups.size(), kMostNames);
-  return fmt::format(
-      "{} of {}{}", count_of(std::ssize(names), "other case"),
-      fmt::join(std::span(groups).first(shown), ", "),
-      shown < groups.size() ? fmt::format(" and {} more", groups.size() - shown) : "");
 }
 
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation,

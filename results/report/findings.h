@@ -43,9 +43,6 @@ std::string group_of(const auto& item) {
 // Returns whether a commit's trailer can approve the findings of this run.
 bool reads_trailers(const RunInfo& info);
 
-// Returns text like "300 other cases of add, exp and 41 more". There must be a name.
-std::string describe_cases(const Values& names);
-
 // Groups the findings by operator. The worst group comes first, as does the worst finding in each.
 // With `joins`, one finding stands for all that have its cause or its symptom.
 std::vector<OperatorFindings> find_findings(const Run& run, const Invocation& invocation,

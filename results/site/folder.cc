@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "results/error.h"
+#include "results/file.h"
 #include "results/site/page.h"
 #include "results/site/site.h"
 #include "results/store/lock.h"
@@ -22,11 +23,6 @@ namespace fs = std::filesystem;
 // Everything in this folder is ours, and it marks the page beside it as ours too.
 constexpr const char* kDataFolder = "opbench-data";
 constexpr unsigned kMostWriters = 4;
-
-void write_whole(const fs::path& file, const std::string& text) {
-  if (!(std::ofstream(file, std::ios::binary) << text << std::flush))
-    throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-}
 
 void check_site_folder(const fs::path& folder) {
   if (exists(folder) && !is_directory(folder))
@@ -42,8 +38,7 @@ void check_site_folder(const fs::path& folder) {
 void write_piece(Database& database, const Piece& piece, const fs::path& data) {
   const fs::path unfinished = data / (piece.folder() + ".part");
   create_directories(unfinished);
-  for (const auto& [name, script] : piece.make(database))
-    write_whole(unfinished / (name + ".js"), script);
+  for (const auto& [name, script] : piece.make(database)) save(unfinished / (name + ".js"), script);
   fs::rename(unfinished, data / piece.folder());
 }
 
@@ -95,7 +90,7 @@ SiteUpdate write_site(Database& database, const fs::path& folder, const Reposito
     wanted.insert(data / piece.folder());
     if (is_run(piece)) scripts << std::ifstream(data / piece.folder() / "headline.js").rdbuf();
   }
-  write_whole(data / "index.part", page_around(scripts.str()));
+  save(data / "index.part", page_around(scripts.str()));
   fs::rename(data / "index.part", folder / "index.html");
   for (const fs::path& old : std::vector<fs::path>(fs::directory_iterator(data), {})) {
     if (!wanted.contains(old)) remove_all(old);

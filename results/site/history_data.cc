@@ -75,12 +75,11 @@ std::vector<Member> trend_data(const Timeline& timeline) {
     trend.rows.push_back({timeline.runs[trend.rows.size()].id, mean, median});
 
   const ChangeFinder finder(timeline);
-  Table changes{{"id", "before", "part", "change", "cause", "evidence"}};  // A shift has no case.
+  Table changes{{"id", "before", "part", "change", "cause"}};  // A shift has no case.
   const auto add = [&](const Cell& id, const std::vector<Change>& found) {
     for (const Change& change : found) {
       changes.rows.push_back({id, timeline.runs[change.before].id, timeline.runs[change.first].id,
-                              1000 * (change.ratio - 1), std::string(name_of(change.cause)),
-                              std::string(name_of(change.evidence))});
+                              1000 * (change.ratio - 1), std::string(name_of(change.cause))});
     }
   };
   add({}, finder.shifts());
